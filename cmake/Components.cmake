@@ -1,0 +1,28 @@
+# The library is made of components, one per folder of src/.
+
+# lockstep_component(NAME SOURCES file... [USES library...]) makes the object library lockstep_NAME.
+function(lockstep_component name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_library(lockstep_${name} OBJECT ${arg_SOURCES})
+  target_link_libraries(lockstep_${name} PRIVATE lockstep_settings ${arg_USES})
+  set_property(GLOBAL APPEND PROPERTY LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_${name}>)
+endfunction()
+
+# lockstep_metric(FOLDER METRICS name... SOURCES file...) is a component that also enters the list of metrics.
+function(lockstep_metric folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "METRICS;SOURCES")
+  lockstep_component(${folder} SOURCES ${arg_SOURCES} USES lockstep_highway)
+  set_property(GLOBAL APPEND PROPERTY LOCKSTEP_METRICS ${arg_METRICS})
+endfunction()
+
+# Adds each folder below this one that has a CMakeLists.txt, but for metrics that LOCKSTEP_ONLY_METRICS leaves out.
+function(lockstep_add_folders)
+  file(GLOB lists RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    if(NOT LOCKSTEP_ONLY_METRICS OR folder IN_LIST LOCKSTEP_ONLY_METRICS
+       OR NOT IS_DIRECTORY ${PROJECT_SOURCE_DIR}/src/metrics/${folder})
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,39 @@
+// The metrics that a run computes, each with its options.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lockstep/error.h"
+#include "lockstep/option_map.h"
+
+namespace lockstep {
+
+struct Request;
+
+class Features {
+ public:
+  explicit Features(WarningSink warn = ignore_warning) : warn_(std::move(warn)) {}
+
+  // `metric` is a name such as "vif", or "vif_cuda" to run it on that back end. A bad value is an Error and
+  // an unknown option a warning. Of requests that would write the same keys, the first counts.
+  void add(std::string_view metric, const OptionMap& options = {});
+
+  // Adds the metric that writes an output, named as in model files ("VMAF_integer_feature_adm2_score").
+  void add_output(std::string_view output, const OptionMap& options = {});
+
+  // The first back end that a request names; empty if none does.
+  std::string_view named_backend() const;
+
+  const std::vector<std::shared_ptr<const Request>>& requests() const { return requests_; }
+
+ private:
+  void add(Request request);
+
+  WarningSink warn_;
+  std::vector<std::shared_ptr<const Request>> requests_;
+};
+
+}  // namespace lockstep

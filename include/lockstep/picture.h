@@ -1,0 +1,91 @@
+// Pictures, and the memory that they live in.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+#include "lockstep/format.h"
+
+namespace lockstep {
+
+// One allocation, on the host or on a GPU.
+class Block {
+ public:
+  virtual ~Block() = default;
+  virtual std::byte* data() const = 0;  // a device address unless on_host()
+  virtual bool on_host() const = 0;
+};
+
+using BlockAllocator = std::function<std::unique_ptr<Block>(size_t bytes)>;
+
+std::unique_ptr<Block> allocate_host_block(size_t bytes);
+
+struct Plane {
+  std::byte* data = nullptr;  // null if the picture leaves this plane out
+  ptrdiff_t pitch = 0;        // in bytes
+
+  template <class Sample>
+  Sample* row(int y) const {
+    return reinterpret_cast<Sample*>(data + y * pitch);
+  }
+};
+
+// A counted handle to planes. Fill them before handing the picture to a Scorer, and not afterwards.
+class Picture {
+ public:
+  Picture() = default;
+
+  // `owner` keeps the planes alive and is released, on any thread, with the last copy of the picture.
+  // `block` holds the planes; leave it null for host memory of your own, which needs no padding.
+  Picture(const Format& format, const std::array<Plane, 3>& planes, std::shared_ptr<const void> owner,
+          const Block* block = nullptr)
+      : format_(format), planes_(planes), owner_(std::move(owner)), block_(block) {}
+
+  explicit operator bool() const { return planes_[0].data != nullptr; }
+  const Format& format() const { return format_; }
+  const Plane& plane(int index) const { return planes_[index]; }
+  const Block* block() const { return block_; }
+  bool on_host() const { return block_ == nullptr || block_->on_host(); }
+
+ private:
+  Format format_;
+  std::array<Plane, 3> planes_{};
+  std::shared_ptr<const void> owner_;
+  const Block* block_ = nullptr;
+};
+
+// Where the planes of a pool's picture lie in its block. Rows are padded to 32 samples, as libvmaf's are.
+struct PictureLayout {
+  PictureLayout(const Format& format, int planes);
+
+  std::array<size_t, 3> offset{};
+  std::array<ptrdiff_t, 3> pitch{};
+  size_t bytes = 0;
+};
+
+// Recycles the memory of pictures of one format. It grows when every picture is in use, and never blocks.
+// Thread-safe; pictures may outlive it.
+class PicturePool {
+ public:
+  // `planes` is 1 for luma alone, or format.planes().
+  PicturePool(const Format& format, int planes, BlockAllocator allocate = allocate_host_block);
+
+  // Its samples are stale.
+  Picture take() const;
+
+  const Format& format() const { return format_; }
+  int planes() const { return planes_; }
+  const PictureLayout& layout() const { return layout_; }
+
+ private:
+  struct Shelf;
+  Format format_;
+  int planes_;
+  PictureLayout layout_;
+  BlockAllocator allocate_;
+  std::shared_ptr<Shelf> shelf_;
+};
+
+}  // namespace lockstep

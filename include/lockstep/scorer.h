@@ -1,0 +1,59 @@
+// Runs a Plan over a stream of pictures.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "lockstep/picture.h"
+#include "lockstep/plan.h"
+#include "lockstep/score_table.h"
+
+namespace lockstep {
+
+struct ScorerSettings {
+  unsigned threads = 0;  // CPU workers; 0 is the calling thread alone. Excess threads are capped.
+
+  // Sees the raw sums of each frame, in order. For integer metrics they do not depend on where they were made.
+  std::function<void(uint32_t index, std::span<const std::byte> sums)> on_sums;
+};
+
+// Use it from one thread at a time. Scores are written into the tables only during its calls. A failure of a
+// worker or a device is thrown by the next call and by every later one; a refused argument changes nothing.
+class Scorer {
+ public:
+  // One table per distorted video; they must outlive the Scorer.
+  Scorer(const Plan& plan, std::span<ScoreTable> tables, const ScorerSettings& settings = {});
+  Scorer(const Plan& plan, ScoreTable& table, const ScorerSettings& settings = {})
+      : Scorer(plan, std::span(&table, 1), settings) {}
+  ~Scorer();
+  Scorer(const Scorer&) = delete;
+  Scorer& operator=(const Scorer&) = delete;
+
+  // Host pictures that reach the plan's device fastest. Any other picture works too.
+  const PicturePool& pictures() const;
+
+  // Blocks while too many frames are in flight. With a motion metric indices must run 0, 1, 2, ...;
+  // otherwise they only must not repeat.
+  void push(uint32_t index, const Picture& reference, std::span<const Picture> distorted);
+  void push(uint32_t index, const Picture& reference, const Picture& distorted) {
+    push(index, reference, std::span(&distorted, 1));
+  }
+
+  // Writes every score of the frames up to `index` that the pictures pushed so far decide.
+  void wait_for(uint32_t index);
+
+  // Ends the stream and writes the remaining scores.
+  void flush();
+
+ private:
+  class Stream;
+  std::unique_ptr<Stream> stream_;
+};
+
+// The host pictures' counterpart in a GPU's own memory, which a Scorer on that device reads in place.
+PicturePool device_picture_pool(const DeviceHandle& device, const Format& format, int planes);
+
+}  // namespace lockstep

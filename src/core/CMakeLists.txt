@@ -1,0 +1,1 @@
+lockstep_component(core SOURCES format.cc nearest_name.cc options.cc picture.cc score_table.cc thread_pool.cc)

@@ -1,0 +1,22 @@
+// Throwing an Error with a formatted message.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "lockstep/error.h"
+
+namespace lockstep {
+
+template <class... Args>
+[[noreturn]] void fail(std::errc code, fmt::format_string<Args...> message, Args&&... args) {
+  throw Error(code, fmt::format(message, std::forward<Args>(args)...));
+}
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
+  fail(std::errc::invalid_argument, message, std::forward<Args>(args)...);
+}
+
+}  // namespace lockstep

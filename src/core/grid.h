@@ -1,0 +1,45 @@
+// A whole plane of values, for the plain statements of the metrics.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "lockstep/picture.h"
+
+namespace lockstep {
+
+template <class T>
+class Grid {
+ public:
+  Grid(int width, int height) : width_(width), height_(height), values_(static_cast<size_t>(width) * height) {}
+
+  // Each value is value_at(x, y).
+  template <class Function>
+  Grid(int width, int height, Function value_at) : Grid(width, height) {
+    for (int y = 0; y < height; ++y) {
+      for (int x = 0; x < width; ++x) (*this)(x, y) = static_cast<T>(value_at(x, y));
+    }
+  }
+
+  int width() const { return width_; }
+  int height() const { return height_; }
+  T& operator()(int x, int y) { return values_[static_cast<size_t>(y) * width_ + x]; }
+  const T& operator()(int x, int y) const { return values_[static_cast<size_t>(y) * width_ + x]; }
+
+ private:
+  int width_;
+  int height_;
+  std::vector<T> values_;
+};
+
+template <class T>
+Grid<T> samples_of(const Picture& picture, int plane) {
+  const Format& format = picture.format();
+  const Plane& source = picture.plane(plane);
+  return Grid<T>(format.plane_width(plane), format.plane_height(plane), [&](int x, int y) -> int {
+    return format.depth > 8 ? source.row<const uint16_t>(y)[x] : source.row<const uint8_t>(y)[x];
+  });
+}
+
+}  // namespace lockstep

@@ -1,0 +1,82 @@
+#include "lockstep/picture.h"
+
+#include <mutex>
+#include <new>
+#include <vector>
+
+#include "core/arithmetic.h"
+
+namespace lockstep {
+namespace {
+
+constexpr size_t kPlaneAlignment = 256;
+
+class HostBlock final : public Block {
+ public:
+  explicit HostBlock(size_t bytes) : data_(new (kAlignment) std::byte[bytes]) {}
+  ~HostBlock() override { ::operator delete[](data_, kAlignment); }
+  HostBlock(const HostBlock&) = delete;
+  HostBlock& operator=(const HostBlock&) = delete;
+
+  std::byte* data() const override { return data_; }
+  bool on_host() const override { return true; }
+
+ private:
+  static constexpr std::align_val_t kAlignment{kPlaneAlignment};
+  std::byte* data_;
+};
+
+}  // namespace
+
+std::unique_ptr<Block> allocate_host_block(size_t bytes) { return std::make_unique<HostBlock>(bytes); }
+
+PictureLayout::PictureLayout(const Format& format, int planes) {
+  format.check();
+  for (int plane = 0; plane < planes; ++plane) {
+    offset.at(plane) = round_up(bytes, kPlaneAlignment);
+    pitch.at(plane) = ptrdiff_t{round_up(format.plane_width(plane), 32)} * format.sample_bytes();
+    bytes = offset.at(plane) + pitch.at(plane) * format.plane_height(plane);
+  }
+}
+
+struct PicturePool::Shelf {
+  std::mutex mutex;
+  std::vector<std::unique_ptr<Block>> free;
+  size_t made = 0;
+};
+
+PicturePool::PicturePool(const Format& format, int planes, BlockAllocator allocate)
+    : format_(format),
+      planes_(planes),
+      layout_(format, planes),
+      allocate_(std::move(allocate)),
+      shelf_(std::make_shared<Shelf>()) {}
+
+Picture PicturePool::take() const {
+  std::unique_ptr<Block> block;
+  {
+    const std::scoped_lock lock(shelf_->mutex);
+    if (shelf_->free.empty()) {
+      shelf_->free.reserve(++shelf_->made);  // so that giving a block back cannot fail
+    } else {
+      block = std::move(shelf_->free.back());
+      shelf_->free.pop_back();
+    }
+  }
+  if (!block) block = allocate_(layout_.bytes);
+
+  const std::shared_ptr<Block> owner(block.release(), [shelf = std::weak_ptr(shelf_)](Block* used) {
+    std::unique_ptr<Block> returned(used);
+    if (const auto alive = shelf.lock()) {
+      const std::scoped_lock lock(alive->mutex);
+      alive->free.push_back(std::move(returned));
+    }
+  });
+  std::array<Plane, 3> planes{};
+  for (int plane = 0; plane < planes_; ++plane) {
+    planes.at(plane) = {owner->data() + layout_.offset.at(plane), layout_.pitch.at(plane)};
+  }
+  return {format_, planes, owner, owner.get()};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,64 @@
+#include "core/thread_pool.h"
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+#include <algorithm>
+#include <utility>
+
+namespace lockstep {
+
+unsigned usable_cores() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+ThreadPool::~ThreadPool() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_all();
+  for (std::thread& worker : workers_) worker.join();
+}
+
+std::future<void> ThreadPool::run(std::function<void(unsigned)> task) {
+  // A packaged task keeps its function for as long as the future lives; what it captured must go sooner.
+  std::packaged_task<void(unsigned)> packaged(
+      [task = std::move(task)](unsigned worker) mutable { std::exchange(task, nullptr)(worker); });
+  std::future<void> done = packaged.get_future();
+  if (limit_ == 0) {
+    packaged(0);
+    return done;
+  }
+  {
+    const std::scoped_lock lock(mutex_);
+    if (tasks_.size() >= idle_ && workers_.size() < limit_) {
+      workers_.emplace_back(&ThreadPool::work, this, static_cast<unsigned>(workers_.size()));
+    }
+    tasks_.push_back(std::move(packaged));
+  }
+  wake_.notify_one();
+  return done;
+}
+
+void ThreadPool::work(unsigned worker) {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    ++idle_;
+    wake_.wait(lock, [this] { return stopping_ || !tasks_.empty(); });
+    --idle_;
+    if (stopping_) return;
+    std::packaged_task<void(unsigned)> task = std::move(tasks_.front());
+    tasks_.pop_front();
+    lock.unlock();
+    task(worker);
+    lock.lock();
+  }
+}
+
+}  // namespace lockstep

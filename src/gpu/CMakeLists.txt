@@ -1,0 +1,1 @@
+lockstep_component(gpu SOURCES device.cc program.cc)

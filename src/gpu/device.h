@@ -1,0 +1,92 @@
+// What a back end implements: memory, kernels and lanes of work on one GPU.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "core/dialect.h"
+#include "gpu/kernel_set.h"
+#include "lockstep/device.h"
+#include "lockstep/picture.h"
+
+namespace lockstep::gpu {
+
+enum class Memory {
+  kDevice,
+  kPinned,  // host memory that the device copies to and from directly
+};
+
+// Aligned to 256 bytes. It keeps its device alive.
+class Buffer : public Block {
+ public:
+  virtual const Device& device() const = 0;
+  Address address() const { return reinterpret_cast<Address>(data()); }
+};
+
+// A kernel that is ready to run. The device owns it.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+};
+
+struct Groups {
+  int x = 1;
+  int y = 1;
+  bool operator==(const Groups&) const = default;
+};
+
+struct Dispatch {
+  int stage;
+  const Kernel* kernel;
+  Groups groups;
+  alignas(8) std::array<std::byte, kMaxParamsBytes> params;
+};
+
+struct Span {
+  const Buffer* buffer = nullptr;
+  size_t offset = 0;
+  size_t bytes = 0;
+};
+
+struct Copy {
+  Span from;
+  const Buffer* to = nullptr;
+  size_t to_offset = 0;
+};
+
+// Runs in the order of its members. Any part may be empty.
+struct Submission {
+  std::vector<Copy> uploads;         // every later submission to the device sees these too
+  Span clear;                        // set to zero; a multiple of 4 bytes
+  std::vector<Dispatch> dispatches;  // sorted by stage; those of one stage may overlap
+  std::vector<Copy> downloads;
+};
+
+// Runs one submission at a time. Different lanes overlap.
+class Lane {
+ public:
+  virtual ~Lane() = default;  // waits
+
+  // The previous submission must have been waited for.
+  virtual void submit(const Submission& submission) = 0;
+  virtual void wait() = 0;
+};
+
+// Thread-safe. Failures are thrown as Errors.
+class Device : public std::enable_shared_from_this<Device> {
+ public:
+  virtual ~Device() = default;
+  virtual const DeviceInfo& info() const = 0;
+  virtual std::unique_ptr<Buffer> allocate(size_t bytes, Memory memory) = 0;
+  virtual const Kernel& load(const KernelSet& set, std::string_view variant) = 0;
+  virtual std::unique_ptr<Lane> make_lane() = 0;
+};
+
+// Throws if the build has not compiled that variant.
+const KernelImage& find_image(const KernelSet& set, std::string_view variant, std::string_view backend);
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,67 @@
+// A measure turns pixels into sums, and does nothing else. It is a struct M with:
+//
+//   Shared    requests with an equal Shared run as one pass...
+//   Variant   ...whose last stage runs once per distinct Variant. Both have operator==.
+//   Sums      what one picture pair gives for one Variant: plain data without padding
+//
+//   static Reads reads(const Shared&);
+//   static Sums plain(const Shared&, const Variant&, const Picture& reference, const Picture& other);
+//   static std::unique_ptr<CpuKernel<M>> cpu(const Job<M>&, simd::Target);
+//   static std::unique_ptr<GpuProgram<M>> gpu(const Job<M>&, gpu::Resources&);
+//
+// A measure never sees a metric's options, so an option that is in neither Shared nor Variant acts on the host
+// alone and cannot differ between back ends.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "gpu/program.h"
+#include "lockstep/picture.h"
+#include "simd/target.h"
+
+namespace lockstep {
+
+struct Reads {
+  bool chroma = false;
+  int lag = 0;  // 0: the "others" are the distorted pictures; n: the one other is the reference n frames back
+};
+
+template <class M>
+struct Job {
+  Format format;
+  typename M::Shared shared;
+  std::vector<typename M::Variant> variants;
+  int others = 1;
+
+  // Where a result belongs in the span of Sums.
+  size_t slot(size_t other, size_t variant) const { return other * variants.size() + variant; }
+  size_t slots() const { return others * variants.size(); }
+};
+
+// One per worker thread, so it may keep scratch memory.
+template <class M>
+class CpuKernel {
+ public:
+  virtual ~CpuKernel() = default;
+
+  // `sums` starts as zeros. It must not allocate, and must read nothing outside the rows of the planes.
+  virtual void run(const Picture& reference, std::span<const Picture> others,
+                   std::span<typename M::Sums> sums) = 0;
+};
+
+// One per Scorer.
+template <class M>
+class GpuProgram {
+ public:
+  virtual ~GpuProgram() = default;
+  virtual void encode(const gpu::PictureView& reference, std::span<const gpu::PictureView> others,
+                      gpu::Encoder& encoder) const = 0;
+
+  // `sums` starts as zeros.
+  virtual void collect(const gpu::Results& results, std::span<typename M::Sums> sums) const = 0;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,135 @@
+// A metric: its options, its outputs, the measures that it needs, and the formulas that turn their sums into
+// scores. All of that exists once, on the host.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/options.h"
+#include "lockstep/format.h"
+#include "lockstep/score_table.h"
+#include "metrics/pass.h"
+
+namespace lockstep {
+
+struct Output {
+  // How the parity gate compares two values.
+  enum class Kind {
+    kScore,     // absolutely
+    kSum,       // relatively
+    kDecibels,  // as linear values
+  };
+  // When libvmaf first writes it, which decides the order of a log's columns.
+  enum class Written { kFirstFrame, kSecondFrame, kAtFlush };
+
+  std::string log_name;
+  std::string model_name;  // in models and the C API; empty if it is the log name
+  Kind kind = Kind::kScore;
+  Written written = Written::kFirstFrame;
+  bool takes_suffix = true;
+};
+
+// Handles that a Planner gives out, for use in its callbacks.
+template <class Sums>
+struct Series {
+  int pass = -1;
+  int variant = 0;
+};
+struct Key {
+  int column = -1;
+};
+
+// One frame of one distorted video, as a metric's formulas see it.
+class FrameScores {
+ public:
+  static constexpr int kMaxReach = 2;
+
+  virtual ~FrameScores() = default;
+  virtual uint32_t index() const = 0;
+  virtual void set(Key key, double value) = 0;
+
+  // The sums of this frame or a neighbour. Null outside the clip, and before a measure's lag has passed.
+  template <class Sums>
+  const Sums* sums(Series<Sums> series, int offset = 0) const {
+    return reinterpret_cast<const Sums*>(raw_sums(series.pass, series.variant, offset));
+  }
+
+ private:
+  virtual const std::byte* raw_sums(int pass, int variant, int offset) const = 0;
+};
+
+// Folds the frames of one distorted video into values of the whole clip.
+class Summary {
+ public:
+  virtual ~Summary() = default;
+  virtual void add(const FrameScores& frame) = 0;
+  virtual void finish(ScoreTable& table) const = 0;
+};
+
+// What a metric tells the plan about one request. An Error thrown meanwhile gets the metric's name in front.
+class Planner {
+ public:
+  virtual ~Planner() = default;
+  virtual const Format& format() const = 0;
+  virtual void warn(std::string_view message) = 0;
+
+  // Throws unless the plane exists and has at least `side` samples each way.
+  void require_size(int side, int plane = 0) const;
+
+  // Asks for sums. Equal requests of any metric share the work.
+  template <class M>
+  Series<typename M::Sums> measure(const typename M::Shared& shared, const typename M::Variant& variant = {}) {
+    const int index = find_or_add(
+        [&](const Pass& pass) {
+          const auto* typed = dynamic_cast<const PassOf<M>*>(&pass);
+          return typed != nullptr && typed->shared() == shared;
+        },
+        [&](int distorted) { return std::make_unique<PassOf<M>>(format(), shared, distorted); });
+    return {index, static_cast<PassOf<M>&>(pass(index)).add_variant(variant)};
+  }
+
+  // Declares a column for one of the metric's outputs. Call it in the order of the log.
+  virtual Key key(std::string_view log_name) = 0;
+
+  // Runs for each frame in order, once the sums of `lookahead` later frames are known or the clip has ended.
+  virtual void finish(std::function<void(FrameScores&)> formulas, int lookahead = 0) = 0;
+
+  virtual void summarize(std::function<std::unique_ptr<Summary>()> make) = 0;
+
+ private:
+  virtual int find_or_add(const std::function<bool(const Pass&)>& matches,
+                          const std::function<std::unique_ptr<Pass>(int distorted)>& make) = 0;
+  virtual Pass& pass(int index) = 0;
+};
+
+struct Metric {
+  std::string_view name;
+  std::string_view summary;  // one line, for help
+  std::span<const OptionSpec> options;
+  std::vector<Output> outputs;  // all that any options can give
+
+  // How far a back end may be from the plain statement; 0 demands identical sums.
+  double tolerance = 0;
+
+  // Set if subsampling must not skip frames, because scores depend on neighbours or on the whole clip.
+  bool every_frame = false;
+
+  void (*plan)(const OptionValues&, Planner&) = nullptr;
+
+  // Optional. Refuses combinations of options as soon as they are given.
+  void (*check)(const OptionValues&) = nullptr;
+
+  // Optional. Resets the options that a format makes void, so that they leave the keys too.
+  void (*adapt)(OptionValues&, const Format&) = nullptr;
+};
+
+// By name. A metric's folder defines `const Metric& lockstep::metrics::NAME()`, and the build lists it.
+std::span<const Metric* const> all_metrics();
+
+}  // namespace lockstep

@@ -1,0 +1,87 @@
+// A measure with its type erased: what the engine schedules.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <type_traits>
+
+#include "metrics/measure.h"
+
+namespace lockstep {
+
+class Pass {
+ public:
+  using CpuRun = std::function<void(const Picture&, std::span<const Picture>, std::byte* sums)>;
+  struct GpuRun {
+    std::function<void(const gpu::PictureView&, std::span<const gpu::PictureView>, gpu::Encoder&)> encode;
+    std::function<void(const gpu::Results&, std::byte* sums)> collect;
+  };
+
+  virtual ~Pass() = default;
+  virtual Reads reads() const = 0;
+  virtual size_t sums_bytes() const = 0;
+  virtual size_t sums_offset(int distorted, int variant) const = 0;
+  virtual CpuRun on_cpu(simd::Target target) const = 0;
+  virtual GpuRun on_gpu(gpu::Resources& resources) const = 0;
+};
+
+template <class M>
+class PassOf final : public Pass {
+  using Sums = typename M::Sums;
+  static_assert(std::is_trivially_copyable_v<Sums> && alignof(Sums) <= 8);
+
+ public:
+  PassOf(const Format& format, const typename M::Shared& shared, int distorted)
+      : job_{format, shared, {}, M::reads(shared).lag > 0 ? 1 : distorted} {}
+
+  const typename M::Shared& shared() const { return job_.shared; }
+
+  int add_variant(const typename M::Variant& variant) {
+    const auto index = std::find(job_.variants.begin(), job_.variants.end(), variant) - job_.variants.begin();
+    if (index == std::ssize(job_.variants)) job_.variants.push_back(variant);
+    return static_cast<int>(index);
+  }
+
+  Reads reads() const override { return M::reads(job_.shared); }
+  size_t sums_bytes() const override { return job_.slots() * sizeof(Sums); }
+
+  size_t sums_offset(int distorted, int variant) const override {
+    return job_.slot(reads().lag > 0 ? 0 : distorted, variant) * sizeof(Sums);
+  }
+
+  CpuRun on_cpu(simd::Target target) const override {
+    if (target == simd::Target::kPlain) {
+      return [this](const Picture& reference, std::span<const Picture> others, std::byte* sums) {
+        for (size_t other = 0; other < others.size(); ++other) {
+          for (size_t variant = 0; variant < job_.variants.size(); ++variant) {
+            typed(sums)[job_.slot(other, variant)] =
+                M::plain(job_.shared, job_.variants[variant], reference, others[other]);
+          }
+        }
+      };
+    }
+    const std::shared_ptr<CpuKernel<M>> kernel = M::cpu(job_, target);
+    return [this, kernel](const Picture& reference, std::span<const Picture> others, std::byte* sums) {
+      kernel->run(reference, others, typed(sums));
+    };
+  }
+
+  GpuRun on_gpu(gpu::Resources& resources) const override {
+    const std::shared_ptr<const GpuProgram<M>> program = M::gpu(job_, resources);
+    return {[program](const gpu::PictureView& reference, std::span<const gpu::PictureView> others,
+                      gpu::Encoder& encoder) { program->encode(reference, others, encoder); },
+            [this, program](const gpu::Results& results, std::byte* sums) {
+              program->collect(results, typed(sums));
+            }};
+  }
+
+ private:
+  std::span<Sums> typed(std::byte* sums) const { return {reinterpret_cast<Sums*>(sums), job_.slots()}; }
+
+  Job<M> job_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,1 @@
+lockstep_component(simd SOURCES target.cc USES lockstep_highway)
