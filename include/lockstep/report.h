@@ -1,0 +1,72 @@
+// Pooling, and libvmaf's four logs. Nothing here depends on the locale.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "lockstep/error.h"
+#include "lockstep/score_table.h"
+
+namespace lockstep {
+
+// As logs and --version print it.
+const char* version();
+
+// The frames from `first` to `last`, both included, whose index is a multiple of `subsample` (0 means 1).
+struct FrameRange {
+  uint32_t first = 0;
+  uint32_t last = 0;
+  unsigned subsample = 1;
+
+  uint64_t step() const { return subsample == 0 ? 1 : subsample; }
+  uint64_t first_kept() const { return (first + step() - 1) / step() * step(); }
+};
+
+struct Statistics {
+  double min = 0;
+  double max = 0;
+  double mean = 0;
+  double harmonic_mean = 0;  // of the values plus one, less one
+};
+
+using Pooling = double Statistics::*;
+
+// Throws if the range keeps no frame, or if one of its frames has no value.
+Statistics pool(const Column& column, const FrameRange& range);
+
+// How scores are printed. The default is libvmaf's: six places, or sixteen where six would show only zeros.
+class Precision {
+ public:
+  Precision() = default;
+
+  // "1" to "17" significant digits, "max" or "full" for 17, or "legacy" for always six places. Else an Error.
+  static Precision parse(std::string_view text);
+
+  // A printf format of one double, such as "%.17g". Anything but that one conversion is an Error.
+  static Precision from_printf(std::string_view conversion);
+
+  std::string format(double score) const;
+  void append(std::string& text, double score) const;
+
+ private:
+  std::string specification_;
+};
+
+enum class LogFormat { kXml, kJson, kCsv, kSub };
+
+struct LogSettings {
+  LogFormat format = LogFormat::kXml;
+  Precision precision;
+  int width = 0;
+  int height = 0;
+  double fps = 0;
+  FrameRange pooled;  // its subsampling also chooses the rows
+};
+
+// Writes and flushes, but does not close. A failed write is an Error with the system's reason.
+void write_log(std::FILE* file, const ScoreTable& table, const LogSettings& settings);
+
+}  // namespace lockstep
