@@ -1,0 +1,3 @@
+lockstep_metric(vif METRICS vif SOURCES shortcuts.cc vif.cc vif_cpu.cc vif_gpu.cc vif_plain.cc)
+lockstep_kernel(lockstep_vif vif VARIANTS
+  "SCALE=0 DEPTH=8" "SCALE=0 DEPTH=16" "SCALE=1 DEPTH=16" "SCALE=2 DEPTH=16" "SCALE=3 DEPTH=16")

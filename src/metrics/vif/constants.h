@@ -1,0 +1,11 @@
+// The numbers that define integer VIF, for host code.
+#pragma once
+
+#include "core/dialect.h"
+
+namespace lockstep::vif {
+#include "metrics/vif/constants.kernel"
+
+// Added to the reference's variance before dividing by it. It is why identical frames score just under 1.
+inline constexpr double kEpsilon = 65536 * 1e-10;
+}  // namespace lockstep::vif

@@ -1,0 +1,63 @@
+// Visual information fidelity in fixed point: how much of the reference's information a distorted picture
+// keeps, at four scales.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include "metrics/measure.h"
+#include "metrics/vif/constants.h"
+
+namespace lockstep::vif {
+
+// A pixel is flat if the reference's local variance is below the noise's, and textured otherwise.
+struct ScaleSums {
+  int64_t source;         // information in the reference, over textured pixels
+  int64_t kept;           // the part of it that reaches the distorted picture
+  int64_t flat_pixels;    // how many there are
+  int64_t flat_variance;  // of the distorted picture, over flat pixels
+};
+
+struct Measure {
+  struct Shared {
+    int plane = 0;
+    int first_scale = 0;  // the sums of lower scales stay zero
+    bool operator==(const Shared&) const = default;
+  };
+  struct Variant {
+    double gain_limit = 0;
+    bool operator==(const Variant&) const = default;
+  };
+  using Sums = std::array<ScaleSums, kScales>;
+
+  // Each level of the pyramid must be larger than its filter's radius.
+  static constexpr int kMinSide = 16;
+
+  static Reads reads(const Shared& shared) { return {.chroma = shared.plane > 0}; }
+  static Sums plain(const Shared& shared, const Variant& variant, const Picture& reference,
+                    const Picture& distorted);
+  static std::unique_ptr<CpuKernel<Measure>> cpu(const Job<Measure>& job, simd::Target target);
+  static std::unique_ptr<GpuProgram<Measure>> gpu(const Job<Measure>& job, gpu::Resources& resources);
+};
+
+// The local statistics of one pixel. All are below 2^30 + 2^17 in magnitude.
+struct Moments {
+  int32_t reference_variance;
+  int32_t distorted_variance;
+  int32_t covariance;
+};
+
+// The distorted picture's variance, split into an amplified reference and what that does not explain.
+struct Channel {
+  int32_t signal;
+  int32_t noise;  // the eye's included
+};
+
+// For a textured pixel whose other two moments are positive.
+Channel plain_channel(const Moments& moments, double gain_limit);
+
+// log2 in units of kLogUnit, of a value of at least 2^15.
+int32_t plain_log(uint32_t value);
+
+}  // namespace lockstep::vif
