@@ -1,6 +1,7 @@
 // Pooling, and libvmaf's four logs. Nothing here depends on the locale.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <cstdio>
 #include <optional>
@@ -23,6 +24,14 @@ struct FrameRange {
 
   uint64_t step() const { return subsample == 0 ? 1 : subsample; }
   uint64_t first_kept() const { return (first + step() - 1) / step() * step(); }
+
+  // Throws if the range keeps no frame.
+  void check() const;
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (uint64_t frame = first_kept(); frame <= last; frame += step()) visit(static_cast<uint32_t>(frame));
+  }
 };
 
 struct Statistics {
@@ -45,14 +54,15 @@ class Precision {
   // "1" to "17" significant digits, "max" or "full" for 17, or "legacy" for always six places. Else an Error.
   static Precision parse(std::string_view text);
 
-  // A printf format of one double, such as "%.17g". Anything but that one conversion is an Error.
+  // A printf format of one double, %f, %e or %g with an optional precision, such as "%.17g". Else an Error.
   static Precision from_printf(std::string_view conversion);
 
   std::string format(double score) const;
   void append(std::string& text, double score) const;
 
  private:
-  std::string specification_;
+  std::optional<std::chars_format> notation_;  // empty for the default
+  int digits_ = 6;
 };
 
 enum class LogFormat { kXml, kJson, kCsv, kSub };
