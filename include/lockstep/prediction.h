@@ -56,7 +56,7 @@ class Predictor {
   CollectionScore pooled_collection_score(const FrameRange& range, Pooling method = &Statistics::mean);
 
  private:
-  class State;
+  struct State;
   std::unique_ptr<State> state_;
 };
 
