@@ -1,1 +1,1 @@
-lockstep_component(gpu SOURCES device.cc program.cc)
+lockstep_component(gpu SOURCES device.cc driver_library.cc program.cc transfer.cc)

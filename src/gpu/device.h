@@ -20,10 +20,10 @@ enum class Memory {
   kPinned,  // host memory that the device copies to and from directly
 };
 
-// Aligned to 256 bytes. It keeps its device alive.
+// Aligned to at least 16 bytes. It keeps its device alive.
 class Buffer : public Block {
  public:
-  virtual const Device& device() const = 0;
+  virtual Device& device() const = 0;
   Address address() const { return reinterpret_cast<Address>(data()); }
 };
 
@@ -88,5 +88,8 @@ class Device : public std::enable_shared_from_this<Device> {
 
 // Throws if the build has not compiled that variant.
 const KernelImage& find_image(const KernelSet& set, std::string_view variant, std::string_view backend);
+
+// Throws unless a back end with `count` devices has one of that index.
+void check_device_index(std::string_view backend, int index, size_t count);
 
 }  // namespace lockstep::gpu

@@ -13,7 +13,7 @@
 
 namespace lockstep::gpu {
 
-// A piece of memory that a program has reserved. It starts at a multiple of 256 bytes.
+// A piece of memory that a program has reserved. It is aligned to at least 16 bytes.
 struct Region {
   enum Kind { kScratch, kZeroed, kResults, kConstants, kKinds };
   Kind kind = kScratch;

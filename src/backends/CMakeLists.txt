@@ -1,0 +1,3 @@
+foreach(backend IN LISTS LOCKSTEP_BACKENDS)
+  add_subdirectory(${backend})
+endforeach()

@@ -1,0 +1,125 @@
+// Entry points, kept per instance and per device so that several can be in use at once.
+#pragma once
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan_core.h>
+
+#include <string_view>
+#include <utility>
+
+namespace lockstep::vulkan {
+
+#define LOCKSTEP_VULKAN_INSTANCE_FUNCTIONS(X) \
+  X(vkCreateDevice)                           \
+  X(vkDestroyInstance)                        \
+  X(vkEnumeratePhysicalDevices)               \
+  X(vkGetDeviceProcAddr)                      \
+  X(vkGetPhysicalDeviceFeatures2)             \
+  X(vkGetPhysicalDeviceMemoryProperties)      \
+  X(vkGetPhysicalDeviceProperties)            \
+  X(vkGetPhysicalDeviceProperties2)           \
+  X(vkGetPhysicalDeviceQueueFamilyProperties)
+
+#define LOCKSTEP_VULKAN_DEVICE_FUNCTIONS(X) \
+  X(vkAllocateCommandBuffers)               \
+  X(vkAllocateMemory)                       \
+  X(vkBeginCommandBuffer)                   \
+  X(vkBindBufferMemory)                     \
+  X(vkCmdBindPipeline)                      \
+  X(vkCmdCopyBuffer)                        \
+  X(vkCmdDispatch)                          \
+  X(vkCmdFillBuffer)                        \
+  X(vkCmdPipelineBarrier)                   \
+  X(vkCmdPushConstants)                     \
+  X(vkCreateBuffer)                         \
+  X(vkCreateCommandPool)                    \
+  X(vkCreateComputePipelines)               \
+  X(vkCreateFence)                          \
+  X(vkCreatePipelineLayout)                 \
+  X(vkCreateSemaphore)                      \
+  X(vkCreateShaderModule)                   \
+  X(vkDestroyBuffer)                        \
+  X(vkDestroyCommandPool)                   \
+  X(vkDestroyDevice)                        \
+  X(vkDestroyFence)                         \
+  X(vkDestroyPipeline)                      \
+  X(vkDestroyPipelineLayout)                \
+  X(vkDestroySemaphore)                     \
+  X(vkDestroyShaderModule)                  \
+  X(vkEndCommandBuffer)                     \
+  X(vkFreeMemory)                           \
+  X(vkGetBufferDeviceAddress)               \
+  X(vkGetBufferMemoryRequirements)          \
+  X(vkGetDeviceQueue)                       \
+  X(vkMapMemory)                            \
+  X(vkQueueSubmit)                          \
+  X(vkResetCommandPool)                     \
+  X(vkResetFences)                          \
+  X(vkWaitForFences)                        \
+  X(vkWaitSemaphores)
+
+#define LOCKSTEP_DECLARE(name) PFN_##name name = nullptr;
+
+// Owns its VkInstance.
+struct Instance {
+  Instance();
+  ~Instance() { vkDestroyInstance(handle, nullptr); }
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+
+  VkInstance handle = VK_NULL_HANDLE;
+  LOCKSTEP_VULKAN_INSTANCE_FUNCTIONS(LOCKSTEP_DECLARE)
+};
+
+// Owns its VkDevice.
+struct DeviceApi {
+  DeviceApi(const Instance& instance, VkDevice device);
+  ~DeviceApi() { vkDestroyDevice(handle, nullptr); }
+  DeviceApi(const DeviceApi&) = delete;
+  DeviceApi& operator=(const DeviceApi&) = delete;
+
+  VkDevice handle;
+  LOCKSTEP_VULKAN_DEVICE_FUNCTIONS(LOCKSTEP_DECLARE)
+};
+
+#undef LOCKSTEP_DECLARE
+
+void check(VkResult result, std::string_view action);
+
+// An object of a device.
+template <class Handle>
+class Owned {
+ public:
+  using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
+
+  Owned() = default;
+  Owned(const DeviceApi& api, Destroy destroy, Handle handle)
+      : device_(api.handle), destroy_(destroy), handle_(handle) {}
+
+  // For the usual kind of vkCreate function.
+  template <class Create, class Info>
+  Owned(const DeviceApi& api, Create create, Destroy destroy, const Info& info, std::string_view action)
+      : device_(api.handle), destroy_(destroy) {
+    check(create(device_, &info, nullptr, &handle_), action);
+  }
+
+  Owned(Owned&& other) noexcept { *this = std::move(other); }
+  Owned& operator=(Owned&& other) noexcept {
+    std::swap(device_, other.device_);
+    std::swap(destroy_, other.destroy_);
+    std::swap(handle_, other.handle_);
+    return *this;
+  }
+  ~Owned() {
+    if (handle_ != VK_NULL_HANDLE) destroy_(device_, handle_, nullptr);
+  }
+
+  const Handle& get() const { return handle_; }
+
+ private:
+  VkDevice device_ = VK_NULL_HANDLE;
+  Destroy destroy_ = nullptr;
+  Handle handle_ = VK_NULL_HANDLE;
+};
+
+}  // namespace lockstep::vulkan

@@ -1,0 +1,26 @@
+// A GPU driver, opened at run time so that one binary works with or without it.
+#pragma once
+
+#include <string_view>
+
+namespace lockstep::gpu {
+
+// Never closed: drivers keep threads and exit handlers.
+class DriverLibrary {
+ public:
+  // Throws an Error that names the back end and says what to install.
+  DriverLibrary(std::string_view backend, const char* file, std::string_view remedy);
+
+  template <class Function>
+  void bind(Function*& function, const char* name) const {
+    function = reinterpret_cast<Function*>(symbol(name));
+  }
+
+ private:
+  void* symbol(const char* name) const;
+
+  std::string_view backend_;
+  void* handle_;
+};
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,119 @@
+#include "gpu/transfer.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/fail.h"
+
+namespace lockstep::gpu {
+namespace {
+
+// Ordinary memory is copied into pinned memory first. That would cost the caller as much as making the
+// picture, so threads do it, unless waking them costs more.
+constexpr unsigned kCopiers = 3;
+constexpr size_t kBytesWorthAThread = size_t{256} << 10;
+
+const Buffer* buffer_of(const Picture& picture) { return dynamic_cast<const Buffer*>(picture.block()); }
+
+bool has_pitches(const Picture& picture, const PicturePool& pool) {
+  for (int plane = 0; plane < pool.planes(); ++plane) {
+    if (picture.plane(plane).pitch != pool.layout().pitch.at(plane)) return false;
+  }
+  return true;
+}
+
+// Both pictures lie in buffers and have the same pitches.
+void add_copies(const Picture& from, const Picture& to, int planes, std::vector<Copy>& copies) {
+  const auto offset = [](const Picture& picture, int plane) {
+    return static_cast<size_t>(picture.plane(plane).data - picture.block()->data());
+  };
+  for (int plane = 0; plane < planes; ++plane) {
+    const size_t bytes = from.plane(plane).pitch * from.format().plane_height(plane);
+    copies.push_back({{buffer_of(from), offset(from, plane), bytes}, buffer_of(to), offset(to, plane)});
+  }
+}
+
+void copy_rows(const Picture& from, const Picture& to, int planes) {
+  const Format& format = from.format();
+  for (int plane = 0; plane < planes; ++plane) {
+    const size_t bytes = static_cast<size_t>(format.plane_width(plane)) * format.sample_bytes();
+    for (int y = 0; y < format.plane_height(plane); ++y) {
+      std::memcpy(to.plane(plane).row<std::byte>(y), from.plane(plane).row<std::byte>(y), bytes);
+    }
+  }
+}
+
+void run_now(Lane& lane, const Submission& submission) {
+  lane.submit(submission);
+  lane.wait();
+}
+
+}  // namespace
+
+PicturePool picture_pool(const DeviceHandle& device, Memory memory, const Format& format, int planes) {
+  return {format, planes, [device, memory](size_t bytes) { return device->allocate(bytes, memory); }};
+}
+
+std::unique_ptr<Buffer> upload(Device& device, std::span<const std::byte> values) {
+  const auto pinned = device.allocate(values.size(), Memory::kPinned);
+  auto resident = device.allocate(values.size(), Memory::kDevice);
+  std::ranges::copy(values, pinned->data());
+  run_now(*device.make_lane(), {.uploads = {{{pinned.get(), 0, values.size()}, resident.get()}}});
+  return resident;
+}
+
+Picture upload(const DeviceHandle& device, const Picture& picture, int planes) {
+  Uploader uploader(device, picture.format(), planes);
+  Uploads uploads;
+  Picture resident = uploader.on_device(picture, uploads);
+  for (std::future<void>& copy : uploads.staging) copy.get();
+  run_now(*device->make_lane(), {.uploads = uploads.copies});
+  return resident;
+}
+
+Picture Downloader::on_host(const Picture& picture) {
+  if (picture.on_host()) return picture;
+  const Buffer* buffer = buffer_of(picture);
+  if (buffer == nullptr) fail("a picture lies in memory that no back end owns");
+  if (Device& device = buffer->device(); &device != device_) {
+    lane_ = device.make_lane();
+    pool_ = picture_pool(device.shared_from_this(), Memory::kPinned, picture.format(), planes_);
+    device_ = &device;
+  }
+  if (!has_pitches(picture, *pool_)) fail("a device picture does not have the pitch of its pool");
+  Picture copy = pool_->take();
+  Submission submission;
+  add_copies(picture, copy, planes_, submission.downloads);
+  run_now(*lane_, submission);
+  return copy;
+}
+
+Uploader::Uploader(const DeviceHandle& device, const Format& format, int planes)
+    : device_(*device),
+      pinned_(picture_pool(device, Memory::kPinned, format, planes)),
+      resident_(picture_pool(device, Memory::kDevice, format, planes)),
+      foreign_(planes),
+      copiers_(pinned_.layout().bytes >= kBytesWorthAThread ? kCopiers : 0) {}
+
+bool Uploader::lies_in_own_buffer(const Picture& picture) const {
+  const Buffer* buffer = buffer_of(picture);
+  return buffer != nullptr && &buffer->device() == &device_ && has_pitches(picture, resident_);
+}
+
+Picture Uploader::stage(const Picture& picture, Uploads& uploads) {
+  Picture pinned = pinned_.take();
+  uploads.staging.push_back(
+      copiers_.run([from = foreign_.on_host(picture), pinned,
+                    planes = pinned_.planes()](unsigned /*worker*/) { copy_rows(from, pinned, planes); }));
+  return pinned;
+}
+
+Picture Uploader::on_device(const Picture& picture, Uploads& uploads) {
+  Picture source = uploads.held.emplace_back(lies_in_own_buffer(picture) ? picture : stage(picture, uploads));
+  if (!source.on_host()) return source;
+  Picture resident = uploads.held.emplace_back(resident_.take());
+  add_copies(source, resident, resident_.planes(), uploads.copies);
+  return resident;
+}
+
+}  // namespace lockstep::gpu
