@@ -16,7 +16,12 @@ namespace lockstep {
 struct ScorerSettings {
   unsigned threads = 0;  // CPU workers; 0 is the calling thread alone. Excess threads are capped.
 
-  // Sees the raw sums of each frame, in order. For integer metrics they do not depend on where they were made.
+  // A GPU is kept busy by several submissions of several frames each. 0 picks what suits the frame size.
+  unsigned frames_per_submission = 0;
+  unsigned submissions_in_flight = 0;
+
+  // Sees the raw sums of each frame, in order. For integer metrics they do not depend on where they were
+  // made.
   std::function<void(uint32_t index, std::span<const std::byte> sums)> on_sums;
 };
 

@@ -12,7 +12,8 @@ namespace lockstep {
 template <class T>
 class Grid {
  public:
-  Grid(int width, int height) : width_(width), height_(height), values_(static_cast<size_t>(width) * height) {}
+  Grid(int width, int height)
+      : width_(width), height_(height), values_(static_cast<size_t>(width) * height) {}
 
   // Each value is value_at(x, y).
   template <class Function>

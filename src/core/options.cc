@@ -79,7 +79,8 @@ OptionValues::OptionValues(std::string_view owner, std::span<const OptionSpec> s
     const std::optional<OptionValue> value = parse_value(spec, text);
     if (!value) fail("{}: option {} must be {}, not \"{}\"", owner, spec.name, describe_range(spec), text);
     if (const int* whole = std::get_if<int>(&*value); whole != nullptr && *whole != parse_number(text)) {
-      warn(fmt::format("{}: option {} takes a whole number, so {} counts as {}", owner, spec.name, text, *whole));
+      warn(fmt::format("{}: option {} takes a whole number, so {} counts as {}", owner, spec.name, text,
+                       *whole));
     }
     values_.push_back(*value);
   }

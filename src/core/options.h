@@ -1,4 +1,5 @@
-// Option tables. One table per metric drives parsing, log keys, help, the reference page and the parity sweep.
+// Option tables. One table per metric drives parsing, log keys, help, the reference page and the parity
+// sweep.
 #pragma once
 
 #include <functional>
@@ -75,15 +76,17 @@ class OptionTable {
     // `locate` returns a reference into the struct, such as an element of an array.
     template <class Locate, class T = std::remove_reference_t<std::invoke_result_t<Locate, Options&>>>
     Row(Locate locate, OptionSpec option)
-        : spec(std::move(option)),
-          store([locate](Options& options, const OptionValue& value) { locate(options) = std::get<T>(value); }) {
-    }
+        : spec(std::move(option)), store([locate](Options& options, const OptionValue& value) {
+            locate(options) = std::get<T>(value);
+          }) {}
 
     OptionSpec spec;
     std::function<void(Options&, const OptionValue&)> store;
   };
 
-  OptionTable(std::initializer_list<Row> rows) {
+  OptionTable(std::initializer_list<Row> rows) : OptionTable(std::vector<Row>(rows)) {}
+
+  explicit OptionTable(const std::vector<Row>& rows) {
     for (const Row& row : rows) {
       specs_.push_back(row.spec);
       stores_.push_back(row.store);

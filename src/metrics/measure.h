@@ -9,8 +9,8 @@
 //   static std::unique_ptr<CpuKernel<M>> cpu(const Job<M>&, simd::Target);
 //   static std::unique_ptr<GpuProgram<M>> gpu(const Job<M>&, gpu::Resources&);
 //
-// A measure never sees a metric's options, so an option that is in neither Shared nor Variant acts on the host
-// alone and cannot differ between back ends.
+// A measure never sees a metric's options, so an option that is in neither Shared nor Variant acts on the
+// host alone and cannot differ between back ends.
 #pragma once
 
 #include <cstddef>
@@ -27,6 +27,10 @@ namespace lockstep {
 struct Reads {
   bool chroma = false;
   int lag = 0;  // 0: the "others" are the distorted pictures; n: the one other is the reference n frames back
+};
+
+struct NoVariant {
+  bool operator==(const NoVariant&) const = default;
 };
 
 template <class M>

@@ -25,15 +25,15 @@ struct Output {
     kSum,       // relatively
     kDecibels,  // as linear values
   };
-  // When libvmaf first writes it, which decides the order of a log's columns.
-  enum class Written { kFirstFrame, kSecondFrame, kAtFlush };
 
   std::string log_name;
   std::string model_name;  // in models and the C API; empty if it is the log name
   Kind kind = Kind::kScore;
-  Written written = Written::kFirstFrame;
   bool takes_suffix = true;
 };
+
+// When libvmaf first writes an output, which decides the order of a log's columns.
+enum class Written { kFirstFrame, kSecondFrame, kAtFlush };
 
 // Handles that a Planner gives out, for use in its callbacks.
 template <class Sums>
@@ -84,7 +84,8 @@ class Planner {
 
   // Asks for sums. Equal requests of any metric share the work.
   template <class M>
-  Series<typename M::Sums> measure(const typename M::Shared& shared, const typename M::Variant& variant = {}) {
+  Series<typename M::Sums> measure(const typename M::Shared& shared,
+                                   const typename M::Variant& variant = {}) {
     const int index = find_or_add(
         [&](const Pass& pass) {
           const auto* typed = dynamic_cast<const PassOf<M>*>(&pass);
@@ -95,7 +96,8 @@ class Planner {
   }
 
   // Declares a column for one of the metric's outputs. Call it in the order of the log.
-  virtual Key key(std::string_view log_name) = 0;
+  Key key(std::string_view log_name) { return key(log_name, Written::kFirstFrame); }
+  virtual Key key(std::string_view log_name, Written written) = 0;
 
   // Runs for each frame in order, once the sums of `lookahead` later frames are known or the clip has ended.
   virtual void finish(std::function<void(FrameScores&)> formulas, int lookahead = 0) = 0;

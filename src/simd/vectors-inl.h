@@ -78,6 +78,16 @@ HWY_INLINE V16 load_samples(const Sample* from, int count) {
   }
 }
 
+// Up to kLanes samples, then zeros; `count` may be larger. It too is safe at the end of a row.
+template <class Sample>
+HWY_INLINE V32 load_widened(const Sample* from, int count) {
+  const Rebind<Sample, decltype(d32)> samples;
+  return PromoteTo(d32, HWY_LIKELY(count >= kLanes) ? LoadU(samples, from) : LoadN(samples, from, count));
+}
+
+// Unlike FirstN, for any count.
+HWY_INLINE auto first_lanes(int count) { return Lt(Iota(d32, 0), Set(d32, count)); }
+
 }  // namespace lockstep::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

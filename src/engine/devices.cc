@@ -1,0 +1,87 @@
+// The list of back ends.
+#include <algorithm>
+#include <array>
+
+#include "backends/cuda/cuda_backend.h"
+#include "backends/vulkan/vulkan_backend.h"
+#include "core/fail.h"
+#include "gpu/device.h"
+#include "lockstep/device.h"
+
+namespace lockstep {
+namespace {
+
+struct Backend {
+  std::string_view name;
+  std::vector<DeviceInfo> (*list)();
+  DeviceHandle (*open)(int index);
+};
+
+const std::vector<Backend>& built_backends() {
+  static const std::vector<Backend> backends{
+#ifdef LOCKSTEP_HAS_CUDA
+      {"cuda", cuda::list_devices, cuda::open},
+#endif
+#ifdef LOCKSTEP_HAS_VULKAN
+      {"vulkan", vulkan::list_devices, vulkan::open},
+#endif
+  };
+  return backends;
+}
+
+const Backend& find_backend(std::string_view name) {
+  const auto found = std::ranges::find(built_backends(), name, &Backend::name);
+  if (found != built_backends().end()) return *found;
+  if (std::ranges::count(backend_names(), name) == 0) {
+    fail("there is no back end \"{}\"; the names are cpu, {}", name, fmt::join(backend_names(), ", "));
+  }
+  fail(std::errc::function_not_supported, "this build has no {} back end", name);
+}
+
+// Starting a GPU takes about a second, in which one CPU thread scores some 100 frames of 1080p.
+constexpr int64_t kSamplesPerThreadDuringStartUp = int64_t{100} * 1920 * 1080;
+
+}  // namespace
+
+std::span<const std::string_view> backend_names() {
+  static constexpr std::array<std::string_view, 5> kNames{"cuda", "vulkan", "sycl", "hip", "metal"};
+  return kNames;
+}
+
+BackendInfo probe_backend(std::string_view backend) {
+  try {
+    BackendInfo info{find_backend(backend).list(), ""};
+    if (info.devices.empty()) info.problem = fmt::format("{}: the driver found no device", backend);
+    return info;
+  } catch (const Error& error) {
+    return {{}, error.what()};
+  }
+}
+
+DeviceHandle open_device(std::string_view backend, int index) {
+  if (backend == "cpu") return nullptr;
+  return find_backend(backend).open(index);
+}
+
+const DeviceInfo& device_info(const gpu::Device& device) { return device.info(); }
+
+DeviceHandle choose_device(const Workload& workload, std::span<const std::string_view> backends,
+                           const WarningSink& warn) {
+  if (workload.samples >= 0 &&
+      workload.samples < kSamplesPerThreadDuringStartUp * std::max(1U, workload.threads)) {
+    return nullptr;
+  }
+  for (const std::string_view backend : backends) {
+    for (const DeviceInfo& info : probe_backend(backend).devices) {
+      if (info.kind != DeviceKind::kDiscrete) continue;
+      try {
+        return open_device(backend, info.index);
+      } catch (const Error& error) {
+        warn(fmt::format("{} is passed over: {}", info.name, error.what()));
+      }
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,37 @@
+// Runs the measurements that a plan puts on one unit: the CPU, or one GPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "engine/steps.h"
+#include "lockstep/picture.h"
+#include "lockstep/scorer.h"
+
+namespace lockstep {
+
+class Executor {
+ public:
+  virtual ~Executor() = default;  // waits for whatever still writes sums
+
+  // How many frames to keep in flight.
+  virtual size_t depth() const = 0;
+
+  // Host pictures that this unit takes fastest.
+  virtual const PicturePool& pictures() const = 0;
+
+  // `sums` is the whole frame's, and stays valid until the frame is finished.
+  virtual void start(uint32_t index, const Picture& reference, std::span<const Picture> distorted,
+                     std::byte* sums) = 0;
+
+  // Returns once the sums of the oldest unfinished frame are written.
+  virtual void finish_oldest() = 0;
+};
+
+std::unique_ptr<Executor> make_cpu_executor(const Plan::Steps& steps, const ScorerSettings& settings);
+std::unique_ptr<Executor> make_gpu_executor(const Plan::Steps& steps, const DeviceHandle& device,
+                                            const ScorerSettings& settings);
+
+}  // namespace lockstep

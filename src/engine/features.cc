@@ -1,0 +1,89 @@
+#include "lockstep/features.h"
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "core/nearest_name.h"
+#include "engine/request.h"
+#include "lockstep/device.h"
+
+namespace lockstep {
+namespace {
+
+struct NamedMetric {
+  const Metric* metric;
+  std::string_view backend;
+};
+
+NamedMetric resolve(std::string_view name) {
+  if (const Metric* metric = find_metric(name)) return {metric, ""};
+  for (const std::string_view backend : backend_names()) {
+    if (!name.ends_with(fmt::format("_{}", backend))) continue;
+    std::string_view stem = name.substr(0, name.size() - backend.size() - 1);
+    // VMAFx spells some of its GPU twins with this prefix.
+    if (constexpr std::string_view kPrefix = "integer_"; stem.starts_with(kPrefix)) {
+      stem.remove_prefix(kPrefix.size());
+    }
+    if (const Metric* metric = find_metric(stem)) return {metric, backend};
+  }
+  std::vector<std::string_view> known;
+  for (const Metric* metric : all_metrics()) known.push_back(metric->name);
+  fail("there is no metric \"{}\"; the nearest is {}", name, nearest_name(name, known));
+}
+
+}  // namespace
+
+void Features::add(std::string_view metric, const OptionMap& options) {
+  const NamedMetric named = resolve(metric);
+  add({named.metric, OptionValues(named.metric->name, named.metric->options, options, warn_), named.backend});
+}
+
+void Features::add_output(std::string_view output, const OptionMap& options) {
+  const Metric* metric = find_output(output).metric;
+  if (metric == nullptr) fail("no metric of this build writes the feature \"{}\"", output);
+  add(metric->name, options);
+}
+
+void Features::add(Request request) {
+  const Metric& metric = *request.metric;
+  if (metric.check != nullptr) {
+    try {
+      metric.check(request.options);
+    } catch (const Error& error) {
+      fail(error.code(), "{}: {}", metric.name, error.what());
+    }
+  }
+
+  const std::string suffix = request.options.key_suffix();
+  const auto twin = std::ranges::find_if(requests_, [&](const auto& earlier) {
+    return earlier->metric == &metric && earlier->options.key_suffix() == suffix;
+  });
+  if (twin == requests_.end()) {
+    requests_.push_back(std::make_shared<const Request>(std::move(request)));
+    return;
+  }
+
+  const Request& first = **twin;
+  if (!request.backend.empty() && !first.backend.empty() && request.backend != first.backend) {
+    fail("{} is asked for on both {} and {}, which would write the same keys", metric.name, first.backend,
+         request.backend);
+  }
+  for (size_t i = 0; i < metric.options.size(); ++i) {
+    if (request.options[i] == first.options[i] || request.options[i] == metric.options[i].fallback) continue;
+    warn_(fmt::format(
+        "{0}: {1}={2} is ignored, since an earlier request for {0} writes the same keys with {1}={3}",
+        metric.name, metric.options[i].name, to_string(request.options[i]), to_string(first.options[i])));
+  }
+  if (!request.backend.empty()) {
+    *twin = std::make_shared<const Request>(Request{&metric, first.options, request.backend});
+  }
+}
+
+std::string_view Features::named_backend() const {
+  for (const auto& request : requests_) {
+    if (!request->backend.empty()) return request->backend;
+  }
+  return {};
+}
+
+}  // namespace lockstep

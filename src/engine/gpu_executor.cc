@@ -1,0 +1,204 @@
+// Frames are gathered into batches. A batch is one submission on its own lane, and several are in flight: the
+// small kernels of one then run beside the large ones of another, and the host pays per batch, not per frame.
+#include <algorithm>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "engine/executor.h"
+#include "engine/unit_work.h"
+#include "gpu/program.h"
+#include "gpu/transfer.h"
+
+namespace lockstep {
+namespace {
+
+using gpu::Region;
+
+constexpr unsigned kSubmissionsInFlight = 4;
+constexpr int64_t kSamplesPerSubmission = int64_t{4} * 1920 * 1088;
+constexpr int64_t kMaxFramesPerSubmission = 8;
+
+size_t frames_per_submission(const Plan::Steps& steps, const ScorerSettings& settings) {
+  if (settings.frames_per_submission > 0) return settings.frames_per_submission;
+  const int64_t samples = int64_t{steps.format.width} * steps.format.height * steps.distorted;
+  return std::clamp(kSamplesPerSubmission / samples, int64_t{1}, kMaxFramesPerSubmission);
+}
+
+gpu::PictureView view_of(const Picture& picture) {
+  gpu::PictureView view;
+  for (int plane = 0; plane < 3; ++plane) {
+    view.at(plane) = {reinterpret_cast<Address>(picture.plane(plane).data),
+                      static_cast<int>(picture.plane(plane).pitch)};
+  }
+  return view;
+}
+
+class GpuExecutor final : public Executor {
+ public:
+  GpuExecutor(const Plan::Steps& steps, const DeviceHandle& device, const ScorerSettings& settings)
+      : steps_(steps),
+        device_(device),
+        work_(steps, device),
+        resources_(*device),
+        capacity_(frames_per_submission(steps, settings)),
+        pictures_(gpu::picture_pool(device, gpu::Memory::kPinned, steps.format, steps.planes)),
+        uploader_(device, steps.format, work_.planes()),
+        batches_(settings.submissions_in_flight > 0 ? settings.submissions_in_flight : kSubmissionsInFlight) {
+    for (const auto* measurement : work_.measurements())
+      programs_.push_back(measurement->pass->on_gpu(resources_));
+    if (!resources_.constant_values().empty())
+      constants_ = gpu::upload(*device, resources_.constant_values());
+  }
+
+  size_t depth() const override { return capacity_ * batches_.size(); }
+  const PicturePool& pictures() const override { return pictures_; }
+
+  void start(uint32_t index, const Picture& reference, std::span<const Picture> distorted,
+             std::byte* sums) override {
+    if (open_batch().frames.size() == capacity_ && !open_batch().submitted) submit_open_batch();
+    Batch& batch = open_batch();
+    if (batch.submitted) collect_oldest_batch();
+    if (!batch.lane) allocate(batch);
+
+    if (work_.reads_reference(index)) encode(batch, index, reference, distorted);
+    batch.frames.push_back({index, sums});
+    // Otherwise it goes with the next frame, by when its copies into pinned memory have ended unwatched.
+    if (batch.frames.size() == capacity_ && batch.uploads.staging.empty()) submit_open_batch();
+  }
+
+  void finish_oldest() override {
+    if (collected_frames_ == 0) {
+      if (!batches_[oldest_].submitted) submit_open_batch();
+      collect_oldest_batch();
+    }
+    --collected_frames_;
+  }
+
+ private:
+  struct Frame {
+    uint32_t index;
+    std::byte* sums;
+  };
+
+  struct Batch {
+    std::unique_ptr<gpu::Buffer> memory;  // every frame's results, then zeroed regions, then scratch
+    std::unique_ptr<gpu::Buffer> results;
+    std::vector<Frame> frames;
+    gpu::Uploads uploads;
+    gpu::Submission submission;
+    bool submitted = false;
+    std::unique_ptr<gpu::Lane> lane;  // last, so that it is waited for before anything is freed
+  };
+
+  Batch& open_batch() { return batches_[open_]; }
+  size_t batch_bytes(Region::Kind kind) const { return capacity_ * resources_.bytes(kind); }
+  size_t cleared_bytes() const { return batch_bytes(Region::kResults) + batch_bytes(Region::kZeroed); }
+
+  void allocate(Batch& batch) {
+    batch.memory = device_->allocate(cleared_bytes() + batch_bytes(Region::kScratch), gpu::Memory::kDevice);
+    batch.results = device_->allocate(batch_bytes(Region::kResults), gpu::Memory::kPinned);
+    batch.lane = device_->make_lane();
+  }
+
+  gpu::Encoder encoder_for_next_frame(Batch& batch) const {
+    const auto place = [&](Region::Kind kind, size_t start) {
+      return batch.memory->address() + start + batch.frames.size() * resources_.bytes(kind);
+    };
+    std::array<Address, Region::kKinds> bases{};
+    bases[Region::kResults] = place(Region::kResults, 0);
+    bases[Region::kZeroed] = place(Region::kZeroed, batch_bytes(Region::kResults));
+    bases[Region::kScratch] = place(Region::kScratch, cleared_bytes());
+    bases[Region::kConstants] = constants_ ? constants_->address() : 0;
+    return {batch.submission.dispatches, bases};
+  }
+
+  void encode(Batch& batch, uint32_t index, const Picture& reference, std::span<const Picture> distorted) {
+    const Picture device_reference = uploader_.on_device(reference, batch.uploads);
+    distorted_views_.clear();
+    if (work_.reads_distorted(index)) {
+      for (const Picture& picture : distorted) {
+        distorted_views_.push_back(view_of(uploader_.on_device(picture, batch.uploads)));
+      }
+    }
+    gpu::Encoder encoder = encoder_for_next_frame(batch);
+    for (size_t i = 0; i < programs_.size(); ++i) {
+      const UnitWork::Measurement& measurement = *work_.measurements()[i];
+      if (!steps_.runs(measurement, index)) continue;
+      if (measurement.lag == 0) {
+        programs_[i].encode(view_of(device_reference), distorted_views_, encoder);
+      } else {
+        const Picture& earlier = batch.uploads.held.emplace_back(work_.earlier_reference(measurement.lag));
+        const gpu::PictureView earlier_view = view_of(earlier);
+        programs_[i].encode(view_of(device_reference), {&earlier_view, 1}, encoder);
+      }
+    }
+    work_.remember(device_reference);
+  }
+
+  void submit_open_batch() {
+    Batch& batch = open_batch();
+    for (std::future<void>& copy : batch.uploads.staging) copy.get();
+    batch.uploads.staging.clear();
+
+    gpu::Submission& submission = batch.submission;
+    submission.uploads.swap(batch.uploads.copies);
+    submission.clear = {batch.memory.get(), 0, cleared_bytes()};
+    submission.downloads = {
+        {{batch.memory.get(), 0, batch.frames.size() * resources_.bytes(Region::kResults)},
+         batch.results.get()}};
+    // Like dispatches end up side by side, where a back end may launch them as one.
+    std::ranges::sort(submission.dispatches, {}, [](const gpu::Dispatch& dispatch) {
+      return std::tuple(dispatch.stage, dispatch.kernel, dispatch.groups.x, dispatch.groups.y);
+    });
+    batch.lane->submit(submission);
+    batch.submitted = true;
+    open_ = (open_ + 1) % batches_.size();
+  }
+
+  void collect_oldest_batch() {
+    Batch& batch = batches_[oldest_];
+    batch.lane->wait();
+    const std::byte* results = batch.results->data();
+    for (const Frame& frame : batch.frames) {
+      for (size_t i = 0; i < programs_.size(); ++i) {
+        const UnitWork::Measurement& measurement = *work_.measurements()[i];
+        if (steps_.runs(measurement, frame.index)) {
+          programs_[i].collect(gpu::Results(results), frame.sums + measurement.offset);
+        }
+      }
+      results += resources_.bytes(Region::kResults);
+    }
+    collected_frames_ += batch.frames.size();
+    batch.frames.clear();
+    batch.uploads.held.clear();
+    batch.submission.uploads.clear();
+    batch.submission.dispatches.clear();
+    batch.submitted = false;
+    oldest_ = (oldest_ + 1) % batches_.size();
+  }
+
+  const Plan::Steps& steps_;
+  DeviceHandle device_;
+  UnitWork work_;
+  gpu::Resources resources_;
+  size_t capacity_;
+  PicturePool pictures_;
+  gpu::Uploader uploader_;
+  std::vector<Pass::GpuRun> programs_;
+  std::unique_ptr<gpu::Buffer> constants_;
+  std::vector<gpu::PictureView> distorted_views_;
+  size_t open_ = 0;
+  size_t oldest_ = 0;
+  size_t collected_frames_ = 0;  // whose sums are written, but that nobody has asked for yet
+  std::vector<Batch> batches_;   // a ring; last, so that its lanes are waited for first
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_gpu_executor(const Plan::Steps& steps, const DeviceHandle& device,
+                                            const ScorerSettings& settings) {
+  return std::make_unique<GpuExecutor>(steps, device, settings);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,132 @@
+#include "lockstep/plan.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/arithmetic.h"
+#include "core/fail.h"
+#include "engine/steps.h"
+
+namespace lockstep {
+namespace {
+
+// Adds the work of one request to the steps.
+class RequestPlanner final : public Planner {
+ public:
+  RequestPlanner(Plan::Steps& steps, const Request& request, DeviceHandle device, const WarningSink& warn)
+      : steps_(steps),
+        metric_(*request.metric),
+        options_(request.options_for(steps.format)),
+        device_(std::move(device)),
+        warn_(warn) {}
+
+  void plan() {
+    try {
+      metric_.plan(options_, *this);
+    } catch (const Error& error) {
+      fail(error.code(), "{}: {}", metric_.name, error.what());
+    }
+    for (const std::string& warning : warnings_) warn_(fmt::format("{}: {}", metric_.name, warning));
+  }
+
+  const Format& format() const override { return steps_.format; }
+  void warn(std::string_view message) override { warnings_.emplace_back(message); }
+
+  Key key(std::string_view log_name, Written written) override {
+    const auto output = std::ranges::find(metric_.outputs, log_name, &Output::log_name);
+    if (output == metric_.outputs.end()) fail("{} is not among its declared outputs", log_name);
+    ColumnNames names = column_names(*output, options_);
+    if (std::ranges::any_of(steps_.columns,
+                            [&](const auto& taken) { return taken.names.name == names.name; })) {
+      warn(fmt::format("the key {} holds the values of an earlier request", names.log_name));
+      return {};
+    }
+    steps_.columns.push_back({std::move(names), written});
+    return {static_cast<int>(steps_.columns.size()) - 1};
+  }
+
+  void finish(std::function<void(FrameScores&)> formulas, int lookahead) override {
+    if (lookahead > FrameScores::kMaxReach) fail("looks further ahead than the engine keeps sums");
+    steps_.formulas.push_back({std::move(formulas), lookahead, metric_.every_frame});
+  }
+
+  void summarize(std::function<std::unique_ptr<Summary>()> make) override {
+    steps_.summaries.push_back(std::move(make));
+  }
+
+ private:
+  int find_or_add(const std::function<bool(const Pass&)>& matches,
+                  const std::function<std::unique_ptr<Pass>(int)>& make) override {
+    auto& all = steps_.measurements;
+    auto found =
+        std::ranges::find_if(all, [&](const auto& m) { return m.device == device_ && matches(*m.pass); });
+    if (found == all.end()) found = all.insert(all.end(), {make(steps_.distorted), device_});
+    found->every_frame |= metric_.every_frame;
+    return static_cast<int>(found - all.begin());
+  }
+
+  Pass& pass(int index) override { return *steps_.measurements[index].pass; }
+
+  Plan::Steps& steps_;
+  const Metric& metric_;
+  OptionValues options_;
+  DeviceHandle device_;
+  const WarningSink& warn_;
+  std::vector<std::string> warnings_;
+};
+
+void note_placement(Plan::Steps& steps, const Metric& metric, const DeviceHandle& device) {
+  Placement placement{std::string(metric.name), "cpu", std::string(simd::name(steps.target))};
+  if (device) {
+    placement.backend = device->info().backend;
+    placement.unit = device->info().name;
+  }
+  const bool listed = std::ranges::any_of(steps.placements, [&](const Placement& other) {
+    return other.metric == placement.metric && other.backend == placement.backend;
+  });
+  if (!listed) steps.placements.push_back(std::move(placement));
+}
+
+// Only once every variant is known are the sizes final.
+void lay_out(Plan::Steps& steps) {
+  for (auto& measurement : steps.measurements) {
+    const Reads reads = measurement.pass->reads();
+    measurement.lag = reads.lag;
+    measurement.offset = steps.sums_bytes;
+    steps.sums_bytes += round_up(measurement.pass->sums_bytes(), sizeof(uint64_t));
+    steps.needs_neighbours |= reads.lag > 0;
+    if (reads.chroma) steps.planes = steps.format.planes();
+  }
+  for (const auto& formulas : steps.formulas) steps.lookahead = std::max(steps.lookahead, formulas.lookahead);
+  steps.needs_neighbours |= steps.lookahead > 0;
+}
+
+}  // namespace
+
+Plan::Plan(const Features& features, const Format& format, const PlanSettings& settings) {
+  format.check();
+  if (settings.distorted < 1) fail("a plan needs at least one distorted video");
+  auto steps = std::make_shared<Steps>();
+  steps->format = format;
+  steps->distorted = settings.distorted;
+  steps->subsample = std::max(1U, settings.subsample);
+  steps->target = simd::best_target(settings.cpumask);
+
+  std::map<std::string_view, DeviceHandle> devices{{"", settings.device}};
+  if (settings.device) devices[settings.device->info().backend] = settings.device;
+  for (const auto& request : features.requests()) {
+    if (!devices.contains(request->backend))
+      devices[request->backend] = settings.open_backend(request->backend);
+    const DeviceHandle& device = devices[request->backend];
+    RequestPlanner(*steps, *request, device, settings.warn).plan();
+    note_placement(*steps, *request->metric, device);
+  }
+  lay_out(*steps);
+  steps_ = std::move(steps);
+}
+
+const Format& Plan::format() const { return steps_->format; }
+int Plan::planes() const { return steps_->planes; }
+const std::vector<Placement>& Plan::placements() const { return steps_->placements; }
+
+}  // namespace lockstep

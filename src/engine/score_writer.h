@@ -1,0 +1,43 @@
+// Turns the sums of frames, given in order, into scores.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/steps.h"
+#include "lockstep/score_table.h"
+
+namespace lockstep {
+
+struct FrameSums {
+  uint32_t index;
+  std::vector<uint64_t> words;
+};
+
+class ScoreWriter {
+ public:
+  ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable> tables);
+
+  void add(FrameSums frame);
+  void flush();
+
+ private:
+  class View;
+  struct Video {
+    ScoreTable* table;
+    std::vector<Column*> columns;  // by Key
+    std::vector<std::unique_ptr<Summary>> summaries;
+  };
+
+  // For the frame that is `age` frames older than the newest, if there is one.
+  void run(const Plan::Steps::Formulas& formulas, int age);
+
+  const Plan::Steps& steps_;
+  std::vector<Video> videos_;
+  std::deque<FrameSums> recent_;  // newest first
+};
+
+}  // namespace lockstep

@@ -1,0 +1,160 @@
+#include "lockstep/scorer.h"
+
+#include <algorithm>
+#include <deque>
+#include <exception>
+#include <vector>
+
+#include "core/fail.h"
+#include "engine/executor.h"
+#include "engine/score_writer.h"
+#include "gpu/transfer.h"
+
+namespace lockstep {
+
+class Scorer::Stream {
+ public:
+  Stream(const Plan& plan, std::span<ScoreTable> tables, const ScorerSettings& settings)
+      : plan_(plan), steps_(plan_.steps()), on_sums_(settings.on_sums), writer_(steps_, tables) {
+    if (std::ssize(tables) != steps_.distorted) {
+      fail("the plan is for {} distorted videos, but there are {} score tables", steps_.distorted,
+           tables.size());
+    }
+    std::vector<DeviceHandle> devices;
+    for (const auto& measurement : steps_.measurements) {
+      if (std::ranges::count(devices, measurement.device) == 0) devices.push_back(measurement.device);
+    }
+    // GPUs come first: they work on while the calling thread does the CPU's share.
+    for (const DeviceHandle& device : devices) {
+      if (device) executors_.push_back(make_gpu_executor(steps_, device, settings));
+    }
+    if (executors_.size() < devices.size() || devices.empty()) {
+      executors_.push_back(make_cpu_executor(steps_, settings));
+    }
+    for (const auto& executor : executors_) depth_ = std::max(depth_, executor->depth());
+  }
+
+  const PicturePool& pictures() const { return executors_.front()->pictures(); }
+
+  void push(uint32_t index, const Picture& reference, std::span<const Picture> distorted) {
+    rethrow_failure();
+    check_frame(index, reference, distorted);
+    keeping_failure([&] {
+      if (depth_ > 0 && in_flight_.size() == depth_) finish_oldest();
+      FrameSums& frame = in_flight_.emplace_back(
+          FrameSums{index, std::vector<uint64_t>(steps_.sums_bytes / sizeof(uint64_t))});
+      for (const auto& executor : executors_) {
+        executor->start(index, reference, distorted, reinterpret_cast<std::byte*>(frame.words.data()));
+      }
+      ++pushed_;
+      if (!steps_.needs_neighbours) seen_.set(index, 0);
+      if (depth_ == 0) finish_oldest();
+    });
+  }
+
+  void wait_for(uint32_t index) {
+    keeping_failure([&] {
+      const uint64_t last = uint64_t{index} + steps_.lookahead;
+      while (std::ranges::any_of(in_flight_, [&](const FrameSums& frame) { return frame.index <= last; })) {
+        finish_oldest();
+      }
+    });
+  }
+
+  void flush() {
+    if (flushed_) return;
+    keeping_failure([&] {
+      while (!in_flight_.empty()) finish_oldest();
+      writer_.flush();
+      flushed_ = true;
+    });
+  }
+
+ private:
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  template <class Work>
+  void keeping_failure(Work work) {
+    rethrow_failure();
+    try {
+      work();
+    } catch (...) {
+      failure_ = std::current_exception();
+      throw;
+    }
+  }
+
+  void check_frame(uint32_t index, const Picture& reference, std::span<const Picture> distorted) const {
+    if (flushed_) fail("frame {} comes after the end of the stream", index);
+    if (steps_.needs_neighbours && index != pushed_) {
+      fail("frame {} came where frame {} was due; motion needs every frame, in order from 0", index, pushed_);
+    }
+    if (seen_.get(index)) fail("frame {} was given twice", index);
+    if (std::ssize(distorted) != steps_.distorted) {
+      fail("frame {} has {} distorted pictures, not {}", index, distorted.size(), steps_.distorted);
+    }
+    check_picture(index, "reference", reference);
+    for (const Picture& picture : distorted) check_picture(index, "distorted", picture);
+  }
+
+  void check_picture(uint32_t index, std::string_view role, const Picture& picture) const {
+    if (!picture) fail("frame {}: the {} picture is empty", index, role);
+    const Format& format = steps_.format;
+    if (picture.format() != format) {
+      fail("frame {}: the {} picture is {}, not {}", index, role, picture.format().describe(),
+           format.describe());
+    }
+    for (int p = 0; p < steps_.planes; ++p) {
+      const Plane& plane = picture.plane(p);
+      if (plane.data == nullptr)
+        fail("frame {}: a metric needs chroma, which the {} picture lacks", index, role);
+      if (std::abs(plane.pitch) < ptrdiff_t{format.plane_width(p)} * format.sample_bytes()) {
+        fail("frame {}: the pitch of plane {} of the {} picture is less than its width", index, p, role);
+      }
+    }
+  }
+
+  void finish_oldest() {
+    for (const auto& executor : executors_) executor->finish_oldest();
+    FrameSums frame = std::move(in_flight_.front());
+    in_flight_.pop_front();
+    if (on_sums_) on_sums_(frame.index, std::as_bytes(std::span(frame.words)));
+    writer_.add(std::move(frame));
+  }
+
+  Plan plan_;
+  const Plan::Steps& steps_;
+  decltype(ScorerSettings::on_sums) on_sums_;
+  ScoreWriter writer_;
+  size_t depth_ = 0;
+  uint64_t pushed_ = 0;
+  Column seen_{"", ""};  // the indices so far, where any order is allowed
+  bool flushed_ = false;
+  std::exception_ptr failure_;
+  std::deque<FrameSums> in_flight_;
+  std::vector<std::unique_ptr<Executor>> executors_;  // last, since they write into in_flight_
+};
+
+Scorer::Scorer(const Plan& plan, std::span<ScoreTable> tables, const ScorerSettings& settings)
+    : stream_(std::make_unique<Stream>(plan, tables, settings)) {}
+
+Scorer::~Scorer() = default;
+
+const PicturePool& Scorer::pictures() const { return stream_->pictures(); }
+
+void Scorer::push(uint32_t index, const Picture& reference, std::span<const Picture> distorted) {
+  stream_->push(index, reference, distorted);
+}
+
+void Scorer::wait_for(uint32_t index) { stream_->wait_for(index); }
+
+void Scorer::flush() { stream_->flush(); }
+
+PicturePool device_picture_pool(const DeviceHandle& device, const Format& format, int planes) {
+  if (!device) fail("device pictures need a GPU");
+  return gpu::picture_pool(device, gpu::Memory::kDevice, format, planes);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,54 @@
+// The inside of a Plan.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "engine/request.h"
+#include "lockstep/plan.h"
+#include "metrics/metric.h"
+#include "simd/target.h"
+
+namespace lockstep {
+
+struct Plan::Steps {
+  struct Measurement {
+    std::unique_ptr<Pass> pass;
+    DeviceHandle device;
+    int lag = 0;
+    bool every_frame = false;
+    size_t offset = 0;  // within a frame's sums
+  };
+  struct Formulas {
+    std::function<void(FrameScores&)> run;
+    int lookahead = 0;
+    bool every_frame = false;
+  };
+  struct PlannedColumn {
+    ColumnNames names;
+    Written written;
+  };
+
+  bool keeps(uint32_t frame) const { return frame % subsample == 0; }
+  bool runs(const Measurement& measurement, uint32_t frame) const {
+    return frame >= static_cast<uint32_t>(measurement.lag) && (measurement.every_frame || keeps(frame));
+  }
+
+  Format format;
+  int distorted = 1;
+  unsigned subsample = 1;
+  simd::Target target = simd::Target::kPlain;
+  int planes = 1;
+  int lookahead = 0;
+  bool needs_neighbours = false;
+  size_t sums_bytes = 0;
+
+  std::vector<Measurement> measurements;
+  std::vector<Formulas> formulas;
+  std::vector<std::function<std::unique_ptr<Summary>()>> summaries;
+  std::vector<PlannedColumn> columns;
+  std::vector<Placement> placements;
+};
+
+}  // namespace lockstep
