@@ -37,11 +37,14 @@ struct Track {
 };
 
 template <class Sample>
-void widen_row(const Sample* from, int width, int shift, int16_t* to) {
-  int x = 0;
-  for (; x + kRunWidth <= width; x += kRunWidth)
-    StoreU(ShiftLeftSame(load_samples(from + x), shift), d16, to + x);
-  if (x < width) StoreU(ShiftLeftSame(load_samples(from + x, width - x), shift), d16, to + x);
+HWY_NOINLINE void widen_row(const Sample* from, int width, int shift, int16_t* to) {
+  const auto widen = [&](V16 samples)
+                         HWY_ATTR { return sizeof(Sample) == 1 ? samples : ShiftLeftSame(samples, shift); };
+  // A ring's rows are aligned from kMargin on.
+  StoreU(widen(load_samples(from, kMargin)), d16, to);
+  int x = kMargin;
+  for (; x + kRunWidth <= width; x += kRunWidth) Store(widen(load_samples(from + x)), d16, to + x);
+  Store(widen(load_samples(from + x, width - x)), d16, to + x);
 }
 
 class Kernel final : public CpuKernel<Measure> {
@@ -79,7 +82,7 @@ class Kernel final : public CpuKernel<Measure> {
   template <class Sample>
   void feed(const Picture& reference, std::span<const Picture> distorted) {
     constexpr bool kBytes = sizeof(Sample) == 1;
-    const int shift = kBytes ? 0 : 16 - job_.format.depth;
+    const int shift = 16 - job_.format.depth;
     progress_ = {};
     for (int y = 0; y < height_; ++y) {
       for (size_t i = 0; i < active_.size(); ++i) {

@@ -9,7 +9,9 @@
 #define LOCKSTEP_VIF_FILTER_INL_H
 #endif
 
+#include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "metrics/vif/cpu/tile.h"
 #include "simd/vectors-inl.h"
@@ -52,10 +54,7 @@ struct TapTable {
 template <int kScale>
 class Taps {
  public:
-  HWY_INLINE explicit Taps(const TapTable& table) : stored_(table.pairs[kScale]) {
-    UNROLL
-    for (int i = 0; i < kTapPairs; ++i) held_[i] = Load(d32, stored_[i]);
-  }
+  HWY_INLINE explicit Taps(const TapTable& table) : Taps(table, std::make_index_sequence<kTapPairs>()) {}
 
   // Adds the words of `pairs`, weighted as if at `offset` and `offset + 1` from the centre.
   HWY_INLINE V32 apply(int offset, V16 pairs, V32 sum) const {
@@ -68,6 +67,11 @@ class Taps {
   }
 
  private:
+  // g++ would turn a loop into a copy through the stack.
+  template <size_t... kIndex>
+  HWY_INLINE Taps(const TapTable& table, std::index_sequence<kIndex...> /*indices*/)
+      : stored_(table.pairs[kScale]), held_{Load(d32, stored_[kIndex])...} {}
+
   const int32_t (*stored_)[kLanes];
   V32 held_[kTapPairs];
 };
