@@ -56,6 +56,9 @@ class Picture {
   const Block* block_ = nullptr;
 };
 
+// Copies the samples of the first `planes` planes between host pictures of one format.
+void copy_planes(const Picture& from, const Picture& to, int planes);
+
 // Where the planes of a pool's picture lie in its block. Rows are padded to 32 samples, as libvmaf's are.
 struct PictureLayout {
   PictureLayout(const Format& format, int planes);

@@ -1,5 +1,6 @@
 #include "lockstep/picture.h"
 
+#include <cstring>
 #include <mutex>
 #include <new>
 #include <vector>
@@ -29,6 +30,16 @@ class HostBlock final : public Block {
 }  // namespace
 
 std::unique_ptr<Block> allocate_host_block(size_t bytes) { return std::make_unique<HostBlock>(bytes); }
+
+void copy_planes(const Picture& from, const Picture& to, int planes) {
+  const Format& format = from.format();
+  for (int plane = 0; plane < planes; ++plane) {
+    const size_t bytes = static_cast<size_t>(format.plane_width(plane)) * format.sample_bytes();
+    for (int y = 0; y < format.plane_height(plane); ++y) {
+      std::memcpy(to.plane(plane).row<std::byte>(y), from.plane(plane).row<std::byte>(y), bytes);
+    }
+  }
+}
 
 PictureLayout::PictureLayout(const Format& format, int planes) {
   format.check();

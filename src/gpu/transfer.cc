@@ -1,7 +1,6 @@
 #include "gpu/transfer.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/fail.h"
 
@@ -30,16 +29,6 @@ void add_copies(const Picture& from, const Picture& to, int planes, std::vector<
   for (int plane = 0; plane < planes; ++plane) {
     const size_t bytes = from.plane(plane).pitch * from.format().plane_height(plane);
     copies.push_back({{buffer_of(from), offset(from, plane), bytes}, buffer_of(to), offset(to, plane)});
-  }
-}
-
-void copy_rows(const Picture& from, const Picture& to, int planes) {
-  const Format& format = from.format();
-  for (int plane = 0; plane < planes; ++plane) {
-    const size_t bytes = static_cast<size_t>(format.plane_width(plane)) * format.sample_bytes();
-    for (int y = 0; y < format.plane_height(plane); ++y) {
-      std::memcpy(to.plane(plane).row<std::byte>(y), from.plane(plane).row<std::byte>(y), bytes);
-    }
   }
 }
 
@@ -104,7 +93,7 @@ Picture Uploader::stage(const Picture& picture, Uploads& uploads) {
   Picture pinned = pinned_.take();
   uploads.staging.push_back(
       copiers_.run([from = foreign_.on_host(picture), pinned,
-                    planes = pinned_.planes()](unsigned /*worker*/) { copy_rows(from, pinned, planes); }));
+                    planes = pinned_.planes()](unsigned /*worker*/) { copy_planes(from, pinned, planes); }));
   return pinned;
 }
 

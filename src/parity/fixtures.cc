@@ -1,0 +1,142 @@
+#include "parity/fixtures.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+
+#include "core/borders.h"
+#include "core/grid.h"
+
+namespace lockstep::parity {
+namespace {
+
+// Content is made with 16 bits and cut to the clip's depth.
+constexpr int kWhite = 65535;
+constexpr int kGrey = 32768;
+
+// 16 random bits that depend on nothing but the arguments.
+int random_at(int x, int y, uint32_t stream) {
+  uint32_t bits =
+      static_cast<uint32_t>(x) * 0x9E3779B1U ^ static_cast<uint32_t>(y) * 0x85EBCA77U ^ stream * 0xC2B2AE3DU;
+  bits = (bits ^ bits >> 16) * 0x7FEB352DU;
+  bits = (bits ^ bits >> 15) * 0x846CA68BU;
+  return static_cast<int>(bits >> 16);
+}
+
+// Random values `cell` samples apart, interpolated, around zero.
+int cloud_at(int x, int y, int cell, uint32_t stream) {
+  int sum = 0;
+  for (int corner = 0; corner < 4; ++corner) {
+    const int right = corner % 2;
+    const int below = corner / 2;
+    sum += (right != 0 ? x % cell : cell - x % cell) * (below != 0 ? y % cell : cell - y % cell) *
+           random_at(x / cell + right, y / cell + below, stream);
+  }
+  return sum / (cell * cell) - kGrey;
+}
+
+struct Place {
+  int width;
+  int height;
+  int frame;
+  int plane;
+
+  uint32_t stream(uint32_t seed) const { return (seed * 64 + frame) * 4 + plane; }
+  bool on_border(int x, int y) const { return x == 0 || y == 0 || x == width - 1 || y == height - 1; }
+};
+
+int reference_at(Content content, const Place& place, int x, int y) {
+  const int noise = random_at(x, y, place.stream(0));
+  switch (content) {
+    case Content::kScene: {
+      const int moved = x + place.frame * (place.frame + 3) / 2;  // it speeds up, so that motion varies
+      const int detail =
+          cloud_at(moved, y, 5, place.plane + 3) / 3 + cloud_at(moved, y, 2, place.plane + 6) / 6;
+      return kGrey + cloud_at(moved, y, 24, place.plane) / 2 + ((moved / 40 + y / 28) % 4 == 3 ? 0 : detail);
+    }
+    case Content::kNoise: return noise;
+    case Content::kExtremes: {
+      const std::array lit{noise % 2, (x + y) % 2, x % 2, place.frame % 2};
+      return kWhite * lit.at((2 * x / place.width + 2 * (2 * y / place.height) + place.frame / 2) % 4);
+    }
+    case Content::kFlat: return kGrey + 700 * place.frame * place.frame;
+    case Content::kBorder: return place.on_border(x, y) ? noise : kGrey;
+  }
+  return 0;
+}
+
+int distorted_at(Content content, const Place& place, const Grid<int>& reference, unsigned seed, int x,
+                 int y) {
+  const int own = reference(x, y);
+  const int noise = random_at(x, y, place.stream(seed + 1));
+  const int blurred =
+      (4 * own + reference(mirror(x - 1, place.width), y) + reference(mirror(x + 1, place.width), y) +
+       reference(x, mirror(y - 1, place.height)) + reference(x, mirror(y + 1, place.height))) /
+      8;
+  const size_t turn = (4 * x / place.width + place.frame + seed) % 4;
+  switch (content) {
+    case Content::kScene:
+      return std::array{blurred, kGrey + (own - kGrey) * 3 / 2, own + (noise - kGrey) / 12, own}.at(turn);
+    case Content::kNoise: return std::array{noise, blurred, own + (noise - kGrey) / 128, own}.at(turn);
+    case Content::kExtremes: return std::array{kWhite - own, kWhite * (noise % 2), own, blurred}.at(turn);
+    case Content::kFlat: return own + (noise - kGrey) / 48;
+    case Content::kBorder: return place.on_border(x, y) ? (own + noise) / 2 : own;
+  }
+  return 0;
+}
+
+void store(const Grid<int>& values, const Picture& picture, int plane) {
+  const int depth = picture.format().depth;
+  for (int y = 0; y < values.height(); ++y) {
+    for (int x = 0; x < values.width(); ++x) {
+      const int sample = std::clamp(values(x, y), 0, kWhite) >> (16 - depth);
+      if (depth > 8) {
+        picture.plane(plane).row<uint16_t>(y)[x] = static_cast<uint16_t>(sample);
+      } else {
+        picture.plane(plane).row<uint8_t>(y)[x] = static_cast<uint8_t>(sample);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Clip make_clip(Content content, const Format& format, int frames, unsigned seed) {
+  constexpr std::array kNames{"scene", "noise", "extremes", "flat", "border"};
+  Clip clip{fmt::format("{} {}", kNames.at(static_cast<size_t>(content)), format.describe())};
+  const PicturePool pool(format, format.planes());
+  for (int frame = 0; frame < frames; ++frame) {
+    clip.reference.push_back(pool.take());
+    clip.distorted.push_back(pool.take());
+    for (int plane = 0; plane < format.planes(); ++plane) {
+      const Place place{format.plane_width(plane), format.plane_height(plane), frame, plane};
+      const Grid<int> reference(place.width, place.height,
+                                [&](int x, int y) { return reference_at(content, place, x, y); });
+      const Grid<int> distorted(place.width, place.height, [&](int x, int y) {
+        return distorted_at(content, place, reference, seed, x, y);
+      });
+      store(reference, clip.reference.back(), plane);
+      store(distorted, clip.distorted.back(), plane);
+    }
+  }
+  return clip;
+}
+
+std::vector<Clip> standard_clips() {
+  constexpr int kFrames = 5;  // enough for the widest window of motion
+  return {make_clip(Content::kScene, {97, 67, 8, Chroma::k420}, kFrames),
+          make_clip(Content::kScene, {277, 35, 10, Chroma::k400}, kFrames),
+          make_clip(Content::kNoise, {40, 59, 12, Chroma::k444}, kFrames),
+          make_clip(Content::kExtremes, {41, 37, 16, Chroma::k422}, kFrames),
+          make_clip(Content::kBorder, {35, 33, 8, Chroma::k420}, kFrames),
+          make_clip(Content::kBorder, {18, 23, 14, Chroma::k444}, kFrames),
+          make_clip(Content::kFlat, {32, 20, 11, Chroma::k444}, kFrames),
+          make_clip(Content::kScene, {17, 17, 13, Chroma::k444}, kFrames),
+          make_clip(Content::kNoise, {16, 16, 15, Chroma::k420}, kFrames),
+          make_clip(Content::kNoise, {3, 3, 9, Chroma::k444}, kFrames)};
+}
+
+}  // namespace lockstep::parity

@@ -1,0 +1,33 @@
+// Generated clips that expose the usual faults of a fast path. They are the same on every machine.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lockstep/picture.h"
+
+namespace lockstep::parity {
+
+struct Clip {
+  std::string name;
+  std::vector<Picture> reference;
+  std::vector<Picture> distorted;
+
+  const Format& format() const { return reference.front().format(); }
+};
+
+enum class Content {
+  kScene,     // moving texture and flat parts; the copy is blurred, sharpened, grainy and exact by turns
+  kNoise,     // the full range, with unrelated or nearby values in the copy
+  kExtremes,  // only black and white, as noise, stripes and flashes
+  kFlat,      // one grey, with faint grain in the copy
+  kBorder,    // only the outermost samples differ from grey
+};
+
+// Another `seed` changes the distorted pictures alone.
+Clip make_clip(Content content, const Format& format, int frames, unsigned seed = 0);
+
+// Small clips of odd and tiny sizes, at every depth and in every chroma format.
+std::vector<Clip> standard_clips();
+
+}  // namespace lockstep::parity

@@ -1,0 +1,1 @@
+lockstep_test(equality SOURCES equality_test.cc guarded_picture.cc USES lockstep_parity lockstep_test_support)

@@ -1,0 +1,5 @@
+add_library(lockstep_test_support STATIC devices.cc)
+target_include_directories(lockstep_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(lockstep_test_support PUBLIC lockstep GTest::gtest)
+list(JOIN LOCKSTEP_BACKENDS "," built)
+target_compile_definitions(lockstep_test_support PRIVATE LOCKSTEP_BUILT_BACKENDS="${built}")
