@@ -1,0 +1,119 @@
+#include "input/byte_source.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/fail.h"
+#include "input/descriptor.h"
+#include "input/pipe_source.h"
+
+namespace lockstep::input {
+namespace {
+
+class FileSource final : public ByteSource {
+ public:
+  FileSource(std::string path, std::shared_ptr<const Descriptor> file, uint64_t position)
+      : ByteSource(std::move(path)), file_(std::move(file)), position_(position) {}
+
+  std::string_view peek(size_t count) override {
+    if (window_position_ != position_ || window_.size() < count) {
+      window_position_ = position_;
+      window_.resize(2 * count);  // a line is found by peeking ever further
+      iovec whole{window_.data(), window_.size()};
+      window_.resize(read({&whole, 1}));
+      position_ = window_position_;
+    }
+    return std::string_view(window_).substr(0, count);
+  }
+
+  uint64_t skip(uint64_t count) override {
+    count = std::min(count, *remaining());
+    position_ += count;
+    return count;
+  }
+
+  std::optional<uint64_t> remaining() const override {
+    struct stat status {};
+    if (::fstat(file_->get(), &status) != 0) fail_with_errno("read", path());
+    return std::max<uint64_t>(status.st_size, position_) - position_;
+  }
+
+  std::unique_ptr<ByteSource> fork() const override {
+    return std::make_unique<FileSource>(path(), file_, position_);
+  }
+
+ private:
+  size_t read_some(std::span<const iovec> pieces) override {
+    const ssize_t count =
+        ::preadv(file_->get(), pieces.data(), static_cast<int>(pieces.size()), static_cast<off_t>(position_));
+    if (count < 0) fail_with_errno("read", path());
+    position_ += count;
+    return count;
+  }
+
+  std::shared_ptr<const Descriptor> file_;
+  uint64_t position_;
+  uint64_t window_position_ = 0;
+  std::string window_;
+};
+
+// A blocking open of one FIFO would hang if its writer is waiting for us to open the other.
+Descriptor open_without_waiting(const std::string& path) {
+  Descriptor file(names_standard_input(path) ? ::dup(STDIN_FILENO)
+                                             : ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  if (file.get() < 0) fail_with_errno("open", path);
+  return file;
+}
+
+}  // namespace
+
+uint64_t ByteSource::read(std::span<iovec> pieces) {
+  uint64_t total = 0;
+  size_t count = 0;
+  while (true) {
+    while (!pieces.empty() && count >= pieces.front().iov_len) {
+      count -= pieces.front().iov_len;
+      pieces = pieces.subspan(1);
+    }
+    if (pieces.empty()) return total;
+    pieces.front().iov_base = static_cast<std::byte*>(pieces.front().iov_base) + count;
+    pieces.front().iov_len -= count;
+    count = read_some(pieces);
+    if (count == 0) return total;
+    total += count;
+  }
+}
+
+bool names_standard_input(std::string_view path) { return path == "-" || path == "/dev/stdin"; }
+
+std::vector<std::unique_ptr<ByteSource>> open_byte_sources(std::span<const std::string> paths,
+                                                           const WarningSink& announce) {
+  if (std::ranges::count_if(paths, names_standard_input) > 1) fail("only one input can be standard input");
+  std::vector<std::unique_ptr<ByteSource>> sources;
+  PipeGroup pipes(announce);
+  std::set<std::pair<dev_t, ino_t>> fifos;
+  for (const std::string& path : paths) {
+    Descriptor file = open_without_waiting(path);
+    struct stat status {};
+    if (::fstat(file.get(), &status) != 0) fail_with_errno("open", path);
+    if (S_ISDIR(status.st_mode)) fail(std::errc::is_a_directory, "\"{}\" is a directory, not a video", path);
+    if (::isatty(file.get()) != 0)
+      fail("\"{}\" is a terminal, not a video; pipe one in or name a file", path);
+    if (S_ISFIFO(status.st_mode) && !fifos.emplace(status.st_dev, status.st_ino).second) {
+      fail("\"{}\" is a pipe that is named twice; each input needs its own", path);
+    }
+    if (S_ISREG(status.st_mode)) {
+      const off_t position = ::lseek(file.get(), 0, SEEK_CUR);
+      sources.push_back(
+          std::make_unique<FileSource>(path, std::make_shared<Descriptor>(std::move(file)), position));
+    } else {
+      sources.push_back(pipes.add(path, std::move(file)));
+    }
+  }
+  return sources;
+}
+
+}  // namespace lockstep::input

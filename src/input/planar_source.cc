@@ -1,0 +1,132 @@
+#include "input/planar_source.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <vector>
+
+#include "core/arithmetic.h"
+#include "core/fail.h"
+#include "input/samples.h"
+
+namespace lockstep::input {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "samples are read as they are stored");
+
+constexpr size_t kCachedBytes = size_t{128} << 10;  // rows that are checked are read this much at a time
+constexpr int kMaxScatteredRows = 512;              // two pieces each, and readv takes 1024
+
+size_t stored_row_bytes(const Format& format, int plane) {
+  return size_t{1} * divide_up(format.width, 1 << format.shift_x(plane)) * format.sample_bytes();
+}
+
+int stored_rows(const Format& format, int plane) {
+  return divide_up(format.height, 1 << format.shift_y(plane));
+}
+
+bool has_spare_bits(const Format& format) { return format.depth < 8 * format.sample_bytes(); }
+
+std::string_view likely_format(std::span<const uint16_t> row, const SourceInfo& info) {
+  const int spare_bits = 16 - info.format.depth;
+  if (std::countr_zero(bits_used(row)) >= spare_bits) {
+    return "the samples look high-aligned, as in P010; convert them to a planar format such as yuv420p10le";
+  }
+  const auto fits_swapped = [&](uint16_t sample) { return (sample & 0xff) >> (8 - spare_bits) == 0; };
+  if (std::ranges::all_of(row, fits_swapped)) return "the samples look big-endian, or the video is 8-bit";
+  if (std::bit_width(bits_used(row)) <= 12) return "the video may be 12-bit, or 8-bit";
+  return info.raw ? "the video is probably 8-bit (-b 8)"
+                  : "the frame is damaged, or the header's depth is wrong";
+}
+
+}  // namespace
+
+uint64_t stored_frame_bytes(const Format& format) {
+  uint64_t bytes = 0;
+  for (int plane = 0; plane < format.planes(); ++plane) {
+    bytes += stored_row_bytes(format, plane) * stored_rows(format, plane);
+  }
+  return bytes;
+}
+
+std::optional<Frame> PlanarSource::next(const PicturePool& pool) {
+  if (!begin_frame(*bytes_, next_frame_)) return std::nullopt;
+  const uint64_t frame = next_frame_++;
+  const std::shared_ptr<ByteSource> cursor = bytes_->fork();
+  if (!cursor) {
+    const Picture picture = pool.take();
+    read_frame(*bytes_, frame, picture);
+    return Frame{picture};
+  }
+  require_whole(frame, bytes_->skip(frame_bytes_));
+  const Picture picture = pool.take();
+  return Frame{picture, [this, cursor, frame, picture] { read_frame(*cursor, frame, picture); }};
+}
+
+bool PlanarSource::skip() {
+  if (!begin_frame(*bytes_, next_frame_)) return false;
+  require_whole(next_frame_++, bytes_->skip(frame_bytes_));
+  return true;
+}
+
+void PlanarSource::read_frame(ByteSource& bytes, uint64_t frame, const Picture& picture) const {
+  uint64_t found = 0;
+  for (int plane = 0; plane < info_.format.planes() && picture.plane(plane).data != nullptr; ++plane) {
+    found += read_plane(bytes, frame, picture, plane);
+  }
+  require_whole(frame, found + bytes.skip(frame_bytes_ - found));
+}
+
+uint64_t PlanarSource::read_plane(ByteSource& bytes, uint64_t frame, const Picture& picture,
+                                  int plane) const {
+  const Format& format = info_.format;
+  const Plane& target = picture.plane(plane);
+  const int rows = format.plane_height(plane);
+  const size_t kept = size_t{1} * format.plane_width(plane) * format.sample_bytes();
+  const size_t stored = stored_row_bytes(format, plane);
+  const bool packed = kept == stored && static_cast<size_t>(target.pitch) == kept;
+
+  int batch = packed ? rows : kMaxScatteredRows;
+  if (has_spare_bits(format)) batch = std::min(batch, static_cast<int>(kCachedBytes / stored));
+
+  uint64_t found = 0;
+  std::vector<iovec> pieces;
+  uint16_t odd_column = 0;
+  for (int top = 0; top < rows; top += batch) {
+    const int bottom = std::min(rows, top + batch);
+    pieces.clear();
+    if (packed) pieces.push_back({target.row<std::byte>(top), kept * (bottom - top)});
+    for (int y = top; y < bottom && !packed; ++y) {
+      pieces.push_back({target.row<std::byte>(y), kept});
+      if (stored > kept) pieces.push_back({&odd_column, stored - kept});
+    }
+    found += bytes.read(pieces);
+    if (found < stored * bottom) return found;
+    if (has_spare_bits(format)) check_samples(frame, picture, plane, top, bottom);
+  }
+  return stored_rows(format, plane) > rows ? found + bytes.skip(stored) : found;
+}
+
+void PlanarSource::check_samples(uint64_t frame, const Picture& picture, int plane, int top,
+                                 int bottom) const {
+  constexpr std::array kPlaneNames{"Y", "Cb", "Cr"};
+  const int maximum = (1 << info_.format.depth) - 1;
+  for (int y = top; y < bottom; ++y) {
+    const std::span<const uint16_t> row(picture.plane(plane).row<uint16_t>(y),
+                                        info_.format.plane_width(plane));
+    if (bits_used(row) <= maximum) continue;
+    fail("\"{}\", frame {}: row {} of {} has the sample {}, above the {}-bit maximum of {}; {}", info_.path,
+         frame, y, kPlaneNames.at(plane), std::ranges::max(row), info_.format.depth, maximum,
+         likely_format(row, info_));
+  }
+}
+
+void PlanarSource::require_whole(uint64_t frame, uint64_t bytes_found) const {
+  if (bytes_found == frame_bytes_) return;
+  fail("\"{}\", frame {}: cut short after {} of its {} bytes; {}", info_.path, frame, bytes_found,
+       frame_bytes_,
+       info_.raw ? "check -w, -h, -p and -b, and that the video was written in full"
+                 : "write the video again, or stop before this frame with --frame_cnt");
+}
+
+}  // namespace lockstep::input

@@ -1,0 +1,28 @@
+#include "input/samples.h"
+
+namespace lockstep::input {
+namespace {
+
+template <class Sample>
+void widen_samples(std::span<const Sample> in, int shift, int repeat_shift, uint16_t* out) {
+  for (const Sample sample : in) *out++ = static_cast<uint16_t>(sample << shift | sample >> repeat_shift);
+}
+
+}  // namespace
+
+uint16_t bits_used(std::span<const uint16_t> samples) {
+  uint16_t bits = 0;
+#pragma GCC unroll 4
+  for (const uint16_t sample : samples) bits |= sample;
+  return bits;
+}
+
+void widen_row(std::span<const uint8_t> in, int shift, int repeat_shift, uint16_t* out) {
+  widen_samples(in, shift, repeat_shift, out);
+}
+
+void widen_row(std::span<const uint16_t> in, int shift, int repeat_shift, uint16_t* out) {
+  widen_samples(in, shift, repeat_shift, out);
+}
+
+}  // namespace lockstep::input

@@ -1,0 +1,14 @@
+// Raises the depth of a video.
+#pragma once
+
+#include <memory>
+
+#include "input/source.h"
+
+namespace lockstep::input {
+
+// Shifts samples left. With `repeat_top_bits` luma's new bits repeat its top ones, so that white stays white
+// in full-range video, as in FFmpeg.
+std::unique_ptr<Source> widen(std::unique_ptr<Source> source, int depth, bool repeat_top_bits);
+
+}  // namespace lockstep::input

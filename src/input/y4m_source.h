@@ -1,0 +1,12 @@
+// Reads YUV4MPEG2 streams.
+#pragma once
+
+#include <memory>
+
+#include "input/source.h"
+
+namespace lockstep::input {
+
+std::unique_ptr<Source> open_y4m(std::unique_ptr<ByteSource> bytes, const WarningSink& warn);
+
+}  // namespace lockstep::input
