@@ -1,0 +1,60 @@
+// What a command line asks for.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cli/requests.h"
+#include "input/inputs.h"
+#include "lockstep/report.h"
+
+namespace lockstep::cli {
+
+struct DeviceRequest {
+  std::string backend = "auto";
+  std::optional<int> index;                          // --device
+  std::map<std::string, int, std::less<>> index_of;  // --BACKEND_device
+  std::set<std::string, std::less<>> forbidden;      // --no_BACKEND
+  uint32_t gpumask = 0;
+};
+
+// The parts of -w, -h, -p and -b that were given.
+struct RawFlags {
+  std::optional<int> width;
+  std::optional<int> height;
+  std::optional<Chroma> chroma;
+  std::optional<int> depth;
+};
+
+enum class Action { kScore, kHelp, kVersion, kListDevices };
+
+struct Arguments {
+  Action action = Action::kScore;
+  input::InputSettings input;
+  RawFlags raw;
+
+  std::vector<ModelRequest> models;
+  std::vector<FeatureRequest> features;
+  bool predict = true;
+  unsigned subsample = 1;
+
+  std::optional<std::string> output;
+  LogFormat log_format = LogFormat::kXml;
+  std::optional<Precision> precision;
+
+  std::optional<unsigned> threads;
+  uint32_t cpumask = 0;
+  DeviceRequest device;
+
+  bool quiet = false;
+  bool explain = false;
+  bool strict = false;
+  std::vector<std::string> warnings;  // held back, since --strict may come later in the line
+};
+
+}  // namespace lockstep::cli

@@ -1,0 +1,31 @@
+// The command's flags. One table drives parsing and help.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/arguments.h"
+
+namespace lockstep::cli {
+
+struct Flag {
+  enum class Origin { kLibvmaf, kLater };
+
+  std::string name;
+  char letter = 0;
+  std::string_view value;  // its name in the help; empty if the flag takes none
+  std::string help;
+  std::function<void(Arguments&, const char* value)> apply;
+  Origin origin = Origin::kLibvmaf;
+};
+
+struct FlagGroup {
+  std::string_view title;
+  std::vector<Flag> flags;
+};
+
+std::vector<FlagGroup> flag_groups();
+
+}  // namespace lockstep::cli

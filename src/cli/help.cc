@@ -1,0 +1,66 @@
+#include "cli/help.h"
+
+#include <fmt/format.h>
+
+#include "cli/flags.h"
+#include "metrics/metric.h"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr std::string_view kModelSyntax = R"(
+A MODEL is items joined by colons, such as version=vmaf_v0.6.1:name=phone:enable_transform
+  version=NAME                a built-in model
+  path=FILE                   a model file; put it in quotes if it has a colon
+  name=NAME                   its column in the log (default: vmaf)
+  enable_transform            apply the model's transform, as for phone scores
+  disable_clip                let scores leave the model's range
+  METRIC.KEY=VALUE            set an option of one of its metrics
+)";
+
+std::string describe_flags() {
+  std::string text;
+  for (const FlagGroup& group : flag_groups()) {
+    text += fmt::format("\n{}:\n", group.title);
+    for (const Flag& flag : group.flags) {
+      const std::string letter = flag.letter != 0 ? fmt::format("-{},", flag.letter) : "";
+      text +=
+          fmt::format("  {:3} {:23} {}\n", letter, fmt::format("--{} {}", flag.name, flag.value), flag.help);
+    }
+  }
+  return text;
+}
+
+std::string describe_models() {
+  std::string text = "\nBuilt-in models:\n";
+  for (const std::string_view version : model_versions()) {
+    text += fmt::format("  {}{}\n", version,
+                        model_available(version) ? "" : " (absent: set VMAF_MODELS to its folder)");
+  }
+  return text;
+}
+
+std::string describe_metrics() {
+  std::string text =
+      "\nMetrics and their options. NAME_BACKEND, such as adm_cuda, runs a metric on that back end.\n";
+  for (const Metric* metric : all_metrics()) {
+    text += fmt::format("\n{}: {}\n", metric->name, metric->summary);
+    for (const OptionSpec& option : metric->options) {
+      text +=
+          fmt::format("  {}{}{} ({}; default {})\n      {}\n", option.name, option.alias.empty() ? "" : ", ",
+                      option.alias, describe_range(option), to_string(option.fallback), option.help);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string help_text() {
+  return fmt::format(
+      "{}\n\nScores a distorted video against its reference. `vmaf parity` checks that the back ends "
+      "agree.\n{}{}{}{}",
+      kUsage, describe_flags(), kModelSyntax, describe_models(), describe_metrics());
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,57 @@
+// The vmaf command.
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <string>
+
+#include "cli/command_line.h"
+#include "cli/console.h"
+#include "cli/devices.h"
+#include "cli/help.h"
+#include "cli/score_command.h"
+#include "cli/usage_error.h"
+#include "input/descriptor.h"
+
+namespace lockstep::cli {
+namespace {
+
+// libvmaf's.
+enum ExitStatus { kSuccess = 0, kBadUsage = 1, kFailedWhileScoring = 234, kFailedToStart = 255 };
+
+void print_to_stdout(const std::string& text) {
+  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+    input::fail_with_errno("write to", "standard output");
+}
+
+int run(int argc, char** argv) {
+  Console console(false, false);
+  ExitStatus failure = kFailedToStart;
+  try {
+    const Arguments arguments = parse_command_line(argc, argv);
+    console = Console(arguments.quiet, arguments.strict);
+    switch (arguments.action) {
+      case Action::kHelp: print_to_stdout(help_text()); break;
+      case Action::kVersion: console.print_line(version()); break;
+      case Action::kListDevices: print_to_stdout(device_list()); break;
+      case Action::kScore:
+        for (const std::string& warning : arguments.warnings) console.warn(warning);
+        ScoreCommand command(arguments, console);
+        failure = kFailedWhileScoring;
+        command.run();
+    }
+    return kSuccess;
+  } catch (const UsageError& error) {
+    console.report_error(fmt::format("{}\n\n{}", error.what(), kUsage));
+    return kBadUsage;
+  } catch (const std::bad_alloc&) {
+    console.report_error("out of memory; fewer --threads need less");
+  } catch (const std::exception& error) {
+    console.report_error(error.what());
+  }
+  return failure;
+}
+
+}  // namespace
+}  // namespace lockstep::cli
+
+int main(int argc, char** argv) { return lockstep::cli::run(argc, argv); }
