@@ -1,0 +1,59 @@
+# shellcheck shell=bash disable=SC2034 # the scripts use these variables
+# What the scripts share. LOCKSTEP_BUILD_DIR names another build folder than build/.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${LOCKSTEP_BUILD_DIR:-$root/build}
+cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+highway_source=/usr/local/src/highway
+python_tools=$root/build-tools
+
+say() { printf '==> %s\n' "$*" >&2; }
+die() {
+  say "error: $*"
+  exit 1
+}
+have() { command -v "$1" >/dev/null; }
+
+# Sorts a script's arguments into CMake's -D settings and the other words.
+split_arguments() {
+  cmake_arguments=()
+  words=()
+  local argument
+  for argument; do
+    if [[ $argument == -D* ]]; then cmake_arguments+=("$argument"); else words+=("$argument"); fi
+  done
+}
+
+# configure SOURCE FOLDER [CMAKE ARGUMENT]...
+configure() {
+  local source=$1 folder=$2 first_time=()
+  shift 2
+  if [[ ! -f $folder/CMakeCache.txt ]]; then
+    if have ninja; then first_time+=(-GNinja); fi
+    if have ccache; then first_time+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+  fi
+  cmake -S "$source" -B "$folder" "${first_time[@]}" "$@"
+}
+
+# compile FOLDER [TARGET]...
+compile() { cmake --build "$1" --parallel "$cores" ${2:+--target "${@:2}"}; }
+
+# run_tests FOLDER [CTEST ARGUMENT]...
+run_tests() { ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error "${@:2}"; }
+
+# Builds and runs the tests whose CTest names match, and no others: test_only FOLDER PATTERN [CTEST ARGUMENT]...
+test_only() {
+  local folder=$1 pattern=$2 targets
+  mapfile -t targets < <(ctest --test-dir "$folder" -N -R "$pattern" 2>/dev/null | sed -n 's/^ *Test *#[0-9]*: \(.*\)/\1_test/p')
+  ((${#targets[@]} > 0)) || die "no test in $folder matches $pattern"
+  compile "$folder" "${targets[@]}"
+  run_tests "$folder" -R "$pattern" "${@:3}"
+}
+
+# build_highway FOLDER [CMAKE ARGUMENT]...
+build_highway() {
+  configure "$highway_source" "$@" --log-level=ERROR -DCMAKE_BUILD_TYPE=Release -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
+    -DBUILD_TESTING=OFF -DHWY_ENABLE_TESTS=OFF -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF
+  compile "$1"
+}
