@@ -1,0 +1,187 @@
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cli/command.h"
+#include "lockstep/device.h"
+#include "lockstep/model.h"
+#include "lockstep/report.h"
+
+namespace lockstep {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+using Command = CommandTest;
+using Cases = std::vector<std::pair<std::string, std::string>>;
+
+// Twice the mean of 20 log10(255 / n), for n from 1 to 4.
+const std::string kScore = "82.459495";
+const std::string kPsnr = "-n --feature psnr ";
+
+TEST_F(Command, PrintsTheScoreUnlessALogTakesIt) {
+  ASSERT_EQ(score("-m path=psnr.json"), 0) << err;
+  EXPECT_EQ(err, "psnr.json: " + kScore + "\n");
+  EXPECT_EQ(out, "");
+  ASSERT_EQ(score("-m path=psnr.json --precision 3 -q"), 0);
+  EXPECT_EQ(err, "psnr.json: 82.5\n");
+  ASSERT_EQ(score("-m path=psnr.json -o log"), 0);
+  EXPECT_EQ(out + err, "");
+  ASSERT_EQ(score(kPsnr + "--frame_cnt 1"), 0);
+  EXPECT_THAT(err, StartsWith("psnr_y: 48.130804\n"));
+}
+
+TEST_F(Command, ATerminalGetsProgressUnlessQuiet) {
+  ASSERT_EQ(score_on_terminal("-m path=psnr.json -o log"), 0);
+  EXPECT_THAT(err, AllOf(StartsWith("VMAF version"), HasSubstr(" 25%  1/4 frames"), HasSubstr(" left"),
+                         HasSubstr("100%"), HasSubstr(kScore)));
+  ASSERT_EQ(score_on_terminal("-m path=psnr.json -o log -q"), 0);
+  EXPECT_EQ(err, "");
+}
+
+TEST_F(Command, EverySpellingGivesTheSameScore) {
+  ASSERT_EQ(shell("cp psnr.json 'C:\\a=b.json' && cp psnr.json 'a:b.json' && cp dis.y4m './-é: %s.y4m'"), 0);
+  for (const char* line :
+       {"vmaf --ref=ref.y4m -qddis.y4m --mod path=psnr.json -c x --cpumask -1 --threads 0x2",
+        "vmaf -r absent -r ref.y4m --d '-é: %s.y4m' -m path=psnr.json:name=n:disable_clip --threads -1",
+        "vmaf -r ref.y4m -d dis.y4m -m 'path=C:\\a=b.json:name=n' --threads 0",
+        "vmaf -r ref.y4m -d dis.y4m -m 'name=n:path=\"a:b.json\"' --w 32 --he 32 --p 420 --b 8",
+        "cat dis.y4m | vmaf -r ref.y4m -d - -m path=psnr.json",
+        "vmaf -r /dev/stdin -d dis.y4m -m path=psnr.json <ref.y4m"}) {
+    EXPECT_EQ(shell(line + std::string(" --strict")), 0) << line;
+    EXPECT_THAT(err, testing::EndsWith(".json: " + kScore + "\n")) << line;
+  }
+}
+
+TEST_F(Command, FeatureOptionsFollowAColonOrAnEqualsSign) {
+  for (const char* feature :
+       {"psnr:enable_mse=true:enable_chroma=false", "psnr=enable_mse=true:enable_chroma=false"}) {
+    ASSERT_EQ(score("-n --csv -o - --frame_cnt 1 --feature " + std::string(feature)), 0) << err;
+    EXPECT_EQ(out, "Frame,psnr_y,mse_y,\n0,48.130804,1.000000,\n");
+  }
+}
+
+TEST_F(Command, OverloadsReachTheModelsMetrics) {
+  ASSERT_EQ(score("-m path=psnr.json:psnr.enable_mse=true:motion.debug=true --strict -n --csv -o -"), 0)
+      << err;
+  EXPECT_THAT(out, AllOf(HasSubstr("mse_y"), Not(HasSubstr("vmaf"))));
+}
+
+TEST_F(Command, SkipsCountsAndSubsamples) {
+  ASSERT_EQ(
+      score(
+          "-n --feature psnr:enable_chroma=false --csv -o - --frame_skip_dist 1 --frame_cnt 3 --subsample 2"),
+      0);
+  EXPECT_EQ(out, "Frame,psnr_y,\n0,36.089604,\n2,32.567779,\n");
+}
+
+TEST_F(Command, UsageErrorsExitWithOne) {
+  const Cases cases{{"--threads abc", "--threads: must be a whole number"},
+                    {"--subsample 2x", "whole number"},
+                    {"-w 32 -h 32", "needs all of"},
+                    {"-w -1", "limit of 1 to 32768"},
+                    {"-h 0", "limit of 1 to 32768"},
+                    {"-p 411", "420, 422 or 444"},
+                    {"-b 7", "8, 10, 12 or 16"},
+                    {"-o", "-o needs a value"},
+                    {"-m vmaf_v0.6.1", "version=vmaf_v0.6.1"},
+                    {"-m name=x", "needs version=NAME or path=FILE"},
+                    {"-m path=psnr.json:", "empty item"},
+                    {"-m path=psnr.json:nme=x", "nearest is name"},
+                    {"-m 'path=\"psnr.json'", "quote"},
+                    {"-m path=psnr.json -m path=psnr.json", "two models are named \"vmaf\""},
+                    {"--feature psnr=enable_mse", "enable_mse needs a value"},
+                    {"--precision 18", "--precision"},
+                    {"--backend opencl", "auto, cpu, cuda"},
+                    {"--aom_ctc proposed", "v7.0"},
+                    {"--nflx_ctc v2.0", "v1.0"}};
+  for (const auto& [flags, cause] : cases) {
+    EXPECT_EQ(score(flags), 1) << flags;
+    EXPECT_THAT(err, AllOf(HasSubstr(cause), HasSubstr("\n\nUsage: vmaf")));
+  }
+  EXPECT_EQ(shell("vmaf -d dis.y4m"), 1);
+  EXPECT_THAT(err, HasSubstr("give -r FILE"));
+}
+
+TEST_F(Command, WhatCannotStartExitsWith255) {
+  folder.write("tiny.y4m", "YUV4MPEG2 W1 H1 Cmono\nFRAME\nx");
+  const Cases cases{{"-m version=vmaf_v9", "vmaf_v9"},
+                    {"-m path=ref.y4m", "ref.y4m"},
+                    {"-n --feature psrn", "psrn"},
+                    {"-n --feature psnr:min_sse=-1", "min_sse must be"},
+                    {kPsnr + "-d absent", "cannot open \"absent\""},
+                    {"-n --feature motion -r tiny.y4m -d tiny.y4m", "motion"},
+                    {kPsnr + "--backend metal", "metal"},
+                    {kPsnr + "--hip_device 0", "hip"},
+                    {"-n --feature psnr_sycl", "sycl"},
+                    {kPsnr + "--backend vulkan --device 99", "vulkan"},
+                    {kPsnr + "--device 99", "--device 99"},
+                    {kPsnr + "--backend vulkan --no_vulkan", "--no_vulkan forbids"},
+                    {"-n --feature psnr_cuda --gpumask 1", "--gpumask forbids"}};
+  for (const auto& [flags, cause] : cases) {
+    EXPECT_EQ(score(flags + " -o log"), 255) << flags;
+    EXPECT_THAT(err, AllOf(StartsWith("vmaf: error: "), HasSubstr(cause)));
+    EXPECT_FALSE(std::filesystem::exists(folder.path("log")));
+  }
+}
+
+TEST_F(Command, DoubtsWarnAndStrictMakesThemErrors) {
+  const Cases cases{{"--frame-cnt=2", "nearest is --frame_cnt"},
+                    {"-z", "unknown flag -z"},
+                    {"--json=1", "takes no value"},
+                    {"third.y4m", "\"third.y4m\" belongs to no flag"},
+                    {"--feature motion:debg=true", "nearest is debug"},
+                    {"-m path=psnr.json:name=b:psrn.min_sse=1", "nearest is psnr"},
+                    {"-m path=psnr.json:name=b:disable_clip=1", "true or false"},
+                    {"--frame_skip_ref 1", "\"ref.y4m\" ended before \"dis.y4m\"."}};
+  for (const auto& [flags, doubt] : cases) {
+    EXPECT_NE(score("-m path=psnr.json -o - " + flags + " --strict"), 0) << flags;
+    EXPECT_THAT(err, AllOf(StartsWith("vmaf: error: "), HasSubstr(doubt)));
+    EXPECT_EQ(out, "");
+    EXPECT_EQ(score("-m path=psnr.json -o - -q " + flags), 0) << flags;
+    EXPECT_THAT(err, HasSubstr(doubt));
+  }
+  EXPECT_EQ(err, "\n\"ref.y4m\" ended before \"dis.y4m\".\n");
+}
+
+TEST_F(Command, PresetsNameWhatTheBuildLacks) {
+  if (!model_available("vmaf_v0.6.1") || !has_metric("adm") || !has_metric("vif")) GTEST_SKIP() << "no VMAF";
+  if (has_metric("ciede")) GTEST_SKIP() << "this build has ciede";
+  EXPECT_EQ(score("--aom_ctc v7.0"), 255);
+  EXPECT_THAT(err, HasSubstr("--aom_ctc v7.0 needs ciede"));
+}
+
+TEST_F(Command, ExplainsEachMetricOnce) {
+  for (const char* flags : {"", "--backend cpu", "--gpumask 1", "--no_vulkan --vulkan_device 0"}) {
+    ASSERT_EQ(
+        score(kPsnr + "--feature motion --feature motion:mfw=2 --cpumask -1 --explain -q -o log " + flags),
+        0);
+    EXPECT_EQ(err, "psnr: cpu scalar\nmotion: cpu scalar\n");
+  }
+}
+
+TEST_F(Command, NamingABackEndInAnyWayMovesEveryMetric) {
+  if (probe_backend("vulkan").devices.empty()) GTEST_SKIP() << "no Vulkan device";
+  ASSERT_EQ(score(kPsnr + "--feature motion --csv -o -"), 0);
+  const std::string on_cpu = out;
+  for (const char* flags : {"motion --backend vulkan", "motion --vulkan_device 0", "motion_vulkan"}) {
+    ASSERT_EQ(score(kPsnr + "--explain --csv -o - --feature " + flags), 0) << err;
+    EXPECT_THAT(err, AllOf(HasSubstr("psnr: vulkan "), HasSubstr("motion: vulkan ")));
+    EXPECT_EQ(out, on_cpu);
+  }
+}
+
+TEST_F(Command, DescribesItself) {
+  ASSERT_EQ(shell("vmaf --version"), 0);
+  EXPECT_EQ(err, version() + std::string("\n"));
+  ASSERT_EQ(shell("vmaf --help"), 0);
+  EXPECT_THAT(out, AllOf(HasSubstr("-h, --height N"), HasSubstr("motion_fps_weight, mfw (0 to 5; default 1)"),
+                         HasSubstr("\n  vmaf_estimate\n")));
+  ASSERT_EQ(shell("vmaf --list-devices"), 0);
+  EXPECT_THAT(out, AllOf(StartsWith("cpu: "), HasSubstr("\nmetal: none (")));
+}
+
+}  // namespace
+}  // namespace lockstep
