@@ -85,18 +85,21 @@ bool looks_transposed(const Picture& picture) {
              std::min(roughness(picture, format.height - aside), roughness(picture, format.height + aside));
 }
 
-// In deeper video every second byte has spare bits: the top ones, or the bottom ones in P010.
+// In deeper video every second byte leaves bits unused that its neighbours use: the top ones, or the bottom
+// ones in P010.
 bool looks_deeper(const Picture& picture) {
   const Format& format = picture.format();
   if (format.depth > 8) return false;
   std::array<unsigned, 2> bits{};
   size_t index = 0;
-  const auto has_spare_bits = [&] { return bits[1] < 16 || bits[0] % 16 == 0; };
+  const auto has_spare_bits = [&] { return bits[1] < 0x10 || (bits[0] & 0x3f) == 0; };
   for (int y = 0; y < format.height && has_spare_bits(); ++y) {
     for (const uint8_t byte : std::span(picture.plane(0).row<uint8_t>(y), format.width))
       bits[index++ % 2] |= byte;
   }
-  return has_spare_bits() && roughness(picture, 1) > 2 * roughness(picture, 2) + 8;
+  const bool low_aligned = bits[1] < 0x10 && bits[0] >= 0xf0;
+  const bool high_aligned = (bits[0] & 0x3f) == 0 && (bits[1] & 0x3f) == 0x3f;
+  return low_aligned || high_aligned;
 }
 
 class RawSource final : public PlanarSource {
