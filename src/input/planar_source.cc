@@ -35,7 +35,7 @@ std::string_view likely_format(std::span<const uint16_t> row, const SourceInfo& 
   const auto fits_swapped = [&](uint16_t sample) { return (sample & 0xff) >> (8 - spare_bits) == 0; };
   if (std::ranges::all_of(row, fits_swapped)) return "the samples look big-endian, or the video is 8-bit";
   if (std::bit_width(bits_used(row)) <= 12) return "the video may be 12-bit, or 8-bit";
-  return info.raw ? "the video is probably 8-bit (-b 8)"
+  return info.raw ? "the video is probably 8-bit (-b 8), or high-aligned as in P010"
                   : "the frame is damaged, or the header's depth is wrong";
 }
 
