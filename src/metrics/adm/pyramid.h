@@ -1,0 +1,54 @@
+// The levels between the scales on a GPU, and the tiles that cover them. Shared with float_adm.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "gpu/program.h"
+#include "metrics/adm/geometry.h"
+#include "metrics/adm/scores.h"
+
+namespace lockstep::adm {
+
+namespace tiles {
+#include "metrics/adm/tile.params"
+}
+
+// A kernel keeps a line of sums for each energy: the reference's three, then the restored and the added three
+// of each variant.
+inline int line_count(size_t variants) { return 3 + 6 * static_cast<int>(variants); }
+
+template <class Function>
+auto energies_of_lines(size_t variant, Function of_line) {
+  const auto bands = [&](size_t first) {
+    return std::array{of_line(first), of_line(first + 1), of_line(first + 2)};
+  };
+  return Energies<decltype(of_line(0))>{bands(3 + 6 * variant), bands(6 + 6 * variant), bands(0)};
+}
+
+class Pyramid {
+ public:
+  // With `pack_first`, the level after scale 0 holds 16-bit values.
+  Pyramid(const Format& format, int first_scale, int others, bool pack_first, gpu::Resources& resources);
+
+  const Scale& operator[](int scale) const { return geometry_[scale]; }
+
+  // SOURCE of the kernel for a scale.
+  int source(int scale) const;
+
+  // `run` is the kernel's kRun.
+  gpu::Groups groups(int scale, int run) const;
+
+  tiles::Tiling tiling(int scale, int other, const gpu::PlaneView& reference, const gpu::PlaneView& distorted,
+                       const gpu::Encoder& encoder) const;
+
+ private:
+  int level_pitch(int scale) const;
+
+  Geometry geometry_;
+  int depth_;
+  bool pack_first_;
+  std::vector<std::array<gpu::Region, kScales - 1>> levels_;  // by distorted picture
+};
+
+}  // namespace lockstep::adm

@@ -1,0 +1,208 @@
+// The integer wavelet, a row at a time.
+//
+// Every pass is a sum of 16-bit products. A 32-bit value is kept as two planes, high * 2^16 + low with both
+// signed, which are filtered apart: the high sum needs no rounding, so the two combine exactly.
+#if defined(LOCKSTEP_ADM_WAVELET_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef LOCKSTEP_ADM_WAVELET_INL_H
+#undef LOCKSTEP_ADM_WAVELET_INL_H
+#else
+#define LOCKSTEP_ADM_WAVELET_INL_H
+#endif
+
+#include <type_traits>
+
+#include "metrics/adm/adm.h"
+#include "metrics/adm/lanes-inl.h"
+
+#if LOCKSTEP_VECTOR_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace lockstep::adm::HWY_NAMESPACE {
+
+using namespace lockstep::HWY_NAMESPACE;
+
+template <int kScale>
+using Coefficient = std::conditional_t<kScale == 0, int16_t, int32_t>;
+
+// `first` and `second` hold the four inputs of each result, in pairs.
+HWY_INLINE V32 filter_pairs(bool high, V16 first, V16 second, V32 start) {
+  const V32 sum = mul_add_pairs(first, set_pair(tap(high, 0), tap(high, 1)), start);
+  return mul_add_pairs(second, set_pair(tap(high, 2), tap(high, 3)), sum);
+}
+
+// Filters the lower or the upper half of each block of four rows. ReorderDemote2To undoes that order.
+HWY_INLINE V32 filter_down(bool high, const V16 (&rows)[4], int upper, V32 start) {
+  if (upper != 0) {
+    return filter_pairs(high, InterleaveUpper(d16, rows[0], rows[1]), InterleaveUpper(d16, rows[2], rows[3]),
+                        start);
+  }
+  return filter_pairs(high, InterleaveLower(d16, rows[0], rows[1]), InterleaveLower(d16, rows[2], rows[3]),
+                      start);
+}
+
+HWY_INLINE V32 filter_along(bool high, const int16_t* inputs, V32 start) {
+  return filter_pairs(high, Load(d16, inputs), LoadU(d16, inputs + 2), start);
+}
+
+// The high plane's share of a value, in the upper half of its lane.
+HWY_INLINE V32 carry_to_high(V32 value) { return Add(value, Set(d32, 1 << 15)); }
+
+// One picture's rows at one scale. They start at the first needed column.
+template <int kScale>
+class Wavelet {
+ public:
+  explicit Wavelet(const Scale& geometry)
+      : geometry_(geometry),
+        details_(3, geometry.x.needed.size()),
+        approximation_(kScale == kScales - 1 ? 0 : 4 * kPlanes, geometry.x.needed.size()) {}
+
+  // Room for what the first pass leaves for the second, at any scale.
+  static Rows<int16_t> make_scratch(const Geometry& geometry) { return {4, tapped(geometry[0].x).size()}; }
+
+  // Makes row y from a picture or from the previous scale.
+  template <class Source>
+  void transform(const Source& source, int y, const Rows<int16_t>& scratch) {
+    const bool details = geometry_.y.details.contains(y);
+    // The scratch rows start one column early where the taps leave the image.
+    const int skip = geometry_.x.inputs().begin - tapped(geometry_.x).begin;
+    const Columns columns{{scratch[0] + skip, scratch[1] + skip}, {scratch[2] + skip, scratch[3] + skip}};
+    if constexpr (kScale > 0) {
+      filter_columns(source, y, details, columns);
+    } else if (source.format().depth > 8) {
+      filter_picture<uint16_t>(source, y, details, columns);
+    } else {
+      filter_picture<uint8_t>(source, y, details, columns);
+    }
+    for (int row = 0; row < 2 * kPlanes; ++row)
+      fold_row(scratch[row], tapped(geometry_.x), geometry_.x.input);
+    if (kScale < kScales - 1) filter_row<false, false>(scratch, y);
+    if (!details) return;
+    filter_row<false, true>(scratch, y);
+    filter_row<true, false>(scratch, y);
+    filter_row<true, true>(scratch, y);
+  }
+
+  // Of the last row made, from the column left of the core.
+  std::array<Coefficient<kScale>*, 3> details() const {
+    return details_.bands(ringed_core(geometry_.x).begin - geometry_.x.needed.begin);
+  }
+
+  // One of the last four rows, folded.
+  const int16_t* approximation(int plane, int x, int y) const {
+    return approximation_[4 * plane + ring_row(y, geometry_.y.size)] + (x - geometry_.x.needed.begin);
+  }
+
+ private:
+  static constexpr int kPlanes = kScale == 0 ? 1 : 2;
+
+  // Indexed by whether the filter is the high-pass one.
+  struct Columns {
+    int16_t* low_plane[2];
+    int16_t* high_plane[2];
+  };
+
+  template <class Sample>
+  HWY_NOINLINE void filter_picture(const Picture& picture, int y, bool details, Columns out) const {
+    // Bytes are centred after filtering, which is free; words before, so that they fit signed lanes.
+    constexpr bool kBytes = sizeof(Sample) == 1;
+    const int depth = kBytes ? 8 : picture.format().depth;
+    const int half = 1 << (depth - 1);
+    const V16 middle = set_pair(half, half);
+    const V32 start[2] = {Set(d32, kBytes ? half - half * kLowTapSum : half), Set(d32, half)};
+    const auto filter = [&](int x, V16(&rows)[4]) HWY_ATTR {
+      if constexpr (!kBytes) {
+        UNROLL
+        for (V16& row : rows) row = Sub(row, middle);
+      }
+      UNROLL
+      for (int high = 0; high < 2; ++high) {
+        if (high != 0 && !details) break;
+        const V32 lower = ShiftRightSame(filter_down(high, rows, 0, start[high]), depth);
+        const V32 upper = ShiftRightSame(filter_down(high, rows, 1, start[high]), depth);
+        StoreU(ReorderDemote2To(d16, lower, upper), d16, out.low_plane[high] + x);
+      }
+    };
+    for_picture_columns<Sample>(picture.plane(0), geometry_.x.inputs(), y, geometry_.y.input, filter);
+  }
+
+  template <class Previous>
+  HWY_NOINLINE void filter_columns(const Previous& previous, int y, bool details, Columns out) const {
+    constexpr int kInputPlanes = kScale == 1 ? 1 : 2;
+    static_assert(column_shift(kScale, 0) == 16 * (kInputPlanes - 1));
+    const Range inputs = geometry_.x.inputs();
+    const int16_t* from[kInputPlanes][4];
+    UNROLL
+    for (int i = 0; i < 4 * kInputPlanes; ++i) {
+      from[i / 4][i % 4] = previous.approximation(i / 4, inputs.begin, 2 * y - 1 + i % 4);
+    }
+    for (int x = 0; x < inputs.size(); x += 2 * kLanes) {
+      V16 rows[kInputPlanes][4];
+      UNROLL
+      for (int i = 0; i < 4 * kInputPlanes; ++i) rows[i / 4][i % 4] = LoadU(d16, from[i / 4][i % 4] + x);
+      UNROLL
+      for (int high = 0; high < 2; ++high) {
+        if (high != 0 && !details) break;
+        V32 low_part[2];
+        V32 high_part[2];
+        UNROLL
+        for (int upper = 0; upper < 2; ++upper) {
+          V32 value = filter_down(high, rows[0], upper, Set(d32, kScale == 1 ? 0 : 1 << 15));
+          if constexpr (kScale > 1) value = filter_down(high, rows[1], upper, ShiftRight<16>(value));
+          low_part[upper] = ShiftRight<16>(ShiftLeft<16>(value));
+          high_part[upper] = ShiftRight<16>(carry_to_high(value));
+        }
+        StoreU(ReorderDemote2To(d16, low_part[0], low_part[1]), d16, out.low_plane[high] + x);
+        StoreU(ReorderDemote2To(d16, high_part[0], high_part[1]), d16, out.high_plane[high] + x);
+      }
+    }
+  }
+
+  // At scale 0 the result is in the upper half of each lane.
+  static HWY_INLINE V32 filter_planes(bool high, const int16_t* low_plane, const int16_t* high_plane) {
+    constexpr int kShift = row_shift(kScale);
+    const V32 low_sum = filter_along(high, low_plane, Set(d32, 1 << (kShift - 1)));
+    if constexpr (kScale == 0) {
+      return low_sum;
+    } else if constexpr (kShift == 16) {
+      return filter_along(high, high_plane, ShiftRight<16>(low_sum));
+    } else {
+      const V32 high_sum = filter_along(high, high_plane, Zero(d32));
+      return Add(Add(high_sum, high_sum), ShiftRight<15>(low_sum));
+    }
+  }
+
+  template <bool kHighDown, bool kHighAlong>
+  HWY_INLINE void filter_row(const Rows<int16_t>& scratch, int y) {
+    constexpr int kBand = int{kHighDown} + 2 * int{kHighAlong} - 1;  // -1 is the approximation
+    const int16_t* low_plane = scratch[kHighDown];
+    const int16_t* high_plane = scratch[2 + kHighDown];
+    Coefficient<kScale>* band = details_[std::max(kBand, 0)];
+    int16_t* next_low = kBand < 0 ? approximation_[y & 3] : nullptr;
+    int16_t* next_high = kBand < 0 ? approximation_[4 * (kPlanes - 1) + (y & 3)] : nullptr;
+    const int count = geometry_.x.needed.size();
+    for (int x = 0; x < count; x += 2 * kLanes) {
+      const V32 left = filter_planes(kHighAlong, low_plane + 2 * x, high_plane + 2 * x);
+      const V32 right =
+          filter_planes(kHighAlong, low_plane + 2 * (x + kLanes), high_plane + 2 * (x + kLanes));
+      if constexpr (kScale == 0) {
+        Store(ConcatOdd(d16, BitCast(d16, right), BitCast(d16, left)), d16,
+              (kBand < 0 ? next_low : band) + x);
+      } else if constexpr (kBand >= 0) {
+        Store(left, d32, band + x);
+        Store(right, d32, band + x + kLanes);
+      } else {
+        Store(ConcatEven(d16, BitCast(d16, right), BitCast(d16, left)), d16, next_low + x);
+        Store(ConcatOdd(d16, BitCast(d16, carry_to_high(right)), BitCast(d16, carry_to_high(left))), d16,
+              next_high + x);
+      }
+    }
+  }
+
+  Scale geometry_;
+  Rows<Coefficient<kScale>> details_;
+  Rows<int16_t> approximation_;  // a ring of four rows for each plane
+};
+
+}  // namespace lockstep::adm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif
