@@ -23,14 +23,22 @@ std::string_view take(std::string_view& rest, size_t count) {
   return taken;
 }
 
+// Such as the carriage return that a script saved on Windows leaves.
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  take(text, text.find_first_not_of(kBlanks));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
 bool starts_with_drive(std::string_view value) {
   return value.size() > 2 && std::isalpha(static_cast<unsigned char>(value[0])) != 0 && value[1] == ':' &&
          (value[2] == '\\' || value[2] == '/');
 }
 
 std::string_view take_value(std::string_view& rest, std::string_view whole) {
-  if (!rest.starts_with('"') && !rest.starts_with('\''))
-    return take(rest, rest.find(':', starts_with_drive(rest) ? 2 : 0));
+  if (!rest.starts_with('"') && !rest.starts_with('\'')) {
+    return trimmed(take(rest, rest.find(':', starts_with_drive(rest) ? 2 : 0)));
+  }
   const char quote = rest.front();
   const size_t end = std::min(rest.find(std::string{quote, ':'}, 1), rest.size() - 1);
   if (end == 0 || rest[end] != quote) fail_usage("{}: a quoted value must end with its quote", whole);
@@ -41,10 +49,10 @@ std::string_view take_value(std::string_view& rest, std::string_view whole) {
 std::vector<Item> split_items(std::string_view rest, std::string_view whole) {
   std::vector<Item> items;
   do {
-    Item& item = items.emplace_back(Item{take(rest, rest.find_first_of(":="))});
+    Item& item = items.emplace_back(Item{trimmed(take(rest, rest.find_first_of(":=")))});
     if (item.key.empty()) fail_usage("\"{}\" has an empty item; look for a stray : or =", whole);
     if (rest.starts_with('=')) {
-      rest.remove_prefix(1);
+      rest = trimmed(rest.substr(1));
       item.value = take_value(rest, whole);
     }
   } while (!take(rest, 1).empty());
@@ -107,7 +115,7 @@ ModelRequest parse_model(std::string_view text, const WarningSink& warn) {
 
 FeatureRequest parse_feature(std::string_view text) {
   std::string_view rest = text;
-  FeatureRequest feature{std::string(take(rest, rest.find_first_of(":=")))};
+  FeatureRequest feature{std::string(trimmed(take(rest, rest.find_first_of(":="))))};
   if (feature.metric.empty()) fail_usage("the feature \"{}\" names no metric", text);
   if (take(rest, 1).empty()) return feature;
   for (const Item& item : split_items(rest, text))

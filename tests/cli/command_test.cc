@@ -48,6 +48,7 @@ TEST_F(Command, EverySpellingGivesTheSameScore) {
         "vmaf -r absent -r ref.y4m --d '-é: %s.y4m' -m path=psnr.json:name=n:disable_clip --threads -1",
         "vmaf -r ref.y4m -d dis.y4m -m 'path=C:\\a=b.json:name=n' --threads 0",
         "vmaf -r ref.y4m -d dis.y4m -m 'name=n:path=\"a:b.json\"' --w 32 --he 32 --p 420 --b 8",
+        "vmaf -r ref.y4m -d dis.y4m -m ' name = n: path = psnr.json \r' --feature 'motion\r'",
         "cat dis.y4m | vmaf -r ref.y4m -d - -m path=psnr.json",
         "vmaf -r /dev/stdin -d dis.y4m -m path=psnr.json <ref.y4m"}) {
     EXPECT_EQ(shell(line + std::string(" --strict")), 0) << line;
