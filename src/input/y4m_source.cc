@@ -19,7 +19,7 @@ constexpr std::string_view kMarker = kBareMarker.substr(0, 5);
 std::string read_line(ByteSource& bytes, size_t known, std::string_view what) {
   for (size_t length = known + 1; length <= kMaxLineBytes; ++length) {
     const std::string_view text = bytes.peek(length);
-    if (text.size() < length) fail("the {} is cut short", what);
+    if (text.size() < length) fail("the {} is cut short: no line feed ends it", what);
     if (text.back() != '\n') continue;
     std::string line(text.substr(0, length - (text.ends_with("\r\n") ? 2 : 1)));
     bytes.skip(length);
