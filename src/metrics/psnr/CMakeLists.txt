@@ -1,0 +1,2 @@
+lockstep_metric(psnr METRICS psnr SOURCES psnr.cc psnr_cpu.cc psnr_gpu.cc psnr_plain.cc)
+lockstep_kernel(lockstep_psnr psnr VARIANTS "WIDE=0" "WIDE=1")

@@ -1,0 +1,141 @@
+// `psnr`: peak signal-to-noise ratio per plane, of each frame and of the whole clip.
+#include "metrics/psnr/psnr.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "metrics/metric.h"
+
+namespace lockstep::metrics {
+namespace {
+
+struct Options {
+  bool chroma;
+  bool mse;
+  bool apsnr;
+  bool reduced_peak;
+  double min_sse;
+};
+
+const OptionTable<Options>& option_table() {
+  static const OptionTable<Options> table{
+      {&Options::chroma,
+       {.name = "enable_chroma", .fallback = true, .in_key = false, .help = "measure Cb and Cr too"}},
+      {&Options::mse,
+       {.name = "enable_mse",
+        .fallback = false,
+        .in_key = false,
+        .help = "also write the mean squared error"}},
+      {&Options::apsnr,
+       {.name = "enable_apsnr",
+        .fallback = false,
+        .in_key = false,
+        .help = "also write the PSNR of the whole clip's error, as apsnr_y, apsnr_cb and apsnr_cr"}},
+      {&Options::reduced_peak,
+       {.name = "reduced_hbd_peak",
+        .fallback = false,
+        .in_key = false,
+        .help = "take 255, shifted up to the depth, as the peak"}},
+      {&Options::min_sse,
+       {.name = "min_sse",
+        .fallback = 0.0,
+        .max = std::numeric_limits<double>::max(),
+        .in_key = false,
+        .help = "if not 0, the ceiling is the PSNR of this squared error rather than 6 * depth + 12",
+        .sweep = {.values = {"0.5", "1e6", "1e30"}}}}};
+  return table;
+}
+
+constexpr std::array<std::string_view, 3> kPlaneSuffixes{"_y", "_cb", "_cr"};
+
+std::string plane_key(std::string_view stem, size_t plane) {
+  return std::string(stem).append(kPlaneSuffixes.at(plane));
+}
+
+struct MeasuredPlane {
+  Series<SquaredErrorMeasure::Sums> sums;
+  double samples;
+};
+
+class Apsnr final : public Summary {
+ public:
+  Apsnr(std::vector<MeasuredPlane> planes, double peak_squared)
+      : planes_(std::move(planes)), peak_squared_(peak_squared) {}
+
+  void add(const FrameScores& frame) override {
+    for (size_t i = 0; i < planes_.size(); ++i) errors_.at(i) += frame.sums(planes_[i].sums)->squared_error;
+    ++frames_;
+  }
+
+  // As in libvmaf, a plane that was not measured gets minus infinity.
+  void finish(ScoreTable& table) const override {
+    for (size_t i = 0; i < errors_.size(); ++i) {
+      table.set_aggregate(plane_key("apsnr", i),
+                          i < planes_.size() ? decibels(i) : -std::numeric_limits<double>::infinity());
+    }
+  }
+
+ private:
+  double decibels(size_t plane) const {
+    const double samples = planes_[plane].samples * static_cast<double>(frames_);
+    const auto error = static_cast<double>(errors_.at(plane));
+    return std::min(10 * (std::log10(peak_squared_) + std::log10(samples) - std::log10(error)),
+                    std::ceil(10 * std::log10(2 * peak_squared_ * samples)));
+  }
+
+  std::vector<MeasuredPlane> planes_;
+  double peak_squared_;
+  std::array<__uint128_t, 3> errors_{};  // 64 bits overflow within minutes of 16-bit video
+  uint64_t frames_ = 0;
+};
+
+void plan(const OptionValues& values, Planner& planner) {
+  const Options options = option_table().read(values);
+  const Format& format = planner.format();
+  const double peak = options.reduced_peak ? 255 << (format.depth - 8) : (1 << format.depth) - 1;
+  const double peak_squared = peak * peak;
+
+  std::vector<MeasuredPlane> planes;
+  for (int index = 0; index < (options.chroma ? format.planes() : 1); ++index) {
+    planner.require_size(1, index);
+    const MeasuredPlane plane{planner.measure<SquaredErrorMeasure>({index}),
+                              static_cast<double>(format.plane_width(index)) * format.plane_height(index)};
+    const double ceiling = options.min_sse == 0
+                               ? 6 * format.depth + 12
+                               : std::ceil(10 * std::log10(peak_squared / (options.min_sse / plane.samples)));
+    const Key psnr_key = planner.key(plane_key("psnr", index));
+    const Key mse_key = options.mse ? planner.key(plane_key("mse", index)) : Key();
+    planner.finish([=](FrameScores& frame) {
+      const double mse = static_cast<double>(frame.sums(plane.sums)->squared_error) / plane.samples;
+      frame.set(psnr_key, std::min(10 * std::log10(peak_squared / std::max(mse, 1e-16)), ceiling));
+      frame.set(mse_key, mse);
+    });
+    planes.push_back(plane);
+  }
+  if (options.apsnr) planner.summarize([=] { return std::make_unique<Apsnr>(planes, peak_squared); });
+}
+
+std::vector<Output> outputs() {
+  std::vector<Output> all;
+  for (size_t plane = 0; plane < kPlaneSuffixes.size(); ++plane) {
+    all.push_back({.log_name = plane_key("psnr", plane), .kind = Output::Kind::kDecibels});
+    all.push_back({.log_name = plane_key("mse", plane), .kind = Output::Kind::kSum});
+  }
+  return all;
+}
+
+}  // namespace
+
+const Metric& psnr() {
+  static const Metric metric{.name = "psnr",
+                             .summary = "peak signal-to-noise ratio of each plane, in decibels",
+                             .options = option_table().specs(),
+                             .outputs = outputs(),
+                             .every_frame = true,
+                             .plan = plan};
+  return metric;
+}
+
+}  // namespace lockstep::metrics
