@@ -1,0 +1,44 @@
+// Float motion: the mean distance between one plane of two reference frames, each smoothed on its own.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/dialect.h"
+#include "metrics/measure.h"
+
+namespace lockstep {
+
+namespace float_motion {
+#include "metrics/float_motion/distance.kernel"
+
+// Bilinear, to half the size rounded up.
+std::vector<HalvingTap> halving_taps(int size);
+
+// A sample v counts as v * sample_scale - 128, which is exact.
+inline float sample_scale(int depth) { return 1.0F / static_cast<float>(1 << (depth - 8)); }
+}  // namespace float_motion
+
+struct FloatMotionMeasure {
+  struct Shared {
+    int plane = 0;
+    std::array<float, 5> taps{};
+    bool halved = false;  // also measure the smoothed planes at half their size
+    bool operator==(const Shared&) const = default;
+  };
+  using Variant = NoVariant;
+  struct Sums {
+    uint64_t whole;
+    uint64_t halved;
+  };
+
+  static Reads reads(const Shared& shared) { return {.chroma = shared.plane > 0, .lag = 1}; }
+  static Sums plain(const Shared& shared, const Variant& variant, const Picture& newer, const Picture& older);
+  static std::unique_ptr<CpuKernel<FloatMotionMeasure>> cpu(const Job<FloatMotionMeasure>& job,
+                                                            simd::Target target);
+  static std::unique_ptr<GpuProgram<FloatMotionMeasure>> gpu(const Job<FloatMotionMeasure>& job,
+                                                             gpu::Resources& resources);
+};
+
+}  // namespace lockstep
