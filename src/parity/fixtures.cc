@@ -126,17 +126,16 @@ Clip make_clip(Content content, const Format& format, int frames, unsigned seed)
 }
 
 std::vector<Clip> standard_clips() {
-  constexpr int kFrames = 5;  // enough for the widest window of motion
-  return {make_clip(Content::kScene, {97, 67, 8, Chroma::k420}, kFrames),
-          make_clip(Content::kScene, {277, 35, 10, Chroma::k400}, kFrames),
-          make_clip(Content::kNoise, {40, 59, 12, Chroma::k444}, kFrames),
-          make_clip(Content::kExtremes, {41, 37, 16, Chroma::k422}, kFrames),
-          make_clip(Content::kBorder, {35, 33, 8, Chroma::k420}, kFrames),
-          make_clip(Content::kBorder, {18, 23, 14, Chroma::k444}, kFrames),
-          make_clip(Content::kFlat, {32, 20, 11, Chroma::k444}, kFrames),
-          make_clip(Content::kScene, {17, 17, 13, Chroma::k444}, kFrames),
-          make_clip(Content::kNoise, {16, 16, 15, Chroma::k420}, kFrames),
-          make_clip(Content::kNoise, {3, 3, 9, Chroma::k444}, kFrames)};
+  return {make_clip(Content::kScene, {97, 67, 8, Chroma::k420}, kWindowFrames),
+          make_clip(Content::kScene, {277, 35, 10, Chroma::k400}, kWindowFrames),
+          make_clip(Content::kNoise, {40, 59, 12, Chroma::k444}, kWindowFrames),
+          make_clip(Content::kExtremes, {41, 37, 16, Chroma::k422}, kWindowFrames),
+          make_clip(Content::kBorder, {35, 33, 8, Chroma::k420}, kWindowFrames),
+          make_clip(Content::kBorder, {18, 23, 14, Chroma::k444}, kWindowFrames),
+          make_clip(Content::kFlat, {32, 20, 11, Chroma::k444}, kWindowFrames),
+          make_clip(Content::kScene, {17, 17, 13, Chroma::k444}, kWindowFrames),
+          make_clip(Content::kNoise, {16, 16, 15, Chroma::k420}, kWindowFrames),
+          make_clip(Content::kNoise, {3, 3, 9, Chroma::k444}, kWindowFrames)};
 }
 
 }  // namespace lockstep::parity

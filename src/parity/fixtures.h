@@ -1,12 +1,16 @@
 // Generated clips that expose the usual faults of a fast path. They are the same on every machine.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "lockstep/picture.h"
 
 namespace lockstep::parity {
+
+// Enough for the widest window of motion.
+inline constexpr int kWindowFrames = 5;
 
 struct Clip {
   std::string name;
@@ -29,5 +33,8 @@ Clip make_clip(Content content, const Format& format, int frames, unsigned seed 
 
 // Small clips of odd and tiny sizes, at every depth and in every chroma format.
 std::vector<Clip> standard_clips();
+
+// The first frames of two Y4M files.
+Clip read_clip(const std::string& reference, const std::string& distorted, uint32_t frames = kWindowFrames);
 
 }  // namespace lockstep::parity

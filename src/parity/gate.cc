@@ -10,12 +10,18 @@
 namespace lockstep::parity {
 namespace {
 
-std::vector<Check> try_option(const Metric& metric, const OptionTrial& trial, std::span<const Unit> units,
-                              std::span<const Clip> clips) {
+// Too little was seen to pass. That is the metric's fault only on clips that are made to show everything.
+void note_no_evidence(Check& check, const Gate& gate, std::string reason) {
+  check.skipped = !gate.clips_cover_options;
+  (check.skipped ? check.note : check.problem) = std::move(reason);
+}
+
+std::vector<Check> try_option(const Metric& metric, const OptionTrial& trial, const Gate& gate) {
+  const std::span<const Unit> units = gate.units;
   std::vector<Check> checks;
   for (const Unit& unit : units) checks.push_back({std::string(metric.name), trial.name, unit.name()});
   bool acts = false;
-  for (const Clip& clip : clips) {
+  for (const Clip& clip : gate.clips) {
     const Outcome baseline =
         trial.spec != nullptr && !acts ? score(metric, trial.baseline, clip, Unit()) : Outcome();
     for (const OptionMap& options : trial.settings) {
@@ -23,7 +29,8 @@ std::vector<Check> try_option(const Metric& metric, const OptionTrial& trial, st
       acts = acts || scores_differ(metric, baseline, expected);
       for (size_t i = 0; i < units.size(); ++i) {
         Check& check = checks[i];
-        const Difference difference = compare(metric, expected, score(metric, options, clip, units[i]));
+        Difference difference = compare(metric, expected, score(metric, options, clip, units[i]));
+        if (!expected.failure.empty()) difference.problem = "the plain statement failed: " + expected.failure;
         check.worst = std::max(check.worst, difference.worst);
         ++(expected.values.empty() ? check.refused : check.compared);
         if (check.problem.empty() && !difference.problem.empty()) {
@@ -34,26 +41,28 @@ std::vector<Check> try_option(const Metric& metric, const OptionTrial& trial, st
     }
   }
 
+  for (Check& check : checks) {
+    if (check.compared == 0 && check.problem.empty()) note_no_evidence(check, gate, "every clip was refused");
+  }
   if (trial.spec != nullptr) {
     Check& effect = checks.emplace_back(Check{std::string(metric.name), trial.name, "effect"});
-    if (!acts && trial.spec->sweep.idle_because.empty()) effect.problem = "it changes no score on any clip";
-    if (!acts && effect.problem.empty())
-      effect.note = fmt::format("exempt: {}", trial.spec->sweep.idle_because);
+    const std::string_view exemption = trial.spec->sweep.idle_because;
+    if (!acts && exemption.empty()) note_no_evidence(effect, gate, "it changes no score on any clip");
+    if (!acts && !exemption.empty()) effect.note = fmt::format("exempt: {}", exemption);
   }
   return checks;
 }
 
 }  // namespace
 
-void run_gate(const Metric& metric, std::span<const Unit> units, std::span<const Clip> clips,
-              unsigned threads, const std::function<void(const Check&)>& report) {
+void run_gate(const Metric& metric, const Gate& gate, const std::function<void(const Check&)>& report) {
   const std::vector<OptionTrial> trials = sweep(metric);
   std::vector<std::vector<Check>> results(trials.size());
-  ThreadPool pool(threads);
+  ThreadPool pool(gate.threads);
   std::vector<std::future<void>> done;
   for (size_t i = 0; i < trials.size(); ++i) {
     done.push_back(
-        pool.run([&, i](unsigned /*worker*/) { results[i] = try_option(metric, trials[i], units, clips); }));
+        pool.run([&, i](unsigned /*worker*/) { results[i] = try_option(metric, trials[i], gate); }));
   }
   for (size_t i = 0; i < trials.size(); ++i) {
     done[i].get();

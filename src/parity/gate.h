@@ -9,6 +9,8 @@
 
 namespace lockstep::parity {
 
+enum class Verdict { kPassed, kFailed, kSkipped };
+
 struct Check {
   std::string metric;
   std::string option;
@@ -18,10 +20,21 @@ struct Check {
   int refused = 0;      // runs that the unit and the plain statement refused alike
   std::string problem;  // empty if it passed
   std::string note;
+  bool skipped = false;
+
+  Verdict verdict() const {
+    return !problem.empty() ? Verdict::kFailed : skipped ? Verdict::kSkipped : Verdict::kPassed;
+  }
+};
+
+struct Gate {
+  std::span<const Unit> units;
+  std::span<const Clip> clips;
+  bool clips_cover_options = true;  // if not, an option that changes nothing or is always refused is skipped
+  unsigned threads = 0;
 };
 
 // Options are tried in parallel, and reported in order on the calling thread.
-void run_gate(const Metric& metric, std::span<const Unit> units, std::span<const Clip> clips,
-              unsigned threads, const std::function<void(const Check&)>& report);
+void run_gate(const Metric& metric, const Gate& gate, const std::function<void(const Check&)>& report);
 
 }  // namespace lockstep::parity
