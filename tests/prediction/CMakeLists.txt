@@ -1,0 +1,1 @@
+lockstep_test(prediction SOURCES prediction_test.cc USES nlohmann_json::nlohmann_json)
