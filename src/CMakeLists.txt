@@ -1,7 +1,16 @@
 lockstep_add_folders()
 
-# Everything but the front ends, as one archive.
+# libvmaf.a has the C API and the C++ API, and the command links it. libvmaf.so.3 exports only the C API.
 get_property(objects GLOBAL PROPERTY LOCKSTEP_OBJECTS)
 add_library(lockstep STATIC ${objects})
-set_target_properties(lockstep PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(lockstep PUBLIC lockstep_settings lockstep_highway)
+
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.map)
+add_library(lockstep_shared SHARED ${objects})
+target_link_libraries(lockstep_shared PRIVATE lockstep_settings lockstep_highway)
+target_include_directories(lockstep_shared INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_link_options(lockstep_shared PRIVATE LINKER:--version-script=${exports})
+set_target_properties(lockstep_shared PROPERTIES VERSION 3.2.0 SOVERSION 3 LINK_DEPENDS ${exports})
+set_target_properties(lockstep lockstep_shared PROPERTIES OUTPUT_NAME vmaf LINKER_LANGUAGE CXX)
+
+include(Install)

@@ -47,6 +47,9 @@ class Model {
   std::span<const Model> members() const { return members_; }
   std::span<Model> members() { return members_; }
 
+  // The main model of a collection.
+  Model without_members() const;
+
   // The regression's result for one value per input.
   double raw_score(std::span<const double> values) const;
 

@@ -73,7 +73,8 @@ struct LogSettings {
   int width = 0;
   int height = 0;
   double fps = 0;
-  FrameRange pooled;  // its subsampling also chooses the rows
+  FrameRange pooled;        // its subsampling also chooses the rows
+  bool skip_holes = false;  // pool the frames that a column has, instead of leaving its statistics out
 };
 
 // Writes and flushes, but does not close. A failed write is an Error with the system's reason.

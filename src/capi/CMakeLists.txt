@@ -1,0 +1,8 @@
+lockstep_component(capi SOURCES
+  api_context.cc api_cuda.cc api_model.cc api_picture.cc backend_choice.cc chroma_mark.cc context.cc host_cache.cc
+  logger.cc picture_structs.cc picture_supply.cc sample_range.cc score_book.cc)
+if("cuda" IN_LIST LOCKSTEP_BACKENDS)
+  set_source_files_properties(api_cuda.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_HAS_CUDA)
+endif()
+# g++ vectorises its loop only at this level.
+set_source_files_properties(sample_range.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)

@@ -1,0 +1,92 @@
+// libvmaf/libvmaf_cuda.h
+#include <mutex>
+#include <utility>
+
+#include "backends/cuda/cuda_backend.h"
+#include "capi/context.h"
+#include "libvmaf/libvmaf_cuda.h"
+
+using namespace lockstep;
+using namespace lockstep::capi;
+
+// Most clients never free a state, and FFmpeg destroys its CUDA context right after vmaf_close. So the
+// contexts own the device, and the state only until the first of them takes it.
+struct VmafCudaState {
+  void* cuda_context;
+  DeviceHandle unclaimed;
+  std::weak_ptr<gpu::Device> shared;
+  std::mutex mutex;
+};
+
+namespace {
+
+#ifdef LOCKSTEP_HAS_CUDA
+constexpr bool kHasCuda = true;
+#else
+constexpr bool kHasCuda = false;
+#endif
+
+void require_cuda() {
+  if (!kHasCuda) fail(std::errc::function_not_supported, "this build has no cuda back end");
+}
+
+DeviceHandle open_cuda([[maybe_unused]] void* cuda_context) {
+  require_cuda();
+  try {
+    if constexpr (kHasCuda) return cuda::open_context(cuda_context);
+    return nullptr;
+  } catch (const Error& error) {
+    fail("{}", error.what());  // libvmaf's code for a missing driver or device is EINVAL
+  }
+}
+
+DeviceSupply::Kind to_kind(VmafCudaPicturePreallocationMethod method) {
+  switch (method) {
+    case VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_DEVICE: return DeviceSupply::Kind::kDevice;
+    case VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_HOST: return DeviceSupply::Kind::kHost;
+    case VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_HOST_PINNED: return DeviceSupply::Kind::kPinned;
+    default: fail("{} is not a preallocation method", static_cast<int>(method));
+  }
+}
+
+}  // namespace
+
+int vmaf_cuda_state_init(VmafCudaState** cu_state, VmafCudaConfiguration cfg) {
+  return guarded(__func__, [&] {
+    *required(cu_state, "the state's address") = nullptr;
+    const DeviceHandle device = open_cuda(cfg.cu_ctx);
+    *cu_state = new VmafCudaState{cfg.cu_ctx, device, device};
+  });
+}
+
+int vmaf_cuda_import_state(VmafContext* vmaf, VmafCudaState* cu_state) {
+  return guarded(__func__, vmaf, [&](Context& context) {
+    require_cuda();
+    const std::scoped_lock lock(required(cu_state, "the state")->mutex);
+    DeviceHandle device = cu_state->shared.lock();
+    if (!device) cu_state->shared = device = open_cuda(cu_state->cuda_context);
+    context.attach(device);
+    cu_state->unclaimed.reset();
+  });
+}
+
+int vmaf_cuda_preallocate_pictures(VmafContext* vmaf, VmafCudaPictureConfiguration cfg) {
+  return guarded(__func__, vmaf, [&](Context& context) {
+    require_cuda();
+    if (cfg.pic_prealloc_method == VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_NONE) return;
+    context.preallocate_for_device(to_format(cfg.pic_params), to_kind(cfg.pic_prealloc_method));
+  });
+}
+
+int vmaf_cuda_fetch_preallocated_picture(VmafContext* vmaf, VmafPicture* pic) {
+  return guarded(__func__, vmaf, [&](Context& context) {
+    *required(pic, "the picture") = {};
+    require_cuda();
+    *pic = context.fetch_for_device();
+  });
+}
+
+int vmaf_cuda_state_free(VmafCudaState* cu_state) {
+  delete cu_state;
+  return 0;
+}

@@ -1,0 +1,194 @@
+#include "capi/context.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <limits>
+#include <utility>
+
+#include "capi/sample_range.h"
+
+namespace lockstep::capi {
+namespace {
+
+constexpr uint32_t kLastIndex = std::numeric_limits<uint32_t>::max();
+
+bool reads_chroma(const Features& features, const Format& format) {
+  try {
+    const auto stay_on_cpu = [](std::string_view /*backend*/) { return DeviceHandle(); };
+    return Plan(features, format, {.open_backend = stay_on_cpu}).planes() > 1;
+  } catch (const Error&) {
+    return false;  // the first picture reports it
+  }
+}
+
+template <class Supply>
+VmafPicture fetch_from(std::mutex& mutex, const std::shared_ptr<Supply>& current) {
+  std::unique_lock lock(mutex);
+  const std::shared_ptr<Supply> supply = current;
+  lock.unlock();
+  if (!supply) fail("no pictures have been preallocated");
+  return lend(supply->fetch());
+}
+
+}  // namespace
+
+Context::Context(const VmafConfiguration& configuration)
+    : configuration_(configuration),
+      logger_(configuration.log_level),
+      backend_(configuration, logger_.warnings()),
+      features_(logger_.warnings()),
+      book_(logger_.warnings()) {}
+
+Context::~Context() {
+  const std::scoped_lock lock(supplies_mutex_);
+  if (host_supply_) host_supply_->close();
+}
+
+void Context::attach(DeviceHandle device) {
+  if (pairs_ > 0 || device_supply_) fail("a GPU must be attached before any picture is set up or read");
+  backend_.attach(std::move(device));
+}
+
+void Context::request(const std::function<void(Features&)>& add) {
+  Features extended = features_;
+  add(extended);
+  if ((pairs_ > 0 || flushed_) && extended.requests() != features_.requests()) {
+    fail("models and features must be registered before the first picture");
+  }
+  features_ = std::move(extended);
+  watch_chroma_if_read();
+}
+
+void Context::preallocate(const Format& format, unsigned count) {
+  if (count == 0) fail("a pool needs at least one picture");
+  auto supply = std::make_shared<HostSupply>(format, count, backend_.open_default());
+  const std::scoped_lock lock(supplies_mutex_);
+  if (host_supply_) host_supply_->close();
+  host_supply_ = std::move(supply);
+}
+
+VmafPicture Context::fetch() { return fetch_from(supplies_mutex_, host_supply_); }
+
+void Context::preallocate_for_device(const Format& format, DeviceSupply::Kind kind) {
+  if (!backend_.attached()) fail("a GPU's state must be imported before its pictures are preallocated");
+  const std::scoped_lock lock(supplies_mutex_);
+  device_supply_ = std::make_shared<DeviceSupply>(format, kind, backend_.attached());
+  watch_chroma_if_read();
+}
+
+VmafPicture Context::fetch_for_device() { return fetch_from(supplies_mutex_, device_supply_); }
+
+void Context::watch_chroma_if_read() {
+  if (device_supply_ && reads_chroma(features_, device_supply_->format())) device_supply_->watch_chroma();
+}
+
+void Context::start(const Format& format) {
+  plan_.emplace(
+      features_, format,
+      PlanSettings{.device = backend_.open_default(),
+                   .subsample = configuration_.n_subsample,
+                   .cpumask = configuration_.cpumask,
+                   .warn = logger_.warnings(),
+                   .open_backend = [&](std::string_view name) { return backend_.open_named(name); }});
+  scorer_.emplace(*plan_, book_.table(), ScorerSettings{.threads = configuration_.n_threads});
+  book_.follow(*plan_);
+  log_placements();
+  started_ = Clock::now();
+}
+
+void Context::log_placements() const {
+  for (const Placement& placement : plan_->placements()) {
+    const bool is_news = placement.backend != "cpu" || backend_.environment_has_chosen();
+    logger_.log(is_news ? VMAF_LOG_LEVEL_INFO : VMAF_LOG_LEVEL_DEBUG,
+                fmt::format("{}: {} {}", placement.metric, placement.backend, placement.unit));
+  }
+}
+
+void Context::push(uint32_t index, const Picture& reference, const Picture& distorted) {
+  // The Scorer refuses another format.
+  if (reference.format() == plan_->format()) {
+    for (const auto& [role, picture] :
+         {std::pair("reference", &reference), std::pair("distorted", &distorted)}) {
+      check_sample_range(*picture, plan_->planes(), index, role);
+      if (device_supply_ && device_supply_->lacks_chroma(*picture)) {
+        fail(
+            "frame {}: a metric reads chroma, but only luma was copied into the {} picture, as FFmpeg's "
+            "libvmaf_cuda "
+            "filter does. Use its libvmaf filter with VMAF_BACKEND=cuda, or luma metrics such as psnr with "
+            "enable_chroma=false",
+            index, role);
+      }
+    }
+  }
+  book_.check_not_imported(index);
+  scorer_->push(index, reference, distorted);
+}
+
+void Context::read(VmafPicture& reference, VmafPicture& distorted, uint32_t index) {
+  if (flushed_) fail("frame {} comes after the flush", index);
+  const Picture first = picture_of(reference, "reference");
+  const Picture second = picture_of(distorted, "distorted");
+  if (first.format() != second.format()) {
+    fail("frame {}: the reference picture is {}, but the distorted one is {}", index,
+         first.format().describe(), second.format().describe());
+  }
+  if (first.on_host() != second.on_host())
+    fail("frame {}: only one picture of the pair is in device memory", index);
+
+  try {
+    if (pairs_ == 0) start(first.format());
+    push(index, first, second);
+  } catch (...) {
+    if (pairs_ == 0) {  // a refused first pair fixes nothing
+      scorer_.reset();
+      plan_.reset();
+    }
+    throw;
+  }
+  ++pairs_;
+  end_loan(reference);
+  end_loan(distorted);
+}
+
+void Context::flush() {
+  if (flushed_) fail("the stream has been flushed already");
+  if (scorer_) scorer_->flush();
+  flushed_ = Clock::now();
+}
+
+void Context::import(std::string_view name, uint32_t index, double value) {
+  // Waiting for other names would stall a client that imports a score with every frame.
+  (book_.is_computed(name) ? scores(index) : book_).import(name, index, value);
+}
+
+ScoreBook& Context::scores(uint32_t last) {
+  if (scorer_) scorer_->wait_for(last);
+  return book_;
+}
+
+bool Context::may_be_pending(uint32_t index) const {
+  return scorer_ && !flushed_ && index + uint64_t{1} >= pairs_;
+}
+
+void Context::write(const char* path, LogFormat format, const Precision& precision) {
+  const ScoreTable& table = scores(kLastIndex).table();
+  LogSettings settings{
+      .format = format, .precision = precision, .pooled = range(0, kLastIndex), .skip_holes = true};
+  if (pairs_ > 0) {
+    const std::chrono::duration<double> elapsed = flushed_.value_or(Clock::now()) - started_;
+    settings.width = plan_->format().width;
+    settings.height = plan_->format().height;
+    settings.fps = static_cast<double>(pairs_) / elapsed.count();
+    settings.pooled.last = pairs_ - 1;
+    settings.skip_holes = false;
+  }
+
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path, "we"), std::fclose);
+  if (!file) fail("cannot open \"{}\": {}", path, std::generic_category().message(errno));
+  write_log(file.get(), table, settings);
+  if (std::fclose(file.release()) != 0) {
+    fail(std::errc::io_error, "cannot write \"{}\": {}", path, std::generic_category().message(errno));
+  }
+}
+
+}  // namespace lockstep::capi

@@ -1,0 +1,92 @@
+// What a VmafContext is: features that wait for the first picture to give them a format, then a Scorer.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "capi/backend_choice.h"
+#include "capi/logger.h"
+#include "capi/picture_supply.h"
+#include "capi/score_book.h"
+#include "lockstep/report.h"
+#include "lockstep/scorer.h"
+
+namespace lockstep::capi {
+
+// A call that throws for its arguments changes nothing.
+class Context {
+ public:
+  explicit Context(const VmafConfiguration& configuration);
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  Logger logger() const { return logger_; }
+
+  void attach(DeviceHandle device);
+  void request(const std::function<void(Features&)>& add);
+
+  void preallocate(const Format& format, unsigned count);
+  VmafPicture fetch();
+
+  // For the attached device.
+  void preallocate_for_device(const Format& format, DeviceSupply::Kind kind);
+  VmafPicture fetch_for_device();
+
+  void read(VmafPicture& reference, VmafPicture& distorted, uint32_t index);
+  void flush();
+  void import(std::string_view name, uint32_t index, double value);
+
+  // With all that the pictures so far decide about the frames up to `last`.
+  ScoreBook& scores(uint32_t last);
+
+  // Whether the frame's scores can still be waiting for pictures or for the flush.
+  bool may_be_pending(uint32_t index) const;
+
+  FrameRange range(uint32_t first, uint32_t last) const { return {first, last, configuration_.n_subsample}; }
+  void write(const char* path, LogFormat format, const Precision& precision);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void start(const Format& format);
+  void push(uint32_t index, const Picture& reference, const Picture& distorted);
+  void watch_chroma_if_read();
+  void log_placements() const;
+
+  VmafConfiguration configuration_;
+  Logger logger_;
+  BackendChoice backend_;
+  Features features_;
+  ScoreBook book_;
+
+  std::mutex supplies_mutex_;  // for replacing them, and for reading them while fetching
+  std::shared_ptr<HostSupply> host_supply_;
+  std::shared_ptr<DeviceSupply> device_supply_;
+
+  uint64_t pairs_ = 0;
+  Clock::time_point started_;
+  std::optional<Clock::time_point> flushed_;
+  std::optional<Plan> plan_;
+  std::optional<Scorer> scorer_;
+};
+
+}  // namespace lockstep::capi
+
+struct VmafContext : lockstep::capi::Context {
+  using Context::Context;
+};
+
+namespace lockstep::capi {
+
+// Runs work(context) at the context's log level.
+template <class Work>
+int guarded(const char* function, VmafContext* context, const Work& work) {
+  return guarded(function, context != nullptr ? context->logger() : Logger::global(),
+                 [&] { work(*required(context, "the context")); });
+}
+
+}  // namespace lockstep::capi

@@ -1,0 +1,8 @@
+# A sanitized or cross-compiled library does not link into a plain program of this machine.
+if(NOT LOCKSTEP_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  add_custom_target(install_test)
+  add_dependencies(install_test vmaf lockstep_shared)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(install PROPERTIES
+    ENVIRONMENT "CMAKE=${CMAKE_COMMAND};CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
+endif()
