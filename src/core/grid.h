@@ -43,4 +43,17 @@ Grid<T> samples_of(const Picture& picture, int plane) {
   });
 }
 
+inline void store_samples(const Grid<int>& samples, const Picture& picture, int plane) {
+  const Plane& target = picture.plane(plane);
+  for (int y = 0; y < samples.height(); ++y) {
+    for (int x = 0; x < samples.width(); ++x) {
+      if (picture.format().depth > 8) {
+        target.row<uint16_t>(y)[x] = static_cast<uint16_t>(samples(x, y));
+      } else {
+        target.row<uint8_t>(y)[x] = static_cast<uint8_t>(samples(x, y));
+      }
+    }
+  }
+}
+
 }  // namespace lockstep

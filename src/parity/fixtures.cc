@@ -89,17 +89,10 @@ int distorted_at(Content content, const Place& place, const Grid<int>& reference
 }
 
 void store(const Grid<int>& values, const Picture& picture, int plane) {
-  const int depth = picture.format().depth;
-  for (int y = 0; y < values.height(); ++y) {
-    for (int x = 0; x < values.width(); ++x) {
-      const int sample = std::clamp(values(x, y), 0, kWhite) >> (16 - depth);
-      if (depth > 8) {
-        picture.plane(plane).row<uint16_t>(y)[x] = static_cast<uint16_t>(sample);
-      } else {
-        picture.plane(plane).row<uint8_t>(y)[x] = static_cast<uint8_t>(sample);
-      }
-    }
-  }
+  const int shift = 16 - picture.format().depth;
+  store_samples({values.width(), values.height(),
+                 [&](int x, int y) { return std::clamp(values(x, y), 0, kWhite) >> shift; }},
+                picture, plane);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-add_library(lockstep_test_support STATIC devices.cc)
+add_library(lockstep_test_support STATIC devices.cc scoring.cc)
 target_include_directories(lockstep_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(lockstep_test_support PUBLIC lockstep GTest::gtest)
 list(JOIN LOCKSTEP_BACKENDS "," built)

@@ -1,0 +1,1 @@
+lockstep_test(float_motion SOURCES float_motion_test.cc USES lockstep_test_support)
