@@ -57,3 +57,25 @@ build_highway() {
     -DBUILD_TESTING=OFF -DHWY_ENABLE_TESTS=OFF -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF
   compile "$1"
 }
+
+# Lists the sources of newer Debian suites for private_apt, and leaves the system's apt configuration as it is:
+# private_apt_init FOLDER SUITE...
+private_apt_init() {
+  local mirror suite
+  private_apt_folder=$1
+  # shellcheck disable=SC2016 # apt expands it
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
+  [[ $mirror ]] || { say "apt knows no Debian mirror" && return 1; }
+  mkdir -p "$1/lists/partial" "$1/cache"
+  for suite in "${@:2}"; do
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
+  done >"$1/sources.list"
+  private_apt apt-get -qq update
+}
+
+# private_apt apt-get|apt-cache ARGUMENT...
+private_apt() {
+  local folder=$private_apt_folder
+  "$1" -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$folder/lists" \
+    -o "Dir::Cache=$folder/cache" -o "APT::Sandbox::User=$(id -un)" "${@:2}"
+}
