@@ -11,6 +11,7 @@
 #include "cli/score_command.h"
 #include "cli/usage_error.h"
 #include "input/descriptor.h"
+#include "parity/command.h"
 
 namespace lockstep::cli {
 namespace {
@@ -54,4 +55,8 @@ int run(int argc, char** argv) {
 }  // namespace
 }  // namespace lockstep::cli
 
-int main(int argc, char** argv) { return lockstep::cli::run(argc, argv); }
+int main(int argc, char** argv) {
+  if (argc > 1 && argv[1] == std::string_view("parity"))
+    return lockstep::parity::run_command(argc - 1, argv + 1);
+  return lockstep::cli::run(argc, argv);
+}
