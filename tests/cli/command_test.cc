@@ -174,6 +174,12 @@ TEST_F(Command, NamingABackEndInAnyWayMovesEveryMetric) {
   }
 }
 
+TEST_F(Command, ParityIsASubcommand) {
+  EXPECT_EQ(shell("vmaf parity --backend cpu --metric psnr -r ref.y4m -d dis.y4m"), 0) << err;
+  EXPECT_THAT(out, HasSubstr(" passed, 0 failed"));
+  EXPECT_EQ(shell("vmaf parity --backend metal"), 1);
+}
+
 TEST_F(Command, DescribesItself) {
   ASSERT_EQ(shell("vmaf --version"), 0);
   EXPECT_EQ(err, version() + std::string("\n"));
