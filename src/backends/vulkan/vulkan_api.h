@@ -46,6 +46,7 @@ namespace lockstep::vulkan {
   X(vkDestroyPipelineLayout)                \
   X(vkDestroySemaphore)                     \
   X(vkDestroyShaderModule)                  \
+  X(vkDeviceWaitIdle)                       \
   X(vkEndCommandBuffer)                     \
   X(vkFreeMemory)                           \
   X(vkGetBufferDeviceAddress)               \

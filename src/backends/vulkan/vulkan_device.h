@@ -28,6 +28,9 @@ class VulkanDevice final : public gpu::Device {
   VulkanDevice(std::unique_ptr<Instance> instance, VkPhysicalDevice physical, VkDevice device,
                QueueChoice queues, DeviceInfo info);
 
+  // Mesa's queue thread still touches the semaphore just after it has signalled the last fence.
+  ~VulkanDevice() override { api_.vkDeviceWaitIdle(api_.handle); }
+
   const DeviceInfo& info() const override { return info_; }
   std::unique_ptr<gpu::Buffer> allocate(size_t bytes, gpu::Memory memory) override;
   const gpu::Kernel& load(const gpu::KernelSet& set, std::string_view variant) override;
