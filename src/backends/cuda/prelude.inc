@@ -53,7 +53,12 @@ FN uint atomic_add(Address base, uint index, uint value) {
 }
 
 FN uint64_t mul_wide(uint a, uint b) { return uint64_t(a) * b; }
-FN int64_t mul_wide_signed(int a, int b) { return int64_t(a) * b; }
+// In C++, nvcc makes three multiplies of this where it can prove something about a sign.
+FN int64_t mul_wide_signed(int a, int b) {
+  int64_t product;
+  asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+  return product;
+}
 FN int bit_length(uint value) { return 32 - __clz(value); }
 FN uint float_bits(float value) { return __float_as_uint(value); }
 FN float bits_float(uint bits) { return __uint_as_float(bits); }
