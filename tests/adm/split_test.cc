@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <limits>
 #include <numbers>
 #include <random>
 
@@ -179,8 +178,7 @@ class DeviceSplit : public test::DeviceTest {
           run_kernels<SplitPosition>(positions, count, [&](gpu::Encoder& encoder, Address in, Address out) {
             encoder.dispatch(
                 0, device()->load(probe::kSet, ""), {divide_up(count, probe::kPositionsPerGroup)},
-                probe::Params{in, out, count, static_cast<uint>(limit), static_cast<uint>(limit >> 32),
-                              std::numeric_limits<int>::max() / static_cast<int>(gain_limit)});
+                probe::Params{in, out, count, static_cast<uint>(limit), static_cast<uint>(limit >> 32)});
           })};
       for (SplitPosition& position : probed.positions) {
         probed.settled += position.aligned >> 1;

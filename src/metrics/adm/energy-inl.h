@@ -21,9 +21,6 @@ using namespace lockstep::HWY_NAMESPACE;
 template <int kSquareShift>
 class CubeSum {
  public:
-  // A smaller magnitude has a square of 0.
-  static constexpr int kLeastVisible = 1 << 14;
-
   HWY_INLINE explicit CubeSum(int cube_shift)
       : shift_(cube_shift), bias_(Set(du64, kSignBit + (uint64_t{1} << cube_shift >> 1))), sum_(Zero(du64)) {}
 
