@@ -1,1 +1,2 @@
-lockstep_component(gpu SOURCES device.cc driver_library.cc program.cc transfer.cc)
+lockstep_component(gpu SOURCES device.cc driver_library.cc program.cc repack.cc transfer.cc)
+lockstep_kernel(lockstep_gpu repack VARIANTS "WIDE=0" "WIDE=1")

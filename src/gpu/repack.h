@@ -1,0 +1,45 @@
+// Turns frames as decoders leave them in device memory, such as NV12 and P010, into planar pictures with
+// their samples in the low bits.
+#pragma once
+
+#include <cstdint>
+
+#include "gpu/device.h"
+#include "kernels/repack.h"
+#include "lockstep/picture.h"
+
+namespace lockstep::gpu {
+
+// Where the samples of Y, U or V lie. NV12's V starts one sample after its U, and both have a step of 2.
+struct Component {
+  Address first = 0;
+  int pitch = 0;  // in bytes
+  int step = 1;   // in samples
+};
+
+// Where a sample lies in its byte or 16-bit word. The other bits are dropped.
+struct SampleBits {
+  int shift = 0;  // 6 for P010
+
+  // If a word has one of these bits, the 32-bit value at `strays` is set to 1.
+  uint32_t stray_bits = 0;
+  Address strays = 0;
+};
+
+class Repacker {
+ public:
+  Repacker(Device& device, const Format& format);
+
+  // Fills one plane of `to`, a picture of a device pool of that format. It has stage 0.
+  Dispatch dispatch(const Component& from, const SampleBits& bits, const Picture& to, int plane) const;
+
+ private:
+  const Kernel& kernel_;
+};
+
+// For a back end's own kernel that includes repack_words.kernel, to read what has no address.
+std::string_view repack_variant(const Format& format);
+Groups repack_groups(const Format& format, int plane);
+kernels::repack::Words repack_words(const SampleBits& bits, const Picture& to, int plane);
+
+}  // namespace lockstep::gpu
