@@ -41,6 +41,11 @@ inline OptionSpec skip_scale0_option() {
 struct Fraction {
   float numerator;
   float denominator;
+
+  void operator+=(const Fraction& other) {
+    numerator += other.numerator;
+    denominator += other.denominator;
+  }
 };
 
 // The outputs of the luma plane, whose log names start with `stem`.

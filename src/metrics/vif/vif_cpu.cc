@@ -28,12 +28,14 @@ constexpr int kMaxTogether = 4;
 // One picture on its way through the pyramid.
 struct Track {
   Track(int width, int height) {
-    for (int scale = 0; scale < kScales; ++scale) levels.emplace_back(width >> scale, height >> scale);
+    for (int scale = 0; scale < kScales; ++scale) {
+      levels.emplace_back(width >> scale, height >> scale, band.size(), kMargin);
+    }
   }
 
   Columns columns{};
   BandRows band{};
-  std::vector<RowRing> levels;
+  std::vector<RowRing<int16_t>> levels;
 };
 
 template <class Sample>
@@ -112,7 +114,7 @@ class Kernel final : public CpuKernel<Measure> {
 
   template <int kScale, bool kBytes>
   void sweep(int top, int band_height) {
-    for (Track& track : active_) track.band = track.levels[kScale].rows_from(top - kReach<kScale>);
+    for (Track& track : active_) track.levels[kScale].find_rows(top - kReach<kScale>, track.band);
     const bool measured = kScale >= job_.shared.first_scale;
     const int width = width_ >> kScale;
     Track& reference = active_[0];

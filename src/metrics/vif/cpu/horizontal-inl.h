@@ -10,6 +10,7 @@
 #include <cstdint>
 
 #include "metrics/vif/cpu/information-inl.h"
+#include "metrics/vif/cpu/row_ring.h"
 #include "metrics/vif/cpu/vertical-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
@@ -165,7 +166,7 @@ HWY_NOINLINE int64_t list_distorted(const TapTable& table, const Columns& column
 // Writes the tile's part of the level that kNextScale measures. `top` is the tile's first row.
 template <int kNextScale>
 HWY_NOINLINE void write_next_level(const TapTable& table, const Columns& columns, TileArea tile, int top,
-                                   RowRing& next) {
+                                   RowRing<int16_t>& next) {
   const Taps<kNextScale> taps(table);
   const Rebind<int16_t, decltype(d32)> narrow;
   for (int y = 0; y < tile.height / 2; ++y) {

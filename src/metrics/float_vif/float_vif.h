@@ -1,0 +1,48 @@
+// Visual information fidelity in floating point.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "core/dialect.h"
+#include "metrics/measure.h"
+#include "metrics/vif/common.h"
+
+namespace lockstep::float_vif {
+
+#include "metrics/float_vif/constants.kernel"
+
+using vif::Fraction;
+using vif::kScales;
+
+enum class Resampler { kNearest, kBilinear, kBicubic, kLanczos4 };
+
+// Every path rounds the filters' products and sums in the same order, and adds the pixels up in the same
+// order: each row from left to right, then the rows from top to bottom. On flat pictures that order is worth
+// more than the tolerance.
+struct Measure {
+  struct Shared {
+    int width = 0;  // of the first level, which is prescaled if this differs from the picture's size
+    int height = 0;
+    Resampler resampler = Resampler::kNearest;
+    float kernel_scale = 1;
+    double noise_variance = 0;
+    int first_scale = 0;  // the sums of lower scales stay zero
+
+    bool prescales(const Format& format) const { return width != format.width || height != format.height; }
+    bool operator==(const Shared&) const = default;
+  };
+  struct Variant {
+    float gain_limit = 0;
+    bool operator==(const Variant&) const = default;
+  };
+  using Sums = std::array<Fraction, kScales>;
+
+  static Reads reads(const Shared& /*shared*/) { return {}; }
+  static Sums plain(const Shared& shared, const Variant& variant, const Picture& reference,
+                    const Picture& distorted);
+  static std::unique_ptr<CpuKernel<Measure>> cpu(const Job<Measure>& job, simd::Target target);
+  static std::unique_ptr<GpuProgram<Measure>> gpu(const Job<Measure>& job, gpu::Resources& resources);
+};
+
+}  // namespace lockstep::float_vif
