@@ -143,20 +143,26 @@ class GainLimit {
  public:
   explicit GainLimit(double limit) : square_(limit * limit), cap_(SignalCap::of(limit)) {}
 
-  // Calls `use` with a function from reference variances to caps, and returns its result.
+  // After split_variances: calls `use` with a function that gives the vector of limited signals at an index,
+  // and returns its result.
   template <class Use>
-  HWY_INLINE auto with_caps(Use use) const {
+  HWY_INLINE auto with_signals(const PixelList& pixels, Use use) const {
     const V32 largest = Set(d32, static_cast<int32_t>(cap_.largest_variance));
+    const auto capped_by = [&](auto times_square) HWY_ATTR {
+      return use([&](int at) HWY_ATTR {
+        const V32 caps = times_square(Min(Load(d32, pixels.reference + at), largest));
+        return Min(Load(d32, pixels.covariance_then_signal + at), caps);
+      });
+    };
     if (square_ == cap_.whole) {
       const V32 square = Set(d32, static_cast<int32_t>(cap_.whole));
-      return use([&](V32 variances) HWY_ATTR { return Mul(Min(variances, largest), square); });
+      return capped_by([&](V32 variances) HWY_ATTR { return Mul(variances, square); });
     }
     const auto square = Set(dd, square_);
-    return use([&](V32 variances) HWY_ATTR {
+    return capped_by([&](V32 variances) HWY_ATTR {
       const Rebind<int32_t, decltype(dd)> half;
-      const V32 bounded = Min(variances, largest);
-      return Combine(d32, DemoteInRangeTo(half, Mul(square, PromoteUpperTo(dd, bounded))),
-                     DemoteInRangeTo(half, Mul(square, PromoteLowerTo(dd, bounded))));
+      return Combine(d32, DemoteInRangeTo(half, Mul(square, PromoteUpperTo(dd, variances))),
+                     DemoteInRangeTo(half, Mul(square, PromoteLowerTo(dd, variances))));
     });
   }
 
@@ -167,11 +173,9 @@ class GainLimit {
 
 // After split_variances: the sum of the logarithms of noise plus limited signal.
 HWY_NOINLINE inline int32_t sum_received(const PixelList& pixels, const GainLimit& limit) {
-  return limit.with_caps([&](auto caps_of) HWY_ATTR {
+  return limit.with_signals(pixels, [&](auto signals_at) HWY_ATTR {
     return sum_logs(pixels.size, [&](int at) HWY_ATTR {
-      const V32 signal =
-          Min(Load(d32, pixels.covariance_then_signal + at), caps_of(Load(d32, pixels.reference + at)));
-      return Add(Load(d32, pixels.variance_then_noise + at), signal);
+      return Add(Load(d32, pixels.variance_then_noise + at), signals_at(at));
     });
   });
 }

@@ -1,0 +1,2 @@
+lockstep_test(float_vif SOURCES paths_test.cc scores_test.cc USES lockstep_parity lockstep_test_support)
+lockstep_kernel(float_vif_test division_probe)
