@@ -1,60 +1,83 @@
-// The driver's entry points, and a context to call them in.
+// The driver's entry points, and a context to call them in: the Api of backends/streams.
 #pragma once
 
 #include <cuda.h>
 
-#include <memory>
 #include <string_view>
-#include <type_traits>
+
+#include "core/dialect.h"
 
 namespace lockstep::cuda {
 
 // cuda.h maps these names to the versions that it declares.
-#define LOCKSTEP_CUDA_FUNCTIONS(X) \
-  X(cuCtxGetDevice)                \
-  X(cuCtxPopCurrent)               \
-  X(cuCtxPushCurrent)              \
-  X(cuDeviceGet)                   \
-  X(cuDeviceGetAttribute)          \
-  X(cuDeviceGetCount)              \
-  X(cuDeviceGetName)               \
-  X(cuDevicePrimaryCtxRelease)     \
-  X(cuDevicePrimaryCtxRetain)      \
-  X(cuEventCreate)                 \
-  X(cuEventDestroy)                \
-  X(cuEventRecord)                 \
-  X(cuEventSynchronize)            \
-  X(cuFuncGetAttribute)            \
-  X(cuGetErrorString)              \
-  X(cuInit)                        \
-  X(cuLaunchKernel)                \
-  X(cuMemAlloc)                    \
-  X(cuMemFree)                     \
-  X(cuMemFreeHost)                 \
-  X(cuMemHostAlloc)                \
-  X(cuMemcpyAsync)                 \
-  X(cuMemsetD32Async)              \
-  X(cuModuleGetFunction)           \
-  X(cuModuleLoadData)              \
-  X(cuModuleUnload)                \
-  X(cuStreamCreate)                \
-  X(cuStreamDestroy)               \
-  X(cuStreamSynchronize)           \
-  X(cuStreamWaitEvent)
+#define LOCKSTEP_CUDA_FUNCTIONS(X)              \
+  X(start, cuInit)                              \
+  X(get_error_string, cuGetErrorString)         \
+  X(count_devices, cuDeviceGetCount)            \
+  X(get_device, cuDeviceGet)                    \
+  X(get_device_attribute, cuDeviceGetAttribute) \
+  X(get_device_name, cuDeviceGetName)           \
+  X(retain_context, cuDevicePrimaryCtxRetain)   \
+  X(release_context, cuDevicePrimaryCtxRelease) \
+  X(push_context, cuCtxPushCurrent)             \
+  X(pop_context, cuCtxPopCurrent)               \
+  X(get_current_device, cuCtxGetDevice)         \
+  X(allocate, cuMemAlloc)                       \
+  X(free, cuMemFree)                            \
+  X(allocate_pinned, cuMemHostAlloc)            \
+  X(free_pinned, cuMemFreeHost)                 \
+  X(copy, cuMemcpyAsync)                        \
+  X(set_words, cuMemsetD32Async)                \
+  X(load_module, cuModuleLoadData)              \
+  X(unload_module, cuModuleUnload)              \
+  X(get_function, cuModuleGetFunction)          \
+  X(get_function_attribute, cuFuncGetAttribute) \
+  X(launch, cuLaunchKernel)                     \
+  X(create_stream, cuStreamCreate)              \
+  X(destroy_stream, cuStreamDestroy)            \
+  X(wait_for_stream, cuStreamSynchronize)       \
+  X(follow_event, cuStreamWaitEvent)            \
+  X(create_event, cuEventCreate)                \
+  X(destroy_event, cuEventDestroy)              \
+  X(record_event, cuEventRecord)                \
+  X(wait_for_event, cuEventSynchronize)
 
 struct Driver {
-#define LOCKSTEP_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+#define LOCKSTEP_DECLARE(member, name) \
+  decltype(&::name) member = nullptr;  // NOLINT(bugprone-macro-parentheses)
   LOCKSTEP_CUDA_FUNCTIONS(LOCKSTEP_DECLARE)
 #undef LOCKSTEP_DECLARE
 };
 
-// Loads and starts the driver on first use.
-const Driver& driver();
-
-void check(CUresult result, std::string_view action);
-
 class Context {
  public:
+  using Result = CUresult;
+  using Gpu = CUdevice;
+  using Pointer = CUdeviceptr;
+  using Module = CUmodule;
+  using Function = CUfunction;
+  using Stream = CUstream;
+  using Event = CUevent;
+
+  static constexpr const char* kBackend = "cuda";
+  static constexpr auto kIsIntegrated = CU_DEVICE_ATTRIBUTE_INTEGRATED;
+  static constexpr auto kLaunchBound = CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+  static constexpr unsigned kStreamNonBlocking = CU_STREAM_NON_BLOCKING;
+  static constexpr unsigned kEventWithoutTiming = CU_EVENT_DISABLE_TIMING;
+  static constexpr unsigned kEventBlocking = CU_EVENT_BLOCKING_SYNC;
+
+  // Loads and starts the driver on first use.
+  static const Driver& driver();
+  static void check(Result result, std::string_view action);
+
+  static Stream default_stream() { return CU_STREAM_LEGACY; }
+  static Result copy(Address to, Address from, size_t bytes, Stream stream) {
+    return driver().copy(to, from, bytes, stream);
+  }
+  static Result clear_words(Address first, size_t count, Stream stream) {
+    return driver().set_words(first, 0, count, stream);
+  }
+
   explicit Context(CUdevice device);  // retains the primary context
   explicit Context(CUcontext borrowed);
   ~Context();
@@ -67,9 +90,9 @@ class Context {
   class Scope {
    public:
     explicit Scope(const Context& context)
-        : pushed_(driver().cuCtxPushCurrent(context.context_) == CUDA_SUCCESS) {}
+        : pushed_(driver().push_context(context.context_) == CUDA_SUCCESS) {}
     ~Scope() {
-      if (pushed_) driver().cuCtxPopCurrent(nullptr);
+      if (pushed_) driver().pop_context(nullptr);
     }
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
@@ -83,24 +106,5 @@ class Context {
   CUcontext context_ = nullptr;
   bool retained_ = false;
 };
-
-// Destroys a driver object within its context.
-template <class Handle>
-struct Destroy {
-  const Context* context = nullptr;
-  CUresult (*destroy)(Handle) = nullptr;
-
-  void operator()(Handle handle) const {
-    const Context::Scope scope(*context);
-    destroy(handle);
-  }
-};
-
-template <class Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy<Handle>>;
-
-// It does not wait for the default stream by itself.
-Owned<CUstream> make_stream(const Context& context);
-Owned<CUevent> make_event(const Context& context, unsigned flags = 0);
 
 }  // namespace lockstep::cuda

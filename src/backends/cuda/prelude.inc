@@ -1,22 +1,19 @@
-// The kernel dialect in CUDA. What GLSL has as globals are members of a struct here.
+// The kernel dialect in CUDA.
 #include <cstdint>
-
-#include "backends/cuda/launch_limits.h"
 
 using uint = unsigned int;
 using Address = uint64_t;
 
-#define CONST static constexpr
 #define FN __device__ __forceinline__
-#define PRECISE  // the build turns contraction off
-#define SHARED(T) T&
-#define UNROLL _Pragma("unroll")
-#define NO_UNROLL _Pragma("unroll 1")
-#define shared_add(place, value) atomicAdd(&(place), value)
+// kMinGroups caps the registers.
+#define ENTRY __global__ void __launch_bounds__(Kernel::kGroupSize, Kernel::kMinGroups)
+#define BATCH_ARGUMENT const __grid_constant__ Batch
+#define GROUP_MEMORY __shared__ __align__(16)
 
 FN int local_id() { return threadIdx.x; }
 FN int group_x() { return blockIdx.x; }
 FN int group_y() { return blockIdx.y; }
+FN uint group_z() { return blockIdx.z; }
 FN void barrier() { __syncthreads(); }
 
 FN bool subgroup_first() { return threadIdx.x % 32 == 0; }
@@ -36,23 +33,13 @@ FN T* global_element(Address base, uint index) {
   return element;
 }
 
-FN uint load_u8(Address base, uint index) { return __ldg(global_element<uint8_t>(base, index)); }
-FN uint load_u16(Address base, uint index) { return __ldg(global_element<uint16_t>(base, index)); }
-FN uint load_u32(Address base, uint index) { return __ldg(global_element<uint>(base, index)); }
-FN uint2 load_u32x2(Address base, uint index) { return __ldg(global_element<uint2>(base, index)); }
-FN uint4 load_u32x4(Address base, uint index) { return __ldg(global_element<uint4>(base, index)); }
-FN void store_u32(Address base, uint index, uint value) { *global_element<uint>(base, index) = value; }
-FN void store_u32x2(Address base, uint index, uint x, uint y) {
-  *global_element<uint2>(base, index) = make_uint2(x, y);
-}
-FN void store_u32x4(Address base, uint index, uint x, uint y, uint z, uint w) {
-  *global_element<uint4>(base, index) = make_uint4(x, y, z, w);
-}
-FN uint atomic_add(Address base, uint index, uint value) {
-  return atomicAdd(global_element<uint>(base, index), value);
+template <class T>
+FN T read_only(T* place) {
+  return __ldg(place);
 }
 
-FN uint64_t mul_wide(uint a, uint b) { return uint64_t(a) * b; }
+FN uint add_atomically(uint* place, uint value) { return atomicAdd(place, value); }
+
 // In C++, nvcc makes three multiplies of this where it can prove something about a sign.
 FN int64_t mul_wide_signed(int a, int b) {
   int64_t product;
@@ -68,18 +55,4 @@ FN float rough_inverse(float value) {
   return value;
 }
 
-#define KERNEL_BEGIN \
-  struct Kernel {    \
-    const Params& p;
-
-// One launch runs several dispatches of a kernel, told apart by z. kMinGroups caps the registers.
-#define KERNEL_END                                                                          \
-  };                                                                                        \
-  struct Batch {                                                                            \
-    Params at[lockstep::cuda::kDispatchesPerLaunch];                                        \
-  };                                                                                        \
-  extern "C" __global__ void __launch_bounds__(Kernel::kGroupSize, Kernel::kMinGroups)      \
-      entry(const __grid_constant__ Batch batch) {                                          \
-    __shared__ __align__(16) Kernel::Shared sh;                                             \
-    Kernel{batch.at[blockIdx.z], sh}.kernel_main();                                         \
-  }
+#include "backends/streams/prelude_shared.inc"

@@ -1,0 +1,6 @@
+// What the prelude and the host code must agree on.
+#pragma once
+
+namespace lockstep::streams {
+inline constexpr int kDispatchesPerLaunch = 8;
+}
