@@ -1,16 +1,23 @@
 #include "capi/context.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <limits>
 #include <utility>
 
-#include "capi/sample_range.h"
-
 namespace lockstep::capi {
 namespace {
 
 constexpr uint32_t kLastIndex = std::numeric_limits<uint32_t>::max();
+constexpr int64_t kSamplesWorthAThread = int64_t{1280} * 720;
+
+// A GPU outruns the thread that feeds it large pictures, so work on them is worth taking off that thread.
+bool client_sets_pace(const Plan& plan) {
+  return int64_t{plan.format().width} * plan.format().height >= kSamplesWorthAThread &&
+         std::ranges::any_of(plan.placements(),
+                             [](const Placement& metric) { return metric.backend != "cpu"; });
+}
 
 bool reads_chroma(const Features& features, const Format& format) {
   try {
@@ -91,6 +98,9 @@ void Context::start(const Format& format) {
                    .warn = logger_.warnings(),
                    .open_backend = [&](std::string_view name) { return backend_.open_named(name); }});
   scorer_.emplace(*plan_, book_.table(), ScorerSettings{.threads = configuration_.n_threads});
+  sample_range_.emplace(plan_->planes(), client_sets_pace(*plan_));
+  cleaner_.reset();
+  if (client_sets_pace(*plan_)) cleaner_.emplace(format);
   book_.follow(*plan_);
   log_placements();
   started_ = Clock::now();
@@ -105,21 +115,19 @@ void Context::log_placements() const {
 }
 
 void Context::push(uint32_t index, const Picture& reference, const Picture& distorted) {
-  // The Scorer refuses another format.
-  if (reference.format() == plan_->format()) {
-    for (const auto& [role, picture] :
-         {std::pair("reference", &reference), std::pair("distorted", &distorted)}) {
-      check_sample_range(*picture, plan_->planes(), index, role);
-      if (device_supply_ && device_supply_->lacks_chroma(*picture)) {
-        fail(
-            "frame {}: a metric reads chroma, but only luma was copied into the {} picture, as FFmpeg's "
-            "libvmaf_cuda "
-            "filter does. Use its libvmaf filter with VMAF_BACKEND=cuda, or luma metrics such as psnr with "
-            "enable_chroma=false",
-            index, role);
-      }
+  if (reference.format() == plan_->format()) {  // else the Scorer refuses it
+    sample_range_->check(index, reference, distorted);
+    if (device_supply_ &&
+        (device_supply_->lacks_chroma(reference) || device_supply_->lacks_chroma(distorted))) {
+      fail(
+          "frame {}: a metric reads chroma, but only luma was copied into the device pictures, as FFmpeg's "
+          "libvmaf_cuda filter does. Use its libvmaf filter with VMAF_BACKEND=cuda, or only luma metrics, "
+          "such as "
+          "psnr with enable_chroma=false",
+          index);
     }
   }
+  if (cleaner_) cleaner_->clean_spares();
   book_.check_not_imported(index);
   scorer_->push(index, reference, distorted);
 }

@@ -4,17 +4,32 @@
 #include <functional>
 #include <numeric>
 #include <span>
+#include <vector>
 
 #include "core/fail.h"
 
 namespace lockstep::capi {
 
-void check_sample_range(const Picture& picture, int planes, uint32_t frame, std::string_view role) {
+void SampleRangeCheck::check(uint32_t frame, const Picture& reference, const Picture& distorted) {
+  const Format& format = reference.format();
+  if (format.depth == 8 * format.sample_bytes() || !reference.on_host()) return;
+  std::vector<std::future<void>> bands;
+  for (int band = 0; band < kBands; ++band) {
+    bands.push_back(threads_.run([=, this](unsigned) { check_band(frame, "reference", reference, band); }));
+    bands.push_back(threads_.run([=, this](unsigned) { check_band(frame, "distorted", distorted, band); }));
+  }
+  for (const std::future<void>& band : bands)
+    band.wait();  // after a refusal the pictures are the client's again
+  for (std::future<void>& band : bands) band.get();
+}
+
+void SampleRangeCheck::check_band(uint32_t frame, std::string_view role, const Picture& picture,
+                                  int band) const {
   const Format& format = picture.format();
-  if (format.depth == 8 * format.sample_bytes() || !picture.on_host()) return;
   const int maximum = (1 << format.depth) - 1;
-  for (int plane = 0; plane < planes && picture.plane(plane).data != nullptr; ++plane) {
-    for (int y = 0; y < format.plane_height(plane); ++y) {
+  for (int plane = 0; plane < planes_ && picture.plane(plane).data != nullptr; ++plane) {
+    const int height = format.plane_height(plane);
+    for (int y = height * band / kBands; y < height * (band + 1) / kBands; ++y) {
       const std::span row(picture.plane(plane).row<const uint16_t>(y), format.plane_width(plane));
       if (std::accumulate(row.begin(), row.end(), uint16_t{0}, std::bit_or<uint16_t>()) <= maximum) continue;
       fail(

@@ -4,11 +4,26 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/thread_pool.h"
 #include "lockstep/picture.h"
 
 namespace lockstep::capi {
 
-// Looks at the first `planes` planes of a host picture.
-void check_sample_range(const Picture& picture, int planes, uint32_t frame, std::string_view role);
+class SampleRangeCheck {
+ public:
+  // Looks at the first `planes` planes. Threads shorten the wait of a client whose own thread sets the pace.
+  SampleRangeCheck(int planes, bool use_threads) : planes_(planes), threads_(use_threads ? 2 * kBands : 0) {}
+
+  // Throws an Error that names the row and the sample. Device pictures pass unseen.
+  void check(uint32_t frame, const Picture& reference, const Picture& distorted);
+
+ private:
+  static constexpr int kBands = 2;  // per picture
+
+  void check_band(uint32_t frame, std::string_view role, const Picture& picture, int band) const;
+
+  int planes_;
+  ThreadPool threads_;
+};
 
 }  // namespace lockstep::capi

@@ -6,6 +6,8 @@
 #include <thread>
 
 #include "capi/client.h"
+#include "capi/host_cache.h"
+#include "capi/sample_range.h"
 
 namespace lockstep::test {
 namespace {
@@ -52,6 +54,38 @@ TEST(Pictures, AreRecycledAndZeroFilled) {
     EXPECT_EQ(std::ranges::max(bytes), 0);
   }
   EXPECT_EQ(vmaf_picture_unref(&picture), 0);
+}
+
+TEST(Pictures, StayZeroFilledAndFewWhileThreadsCleanThem) {
+  constexpr Format kFormat{320, 200, 8, Chroma::k400};
+  capi::BlockCleaner cleaner(kFormat);
+  std::set<const void*> blocks;
+  for (int round = 0; round < 300; ++round) {
+    cleaner.clean_spares();
+    const Picture picture = capi::allocate_zeroed_picture(kFormat);
+    const std::span samples(picture.plane(0).row<uint8_t>(0), kFormat.width * kFormat.height);
+    ASSERT_EQ(std::ranges::max(samples), 0);
+    std::ranges::fill(samples, 255);
+    blocks.insert(samples.data());
+  }
+  EXPECT_LE(blocks.size(), 9);
+}
+
+TEST(Pictures, ThreadsFindASampleOutOfRangeInAnyRow) {
+  constexpr Format kFormat{9, 7, 10};
+  capi::SampleRangeCheck range(kFormat.planes(), true);
+  const Picture good = capi::allocate_zeroed_picture(kFormat);
+  const Picture other = capi::allocate_zeroed_picture(kFormat);
+  for (int plane = 0; plane < kFormat.planes(); ++plane) {
+    for (int y = 0; y < kFormat.plane_height(plane); ++y) {
+      uint16_t& sample = other.plane(plane).row<uint16_t>(y)[kFormat.plane_width(plane) - 1];
+      sample = 1024;
+      EXPECT_THROW(range.check(0, good, other), Error);
+      EXPECT_THROW(range.check(0, other, good), Error);
+      sample = 1023;
+      EXPECT_NO_THROW(range.check(0, good, other));
+    }
+  }
 }
 
 TEST(Pictures, MayBeCroppedByTheClient) {
