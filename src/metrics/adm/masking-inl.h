@@ -94,6 +94,7 @@ class NarrowMasking {
       V32 threshold[2];
       thresholds(sides, x, *own, threshold);
       V32 visible[3][2];
+      V32 any = Zero(d32);
       UNROLL
       for (int odd = 0; odd < 2; ++odd) {
         const V32 pairs = BitCast(d32, inside.load());
@@ -103,18 +104,17 @@ class NarrowMasking {
           const V32 magnitude = Mul(unsigned_half(own->magnitude[band].load(), odd), weights[band / 2]);
           const V32 mask = ShiftLeftSame(threshold[odd], threshold_shift(0, band));
           visible[band][odd] = And(Max(Sub(magnitude, mask), Zero(d32)), scored);
+          any = Or(any, visible[band][odd]);
         }
       }
       ++own;
       x += kCount<int16_t>;
-      const auto counts = [](V32 bits) HWY_ATTR { return !AllTrue(d32, Lt(bits, Set(d32, kLeastVisible))); };
-      if (counts(Or(Or(visible[0][0], visible[0][1]), Or(visible[1][0], visible[1][1])))) {
-        UNROLL
-        for (int i = 0; i < 4; ++i) straight[i / 2].add(visible[i / 2][i % 2]);
-      }
-      if (counts(Or(visible[2][0], visible[2][1]))) {
-        diagonal.add(visible[2][0]);
-        diagonal.add(visible[2][1]);
+      if (AllTrue(d32, Lt(any, Set(d32, kLeastVisible)))) continue;
+      UNROLL
+      for (int odd = 0; odd < 2; ++odd) {
+        straight[0].add(visible[0][odd]);
+        straight[1].add(visible[1][odd]);
+        diagonal.add(visible[2][odd]);
       }
     }
     return {straight[0].total(), straight[1].total(), diagonal.total()};
