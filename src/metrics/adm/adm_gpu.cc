@@ -65,10 +65,8 @@ class Program final : public GpuProgram<Measure> {
             .scale = scale,
             .width_bits = shifts.width_bits,
             .reference_cube_shift = shifts.reference_cube};
-        const bool late = pyramid_.source(scale) == tiles::kPairedLevel;
-        const gpu::Groups groups =
-            pyramid_.groups(scale, late ? kernels::adm::kLateRun : kernels::adm::kEarlyRun);
-        encoder.dispatch(scale, *kernels_[scale], groups, params);
+        const int run = scale == 0 ? kernels::adm::kFinestRun : kernels::adm::kLaterRun;
+        encoder.dispatch(scale, *kernels_[scale], pyramid_.groups(scale, run), params);
       }
       kernels::adm_rows::Params params = rows_params_;
       params.row_sums = row_sums;
