@@ -4,6 +4,7 @@
 
 #include "backends/cuda/cuda_backend.h"
 #include "capi/context.h"
+#include "engine/devices.h"
 #include "libvmaf/libvmaf_cuda.h"
 
 using namespace lockstep;
@@ -26,9 +27,7 @@ constexpr bool kHasCuda = true;
 constexpr bool kHasCuda = false;
 #endif
 
-void require_cuda() {
-  if (!kHasCuda) fail(std::errc::function_not_supported, "this build has no cuda back end");
-}
+void require_cuda() { require_built("cuda"); }
 
 DeviceHandle open_cuda([[maybe_unused]] void* cuda_context) {
   require_cuda();

@@ -16,6 +16,7 @@ class BackendChoice {
   BackendChoice(const VmafConfiguration& configuration, WarningSink warn);
 
   void attach(DeviceHandle device) { attached_ = std::move(device); }
+  void ignore_gpumask() { gpu_masked_ = false; }
   const DeviceHandle& attached() const { return attached_; }
 
   bool environment_has_chosen() const { return !backend_.empty(); }

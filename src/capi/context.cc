@@ -51,15 +51,16 @@ Context::~Context() {
   if (host_supply_) host_supply_->close();
 }
 
-void Context::attach(DeviceHandle device) {
-  if (pairs_ > 0 || device_supply_) fail("a GPU must be attached before any picture is set up or read");
+void Context::attach(DeviceHandle device, std::any link) {
+  if (plan_ || device_supply_) fail("a GPU must be attached before any picture is set up or read");
   backend_.attach(std::move(device));
+  link_ = std::move(link);
 }
 
 void Context::request(const std::function<void(Features&)>& add) {
   Features extended = features_;
   add(extended);
-  if ((pairs_ > 0 || flushed_) && extended.requests() != features_.requests()) {
+  if ((plan_ || flushed_) && extended.requests() != features_.requests()) {
     fail("models and features must be registered before the first picture");
   }
   features_ = std::move(extended);
@@ -106,6 +107,21 @@ void Context::start(const Format& format) {
   started_ = Clock::now();
 }
 
+int Context::expect(const Format& format, uint32_t index) {
+  if (flushed_) fail("frame {} comes after the flush", index);
+  try {
+    if (!plan_) start(format);
+  } catch (...) {
+    scorer_.reset();
+    plan_.reset();
+    throw;
+  }
+  if (format != plan_->format()) {
+    fail("frame {} is {}, but the first was {}", index, format.describe(), plan_->format().describe());
+  }
+  return plan_->planes();
+}
+
 void Context::log_placements() const {
   for (const Placement& placement : plan_->placements()) {
     const bool is_news = placement.backend != "cpu" || backend_.environment_has_chosen();
@@ -133,9 +149,14 @@ void Context::push(uint32_t index, const Picture& reference, const Picture& dist
 }
 
 void Context::read(VmafPicture& reference, VmafPicture& distorted, uint32_t index) {
-  if (flushed_) fail("frame {} comes after the flush", index);
   const Picture first = picture_of(reference, "reference");
-  const Picture second = picture_of(distorted, "distorted");
+  read(first, picture_of(distorted, "distorted"), index);
+  end_loan(reference);
+  end_loan(distorted);
+}
+
+void Context::read(const Picture& first, const Picture& second, uint32_t index) {
+  if (flushed_) fail("frame {} comes after the flush", index);
   if (first.format() != second.format()) {
     fail("frame {}: the reference picture is {}, but the distorted one is {}", index,
          first.format().describe(), second.format().describe());
@@ -144,7 +165,7 @@ void Context::read(VmafPicture& reference, VmafPicture& distorted, uint32_t inde
     fail("frame {}: only one picture of the pair is in device memory", index);
 
   try {
-    if (pairs_ == 0) start(first.format());
+    if (!plan_) start(first.format());
     push(index, first, second);
   } catch (...) {
     if (pairs_ == 0) {  // a refused first pair fixes nothing
@@ -154,13 +175,12 @@ void Context::read(VmafPicture& reference, VmafPicture& distorted, uint32_t inde
     throw;
   }
   ++pairs_;
-  end_loan(reference);
-  end_loan(distorted);
 }
 
 void Context::flush() {
   if (flushed_) fail("the stream has been flushed already");
   if (scorer_) scorer_->flush();
+  guard_();
   flushed_ = Clock::now();
 }
 
@@ -171,6 +191,7 @@ void Context::import(std::string_view name, uint32_t index, double value) {
 
 ScoreBook& Context::scores(uint32_t last) {
   if (scorer_) scorer_->wait_for(last);
+  guard_();
   return book_;
 }
 

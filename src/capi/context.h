@@ -1,6 +1,7 @@
 // What a VmafContext is: features that wait for the first picture to give them a format, then a Scorer.
 #pragma once
 
+#include <any>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -28,7 +29,22 @@ class Context {
 
   Logger logger() const { return logger_; }
 
-  void attach(DeviceHandle device);
+  // `link` is whatever else the device's C API keeps with the context. It replaces an earlier device's.
+  void attach(DeviceHandle device, std::any link = {});
+  void ignore_gpumask() { backend_.ignore_gpumask(); }
+  const DeviceHandle& attached() const { return backend_.attached(); }
+
+  // Throws unless a state of that API, such as "Vulkan", was the last to be attached.
+  template <class Link>
+  Link& link(std::string_view api) {
+    Link* found = std::any_cast<Link>(&link_);
+    if (found == nullptr) fail("no {} state has been imported into the context", api);
+    return *found;
+  }
+
+  // `check` runs before scores are given out, and throws if a device has found a fault in their pictures.
+  void guard_scores(std::function<void()> check) { guard_ = std::move(check); }
+
   void request(const std::function<void(Features&)>& add);
 
   void preallocate(const Format& format, unsigned count);
@@ -37,8 +53,14 @@ class Context {
   // For the attached device.
   void preallocate_for_device(const Format& format, DeviceSupply::Kind kind);
   VmafPicture fetch_for_device();
+  bool has_device_pool() const { return device_supply_ != nullptr; }
+
+  // Fixes the format and the features ahead of the first pair, and returns how many planes the metrics read.
+  int expect(const Format& format, uint32_t index);
+  std::optional<Format> format() const { return plan_ ? std::optional(plan_->format()) : std::nullopt; }
 
   void read(VmafPicture& reference, VmafPicture& distorted, uint32_t index);
+  void read(const Picture& first, const Picture& second, uint32_t index);  // the reference first
   void flush();
   void import(std::string_view name, uint32_t index, double value);
 
@@ -62,6 +84,7 @@ class Context {
   VmafConfiguration configuration_;
   Logger logger_;
   BackendChoice backend_;
+  std::any link_;
   Features features_;
   ScoreBook book_;
 
@@ -69,6 +92,7 @@ class Context {
   std::shared_ptr<HostSupply> host_supply_;
   std::shared_ptr<DeviceSupply> device_supply_;
 
+  std::function<void()> guard_ = [] {};
   uint64_t pairs_ = 0;
   Clock::time_point started_;
   std::optional<Clock::time_point> flushed_;

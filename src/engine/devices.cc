@@ -1,4 +1,6 @@
 // The list of back ends.
+#include "engine/devices.h"
+
 #include <algorithm>
 #include <array>
 
@@ -47,6 +49,12 @@ std::span<const std::string_view> backend_names() {
   static constexpr std::array<std::string_view, 5> kNames{"cuda", "vulkan", "sycl", "hip", "metal"};
   return kNames;
 }
+
+bool is_built(std::string_view backend) {
+  return std::ranges::count(built_backends(), backend, &Backend::name) > 0;
+}
+
+void require_built(std::string_view backend) { find_backend(backend); }
 
 BackendInfo probe_backend(std::string_view backend) {
   try {
