@@ -1,3 +1,4 @@
 add_executable(vmaf
-  command_line.cc console.cc devices.cc flags.cc help.cc log_file.cc main.cc presets.cc requests.cc score_command.cc)
-target_link_libraries(vmaf PRIVATE lockstep_input lockstep_parity lockstep)
+  command_line.cc console.cc devices.cc flags.cc help.cc log_file.cc main.cc presets.cc rendition_paths.cc
+  requests.cc score_command.cc)
+target_link_libraries(vmaf PRIVATE lockstep_job lockstep_parity lockstep)

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "cli/requests.h"
-#include "input/inputs.h"
+#include "job/settings.h"
 #include "lockstep/report.h"
 
 namespace lockstep::cli {
@@ -33,22 +33,14 @@ struct RawFlags {
 
 enum class Action { kScore, kHelp, kVersion, kListDevices };
 
-struct Arguments {
+struct Arguments : job::Settings {
   Action action = Action::kScore;
-  input::InputSettings input;
   RawFlags raw;
-
-  std::vector<ModelRequest> models;
-  std::vector<FeatureRequest> features;
-  bool predict = true;
-  unsigned subsample = 1;
 
   std::optional<std::string> output;
   LogFormat log_format = LogFormat::kXml;
   std::optional<Precision> precision;
 
-  std::optional<unsigned> threads;
-  uint32_t cpumask = 0;
   DeviceRequest device;
 
   bool quiet = false;

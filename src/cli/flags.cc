@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "cli/presets.h"
-#include "cli/usage_error.h"
+#include "core/usage_error.h"
 #include "lockstep/device.h"
 
 namespace lockstep::cli {
@@ -58,8 +58,8 @@ std::string to_backend(std::string_view text) {
   return std::string(text);
 }
 
-template <class T>
-auto set(T Arguments::*member, T value) {
+template <class T, class Owner>
+auto set(T Owner::*member, T value) {
   return [=](Arguments& to, const char* /*value*/) { to.*member = value; };
 }
 
@@ -67,8 +67,8 @@ std::vector<Flag> input_flags() {
   return {
       {"reference", 'r', "FILE", "the source video: Y4M or raw; - is standard input",
        [](Arguments& to, const char* value) { to.input.reference = value; }},
-      {"distorted", 'd', "FILE", "the video to judge",
-       [](Arguments& to, const char* value) { to.input.distorted = value; }},
+      {"distorted", 'd', "FILE", "the video to judge; repeat it for the renditions of a ladder",
+       [](Arguments& to, const char* value) { to.input.distorted.emplace_back(value); }},
       {"width", 'w', "N", "of raw video, which needs all of -w, -h, -p and -b",
        [](Arguments& to, const char* value) { to.raw.width = to_side(value); }},
       {"height", 'h', "N", "of raw video",
@@ -107,7 +107,7 @@ std::vector<Flag> score_flags() {
 
 std::vector<Flag> output_flags() {
   return {
-      {"output", 'o', "FILE", "write a log; - is standard output",
+      {"output", 'o', "FILE", "write a log; - is standard output, and {name} each rendition's name",
        [](Arguments& to, const char* value) { to.output = value; }},
       {"xml", 0, "", "log as XML (the default, whatever the file's name)",
        set(&Arguments::log_format, LogFormat::kXml)},

@@ -9,7 +9,7 @@
 #include "cli/devices.h"
 #include "cli/help.h"
 #include "cli/score_command.h"
-#include "cli/usage_error.h"
+#include "core/usage_error.h"
 #include "input/descriptor.h"
 #include "parity/command.h"
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <initializer_list>
 
-#include "cli/usage_error.h"
+#include "core/usage_error.h"
 
 namespace lockstep::cli {
 namespace {

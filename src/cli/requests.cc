@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "cli/usage_error.h"
 #include "core/nearest_name.h"
+#include "core/usage_error.h"
 
 namespace lockstep::cli {
 namespace {

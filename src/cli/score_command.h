@@ -1,15 +1,13 @@
-// Scores one pair of videos: the command's usual job.
+// Runs a job for the command, and writes its results.
 #pragma once
 
-#include <optional>
+#include <string>
 #include <vector>
 
 #include "cli/arguments.h"
 #include "cli/console.h"
 #include "cli/log_file.h"
-#include "input/inputs.h"
-#include "lockstep/plan.h"
-#include "lockstep/prediction.h"
+#include "job/job.h"
 
 namespace lockstep::cli {
 
@@ -21,25 +19,17 @@ class ScoreCommand {
   void run();
 
  private:
-  struct Tally {
-    uint32_t pairs = 0;
-    double fps = 0;
-  };
-
-  Plan make_plan() const;
-  Tally score_frames(ScoreTable& table);
-  void report_unequal_lengths(const std::string& shorter, const std::string& longer) const;
-  void print_scores(const std::vector<ModelSummary>& summaries, const ScoreTable& table,
-                    const FrameRange& range) const;
+  void explain() const;
+  job::Outcome score_frames();
+  void write(const LogFile& log, const job::Rendition& rendition, const job::Outcome& outcome) const;
+  std::string prefix(const job::Rendition& rendition) const;
+  void report_unequal_lengths(const std::string& message) const;
+  void print_scores(const job::Rendition& rendition) const;
 
   const Arguments& arguments_;
   Console& console_;
-  unsigned threads_;
-  std::vector<Model> models_;
-  Features features_;
-  std::optional<LogFile> log_;
-  input::Inputs inputs_;
-  Plan plan_;
+  std::vector<LogFile> logs_;  // by rendition; none without -o
+  job::Job job_;
 };
 
 }  // namespace lockstep::cli

@@ -33,7 +33,9 @@ void check_formats(const SourceInfo& reference, const SourceInfo& distorted) {
 }
 
 void check_unused_raw_format(const Format& given, const SourceInfo& reference, const SourceInfo& distorted) {
-  if (reference.raw || distorted.raw || given == reference.format || given == distorted.format) return;
+  if (reference.kind == Kind::kRaw || distorted.kind == Kind::kRaw || given == reference.format ||
+      given == distorted.format)
+    return;
   fail("-w, -h, -p and -b say {}, but \"{}\" is {} by its header; leave these flags out", given.describe(),
        reference.path, reference.format.describe());
 }
@@ -54,9 +56,9 @@ void check_scans(const SourceInfo& reference, const SourceInfo& distorted, const
 }
 
 void check_tags(const SourceInfo& reference, const SourceInfo& distorted, const WarningSink& warn) {
-  if (reference.range != Range::kUnknown && distorted.range != Range::kUnknown &&
-      reference.range != distorted.range) {
-    const bool full = reference.range == Range::kFull;
+  if (reference.colour.range != Range::kUnknown && distorted.colour.range != Range::kUnknown &&
+      reference.colour.range != distorted.colour.range) {
+    const bool full = reference.colour.range == Range::kFull;
     warn(fmt::format(
         "\"{}\" is tagged as full range and \"{}\" is limited range; the samples are compared as they "
         "are, so convert one first unless the tag is wrong",
@@ -73,13 +75,12 @@ void check_tags(const SourceInfo& reference, const SourceInfo& distorted, const 
 
 }  // namespace
 
-Inputs::Inputs(InputSettings settings) : settings_(std::move(settings)) {
-  const std::array paths{settings_.reference, settings_.distorted};
-  std::vector<std::unique_ptr<ByteSource>> bytes = open_byte_sources(paths, settings_.announce);
-  sides_[0] = {open_source(std::move(bytes[0]), settings_.raw_format, settings_.warn),
-               settings_.skip_reference};
-  sides_[1] = {open_source(std::move(bytes[1]), settings_.raw_format, settings_.warn),
-               settings_.skip_distorted};
+Inputs::Inputs(InputSettings settings, WarningSink warn, const WarningSink& announce)
+    : settings_(std::move(settings)), warn_(std::move(warn)) {
+  const std::array paths{settings_.reference, settings_.distorted.front()};
+  std::vector<std::unique_ptr<ByteSource>> bytes = open_byte_sources(paths, announce);
+  sides_[0] = {open_source(std::move(bytes[0]), settings_.raw_format, warn_), settings_.skip_reference};
+  sides_[1] = {open_source(std::move(bytes[1]), settings_.raw_format, warn_), settings_.skip_distorted};
 
   const SourceInfo& reference = sides_[0].source->info();
   const SourceInfo& distorted = sides_[1].source->info();
@@ -87,9 +88,10 @@ Inputs::Inputs(InputSettings settings) : settings_(std::move(settings)) {
   check_formats(reference, distorted);
   check_raw_size(sides_[0], sides_[1]);
   check_raw_size(sides_[1], sides_[0]);
-  check_scans(reference, distorted, settings_.warn);
-  check_tags(reference, distorted, settings_.warn);
-  match_depths();
+  check_scans(reference, distorted, warn_);
+  check_tags(reference, distorted, warn_);
+  stored_ = {reference, distorted};
+  match_depths(announce);
 }
 
 std::optional<uint64_t> Inputs::expected_pairs() const {
@@ -114,18 +116,17 @@ void Inputs::check_raw_size(const Side& side, const Side& other) const {
   const bool limit_stops = settings_.max_pairs > 0 && settings_.max_pairs <= whole;
   const bool other_may_stop = frames_after_skip(other_frames, other.skip) <= whole;
   if (whole == 0 || !(limit_stops || other_may_stop)) fail("{}", info.size_problem);
-  settings_.warn(info.size_problem);
+  warn_(info.size_problem);
 }
 
-void Inputs::match_depths() {
+void Inputs::match_depths(const WarningSink& announce) {
   const int depth = std::max(sides_[0].source->info().format.depth, sides_[1].source->info().format.depth);
   for (Side& side : sides_) {
     const SourceInfo& info = side.source->info();
     if (info.format.depth == depth) continue;
-    const bool repeat_top_bits = info.range == Range::kFull && !settings_.widen_by_shift_only;
-    settings_.announce(fmt::format("\"{}\" is converted from {} to {} bits by a left shift{}", info.path,
-                                   info.format.depth, depth,
-                                   repeat_top_bits ? " that repeats luma's top bits" : ""));
+    const bool repeat_top_bits = info.colour.range == Range::kFull && !settings_.widen_by_shift_only;
+    announce(fmt::format("\"{}\" is converted from {} to {} bits by a left shift{}", info.path,
+                         info.format.depth, depth, repeat_top_bits ? " that repeats luma's top bits" : ""));
     side.source = widen(std::move(side.source), depth, repeat_top_bits);
   }
 }

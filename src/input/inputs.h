@@ -7,21 +7,10 @@
 #include <optional>
 #include <string>
 
+#include "input/settings.h"
 #include "input/source.h"
 
 namespace lockstep::input {
-
-struct InputSettings {
-  std::string reference;  // "-" is standard input
-  std::string distorted;
-  std::optional<Format> raw_format;  // of inputs that have no signature
-  uint32_t skip_reference = 0;       // leading frames to discard
-  uint32_t skip_distorted = 0;
-  uint32_t max_pairs = 0;            // 0 is all
-  bool widen_by_shift_only = false;  // even in full range, as the AOM test conditions do
-  WarningSink warn = ignore_warning;
-  WarningSink announce = ignore_warning;  // conversions, and other news that is no doubt
-};
 
 class Inputs {
  public:
@@ -31,7 +20,10 @@ class Inputs {
   };
 
   // Reads the headers. Throws an Error that names the file, the cause and the remedy.
-  explicit Inputs(InputSettings settings);
+  Inputs(InputSettings settings, WarningSink warn, const WarningSink& announce);
+
+  const WarningSink& warn() const { return warn_; }
+  const SourceInfo& stored(size_t side) const { return stored_.at(side); }
 
   // Of both videos, after any conversion.
   const Format& format() const { return sides_[0].source->info().format; }
@@ -46,9 +38,11 @@ class Inputs {
 
  private:
   void check_raw_size(const Side& side, const Side& other) const;
-  void match_depths();
+  void match_depths(const WarningSink& announce);
 
   InputSettings settings_;
+  WarningSink warn_;
+  std::array<SourceInfo, 2> stored_;
   std::array<Side, 2> sides_;
 };
 

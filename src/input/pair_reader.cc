@@ -79,7 +79,7 @@ bool PairReader::start_pair() {
     if (!attempts.at(side).ended()) continue;
     if (started_ == 0) fail_without_frames(sides.at(side), sides.at(side).skip);
     const Attempt& other = attempts.at(1 - side);
-    if (other.damage) settings.warn(fmt::format("beyond the last pair: {}", other.damage->what()));
+    if (other.damage) inputs_.warn()(fmt::format("beyond the last pair: {}", other.damage->what()));
     if (!other.ended())
       unequal_lengths_ = {sides.at(side).source->info().path, sides.at(1 - side).source->info().path};
     return false;

@@ -35,8 +35,8 @@ std::string_view likely_format(std::span<const uint16_t> row, const SourceInfo& 
   const auto fits_swapped = [&](uint16_t sample) { return (sample & 0xff) >> (8 - spare_bits) == 0; };
   if (std::ranges::all_of(row, fits_swapped)) return "the samples look big-endian, or the video is 8-bit";
   if (std::bit_width(bits_used(row)) <= 12) return "the video may be 12-bit, or 8-bit";
-  return info.raw ? "the video is probably 8-bit (-b 8), or high-aligned as in P010"
-                  : "the frame is damaged, or the header's depth is wrong";
+  return info.kind == Kind::kRaw ? "the video is probably 8-bit (-b 8), or high-aligned as in P010"
+                                 : "the frame is damaged, or the header's depth is wrong";
 }
 
 }  // namespace
@@ -125,8 +125,8 @@ void PlanarSource::require_whole(uint64_t frame, uint64_t bytes_found) const {
   if (bytes_found == frame_bytes_) return;
   fail("\"{}\", frame {}: cut short after {} of its {} bytes; {}", info_.path, frame, bytes_found,
        frame_bytes_,
-       info_.raw ? "check -w, -h, -p and -b, and that the video was written in full"
-                 : "write the video again, or stop before this frame with --frame_cnt");
+       info_.kind == Kind::kRaw ? "check -w, -h, -p and -b, and that the video was written in full"
+                                : "write the video again, or stop before this frame with --frame_cnt");
 }
 
 }  // namespace lockstep::input

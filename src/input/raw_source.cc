@@ -139,7 +139,7 @@ class RawSource final : public PlanarSource {
 std::unique_ptr<Source> open_raw(std::unique_ptr<ByteSource> bytes, const Format& format,
                                  const WarningSink& warn) {
   format.check();
-  SourceInfo info{.path = bytes->path(), .format = format, .raw = true};
+  SourceInfo info{.path = bytes->path(), .kind = Kind::kRaw, .format = format};
   if (const std::optional<uint64_t> size = bytes->remaining()) {
     info.most_frames = *size / stored_frame_bytes(format);
     info.size_problem = describe_size_problem(info, *size);

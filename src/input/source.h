@@ -8,27 +8,11 @@
 #include <string>
 
 #include "input/byte_source.h"
+#include "input/source_info.h"
 #include "lockstep/error.h"
 #include "lockstep/picture.h"
 
 namespace lockstep::input {
-
-enum class Scan { kUnknown, kProgressive, kInterlaced };
-enum class Range { kUnknown, kLimited, kFull };
-
-struct SourceInfo {
-  std::string path;
-  Format format;
-  bool raw = false;  // the format is the user's word, not the file's
-  Scan scan = Scan::kUnknown;
-  Range range = Range::kUnknown;
-  std::optional<double> frame_rate;
-
-  // Whole frames, if the size of the file tells. Tags between the frames can make it too high.
-  std::optional<uint64_t> most_frames;
-  std::optional<uint64_t> promised_frames;  // what the header says
-  std::string size_problem;                 // set if a part of a frame is known to follow the whole ones
-};
 
 struct Frame {
   Picture picture;

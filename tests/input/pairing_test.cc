@@ -26,7 +26,7 @@ TEST_F(Pairing, KeepsTheCommonFramesAndSaysWhichEndedFirst) {
   read(small_y4m(3), small_y4m(2));
   EXPECT_THAT(reference, SizeIs(2));
   ASSERT_TRUE(unequal_lengths);
-  EXPECT_EQ(unequal_lengths->shorter, settings.distorted);
+  EXPECT_EQ(unequal_lengths->shorter, settings.distorted[0]);
   EXPECT_EQ(unequal_lengths->longer, settings.reference);
 }
 
@@ -47,7 +47,7 @@ TEST_F(Pairing, SaysWhyThereIsNoPair) {
   settings.reference = folder.path("absent");
   EXPECT_THAT(error_reading("", ""), HasSubstr("absent\": No such file"));
   settings.reference = "-";
-  settings.distorted = "/dev/stdin";
+  settings.distorted[0] = "/dev/stdin";
   EXPECT_THAT(error_reading("", ""), HasSubstr("only one input"));
 }
 

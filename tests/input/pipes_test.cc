@@ -16,14 +16,14 @@ class Pipes : public InputTest {
   Pipes() {
     std::signal(SIGPIPE, SIG_IGN);
     ::mkfifo(settings.reference.c_str(), 0600);
-    ::mkfifo(settings.distorted.c_str(), 0600);
+    ::mkfifo(settings.distorted[0].c_str(), 0600);
   }
 
   // One program that opens the distorted video first, and writes `step` bytes to each in turn.
   std::jthread feed(const std::string& reference_bytes, const std::string& distorted_bytes,
                     size_t step) const {
     return std::jthread([=, this] {
-      std::ofstream second(settings.distorted, std::ios::binary);
+      std::ofstream second(settings.distorted[0], std::ios::binary);
       std::ofstream first(settings.reference, std::ios::binary);
       const auto send = [&](std::ofstream& pipe, std::string_view bytes, size_t at) {
         if (at < bytes.size()) pipe << bytes.substr(at, step) << std::flush;
@@ -70,12 +70,12 @@ TEST_F(Pipes, AWriterThatSendsNothingIsNamed) {
 }
 
 TEST_F(Pipes, OnePipeCannotBeBothInputs) {
-  settings.distorted = settings.reference;
+  settings.distorted[0] = settings.reference;
   EXPECT_THAT(error_of([&] { read(); }), HasSubstr("named twice"));
 }
 
 TEST_F(Pipes, DevicesAreRawVideo) {
-  settings.reference = settings.distorted = "/dev/zero";
+  settings.reference = settings.distorted[0] = "/dev/zero";
   settings.raw_format = kSmall;
   settings.max_pairs = 3;
   read();

@@ -71,9 +71,9 @@ void InputTest::read() {
   distorted.clear();
   warnings.clear();
   notes.clear();
-  settings.warn = [this](std::string_view text) { warnings.emplace_back(text); };
-  settings.announce = [this](std::string_view text) { notes.emplace_back(text); };
-  Inputs inputs(settings);
+  Inputs inputs(
+      settings, [this](std::string_view text) { warnings.emplace_back(text); },
+      [this](std::string_view text) { notes.emplace_back(text); });
   format = inputs.format();
   PairReader reader(inputs, PicturePool(format, luma_only ? 1 : format.planes()), threads);
   while (const std::optional<Pair> pair = reader.next()) {

@@ -37,7 +37,7 @@ class InputTest : public testing::Test {
   std::string error_reading(const std::string& reference_bytes, const std::string& distorted_bytes);
 
   ScratchFolder folder;
-  InputSettings settings{.reference = folder.path("ref"), .distorted = folder.path("dis")};
+  InputSettings settings{.reference = folder.path("ref"), .distorted = {folder.path("dis")}};
   bool luma_only = false;
   unsigned threads = 0;
 

@@ -85,7 +85,8 @@ TEST_F(Y4m, RefusesBadHeadersByName) {
       {"", "is empty"},
       {"hello", "give -w, -h, -p and -b"}};
   for (const auto& [video, cause] : cases) {
-    EXPECT_THAT(error_reading(small_y4m(1), video), AllOf(HasSubstr(settings.distorted), HasSubstr(cause)));
+    EXPECT_THAT(error_reading(small_y4m(1), video),
+                AllOf(HasSubstr(settings.distorted[0]), HasSubstr(cause)));
   }
 }
 

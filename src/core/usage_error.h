@@ -1,4 +1,4 @@
-// A command line that makes no sense, whatever the files hold.
+// Settings that make no sense, whatever the files hold.
 #pragma once
 
 #include <fmt/format.h>
@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-namespace lockstep::cli {
+namespace lockstep {
 
 class UsageError : public std::runtime_error {
  public:
@@ -18,4 +18,4 @@ template <class... Args>
   throw UsageError(fmt::format(message, std::forward<Args>(args)...));
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep

@@ -1,0 +1,47 @@
+// Which videos are compared, and how their frames are brought together.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lockstep/format.h"
+
+namespace lockstep::input {
+
+enum class Pairing { kAuto, kOrder, kTime };
+enum class HardwareDecoding { kAuto, kOn, kOff };
+
+struct Size {
+  int width = 0;
+  int height = 0;
+  bool operator==(const Size&) const = default;
+};
+
+struct InputSettings {
+  std::string reference;               // "-" is standard input
+  std::vector<std::string> distorted;  // the renditions of a ladder, or one video
+  std::optional<Format> raw_format;    // of inputs that have no signature
+
+  uint32_t skip_reference = 0;  // leading frames to discard
+  uint32_t skip_distorted = 0;
+  uint32_t first_pair = 0;  // earlier pairs are passed over, by seeking where that is exact
+  uint32_t max_pairs = 0;   // counted from pair 0; 0 is all
+  Pairing pairing = Pairing::kAuto;
+  bool align = false;
+  bool shortest = false;
+
+  std::optional<std::string> scaler;  // libswscale's flags; bicubic if absent
+  std::optional<Size> display;
+  bool crop = false;
+  std::optional<int> crop_offset;  // from the top or the left; guessed if absent
+  bool deinterlace = false;
+  bool widen_by_shift_only = false;  // even in full range, as the AOM test conditions do
+
+  bool allow_decode_errors = false;
+  HardwareDecoding hardware_decoding = HardwareDecoding::kAuto;
+  std::string decoder_module;  // its path, if it does not lie where the program expects it
+};
+
+}  // namespace lockstep::input

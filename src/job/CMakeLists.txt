@@ -1,0 +1,2 @@
+add_library(lockstep_job STATIC job.cc models.cc)
+target_link_libraries(lockstep_job PUBLIC lockstep_input)

@@ -1,0 +1,59 @@
+// What a job is asked to do, whichever front end asks.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "input/settings.h"
+#include "lockstep/device.h"
+#include "lockstep/model.h"
+#include "lockstep/option_map.h"
+
+namespace lockstep::job {
+
+struct ModelRequest {
+  std::string version;  // wins over the path
+  std::string path;
+  ModelSettings settings;
+  std::map<std::string, OptionMap, std::less<>> overloads;  // by metric
+
+  // What the result line calls it.
+  const std::string& label() const { return version.empty() ? path : version; }
+};
+
+struct FeatureRequest {
+  std::string metric;
+  OptionMap options;
+  std::string preset;  // the flag that asked for it, if that was not --feature
+};
+
+struct Settings {
+  input::InputSettings input;
+  std::vector<ModelRequest> models;
+  std::vector<FeatureRequest> features;
+  bool predict = true;
+  unsigned subsample = 1;
+  std::optional<unsigned> threads;  // all cores if absent
+  uint32_t cpumask = 0;
+};
+
+// What a front end does for a job. All are called on the job's own calling thread, and may throw to end it.
+struct Hooks {
+  // Each message comes once.
+  WarningSink warn = ignore_warning;
+  WarningSink announce = ignore_warning;
+
+  // The device of the whole job. `feature_backend` is one that a feature's name asks for, or empty.
+  std::function<DeviceHandle(std::string_view feature_backend, const Workload& workload)> select_device =
+      [](std::string_view /*feature_backend*/, const Workload& /*workload*/) { return nullptr; };
+  std::function<DeviceHandle(std::string_view backend)> open_backend = [](std::string_view backend) {
+    return open_device(backend);
+  };
+};
+
+}  // namespace lockstep::job
