@@ -41,7 +41,7 @@ class CpuExecutor final : public Executor {
       const UnitWork::Measurement& measurement = *work_.measurements()[i];
       if (!steps_.runs(measurement, index)) continue;
       std::vector<Picture> others =
-          measurement.lag > 0 ? std::vector{work_.earlier_reference(measurement.lag)} : host_distorted;
+          measurement.lag > 0 ? work_.others_of(measurement, host_distorted) : host_distorted;
       tasks.push_back(workers_.run(
           [this, i, &measurement, host_reference, others = std::move(others), sums](unsigned worker) {
             Pass::CpuRun& kernel = kernels_[worker][i];
@@ -49,7 +49,7 @@ class CpuExecutor final : public Executor {
             kernel(host_reference, others, sums + measurement.offset);
           }));
     }
-    work_.remember(host_reference);
+    work_.remember(host_reference, host_distorted);
   }
 
   void finish_oldest() override {

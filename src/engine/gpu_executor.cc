@@ -115,25 +115,27 @@ class GpuExecutor final : public Executor {
 
   void encode(Batch& batch, uint32_t index, const Picture& reference, std::span<const Picture> distorted) {
     const Picture device_reference = uploader_.on_device(reference, batch.uploads);
-    distorted_views_.clear();
+    std::vector<Picture> device_distorted;
     if (work_.reads_distorted(index)) {
       for (const Picture& picture : distorted) {
-        distorted_views_.push_back(view_of(uploader_.on_device(picture, batch.uploads)));
+        device_distorted.push_back(uploader_.on_device(picture, batch.uploads));
       }
     }
     gpu::Encoder encoder = encoder_for_next_frame(batch);
     for (size_t i = 0; i < programs_.size(); ++i) {
       const UnitWork::Measurement& measurement = *work_.measurements()[i];
       if (!steps_.runs(measurement, index)) continue;
+      other_views_.clear();
       if (measurement.lag == 0) {
-        programs_[i].encode(view_of(device_reference), distorted_views_, encoder);
+        for (const Picture& picture : device_distorted) other_views_.push_back(view_of(picture));
       } else {
-        const Picture& earlier = batch.uploads.held.emplace_back(work_.earlier_reference(measurement.lag));
-        const gpu::PictureView earlier_view = view_of(earlier);
-        programs_[i].encode(view_of(device_reference), {&earlier_view, 1}, encoder);
+        for (Picture& picture : work_.others_of(measurement, device_distorted)) {
+          other_views_.push_back(view_of(batch.uploads.held.emplace_back(std::move(picture))));
+        }
       }
+      programs_[i].encode(view_of(device_reference), other_views_, encoder);
     }
-    work_.remember(device_reference);
+    work_.remember(device_reference, device_distorted);
   }
 
   void submit_open_batch() {
@@ -187,7 +189,7 @@ class GpuExecutor final : public Executor {
   gpu::Uploader uploader_;
   std::vector<Pass::GpuRun> programs_;
   std::unique_ptr<gpu::Buffer> constants_;
-  std::vector<gpu::PictureView> distorted_views_;
+  std::vector<gpu::PictureView> other_views_;
   size_t open_ = 0;
   size_t oldest_ = 0;
   size_t collected_frames_ = 0;  // whose sums are written, but that nobody has asked for yet

@@ -1,8 +1,9 @@
-// The share of a plan that runs on one unit, and the earlier reference pictures that it still needs.
+// The share of a plan that runs on one unit, and the earlier pictures that it still needs.
 #pragma once
 
 #include <algorithm>
 #include <deque>
+#include <span>
 #include <vector>
 
 #include "engine/steps.h"
@@ -19,6 +20,7 @@ class UnitWork {
       if (measurement.device != device) continue;
       measurements_.push_back(&measurement);
       max_lag_ = std::max(max_lag_, static_cast<size_t>(measurement.lag));
+      keeps_pairs_ |= measurement.pass->reads().pairs;
       if (measurement.pass->reads().chroma) planes_ = steps.planes;
     }
   }
@@ -27,13 +29,23 @@ class UnitWork {
   int planes() const { return planes_; }
 
   bool reads_distorted(uint32_t frame) const {
-    return std::ranges::any_of(measurements_, [&](auto* m) { return m->lag == 0 && steps_.runs(*m, frame); });
+    return keeps_pairs_ ||
+           std::ranges::any_of(measurements_, [&](auto* m) { return m->lag == 0 && steps_.runs(*m, frame); });
   }
   bool reads_reference(uint32_t frame) const { return max_lag_ > 0 || reads_distorted(frame); }
 
-  const Picture& earlier_reference(int lag) const { return history_[lag - 1]; }
-  void remember(const Picture& reference) {
-    history_.push_front(reference);
+  // The "others" of a measure that looks back, as its Reads describes them.
+  std::vector<Picture> others_of(const Measurement& measurement, std::span<const Picture> distorted) const {
+    const std::vector<Picture>& earlier = history_[measurement.lag - 1];
+    if (!measurement.pass->reads().pairs) return {earlier.front()};
+    std::vector<Picture> others(distorted.begin(), distorted.end());
+    others.insert(others.end(), earlier.begin(), earlier.end());
+    return others;
+  }
+
+  void remember(const Picture& reference, std::span<const Picture> distorted) {
+    std::vector<Picture>& frame = history_.emplace_front(1, reference);
+    if (keeps_pairs_) frame.insert(frame.end(), distorted.begin(), distorted.end());
     if (history_.size() > max_lag_) history_.pop_back();
   }
 
@@ -42,7 +54,8 @@ class UnitWork {
   std::vector<const Measurement*> measurements_;
   int planes_ = 1;
   size_t max_lag_ = 0;
-  std::deque<Picture> history_;
+  bool keeps_pairs_ = false;
+  std::deque<std::vector<Picture>> history_;  // newest first; a frame's reference comes first
 };
 
 }  // namespace lockstep

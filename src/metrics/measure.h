@@ -6,6 +6,7 @@
 //
 //   static Reads reads(const Shared&);
 //   static Sums plain(const Shared&, const Variant&, const Picture& reference, const Picture& other);
+//     (with Reads::pairs, the earlier reference and the earlier other follow)
 //   static std::unique_ptr<CpuKernel<M>> cpu(const Job<M>&, simd::Target);
 //   static std::unique_ptr<GpuProgram<M>> gpu(const Job<M>&, gpu::Resources&);
 //
@@ -27,6 +28,12 @@ namespace lockstep {
 struct Reads {
   bool chroma = false;
   int lag = 0;  // 0: the "others" are the distorted pictures; n: the one other is the reference n frames back
+
+  // With a lag, the others are then the distorted pictures, the earlier reference and the earlier distorted
+  // pictures, in that order.
+  bool pairs = false;
+
+  bool distorted() const { return lag == 0 || pairs; }
 };
 
 struct NoVariant {

@@ -122,6 +122,9 @@ struct Metric {
   // Set if subsampling must not skip frames, because scores depend on neighbours or on the whole clip.
   bool every_frame = false;
 
+  // For a metric that needs large frames: what the parity gate adds to the sides of its generated clips.
+  int clip_margin = 0;
+
   void (*plan)(const OptionValues&, Planner&) = nullptr;
 
   // Optional. Refuses combinations of options as soon as they are given.

@@ -35,7 +35,7 @@ class PassOf final : public Pass {
 
  public:
   PassOf(const Format& format, const typename M::Shared& shared, int distorted)
-      : job_{format, shared, {}, M::reads(shared).lag > 0 ? 1 : distorted} {}
+      : job_{format, shared, {}, M::reads(shared).distorted() ? distorted : 1} {}
 
   const typename M::Shared& shared() const { return job_.shared; }
 
@@ -49,16 +49,15 @@ class PassOf final : public Pass {
   size_t sums_bytes() const override { return job_.slots() * sizeof(Sums); }
 
   size_t sums_offset(int distorted, int variant) const override {
-    return job_.slot(reads().lag > 0 ? 0 : distorted, variant) * sizeof(Sums);
+    return job_.slot(reads().distorted() ? distorted : 0, variant) * sizeof(Sums);
   }
 
   CpuRun on_cpu(simd::Target target) const override {
     if (target == simd::Target::kPlain) {
       return [this](const Picture& reference, std::span<const Picture> others, std::byte* sums) {
-        for (size_t other = 0; other < others.size(); ++other) {
+        for (int other = 0; other < job_.others; ++other) {
           for (size_t variant = 0; variant < job_.variants.size(); ++variant) {
-            typed(sums)[job_.slot(other, variant)] =
-                M::plain(job_.shared, job_.variants[variant], reference, others[other]);
+            typed(sums)[job_.slot(other, variant)] = plain(job_.variants[variant], reference, others, other);
           }
         }
       };
@@ -79,6 +78,16 @@ class PassOf final : public Pass {
   }
 
  private:
+  Sums plain(const typename M::Variant& variant, const Picture& reference, std::span<const Picture> others,
+             int other) const {
+    if constexpr (requires { M::plain(job_.shared, variant, reference, reference); }) {
+      return M::plain(job_.shared, variant, reference, others[other]);
+    } else {
+      const std::span<const Picture> earlier = others.subspan(job_.others);
+      return M::plain(job_.shared, variant, reference, others[other], earlier[0], earlier[1 + other]);
+    }
+  }
+
   std::span<Sums> typed(std::byte* sums) const { return {reinterpret_cast<Sums*>(sums), job_.slots()}; }
 
   Job<M> job_;

@@ -163,13 +163,14 @@ int run_command(int argc, char** argv) try {
     return 0;
   }
   const bool generated = arguments.reference.empty();
-  const std::vector<Clip> clips =
-      generated ? standard_clips() : std::vector{read_clip(arguments.reference, arguments.distorted)};
+  std::vector<Clip> clips;
+  if (!generated) clips = {read_clip(arguments.reference, arguments.distorted)};
   Report report(arguments.json);
   const std::vector<Unit> units = open_units(arguments, report);
   if (!arguments.json)
     fmt::print("{:<13} {:<25} {:<9} {:<7} {}\n", "metric", "option", "worst", "result", "unit");
   for (const Metric* metric : arguments.metrics) {
+    if (generated) clips = standard_clips(metric->clip_margin);
     run_gate(*metric, {units, clips, generated, usable_cores()},
              [&](const Check& check) { report.add(check); });
   }

@@ -118,7 +118,19 @@ Clip make_clip(Content content, const Format& format, int frames, unsigned seed)
   return clip;
 }
 
-std::vector<Clip> standard_clips() {
+Format enlarged(Format format, int margin) {
+  format.width += margin;
+  format.height += margin;
+  return format;
+}
+
+std::vector<Clip> standard_clips(int margin) {
+  if (margin > 0) {
+    return {make_clip(Content::kScene, enlarged({97, 67, 8, Chroma::k420}, margin), 2),
+            make_clip(Content::kScene, enlarged({17, 3, 10, Chroma::k444}, margin), 2),
+            make_clip(Content::kExtremes, enlarged({41, 37, 16, Chroma::k422}, margin), 2),
+            make_clip(Content::kFlat, enlarged({32, 20, 11, Chroma::k420}, margin), 2)};
+  }
   return {make_clip(Content::kScene, {97, 67, 8, Chroma::k420}, kWindowFrames),
           make_clip(Content::kScene, {277, 35, 10, Chroma::k400}, kWindowFrames),
           make_clip(Content::kNoise, {40, 59, 12, Chroma::k444}, kWindowFrames),

@@ -31,8 +31,12 @@ enum class Content {
 // Another `seed` changes the distorted pictures alone.
 Clip make_clip(Content content, const Format& format, int frames, unsigned seed = 0);
 
-// Small clips of odd and tiny sizes, at every depth and in every chroma format.
-std::vector<Clip> standard_clips();
+// With `margin` more luma samples each way; see Metric::clip_margin.
+Format enlarged(Format format, int margin);
+
+// Small clips of odd and tiny sizes, at every depth and in every chroma format. With a margin they are
+// larger, fewer and shorter.
+std::vector<Clip> standard_clips(int margin = 0);
 
 // The first frames of two Y4M files.
 Clip read_clip(const std::string& reference, const std::string& distorted, uint32_t frames = kWindowFrames);

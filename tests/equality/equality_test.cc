@@ -18,6 +18,7 @@ namespace {
 
 using parity::Clip;
 using parity::Content;
+using parity::enlarged;
 using parity::make_clip;
 using parity::Outcome;
 using parity::Unit;
@@ -25,29 +26,41 @@ using parity::Unit;
 constexpr std::array kContents{Content::kScene, Content::kNoise, Content::kExtremes, Content::kFlat,
                                Content::kBorder};
 
-const std::vector<Clip>& clips() {
-  static const std::vector<Clip> all = [] {
-    std::vector<Clip> made;
-    for (int depth = 8; depth <= 16; ++depth) {
-      for (const Content content : kContents) {
-        const int step = static_cast<int>(made.size());
-        made.push_back(
-            make_clip(content, {17 + step * 37 % 131, 17 + step * 23 % 59, depth, Chroma(step % 4)}, 3));
-      }
+// Large clips are slow, so a metric with a margin gets every seventh.
+std::vector<Clip> make_clips(int margin) {
+  std::vector<Clip> made;
+  int step = 0;
+  const auto add = [&](Content content, const Format& format, int frames) {
+    if (step++ % 7 == 0 || margin == 0) made.push_back(make_clip(content, enlarged(format, margin), frames));
+  };
+  for (int depth = 8; depth <= 16; ++depth) {
+    for (const Content content : kContents) {
+      add(content, {17 + step * 37 % 131, 17 + step * 23 % 59, depth, Chroma(step % 4)}, 3);
     }
-    // Around the widths of vectors and tiles, and the size from which ADM no longer meets an edge.
-    const std::vector<std::pair<int, int>> sizes{
-        {3, 3},   {4, 9},   {9, 5},    {16, 16},  {17, 17},  {31, 18},  {32, 32},  {33, 33},   {63, 21},
-        {64, 64}, {65, 47}, {129, 19}, {240, 41}, {257, 66}, {481, 24}, {19, 300}, {1031, 18}, {563, 547}};
-    for (const auto& [width, height] : sizes) {
-      for (const int depth : {8, 10}) {
-        made.push_back(make_clip(kContents.at(made.size() % 3), {width, height, depth, Chroma::k420}, 2));
-      }
-    }
-    made.push_back(make_clip(Content::kExtremes, {Format::kMaxSide, 17, 16, Chroma::k400}, 2));
-    return made;
-  }();
-  return all;
+  }
+  // Around the widths of vectors and tiles, and the size from which ADM no longer meets an edge.
+  const std::vector<std::pair<int, int>> sizes{
+      {3, 3},   {4, 9},   {9, 5},    {16, 16},  {17, 17},  {31, 18},  {32, 32},  {33, 33},   {63, 21},
+      {64, 64}, {65, 47}, {129, 19}, {240, 41}, {257, 66}, {481, 24}, {19, 300}, {1031, 18}, {563, 547}};
+  for (const auto& [width, height] : sizes) {
+    for (const int depth : {8, 10}) add(kContents.at(step % 3), {width, height, depth, Chroma::k420}, 2);
+  }
+  add(Content::kExtremes, {Format::kMaxSide - margin, 17, 16, Chroma::k400}, 2);
+  return made;
+}
+
+const std::vector<Clip>& clips_for(const Metric& metric) {
+  static std::map<int, std::vector<Clip>> by_margin;
+  std::vector<Clip>& clips = by_margin[metric.clip_margin];
+  if (clips.empty()) clips = make_clips(metric.clip_margin);
+  return clips;
+}
+
+// Metrics with one margin share their clips.
+std::map<int, std::vector<const Metric*>> metrics_by_margin() {
+  std::map<int, std::vector<const Metric*>> groups;
+  for (const Metric* metric : all_metrics()) groups[metric->clip_margin].push_back(metric);
+  return groups;
 }
 
 const Outcome& plain_outcome(const Metric& metric, const Clip& clip) {
@@ -60,14 +73,14 @@ const Outcome& plain_outcome(const Metric& metric, const Clip& clip) {
 void expect_plain_results(const Unit& unit) {
   for (const Metric* metric : all_metrics()) {
     size_t scored = 0;
-    for (const Clip& clip : clips()) {
+    for (const Clip& clip : clips_for(*metric)) {
       const Outcome& expected = plain_outcome(*metric, clip);
       scored += expected.values.empty() ? 0 : 1;
       EXPECT_EQ(expected.failure, "") << metric->name << ", " << clip.name;
       EXPECT_EQ(parity::compare(*metric, expected, parity::score(*metric, {}, clip, unit)).problem, "")
           << metric->name << " on " << unit.name() << ", " << clip.name;
     }
-    EXPECT_GT(scored, clips().size() * 3 / 4) << metric->name << " refused too many clips";
+    EXPECT_GT(scored, clips_for(*metric).size() * 3 / 4) << metric->name << " refused too many clips";
   }
 }
 
@@ -131,18 +144,22 @@ void expect_contains(const Metric& metric, const ScoreTable& whole, const ScoreT
 
 // Sharing work between requests and between the videos of a ladder must not change one bit.
 void expect_sharing_changes_nothing(const Unit& unit) {
-  for (const int depth : {8, 10}) {
-    std::vector<Clip> videos;
-    for (unsigned seed = 0; seed < (depth == 8 ? 5 : 2); ++seed) {
-      videos.push_back(make_clip(Content::kScene, {75, 58, depth, Chroma::k420}, 3, seed));
-    }
-    for (const Metric* metric : all_metrics()) {
-      const std::vector<OptionMap> settings = settings_with_own_keys(*metric, videos[0]);
-      const std::vector<ScoreTable> together = score_together(*metric, settings, videos, unit);
-      for (size_t i = 0; i < std::max(settings.size(), videos.size()); ++i) {
-        const size_t video = i % videos.size();
-        expect_contains(*metric, together[video],
-                        score_together(*metric, {settings[i % settings.size()]}, {videos[video]}, unit)[0]);
+  for (const auto& [margin, metrics] : metrics_by_margin()) {
+    for (const int depth : {8, 10}) {
+      if (margin > 0 && depth == 8) continue;  // the long ladder is for small clips
+      std::vector<Clip> videos;
+      for (unsigned seed = 0; seed < (depth == 8 ? 5 : 2); ++seed) {
+        videos.push_back(make_clip(Content::kScene, enlarged({75, 58, depth, Chroma::k420}, margin),
+                                   margin > 0 ? 2 : 3, seed));
+      }
+      for (const Metric* metric : metrics) {
+        const std::vector<OptionMap> settings = settings_with_own_keys(*metric, videos[0]);
+        const std::vector<ScoreTable> together = score_together(*metric, settings, videos, unit);
+        for (size_t i = 0; i < std::max(settings.size(), videos.size()); ++i) {
+          const size_t video = i % videos.size();
+          expect_contains(*metric, together[video],
+                          score_together(*metric, {settings[i % settings.size()]}, {videos[video]}, unit)[0]);
+        }
       }
     }
   }
@@ -172,42 +189,50 @@ TEST_P(SimdEquality, MatchesThePlainStatement) { expect_plain_results(unit()); }
 TEST_P(SimdEquality, SharingChangesNothing) { expect_sharing_changes_nothing(unit()); }
 
 TEST_P(SimdEquality, ReadsNothingOutsideRows) {
-  for (const Format& format :
-       {Format{17, 17, 8}, Format{67, 35, 8}, Format{128, 34, 8}, Format{99, 37, 10}}) {
-    const Clip clip = make_clip(Content::kNoise, format, 2);
-    for (const test::Guard guard : {test::Guard::kBeforeRows, test::Guard::kAfterRows}) {
-      Clip guarded = clip;
-      for (auto* pictures : {&guarded.reference, &guarded.distorted}) {
-        for (Picture& picture : *pictures) picture = test::guarded_copy(picture, guard);
-      }
-      for (const Metric* metric : all_metrics()) {
-        SCOPED_TRACE(std::string(metric->name) + ", " + clip.name);
-        expect_same_bits(*metric, parity::score(*metric, {}, clip, unit()),
-                         parity::score(*metric, {}, guarded, unit()));
+  for (const auto& [margin, metrics] : metrics_by_margin()) {
+    for (const Format& format :
+         {Format{17, 17, 8}, Format{67, 35, 8}, Format{128, 34, 8}, Format{99, 37, 10}}) {
+      const Clip clip = make_clip(Content::kNoise, enlarged(format, margin), 2);
+      for (const test::Guard guard : {test::Guard::kBeforeRows, test::Guard::kAfterRows}) {
+        Clip guarded = clip;
+        for (auto* pictures : {&guarded.reference, &guarded.distorted}) {
+          for (Picture& picture : *pictures) picture = test::guarded_copy(picture, guard);
+        }
+        for (const Metric* metric : metrics) {
+          SCOPED_TRACE(std::string(metric->name) + ", " + clip.name);
+          expect_same_bits(*metric, parity::score(*metric, {}, clip, unit()),
+                           parity::score(*metric, {}, guarded, unit()));
+        }
       }
     }
   }
 }
 
-// The outcome of all frames of a clip with all metrics in one plan.
+// The sums of all frames of a clip, with all metrics of a margin in one plan.
 std::vector<std::byte> sums_of_long_clip(const Unit& unit, ScorerSettings settings, bool resident = false) {
-  static const Clip clip = make_clip(Content::kScene, {83, 50, 8, Chroma::k420}, 23);
-  Features features;
-  for (const Metric* metric : all_metrics()) features.add(metric->name);
   std::vector<std::byte> all;
   settings.on_sums = [&](uint32_t /*index*/, std::span<const std::byte> sums) {
     all.insert(all.end(), sums.begin(), sums.end());
   };
-  ScoreTable table;
-  Scorer scorer(
-      Plan(features, clip.format(), {.device = unit.device, .cpumask = simd::cpumask_for(unit.target)}),
-      table, settings);
   const auto placed = [&](const Picture& picture) {
     return resident ? gpu::upload(unit.device, picture, 3) : picture;
   };
-  for (uint32_t i = 0; i < clip.reference.size(); ++i)
-    scorer.push(i, placed(clip.reference[i]), placed(clip.distorted[i]));
-  scorer.flush();
+  for (const auto& [margin, metrics] : metrics_by_margin()) {
+    static std::map<int, Clip> by_margin;
+    Clip& clip = by_margin[margin];
+    if (clip.reference.empty()) {
+      clip = make_clip(Content::kScene, enlarged({83, 50, 8, Chroma::k420}, margin), margin > 0 ? 6 : 23);
+    }
+    Features features;
+    for (const Metric* metric : metrics) features.add(metric->name);
+    ScoreTable table;
+    Scorer scorer(
+        Plan(features, clip.format(), {.device = unit.device, .cpumask = simd::cpumask_for(unit.target)}),
+        table, settings);
+    for (uint32_t i = 0; i < clip.reference.size(); ++i)
+      scorer.push(i, placed(clip.reference[i]), placed(clip.distorted[i]));
+    scorer.flush();
+  }
   return all;
 }
 
@@ -243,25 +268,27 @@ TEST_P(DeviceEquality, BatchingAndResidenceChangeNothing) {
 
 // A kernel may load the padding of a row, but no score may depend on it.
 TEST_P(DeviceEquality, PaddingChangesNothing) {
-  for (const Format& format : {Format{35, 33, 8}, Format{70, 41, 10}}) {
-    const Clip clip = make_clip(Content::kScene, format, 2);
-    const auto padded_with = [&](int byte) {
-      Clip padded = clip;
-      const PicturePool pool = gpu::picture_pool(device(), gpu::Memory::kPinned, format, 3);
-      for (auto* pictures : {&padded.reference, &padded.distorted}) {
-        for (Picture& picture : *pictures) {
-          const Picture copy = pool.take();
-          std::memset(copy.block()->data(), byte, pool.layout().bytes);
-          copy_planes(picture, copy, 3);
-          picture = copy;
+  for (const auto& [margin, metrics] : metrics_by_margin()) {
+    for (const Format& format : {enlarged({35, 33, 8}, margin), enlarged({70, 41, 10}, margin)}) {
+      const Clip clip = make_clip(Content::kScene, format, 2);
+      const auto padded_with = [&](int byte) {
+        Clip padded = clip;
+        const PicturePool pool = gpu::picture_pool(device(), gpu::Memory::kPinned, format, 3);
+        for (auto* pictures : {&padded.reference, &padded.distorted}) {
+          for (Picture& picture : *pictures) {
+            const Picture copy = pool.take();
+            std::memset(copy.block()->data(), byte, pool.layout().bytes);
+            copy_planes(picture, copy, 3);
+            picture = copy;
+          }
         }
+        return padded;
+      };
+      for (const Metric* metric : metrics) {
+        SCOPED_TRACE(std::string(metric->name) + ", " + clip.name);
+        expect_same_bits(*metric, parity::score(*metric, {}, padded_with(0), unit()),
+                         parity::score(*metric, {}, padded_with(255), unit()));
       }
-      return padded;
-    };
-    for (const Metric* metric : all_metrics()) {
-      SCOPED_TRACE(std::string(metric->name) + ", " + clip.name);
-      expect_same_bits(*metric, parity::score(*metric, {}, padded_with(0), unit()),
-                       parity::score(*metric, {}, padded_with(255), unit()));
     }
   }
 }
