@@ -27,12 +27,17 @@ target_include_directories(lockstep_settings INTERFACE
 # Scores are defined with every operation rounded on its own.
 target_compile_options(lockstep_settings INTERFACE
   -ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror>)
-target_link_libraries(lockstep_settings INTERFACE Threads::Threads fmt::fmt-header-only ${CMAKE_DL_LIBS})
+target_link_libraries(lockstep_settings INTERFACE Threads::Threads lockstep_fmt ${CMAKE_DL_LIBS})
 
 if(LOCKSTEP_SANITIZE)
   add_compile_options(-fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${LOCKSTEP_SANITIZE})
 endif()
+
+add_library(lockstep_fmt STATIC src/core/fmt_library.cc)
+target_include_directories(lockstep_fmt SYSTEM PUBLIC
+  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+set_property(GLOBAL APPEND PROPERTY LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_fmt>)
 
 # Highway compiles only the targets of simd::Target.
 set(LOCKSTEP_SKIP_SIMD "" CACHE STRING "Further Highway targets to leave out, such as HWY_SSE4|HWY_AVX3")
