@@ -9,8 +9,7 @@ namespace lockstep::parity {
 
 Clip read_clip(const std::string& reference, const std::string& distorted, uint32_t frames) {
   const auto tell = [](std::string_view message) { fmt::print(stderr, "{}\n", message); };
-  input::Inputs inputs(
-      {.reference = reference, .distorted = distorted, .max_pairs = frames, .warn = tell, .announce = tell});
+  input::Inputs inputs({.reference = reference, .distorted = {distorted}, .max_pairs = frames}, tell, tell);
   input::PairReader reader(inputs, PicturePool(inputs.format(), inputs.format().planes()), 0);
   Clip clip{distorted};
   while (const std::optional<input::Pair> pair = reader.next()) {
