@@ -15,14 +15,35 @@ namespace {
 
 using gpu::Region;
 
-constexpr unsigned kSubmissionsInFlight = 4;
+constexpr int64_t kSubmissionsInFlight = 4;
+constexpr size_t kScratchInFlight = size_t{2} << 30;
 constexpr int64_t kSamplesPerSubmission = int64_t{4} * 1920 * 1088;
 constexpr int64_t kMaxFramesPerSubmission = 8;
 
-size_t frames_per_submission(const Plan::Steps& steps, const ScorerSettings& settings) {
+// A metric that keeps whole planes of floats gets fewer frames in flight, so that it fits a small GPU.
+int64_t frames_that_fit(const gpu::Resources& resources) {
+  return static_cast<int64_t>(kScratchInFlight / (resources.bytes(Region::kScratch) + 1));
+}
+
+size_t frames_per_submission(const Plan::Steps& steps, const ScorerSettings& settings,
+                             const gpu::Resources& resources) {
   if (settings.frames_per_submission > 0) return settings.frames_per_submission;
   const int64_t samples = int64_t{steps.format.width} * steps.format.height * steps.distorted;
-  return std::clamp(kSamplesPerSubmission / samples, int64_t{1}, kMaxFramesPerSubmission);
+  return std::clamp(
+      std::min(kSamplesPerSubmission / samples, frames_that_fit(resources) / kSubmissionsInFlight),
+      int64_t{1}, kMaxFramesPerSubmission);
+}
+
+size_t submissions_in_flight(const ScorerSettings& settings, const gpu::Resources& resources) {
+  if (settings.submissions_in_flight > 0) return settings.submissions_in_flight;
+  return std::clamp(frames_that_fit(resources), int64_t{1}, kSubmissionsInFlight);
+}
+
+std::vector<Pass::GpuRun> make_programs(const UnitWork& work, gpu::Resources& resources) {
+  std::vector<Pass::GpuRun> programs;
+  for (const auto* measurement : work.measurements())
+    programs.push_back(measurement->pass->on_gpu(resources));
+  return programs;
 }
 
 gpu::PictureView view_of(const Picture& picture) {
@@ -41,12 +62,11 @@ class GpuExecutor final : public Executor {
         device_(device),
         work_(steps, device),
         resources_(*device),
-        capacity_(frames_per_submission(steps, settings)),
+        programs_(make_programs(work_, resources_)),
+        capacity_(frames_per_submission(steps, settings, resources_)),
         pictures_(gpu::picture_pool(device, gpu::Memory::kPinned, steps.format, steps.planes)),
         uploader_(device, steps.format, work_.planes()),
-        batches_(settings.submissions_in_flight > 0 ? settings.submissions_in_flight : kSubmissionsInFlight) {
-    for (const auto* measurement : work_.measurements())
-      programs_.push_back(measurement->pass->on_gpu(resources_));
+        batches_(submissions_in_flight(settings, resources_)) {
     if (!resources_.constant_values().empty())
       constants_ = gpu::upload(*device, resources_.constant_values());
   }
@@ -184,10 +204,10 @@ class GpuExecutor final : public Executor {
   DeviceHandle device_;
   UnitWork work_;
   gpu::Resources resources_;
+  std::vector<Pass::GpuRun> programs_;
   size_t capacity_;
   PicturePool pictures_;
   gpu::Uploader uploader_;
-  std::vector<Pass::GpuRun> programs_;
   std::unique_ptr<gpu::Buffer> constants_;
   std::vector<gpu::PictureView> other_views_;
   size_t open_ = 0;

@@ -1,0 +1,35 @@
+// The total CIEDE2000 difference of two pictures.
+#pragma once
+
+#include <cstdint>
+
+#include "core/dialect.h"
+#include "metrics/measure.h"
+
+namespace lockstep {
+namespace ciede {
+
+#include "metrics/ciede/constants.kernel"
+
+// Takes a sample to the scale of 8 bits.
+inline float sample_scale(const Format& format) { return 1.0F / static_cast<float>(1 << (format.depth - 8)); }
+
+}  // namespace ciede
+
+struct ColourDifferenceMeasure {
+  using Shared = NoVariant;
+  using Variant = NoVariant;
+  struct Sums {
+    uint64_t units;  // kUnits to a difference of 1
+  };
+
+  static Reads reads(const Shared& /*shared*/) { return {.chroma = true}; }
+  static Sums plain(const Shared& shared, const Variant& variant, const Picture& reference,
+                    const Picture& distorted);
+  static std::unique_ptr<CpuKernel<ColourDifferenceMeasure>> cpu(const Job<ColourDifferenceMeasure>& job,
+                                                                 simd::Target target);
+  static std::unique_ptr<GpuProgram<ColourDifferenceMeasure>> gpu(const Job<ColourDifferenceMeasure>& job,
+                                                                  gpu::Resources& resources);
+};
+
+}  // namespace lockstep

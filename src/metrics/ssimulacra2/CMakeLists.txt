@@ -1,0 +1,5 @@
+lockstep_metric(ssimulacra2 METRICS ssimulacra2
+  SOURCES ssimulacra2.cc ssimulacra2_cpu.cc ssimulacra2_gpu.cc ssimulacra2_plain.cc)
+lockstep_kernel(lockstep_ssimulacra2 ssimulacra2_colours)
+lockstep_kernel(lockstep_ssimulacra2 ssimulacra2_across)
+lockstep_kernel(lockstep_ssimulacra2 ssimulacra2_down)
