@@ -44,6 +44,9 @@ class Plan {
   // 1 if only luma is read; pictures may then leave chroma out.
   int planes() const;
 
+  // How many earlier frames the sums of a frame depend on.
+  int lead_in() const;
+
   // Where each metric runs.
   const std::vector<Placement>& placements() const;
 

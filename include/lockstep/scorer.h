@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "lockstep/picture.h"
@@ -23,6 +24,10 @@ struct ScorerSettings {
   // Sees the raw sums of each frame, in order. For integer metrics they do not depend on where they were
   // made.
   std::function<void(uint32_t index, std::span<const std::byte> sums)> on_sums;
+
+  // Makes the stream a part of a clip: `on_sums` sees the frames from this one on, and no score is written.
+  // The first picture pushed is that of Plan::lead_in() frames earlier, or of frame 0.
+  std::optional<uint32_t> chunk_start;
 };
 
 // Use it from one thread at a time. Scores are written into the tables only during its calls. A failure of a

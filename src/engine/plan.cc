@@ -129,4 +129,10 @@ const Format& Plan::format() const { return steps_->format; }
 int Plan::planes() const { return steps_->planes; }
 const std::vector<Placement>& Plan::placements() const { return steps_->placements; }
 
+int Plan::lead_in() const {
+  int frames = 0;
+  for (const auto& measurement : steps_->measurements) frames = std::max(frames, measurement.lag);
+  return frames;
+}
+
 }  // namespace lockstep

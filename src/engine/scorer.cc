@@ -15,8 +15,13 @@ namespace lockstep {
 class Scorer::Stream {
  public:
   Stream(const Plan& plan, std::span<ScoreTable> tables, const ScorerSettings& settings)
-      : plan_(plan), steps_(plan_.steps()), on_sums_(settings.on_sums), writer_(steps_, tables) {
-    if (std::ssize(tables) != steps_.distorted) {
+      : plan_(plan),
+        steps_(plan_.steps()),
+        on_sums_(settings.on_sums),
+        chunk_start_(settings.chunk_start),
+        first_(chunk_start_ ? *chunk_start_ - std::min<uint32_t>(*chunk_start_, plan.lead_in()) : 0),
+        writer_(steps_, tables) {
+    if (!chunk_start_ && std::ssize(tables) != steps_.distorted) {
       fail("the plan is for {} distorted videos, but there are {} score tables", steps_.distorted,
            tables.size());
     }
@@ -43,8 +48,11 @@ class Scorer::Stream {
       if (depth_ > 0 && in_flight_.size() == depth_) finish_oldest();
       FrameSums& frame = in_flight_.emplace_back(
           FrameSums{index, std::vector<uint64_t>(steps_.sums_bytes / sizeof(uint64_t))});
+      // Lead-in frames pass for the start of a clip, where no measure looks back further than there are
+      // pictures.
+      const uint32_t position = is_lead_in(index) ? index - first_ : index;
       for (const auto& executor : executors_) {
-        executor->start(index, reference, distorted, reinterpret_cast<std::byte*>(frame.words.data()));
+        executor->start(position, reference, distorted, reinterpret_cast<std::byte*>(frame.words.data()));
       }
       ++pushed_;
       if (!steps_.needs_neighbours) seen_.set(index, 0);
@@ -71,6 +79,8 @@ class Scorer::Stream {
   }
 
  private:
+  bool is_lead_in(uint32_t index) const { return index < chunk_start_.value_or(0); }
+
   void rethrow_failure() const {
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -88,8 +98,9 @@ class Scorer::Stream {
 
   void check_frame(uint32_t index, const Picture& reference, std::span<const Picture> distorted) const {
     if (flushed_) fail("frame {} comes after the end of the stream", index);
-    if (steps_.needs_neighbours && index != pushed_) {
-      fail("frame {} came where frame {} was due; motion needs every frame, in order from 0", index, pushed_);
+    if (steps_.needs_neighbours && index != first_ + pushed_) {
+      fail("frame {} came where frame {} was due; motion needs every frame, in order from {}", index,
+           first_ + pushed_, first_);
     }
     if (seen_.get(index)) fail("frame {} was given twice", index);
     if (std::ssize(distorted) != steps_.distorted) {
@@ -120,13 +131,15 @@ class Scorer::Stream {
     for (const auto& executor : executors_) executor->finish_oldest();
     FrameSums frame = std::move(in_flight_.front());
     in_flight_.pop_front();
-    if (on_sums_) on_sums_(frame.index, std::as_bytes(std::span(frame.words)));
-    writer_.add(std::move(frame));
+    if (on_sums_ && !is_lead_in(frame.index)) on_sums_(frame.index, std::as_bytes(std::span(frame.words)));
+    if (!chunk_start_) writer_.add(std::move(frame));
   }
 
   Plan plan_;
   const Plan::Steps& steps_;
   decltype(ScorerSettings::on_sums) on_sums_;
+  std::optional<uint32_t> chunk_start_;
+  uint32_t first_;  // the index that the stream begins with
   ScoreWriter writer_;
   size_t depth_ = 0;
   uint64_t pushed_ = 0;
