@@ -26,7 +26,7 @@ namespace lockstep::float_vif::HWY_NAMESPACE {
 namespace {
 
 // The inputs of one block's filter.
-constexpr int kMaxSpan = kLanes + 2 * Gaussian::kMaxRadius;
+constexpr int kMaxSpan = kLanes + 2 * kMaxRadius;
 
 // Transposed columns pile up for this many columns before the latest are moved back to the start.
 constexpr int kSlide = 32;

@@ -22,7 +22,7 @@ namespace prescale = kernels::float_vif_prescale;
 
 gpu::Region upload_taps(const Gaussian& gaussian, gpu::Resources& resources) {
   std::vector<float> outward(gaussian.taps.begin() + gaussian.radius, gaussian.taps.end());
-  outward.resize(Gaussian::kMaxRadius + kRun);
+  outward.resize(kMaxRadius + kRun);
   return resources.constants(std::as_bytes(std::span(outward)));
 }
 

@@ -9,8 +9,6 @@ namespace lockstep::float_vif {
 
 // The Gaussian filter of one scale. It is symmetric, and no longer than that of the scale before.
 struct Gaussian {
-  static constexpr int kMaxRadius = 32;
-
   Gaussian(int scale, float kernel_scale);
 
   int radius;

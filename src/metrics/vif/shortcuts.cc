@@ -12,8 +12,8 @@ std::span<const uint32_t> log_table() {
     constexpr uint32_t kFirst = 1U << 15;
     const int32_t base = plain_log(kFirst);
     std::array<uint32_t, kFirst / 8> words{};
-    // Eight times the first logarithm, plus the number of values after the step.
-    for (uint32_t i = 0; i < kFirst; ++i) words[i / 8] += plain_log(kFirst + i) - base;
+    // Eight logarithms add up to eight times the first, plus the number of them after the step.
+    for (uint32_t i = 0; i < kFirst; ++i) words[i / 8] += plain_log(kFirst + i) - base - i / 8;
     return words;
   }();
   return table;

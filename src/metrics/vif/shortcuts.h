@@ -9,8 +9,8 @@
 
 namespace lockstep::vif {
 
-// The logarithm of a 16-bit mantissa m steps up at most once in eight values, so one word serves eight:
-// plain_log(m) - plain_log(2^15) = (table[(m - 2^15) / 8] + m % 8) / 8.
+// The logarithm of a 16-bit mantissa steps up at most once in eight values, so one word serves eight:
+// plain_log(2^15 + m) - plain_log(2^15) = (table[m / 8] + m) / 8, with the sum taken modulo 2^32.
 std::span<const uint32_t> log_table();
 
 // Rounding is monotonic, so limiting the gain is the same as capping the signal at the square of the limit

@@ -110,12 +110,12 @@ class Prescaler {
 class Halver {
  public:
   // For levels up to this wide.
-  explicit Halver(int width) : by_parity_(2, width / 2 + 2 * Gaussian::kMaxRadius) {}
+  explicit Halver(int width) : by_parity_(2, width / 2 + 2 * kMaxRadius) {}
 
   // Row y of the next level, which is `width` wide. It writes whole vectors.
   void write_row(Ring& level, const Gaussian& gaussian, int y, int width, float* to) {
     const std::span<const float> taps = gaussian.taps;
-    std::array<const float*, 2 * Gaussian::kMaxRadius + 1> rows;
+    std::array<const float*, 2 * kMaxRadius + 1> rows;
     level.find_rows(2 * y - gaussian.radius, std::span(rows).first(taps.size()));
     const std::array columns{by_parity_.row(0), by_parity_.row(1)};
     const int left = level.aligned_left();

@@ -78,8 +78,9 @@ constexpr uint32_t kMantissaLogBias = 0;
 HWY_INLINE void take_mantissa_logs(V32 (&values)[kLogBatch], const uint32_t* table) {
   UNROLL
   for (V32& bits : values) {
-    const V32 words = BitCast(d32, GatherIndex(du32, table, And(ShiftRight<11>(bits), Set(d32, 4095))));
-    bits = ShiftRight<3>(Add(words, And(ShiftRight<8>(bits), Set(d32, 7))));
+    const V32 mantissas = And(ShiftRight<8>(bits), Set(d32, 0x7FFF));
+    const V32 words = BitCast(d32, GatherIndex(du32, table, ShiftRight<3>(mantissas)));
+    bits = ShiftRight<3>(Add(words, mantissas));
   }
 }
 #endif
