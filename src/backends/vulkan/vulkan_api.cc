@@ -14,6 +14,11 @@ PFN_vkGetInstanceProcAddr open_loader() {
   return entry;
 }
 
+PFN_vkGetInstanceProcAddr system_loader() {
+  static const PFN_vkGetInstanceProcAddr entry = open_loader();
+  return entry;
+}
+
 template <class Function>
 void bind(Function& function, PFN_vkVoidFunction address, const char* name) {
   if (address == nullptr) fail(std::errc::no_such_device, "vulkan: the driver is too old to have {}", name);
@@ -31,26 +36,39 @@ void check(VkResult result, std::string_view action) {
     case VK_ERROR_DEVICE_LOST: fail(std::errc::io_error, "vulkan: could not {}: the device was lost", action);
     case VK_ERROR_INCOMPATIBLE_DRIVER:
       fail(std::errc::no_such_device, "vulkan: could not {}: no driver is installed", action);
+    case VK_ERROR_LAYER_NOT_PRESENT:
+      fail(std::errc::no_such_device, "vulkan: could not {}: the validation layer is not installed", action);
     default: fail(std::errc::io_error, "vulkan: could not {}: VkResult {}", action, static_cast<int>(result));
   }
 }
 
-Instance::Instance() {
-  static const PFN_vkGetInstanceProcAddr find = open_loader();
+Instance::Instance(bool validate) : owned(true), find(system_loader()) {
   PFN_vkCreateInstance create = nullptr;
   bind(create, find(nullptr, "vkCreateInstance"), "vkCreateInstance");
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pEngineName = "Lockstep",
                                       .apiVersion = VK_API_VERSION_1_2};
+  const char* const layer = "VK_LAYER_KHRONOS_validation";
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                  .pApplicationInfo = &application};
+                                  .pApplicationInfo = &application,
+                                  .enabledLayerCount = validate ? 1U : 0U,
+                                  .ppEnabledLayerNames = &layer};
   check(create(&info, nullptr, &handle), "start");
+  bind_functions();
+}
+
+Instance::Instance(VkInstance borrowed, PFN_vkGetInstanceProcAddr loader)
+    : owned(false), find(loader != nullptr ? loader : system_loader()), handle(borrowed) {
+  bind_functions();
+}
+
+void Instance::bind_functions() {
 #define LOCKSTEP_BIND(name) bind(name, find(handle, #name), #name);
   LOCKSTEP_VULKAN_INSTANCE_FUNCTIONS(LOCKSTEP_BIND)
 #undef LOCKSTEP_BIND
 }
 
-DeviceApi::DeviceApi(const Instance& instance, VkDevice device) : handle(device) {
+DeviceApi::DeviceApi(const Instance& instance, VkDevice device) : owned(instance.owned), handle(device) {
 #define LOCKSTEP_BIND(name) bind(name, instance.vkGetDeviceProcAddr(handle, #name), #name);
   LOCKSTEP_VULKAN_DEVICE_FUNCTIONS(LOCKSTEP_BIND)
 #undef LOCKSTEP_BIND

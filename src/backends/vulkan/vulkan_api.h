@@ -4,6 +4,7 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
@@ -22,11 +23,14 @@ namespace lockstep::vulkan {
 
 #define LOCKSTEP_VULKAN_DEVICE_FUNCTIONS(X) \
   X(vkAllocateCommandBuffers)               \
+  X(vkAllocateDescriptorSets)               \
   X(vkAllocateMemory)                       \
   X(vkBeginCommandBuffer)                   \
   X(vkBindBufferMemory)                     \
+  X(vkCmdBindDescriptorSets)                \
   X(vkCmdBindPipeline)                      \
   X(vkCmdCopyBuffer)                        \
+  X(vkCmdCopyImageToBuffer)                 \
   X(vkCmdDispatch)                          \
   X(vkCmdFillBuffer)                        \
   X(vkCmdPipelineBarrier)                   \
@@ -34,51 +38,70 @@ namespace lockstep::vulkan {
   X(vkCreateBuffer)                         \
   X(vkCreateCommandPool)                    \
   X(vkCreateComputePipelines)               \
+  X(vkCreateDescriptorPool)                 \
+  X(vkCreateDescriptorSetLayout)            \
   X(vkCreateFence)                          \
+  X(vkCreateImageView)                      \
   X(vkCreatePipelineLayout)                 \
   X(vkCreateSemaphore)                      \
   X(vkCreateShaderModule)                   \
   X(vkDestroyBuffer)                        \
   X(vkDestroyCommandPool)                   \
+  X(vkDestroyDescriptorPool)                \
+  X(vkDestroyDescriptorSetLayout)           \
   X(vkDestroyDevice)                        \
   X(vkDestroyFence)                         \
+  X(vkDestroyImageView)                     \
   X(vkDestroyPipeline)                      \
   X(vkDestroyPipelineLayout)                \
   X(vkDestroySemaphore)                     \
   X(vkDestroyShaderModule)                  \
-  X(vkDeviceWaitIdle)                       \
   X(vkEndCommandBuffer)                     \
   X(vkFreeMemory)                           \
   X(vkGetBufferDeviceAddress)               \
   X(vkGetBufferMemoryRequirements)          \
   X(vkGetDeviceQueue)                       \
+  X(vkGetSemaphoreCounterValue)             \
   X(vkMapMemory)                            \
   X(vkQueueSubmit)                          \
+  X(vkQueueWaitIdle)                        \
   X(vkResetCommandPool)                     \
   X(vkResetFences)                          \
+  X(vkUpdateDescriptorSets)                 \
   X(vkWaitForFences)                        \
   X(vkWaitSemaphores)
 
 #define LOCKSTEP_DECLARE(name) PFN_##name name = nullptr;
 
-// Owns its VkInstance.
 struct Instance {
-  Instance();
-  ~Instance() { vkDestroyInstance(handle, nullptr); }
+  explicit Instance(bool validate = false);
+  // Borrows it. A null loader stands for the system's.
+  Instance(VkInstance borrowed, PFN_vkGetInstanceProcAddr loader);
+  ~Instance() {
+    if (owned) vkDestroyInstance(handle, nullptr);
+  }
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
 
+  bool owned;
+  PFN_vkGetInstanceProcAddr find;
   VkInstance handle = VK_NULL_HANDLE;
   LOCKSTEP_VULKAN_INSTANCE_FUNCTIONS(LOCKSTEP_DECLARE)
+
+ private:
+  void bind_functions();
 };
 
-// Owns its VkDevice.
+// Owns its VkDevice, unless the instance is borrowed.
 struct DeviceApi {
   DeviceApi(const Instance& instance, VkDevice device);
-  ~DeviceApi() { vkDestroyDevice(handle, nullptr); }
+  ~DeviceApi() {
+    if (owned) vkDestroyDevice(handle, nullptr);
+  }
   DeviceApi(const DeviceApi&) = delete;
   DeviceApi& operator=(const DeviceApi&) = delete;
 
+  bool owned;
   VkDevice handle;
   LOCKSTEP_VULKAN_DEVICE_FUNCTIONS(LOCKSTEP_DECLARE)
 };
@@ -86,6 +109,12 @@ struct DeviceApi {
 #undef LOCKSTEP_DECLARE
 
 void check(VkResult result, std::string_view action);
+
+// Handles cross the C API as integers.
+template <class Handle>
+Handle to_handle(uintptr_t value) {
+  return reinterpret_cast<Handle>(value);
+}
 
 // An object of a device.
 template <class Handle>

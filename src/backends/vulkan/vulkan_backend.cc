@@ -21,14 +21,19 @@ struct Candidate {
   DeviceInfo info;
 };
 
-// A family without graphics usually has several queues, which keep the GPU fuller than one.
-QueueChoice choose_queues(const Instance& instance, VkPhysicalDevice device) {
+std::vector<VkQueueFamilyProperties> queue_families(const Instance& instance, VkPhysicalDevice device) {
   uint32_t count = 0;
   instance.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
   std::vector<VkQueueFamilyProperties> families(count);
   instance.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
+  return families;
+}
+
+// A family without graphics usually has several queues, which keep the GPU fuller than one.
+QueueChoice choose_queues(const Instance& instance, VkPhysicalDevice device) {
+  const std::vector<VkQueueFamilyProperties> families = queue_families(instance, device);
   QueueChoice choice;
-  for (uint32_t i = 0; i < count; ++i) {
+  for (uint32_t i = 0; i < families.size(); ++i) {
     if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) continue;
     choice = {i, std::min(families[i].queueCount, kMaxQueues)};
     if ((families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) break;
@@ -76,6 +81,27 @@ struct FeatureChain {
              {"bufferDeviceAddress", &v12.bufferDeviceAddress}}};
   }
 
+  // Takes over what a client's chain sets, in the structs of Vulkan 1.2 or in the older ones of each feature.
+  void add(const void* chain) {
+    for (auto* link = static_cast<const VkBaseInStructure*>(chain); link != nullptr; link = link->pNext) {
+#define LOCKSTEP_ADD(type, Struct, set, flag)                  \
+  if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type) \
+  set.flag |= reinterpret_cast<const VkPhysicalDevice##Struct*>(link)->flag
+      LOCKSTEP_ADD(FEATURES_2, Features2, all, features.shaderInt64);
+      LOCKSTEP_ADD(VULKAN_1_1_FEATURES, Vulkan11Features, v11, storageBuffer16BitAccess);
+      LOCKSTEP_ADD(VULKAN_1_2_FEATURES, Vulkan12Features, v12, storageBuffer8BitAccess);
+      LOCKSTEP_ADD(VULKAN_1_2_FEATURES, Vulkan12Features, v12, scalarBlockLayout);
+      LOCKSTEP_ADD(VULKAN_1_2_FEATURES, Vulkan12Features, v12, timelineSemaphore);
+      LOCKSTEP_ADD(VULKAN_1_2_FEATURES, Vulkan12Features, v12, bufferDeviceAddress);
+      LOCKSTEP_ADD(16BIT_STORAGE_FEATURES, 16BitStorageFeatures, v11, storageBuffer16BitAccess);
+      LOCKSTEP_ADD(8BIT_STORAGE_FEATURES, 8BitStorageFeatures, v12, storageBuffer8BitAccess);
+      LOCKSTEP_ADD(SCALAR_BLOCK_LAYOUT_FEATURES, ScalarBlockLayoutFeatures, v12, scalarBlockLayout);
+      LOCKSTEP_ADD(TIMELINE_SEMAPHORE_FEATURES, TimelineSemaphoreFeatures, v12, timelineSemaphore);
+      LOCKSTEP_ADD(BUFFER_DEVICE_ADDRESS_FEATURES, BufferDeviceAddressFeatures, v12, bufferDeviceAddress);
+#undef LOCKSTEP_ADD
+    }
+  }
+
   VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   VkPhysicalDeviceVulkan11Features v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
                                        .pNext = &v12};
@@ -120,16 +146,8 @@ VkDevice create_device(const Instance& instance, const Candidate& device) {
   return handle;
 }
 
-}  // namespace
-
-std::vector<DeviceInfo> list_devices() {
-  std::vector<DeviceInfo> infos;
-  for (Candidate& candidate : find_candidates(Instance())) infos.push_back(std::move(candidate.info));
-  return infos;
-}
-
-DeviceHandle open(int index) {
-  auto instance = std::make_unique<Instance>();
+DeviceHandle open_own(int index, bool validate) {
+  auto instance = std::make_unique<Instance>(validate);
   const std::vector<Candidate> candidates = find_candidates(*instance);
   gpu::check_device_index("vulkan", index, candidates.size());
   const Candidate& chosen = candidates[index];
@@ -138,5 +156,66 @@ DeviceHandle open(int index) {
   return std::make_shared<VulkanDevice>(std::move(instance), chosen.handle, device, chosen.queues,
                                         chosen.info);
 }
+
+void check_arguments(const SharedDevice& shared) {
+  for (const auto& [handle, name] : {std::pair(shared.instance, "instance"),
+                                     {shared.physical_device, "physical device"},
+                                     {shared.device, "device"},
+                                     {shared.queue, "queue"}}) {
+    if (handle == 0) fail("vulkan: the {} is a null handle", name);
+  }
+  if ((shared.lock_queue == nullptr) != (shared.unlock_queue == nullptr)) {
+    fail("vulkan: lock_queue and unlock_queue must be given together");
+  }
+  if (shared.api_version != 0 && shared.api_version < VK_API_VERSION_1_2) {
+    fail(std::errc::no_such_device, "vulkan: the instance was made for Vulkan {}.{}, but 1.2 is needed",
+         VK_API_VERSION_MAJOR(shared.api_version), VK_API_VERSION_MINOR(shared.api_version));
+  }
+  if (shared.enabled_features == nullptr) return;
+  FeatureChain enabled;
+  enabled.add(shared.enabled_features);
+  for (const auto& [name, flag] : enabled.needed()) {
+    if (*flag == VK_FALSE)
+      fail(std::errc::no_such_device, "vulkan: the device was made without {} enabled", name);
+  }
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> list_devices() {
+  std::vector<DeviceInfo> infos;
+  for (Candidate& candidate : find_candidates(Instance())) infos.push_back(std::move(candidate.info));
+  return infos;
+}
+
+DeviceHandle open(int index) { return open_own(index, false); }
+
+DeviceHandle open_validated(int index) { return open_own(index, true); }
+
+DeviceHandle borrow(const SharedDevice& shared) {
+  check_arguments(shared);
+  auto instance = std::make_unique<Instance>(to_handle<VkInstance>(shared.instance),
+                                             to_handle<PFN_vkGetInstanceProcAddr>(shared.loader));
+  const std::vector<Candidate> candidates = find_candidates(*instance);
+  const auto chosen =
+      std::ranges::find(candidates, to_handle<VkPhysicalDevice>(shared.physical_device), &Candidate::handle);
+  if (chosen == candidates.end())
+    fail("vulkan: the instance has no such physical device with a compute queue");
+  check_abilities(*instance, *chosen);
+  const std::vector<VkQueueFamilyProperties> families = queue_families(*instance, chosen->handle);
+  if (shared.queue_family >= families.size() ||
+      (families[shared.queue_family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) {
+    fail("vulkan: {} has no compute queues in family {}", chosen->info.name, shared.queue_family);
+  }
+  auto device =
+      std::make_shared<VulkanDevice>(std::move(instance), chosen->handle, to_handle<VkDevice>(shared.device),
+                                     QueueChoice{shared.queue_family, 0}, chosen->info);
+  device->borrow_queue(shared);
+  return device;
+}
+
+SharedDevice share(gpu::Device& device) { return static_cast<VulkanDevice&>(device).share(); }
+
+Traffic traffic(const gpu::Device& device) { return static_cast<const VulkanDevice&>(device).traffic(); }
 
 }  // namespace lockstep::vulkan

@@ -1,6 +1,7 @@
 // The Vulkan back end.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "lockstep/device.h"
@@ -11,5 +12,36 @@ namespace lockstep::vulkan {
 std::vector<DeviceInfo> list_devices();
 
 DeviceHandle open(int index);
+
+// The same under Khronos's validation layer.
+DeviceHandle open_validated(int index);
+
+// A device and one of its queues, as they pass between the library and a client.
+struct SharedDevice {
+  uintptr_t instance = 0;
+  uintptr_t physical_device = 0;
+  uintptr_t device = 0;
+  uintptr_t queue = 0;
+  uint32_t queue_family = 0;
+  uint32_t api_version = 0;                // 0 if unknown
+  uintptr_t loader = 0;                    // vkGetInstanceProcAddr, or 0 for the system's
+  const void* enabled_features = nullptr;  // a VkPhysicalDeviceFeatures2; null if unknown
+  void (*lock_queue)(void* opaque) = nullptr;
+  void (*unlock_queue)(void* opaque) = nullptr;
+  void* opaque = nullptr;
+};
+
+// The client's objects must outlive the result.
+DeviceHandle borrow(const SharedDevice& shared);
+
+// Bytes copied between host and device memory.
+struct Traffic {
+  uint64_t to_device = 0;
+  uint64_t to_host = 0;
+};
+
+// These take a device of this back end.
+SharedDevice share(gpu::Device& device);
+Traffic traffic(const gpu::Device& device);
 
 }  // namespace lockstep::vulkan

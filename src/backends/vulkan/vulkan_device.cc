@@ -1,12 +1,40 @@
 #include "backends/vulkan/vulkan_device.h"
 
+#include <algorithm>
+
 #include "core/fail.h"
 
 namespace lockstep::vulkan {
 
+void TimelinePoints::add(VkSemaphore semaphore, uint64_t value) {
+  const auto index = static_cast<size_t>(std::ranges::find(semaphores, semaphore) - semaphores.begin());
+  if (index == semaphores.size()) {
+    semaphores.push_back(semaphore);
+    values.push_back(value);
+  }
+  values[index] = std::max(values[index], value);
+}
+
+void VulkanDevice::Queue::lock() {
+  if (lender.lock_queue != nullptr) {
+    lender.lock_queue(lender.opaque);
+  } else {
+    mutex.lock();
+  }
+}
+
+void VulkanDevice::Queue::unlock() {
+  if (lender.unlock_queue != nullptr) {
+    lender.unlock_queue(lender.opaque);
+  } else {
+    mutex.unlock();
+  }
+}
+
 VulkanDevice::VulkanDevice(std::unique_ptr<Instance> instance, VkPhysicalDevice physical, VkDevice device,
                            QueueChoice queues, DeviceInfo info)
     : instance_(std::move(instance)),
+      physical_(physical),
       api_(*instance_, device),
       info_(std::move(info)),
       queue_family_(queues.family) {
@@ -21,13 +49,50 @@ VulkanDevice::VulkanDevice(std::unique_ptr<Instance> instance, VkPhysicalDevice 
   const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &timeline};
   uploads_done_ = {api_, api_.vkCreateSemaphore, api_.vkDestroySemaphore, semaphore, "make a semaphore"};
 
-  // Kernels reach memory by address, so one layout without descriptors serves them all.
+  // Kernels reach memory by address, so one layout serves them all. Only imports use its image.
+  const VkDescriptorSetLayoutBinding image{.descriptorType = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+                                           .descriptorCount = 1,
+                                           .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
+  const VkDescriptorSetLayoutCreateInfo set{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &image};
+  image_set_layout_ = {api_, api_.vkCreateDescriptorSetLayout, api_.vkDestroyDescriptorSetLayout, set,
+                       "make a layout"};
   const VkPushConstantRange params{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = gpu::kMaxParamsBytes};
   const VkPipelineLayoutCreateInfo layout{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .setLayoutCount = 1,
+                                          .pSetLayouts = &image_set_layout_.get(),
                                           .pushConstantRangeCount = 1,
                                           .pPushConstantRanges = &params};
   pipeline_layout_ = {api_, api_.vkCreatePipelineLayout, api_.vkDestroyPipelineLayout, layout,
                       "make a layout"};
+}
+
+// Mesa's queue thread still touches the semaphore just after it has signalled the last fence.
+VulkanDevice::~VulkanDevice() {
+  for (Queue& queue : queues_) {
+    const std::scoped_lock lock(queue);
+    api_.vkQueueWaitIdle(queue.handle);
+  }
+}
+
+void VulkanDevice::borrow_queue(const SharedDevice& shared) {
+  Queue& queue = queues_.emplace_back();
+  queue.handle = to_handle<VkQueue>(shared.queue);
+  queue.lender = shared;
+}
+
+SharedDevice VulkanDevice::share() {
+  Queue& queue = queues_.front();
+  return {.instance = reinterpret_cast<uintptr_t>(instance_->handle),
+          .physical_device = reinterpret_cast<uintptr_t>(physical_),
+          .device = reinterpret_cast<uintptr_t>(api_.handle),
+          .queue = reinterpret_cast<uintptr_t>(queue.handle),
+          .queue_family = queue_family_,
+          .api_version = std::max(queue.lender.api_version, VK_API_VERSION_1_2),
+          .loader = reinterpret_cast<uintptr_t>(instance_->find),
+          .lock_queue = [](void* opaque) { static_cast<Queue*>(opaque)->lock(); },
+          .unlock_queue = [](void* opaque) { static_cast<Queue*>(opaque)->unlock(); },
+          .opaque = &queue};
 }
 
 const gpu::Kernel& VulkanDevice::load(const gpu::KernelSet& set, std::string_view variant) {
@@ -56,30 +121,49 @@ const gpu::Kernel& VulkanDevice::load(const gpu::KernelSet& set, std::string_vie
   return kernels_.emplace(&image, std::move(kernel)).first->second;
 }
 
-void VulkanDevice::submit_uploads(VkCommandBuffer commands) {
+uint64_t VulkanDevice::submit_uploads(VkCommandBuffer commands, const TimelinePoints& waits,
+                                      TimelinePoints signals) {
+  const std::vector<VkPipelineStageFlags> stages(waits.values.size(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
   Queue& queue = queues_.front();
-  const std::scoped_lock lock(queue.mutex);
+  const std::scoped_lock lock(queue);
   const uint64_t value = uploads_submitted_ + 1;
-  const VkTimelineSemaphoreSubmitInfo timeline{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-                                               .signalSemaphoreValueCount = 1,
-                                               .pSignalSemaphoreValues = &value};
+  signals.add(uploads_done_.get(), value);
+  const VkTimelineSemaphoreSubmitInfo timeline{
+      .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+      .waitSemaphoreValueCount = static_cast<uint32_t>(waits.values.size()),
+      .pWaitSemaphoreValues = waits.values.data(),
+      .signalSemaphoreValueCount = static_cast<uint32_t>(signals.values.size()),
+      .pSignalSemaphoreValues = signals.values.data()};
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                           .pNext = &timeline,
+                          .waitSemaphoreCount = timeline.waitSemaphoreValueCount,
+                          .pWaitSemaphores = waits.semaphores.data(),
+                          .pWaitDstStageMask = stages.data(),
                           .commandBufferCount = 1,
                           .pCommandBuffers = &commands,
-                          .signalSemaphoreCount = 1,
-                          .pSignalSemaphores = &uploads_done_.get()};
+                          .signalSemaphoreCount = timeline.signalSemaphoreValueCount,
+                          .pSignalSemaphores = signals.semaphores.data()};
   check(api_.vkQueueSubmit(queue.handle, 1, &info, VK_NULL_HANDLE), "submit uploads");
-  uploads_submitted_ = value;
+  return uploads_submitted_ = value;
 }
 
-void VulkanDevice::wait_for_uploads() noexcept {
-  const uint64_t value = uploads_submitted_;
+uint64_t VulkanDevice::last_finished_upload() const {
+  uint64_t value = 0;
+  check(api_.vkGetSemaphoreCounterValue(api_.handle, uploads_done_.get(), &value), "read a semaphore");
+  return value;
+}
+
+VkResult VulkanDevice::wait_for_upload(uint64_t value) const noexcept {
   const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                  .semaphoreCount = 1,
                                  .pSemaphores = &uploads_done_.get(),
                                  .pValues = &value};
-  api_.vkWaitSemaphores(api_.handle, &info, UINT64_MAX);
+  return api_.vkWaitSemaphores(api_.handle, &info, UINT64_MAX);
+}
+
+void VulkanDevice::count_traffic(const gpu::Copy& copy) {
+  if (copy.from.buffer->on_host() == copy.to->on_host()) return;
+  (copy.to->on_host() ? bytes_to_host_ : bytes_to_device_) += copy.from.bytes;
 }
 
 void VulkanDevice::submit_work(unsigned lane, VkCommandBuffer commands, VkFence fence) {
@@ -96,7 +180,7 @@ void VulkanDevice::submit_work(unsigned lane, VkCommandBuffer commands, VkFence 
                           .commandBufferCount = 1,
                           .pCommandBuffers = &commands};
   Queue& queue = queues_.size() == 1 ? queues_.front() : queues_[1 + lane % (queues_.size() - 1)];
-  const std::scoped_lock lock(queue.mutex);
+  const std::scoped_lock lock(queue);
   check(api_.vkQueueSubmit(queue.handle, 1, &info, fence), "submit work");
 }
 

@@ -7,8 +7,10 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "backends/vulkan/vulkan_api.h"
+#include "backends/vulkan/vulkan_backend.h"
 #include "gpu/device.h"
 
 namespace lockstep::vulkan {
@@ -23,13 +25,25 @@ struct QueueChoice {
   uint32_t count = 0;
 };
 
+// Values of timeline semaphores, as a submission lists them.
+struct TimelinePoints {
+  // Of two values for one semaphore, the later stays.
+  void add(VkSemaphore semaphore, uint64_t value);
+
+  std::vector<VkSemaphore> semaphores;
+  std::vector<uint64_t> values;
+};
+
 class VulkanDevice final : public gpu::Device {
  public:
   VulkanDevice(std::unique_ptr<Instance> instance, VkPhysicalDevice physical, VkDevice device,
                QueueChoice queues, DeviceInfo info);
 
-  // Mesa's queue thread still touches the semaphore just after it has signalled the last fence.
-  ~VulkanDevice() override { api_.vkDeviceWaitIdle(api_.handle); }
+  ~VulkanDevice() override;
+
+  // For a device that was made with no queue of its own, before any other use.
+  void borrow_queue(const SharedDevice& shared);
+  SharedDevice share();
 
   const DeviceInfo& info() const override { return info_; }
   std::unique_ptr<gpu::Buffer> allocate(size_t bytes, gpu::Memory memory) override;
@@ -41,10 +55,20 @@ class VulkanDevice final : public gpu::Device {
   const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
   uint32_t queue_family() const { return queue_family_; }
   VkPipelineLayout pipeline_layout() const { return pipeline_layout_.get(); }
+  VkDescriptorSetLayout image_set_layout() const { return image_set_layout_.get(); }
 
-  // All uploads share one queue and one timeline, so a value of it covers every earlier upload.
-  void submit_uploads(VkCommandBuffer commands);
-  void wait_for_uploads() noexcept;
+  // Host memory that kernels can write, at the address that address_of gives.
+  std::unique_ptr<gpu::Buffer> allocate_mailbox(size_t bytes);
+
+  // Uploads and imports share one queue and one timeline, so the returned value covers all earlier ones.
+  uint64_t submit_uploads(VkCommandBuffer commands, const TimelinePoints& waits = {},
+                          TimelinePoints signals = {});
+  uint64_t last_upload() const { return uploads_submitted_; }
+  uint64_t last_finished_upload() const;
+  VkResult wait_for_upload(uint64_t value) const noexcept;
+
+  void count_traffic(const gpu::Copy& copy);
+  Traffic traffic() const { return {bytes_to_device_, bytes_to_host_}; }
 
   // It starts after every upload so far. Different `lane` numbers get different queues where there are
   // several.
@@ -52,13 +76,18 @@ class VulkanDevice final : public gpu::Device {
 
  private:
   struct Queue {
+    void lock();
+    void unlock();
+
     VkQueue handle = VK_NULL_HANDLE;
     std::mutex mutex;
+    SharedDevice lender;  // its locks, if it is borrowed
   };
 
   std::shared_ptr<VulkanDevice> self() { return std::static_pointer_cast<VulkanDevice>(shared_from_this()); }
 
   std::unique_ptr<Instance> instance_;
+  VkPhysicalDevice physical_;
   DeviceApi api_;
   DeviceInfo info_;
   VkPhysicalDeviceProperties properties_{};
@@ -68,6 +97,9 @@ class VulkanDevice final : public gpu::Device {
   std::atomic<unsigned> lanes_made_ = 0;
   Owned<VkSemaphore> uploads_done_;
   std::atomic<uint64_t> uploads_submitted_ = 0;
+  std::atomic<uint64_t> bytes_to_device_ = 0;
+  std::atomic<uint64_t> bytes_to_host_ = 0;
+  Owned<VkDescriptorSetLayout> image_set_layout_;
   Owned<VkPipelineLayout> pipeline_layout_;
   std::mutex kernels_mutex_;
   std::map<const gpu::KernelImage*, VulkanKernel> kernels_;
@@ -75,5 +107,6 @@ class VulkanDevice final : public gpu::Device {
 
 // `buffer` must come from a VulkanDevice.
 VkBuffer handle_of(const gpu::Buffer& buffer);
+Address address_of(const gpu::Buffer& buffer);
 
 }  // namespace lockstep::vulkan
