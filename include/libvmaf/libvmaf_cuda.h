@@ -49,6 +49,22 @@ VMAF_EXPORT int vmaf_cuda_fetch_preallocated_picture(VmafContext* vmaf, VmafPict
 /* Frees the state, which may be NULL. Optional once it has been imported. An addition of VMAFx. */
 VMAF_EXPORT int vmaf_cuda_state_free(VmafCudaState* cu_state);
 
+/* A frame in device memory, as a decoder leaves it. */
+typedef struct VmafCudaFrame {
+  const void* data[3]; /* CUdeviceptrs: Y, U and V; or Y and interleaved UV */
+  int stride[3];       /* in bytes */
+  int interleaved;     /* as NV12 and P010 are */
+  unsigned w, h;
+  unsigned bpc;
+  unsigned shift; /* of a sample in its word: 6 for P010, 0 for yuv420p10 */
+  enum VmafPixelFormat pix_fmt;
+} VmafCudaFrame;
+
+/* Like vmaf_read_pictures, for frames in the state's context. They are read after the work on the legacy
+ * default stream, with chroma if a metric needs it, and are free on return. An addition of Lockstep. */
+VMAF_EXPORT int vmaf_cuda_read_frames(VmafContext* vmaf, const VmafCudaFrame* ref, const VmafCudaFrame* dist,
+                                      unsigned index);
+
 #ifdef __cplusplus
 }
 #endif

@@ -4,5 +4,9 @@ lockstep_component(capi SOURCES
 if("cuda" IN_LIST LOCKSTEP_BACKENDS)
   set_source_files_properties(api_cuda.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_HAS_CUDA)
 endif()
+target_sources(lockstep_capi PRIVATE api_vulkan.cc frame_copier.cc vulkan_imports.cc)
+if("vulkan" IN_LIST LOCKSTEP_BACKENDS)
+  set_source_files_properties(api_vulkan.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_HAS_VULKAN)
+endif()
 # g++ vectorises its loop only at this level.
 set_source_files_properties(sample_range.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)

@@ -4,6 +4,7 @@
 
 #include "backends/cuda/cuda_backend.h"
 #include "capi/context.h"
+#include "capi/frame_copier.h"
 #include "engine/devices.h"
 #include "libvmaf/libvmaf_cuda.h"
 
@@ -27,6 +28,10 @@ constexpr bool kHasCuda = true;
 constexpr bool kHasCuda = false;
 #endif
 
+struct CudaLink {
+  std::shared_ptr<FrameCopier> copier;
+};
+
 void require_cuda() { require_built("cuda"); }
 
 DeviceHandle open_cuda([[maybe_unused]] void* cuda_context) {
@@ -48,6 +53,18 @@ DeviceSupply::Kind to_kind(VmafCudaPicturePreallocationMethod method) {
   }
 }
 
+DeviceFrame to_frame(const VmafCudaFrame& given, const Format& format) {
+  DeviceFrame frame{.shift = given.shift};
+  for (int i = 0; i < 3; ++i) {
+    const int step = given.interleaved != 0 && i > 0 ? 2 : 1;
+    const int plane = step == 2 ? 1 : i;
+    const Address start = reinterpret_cast<Address>(given.data[plane]);
+    frame.components.at(i) = {start + static_cast<Address>((i - plane) * format.sample_bytes()),
+                              given.stride[plane], step};
+  }
+  return frame;
+}
+
 }  // namespace
 
 int vmaf_cuda_state_init(VmafCudaState** cu_state, VmafCudaConfiguration cfg) {
@@ -64,7 +81,7 @@ int vmaf_cuda_import_state(VmafContext* vmaf, VmafCudaState* cu_state) {
     const std::scoped_lock lock(required(cu_state, "the state")->mutex);
     DeviceHandle device = cu_state->shared.lock();
     if (!device) cu_state->shared = device = open_cuda(cu_state->cuda_context);
-    context.attach(device);
+    context.attach(device, CudaLink{});
     cu_state->unclaimed.reset();
   });
 }
@@ -82,6 +99,21 @@ int vmaf_cuda_fetch_preallocated_picture(VmafContext* vmaf, VmafPicture* pic) {
     *required(pic, "the picture") = {};
     require_cuda();
     *pic = context.fetch_for_device();
+  });
+}
+
+int vmaf_cuda_read_frames(VmafContext* vmaf, const VmafCudaFrame* ref, const VmafCudaFrame* dist,
+                          unsigned index) {
+  return guarded(__func__, vmaf, [&](Context& context) {
+    require_cuda();
+    std::shared_ptr<FrameCopier>& copier = context.link<CudaLink>("CUDA").copier;
+    const Format format = to_format(*required(ref, "the reference frame"));
+    const int planes = context.expect(format, to_format(*required(dist, "the distorted frame")), index);
+    if (!copier || !copier->fits(format, planes))
+      copier = std::make_shared<FrameCopier>(context.attached(), format, planes);
+    const auto [reference, distorted] =
+        copier->copy({to_frame(*ref, format), to_frame(*dist, format)}, index);
+    context.read(reference, distorted, index);
   });
 }
 

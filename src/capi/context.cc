@@ -19,13 +19,16 @@ bool client_sets_pace(const Plan& plan) {
                              [](const Placement& metric) { return metric.backend != "cpu"; });
 }
 
-bool reads_chroma(const Features& features, const Format& format) {
-  try {
-    const auto stay_on_cpu = [](std::string_view /*backend*/) { return DeviceHandle(); };
-    return Plan(features, format, {.open_backend = stay_on_cpu}).planes() > 1;
-  } catch (const Error&) {
-    return false;  // the first picture reports it
-  }
+void check_alike(const Format& reference, const Format& distorted, uint32_t index) {
+  if (reference == distorted) return;
+  fail("frame {}: the reference picture is {}, but the distorted one is {}", index, reference.describe(),
+       distorted.describe());
+}
+
+Picture luma_of(const Picture& picture) {
+  Format format = picture.format();
+  format.chroma = Chroma::k400;
+  return {format, {picture.plane(0)}, std::make_shared<Picture>(picture), picture.block()};
 }
 
 template <class Supply>
@@ -87,7 +90,7 @@ void Context::preallocate_for_device(const Format& format, DeviceSupply::Kind ki
 VmafPicture Context::fetch_for_device() { return fetch_from(supplies_mutex_, device_supply_); }
 
 void Context::watch_chroma_if_read() {
-  if (device_supply_ && reads_chroma(features_, device_supply_->format())) device_supply_->watch_chroma();
+  if (device_supply_ && reads_chroma(device_supply_->format())) device_supply_->watch_chroma();
 }
 
 void Context::start(const Format& format) {
@@ -122,6 +125,11 @@ int Context::expect(const Format& format, uint32_t index) {
   return plan_->planes();
 }
 
+int Context::expect(const Format& reference, const Format& distorted, uint32_t index) {
+  check_alike(reference, distorted, index);
+  return expect(reference, index);
+}
+
 void Context::log_placements() const {
   for (const Placement& placement : plan_->placements()) {
     const bool is_news = placement.backend != "cpu" || backend_.environment_has_chosen();
@@ -137,9 +145,8 @@ void Context::push(uint32_t index, const Picture& reference, const Picture& dist
         (device_supply_->lacks_chroma(reference) || device_supply_->lacks_chroma(distorted))) {
       fail(
           "frame {}: a metric reads chroma, but only luma was copied into the device pictures, as FFmpeg's "
-          "libvmaf_cuda filter does. Use its libvmaf filter with VMAF_BACKEND=cuda, or only luma metrics, "
-          "such as "
-          "psnr with enable_chroma=false",
+          "own libvmaf_cuda filter does. Use Lockstep's version of that filter, or the libvmaf filter with "
+          "VMAF_BACKEND=cuda, or only luma metrics, such as psnr with enable_chroma=false",
           index);
     }
   }
@@ -157,10 +164,7 @@ void Context::read(VmafPicture& reference, VmafPicture& distorted, uint32_t inde
 
 void Context::read(const Picture& first, const Picture& second, uint32_t index) {
   if (flushed_) fail("frame {} comes after the flush", index);
-  if (first.format() != second.format()) {
-    fail("frame {}: the reference picture is {}, but the distorted one is {}", index,
-         first.format().describe(), second.format().describe());
-  }
+  check_alike(first.format(), second.format(), index);
   if (first.on_host() != second.on_host())
     fail("frame {}: only one picture of the pair is in device memory", index);
 
@@ -175,6 +179,28 @@ void Context::read(const Picture& first, const Picture& second, uint32_t index) 
     throw;
   }
   ++pairs_;
+}
+
+void Context::read_luma(const Picture& first, const Picture& second, uint32_t index) {
+  Format coloured = first.format();
+  coloured.chroma = Chroma::k420;
+  if (reads_chroma(coloured)) {
+    fail(
+        "frame {}: a metric reads chroma, but only luma was imported. Import chroma too, or use only luma "
+        "metrics, such as psnr with enable_chroma=false",
+        index);
+  }
+  read(luma_of(first), luma_of(second), index);
+}
+
+bool Context::reads_chroma(const Format& format) const {
+  if (plan_) return plan_->planes() > 1;
+  try {
+    const auto stay_on_cpu = [](std::string_view /*backend*/) { return DeviceHandle(); };
+    return Plan(features_, format, {.open_backend = stay_on_cpu}).planes() > 1;
+  } catch (const Error&) {
+    return false;  // the first picture reports it
+  }
 }
 
 void Context::flush() {

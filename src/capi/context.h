@@ -57,10 +57,16 @@ class Context {
 
   // Fixes the format and the features ahead of the first pair, and returns how many planes the metrics read.
   int expect(const Format& format, uint32_t index);
+  int expect(const Format& reference, const Format& distorted, uint32_t index);
   std::optional<Format> format() const { return plan_ ? std::optional(plan_->format()) : std::nullopt; }
 
   void read(VmafPicture& reference, VmafPicture& distorted, uint32_t index);
   void read(const Picture& first, const Picture& second, uint32_t index);  // the reference first
+
+  // For an import that may not have brought chroma: scores luma as YUV400P, unless a metric reads chroma.
+  void read_luma(const Picture& first, const Picture& second, uint32_t index);
+  bool reads_chroma(const Format& format) const;
+
   void flush();
   void import(std::string_view name, uint32_t index, double value);
 

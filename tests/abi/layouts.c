@@ -1,6 +1,7 @@
 /* Prints the layouts and constants of the C API, as a C99 compiler sees them. */
 #include <libvmaf/libvmaf.h>
 #include <libvmaf/libvmaf_cuda.h>
+#include <libvmaf/libvmaf_vulkan.h>
 #include <libvmaf/version.h>
 
 #define SIZE(type) printf("%s: %zu bytes\n", #type, sizeof(type))
@@ -8,7 +9,60 @@
   printf("  %s at %zu, %zu bytes\n", #name, offsetof(type, name), sizeof(((type*)0)->name))
 #define VALUE(name) printf("%s = %d\n", #name, name)
 
+static void print_imports(void) {
+  SIZE(VmafCudaFrame);
+  FIELD(VmafCudaFrame, data);
+  FIELD(VmafCudaFrame, stride);
+  FIELD(VmafCudaFrame, interleaved);
+  FIELD(VmafCudaFrame, w);
+  FIELD(VmafCudaFrame, h);
+  FIELD(VmafCudaFrame, bpc);
+  FIELD(VmafCudaFrame, shift);
+  FIELD(VmafCudaFrame, pix_fmt);
+  SIZE(VmafVulkanConfiguration);
+  FIELD(VmafVulkanConfiguration, device_index);
+  FIELD(VmafVulkanConfiguration, enable_validation);
+  FIELD(VmafVulkanConfiguration, max_outstanding_frames);
+  SIZE(VmafVulkanExternalHandles);
+  FIELD(VmafVulkanExternalHandles, instance);
+  FIELD(VmafVulkanExternalHandles, physical_device);
+  FIELD(VmafVulkanExternalHandles, device);
+  FIELD(VmafVulkanExternalHandles, queue);
+  FIELD(VmafVulkanExternalHandles, queue_family_index);
+  FIELD(VmafVulkanExternalHandles, api_version);
+  SIZE(VmafVulkanPictureConfiguration);
+  FIELD(VmafVulkanPictureConfiguration, pic_prealloc_method);
+  SIZE(VmafVulkanSharedDevice);
+  FIELD(VmafVulkanSharedDevice, get_instance_proc_addr);
+  FIELD(VmafVulkanSharedDevice, enabled_features);
+  FIELD(VmafVulkanSharedDevice, lock_queue);
+  FIELD(VmafVulkanSharedDevice, unlock_queue);
+  FIELD(VmafVulkanSharedDevice, opaque);
+  SIZE(VmafVulkanImage);
+  FIELD(VmafVulkanImage, format);
+  FIELD(VmafVulkanImage, usage);
+  FIELD(VmafVulkanImage, create_flags);
+  FIELD(VmafVulkanImage, layout);
+  FIELD(VmafVulkanImage, queue_family);
+  FIELD(VmafVulkanImage, semaphore);
+  FIELD(VmafVulkanImage, wait_value);
+  FIELD(VmafVulkanImage, signal_value);
+  SIZE(VmafVulkanFrame);
+  FIELD(VmafVulkanFrame, image_count);
+  FIELD(VmafVulkanFrame, x);
+  FIELD(VmafVulkanFrame, y);
+  FIELD(VmafVulkanFrame, w);
+  FIELD(VmafVulkanFrame, h);
+  FIELD(VmafVulkanFrame, bpc);
+  FIELD(VmafVulkanFrame, shift);
+  FIELD(VmafVulkanFrame, pix_fmt);
+  VALUE(VMAF_VULKAN_PICTURE_PREALLOCATION_METHOD_NONE);
+  VALUE(VMAF_VULKAN_PICTURE_PREALLOCATION_METHOD_HOST);
+  VALUE(VMAF_VULKAN_PICTURE_PREALLOCATION_METHOD_DEVICE);
+}
+
 int main(void) {
+  print_imports();
   SIZE(VmafConfiguration);
   FIELD(VmafConfiguration, log_level);
   FIELD(VmafConfiguration, n_threads);

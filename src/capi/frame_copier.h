@@ -1,0 +1,37 @@
+// Copies frames that lie in a GPU's memory, in a decoder's layout, into pictures of that GPU.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "gpu/repack.h"
+
+namespace lockstep::capi {
+
+struct DeviceFrame {
+  std::array<gpu::Component, 3> components;  // Y, U and V
+  unsigned shift = 0;
+};
+
+class FrameCopier {
+ public:
+  FrameCopier(const DeviceHandle& device, const Format& format, int planes);
+
+  // The reference first. It waits, so the frames are free when it returns.
+  std::array<Picture, 2> copy(const std::array<DeviceFrame, 2>& frames, uint32_t index);
+
+  bool fits(const Format& format, int planes) const {
+    return pool_.format() == format && pool_.planes() == planes;
+  }
+
+ private:
+  void check(const DeviceFrame& frame) const;
+
+  PicturePool pool_;
+  gpu::Repacker repacker_;
+  std::unique_ptr<gpu::Buffer> strays_;
+  std::unique_ptr<gpu::Buffer> strays_on_host_;
+  std::unique_ptr<gpu::Lane> lane_;
+};
+
+}  // namespace lockstep::capi
