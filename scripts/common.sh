@@ -80,3 +80,13 @@ private_apt() {
   "$1" -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$folder/lists" \
     -o "Dir::Cache=$folder/cache" -o "APT::Sandbox::User=$(id -un)" "${@:2}"
 }
+
+# Debian's driver makes an image for each plane, and conda-forge's one multi-planar image. `scripts/setup vulkan`
+# installs both, and the validation layer.
+software_vulkan_drivers=({/usr,"$toolchains/lavapipe"}/share/vulkan/icd.d/lvp_icd."$(uname -m)".json)
+
+use_validation_layer() {
+  export LD_LIBRARY_PATH=$toolchains/validation/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} # also for its C++ library
+  export VK_LAYER_PATH=$toolchains/validation/share/vulkan/explicit_layer.d
+  export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true
+}

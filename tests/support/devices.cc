@@ -23,11 +23,11 @@ std::string_view required_backends() {
   return names != nullptr ? names : "";
 }
 
+}  // namespace
+
 bool is_required(std::string_view backend) {
   return required_backends().find(backend) != std::string_view::npos;
 }
-
-}  // namespace
 
 std::vector<std::string> built_backends() {
   std::vector<std::string> names;

@@ -38,6 +38,9 @@ class DeviceTest : public testing::TestWithParam<std::string> {
   DeviceHandle device_;
 };
 
+// Whether LOCKSTEP_REQUIRE_DEVICES names it.
+bool is_required(std::string_view backend);
+
 // The back ends of this build.
 std::vector<std::string> built_backends();
 
