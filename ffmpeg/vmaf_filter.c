@@ -1,5 +1,6 @@
 #include "vmaf_filter.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "libavutil/avstring.h"
@@ -241,6 +242,13 @@ int ff_vmaf_filter_config_output(AVFilterLink* outlink) {
   return ff_framesync_configure(&filter->fs);
 }
 
+static int write_log(const VmafFilter* filter) {
+  char digits[16];
+  if (!filter->precision) return vmaf_write_output(filter->vmaf, filter->log_path, filter->log_format);
+  snprintf(digits, sizeof(digits), "%%.%dg", filter->precision);
+  return vmaf_write_output_with_format(filter->vmaf, filter->log_path, filter->log_format, digits);
+}
+
 static int finish(AVFilterContext* ctx) {
   VmafFilter* filter = ctx->priv;
   int result;
@@ -254,8 +262,7 @@ static int finish(AVFilterContext* ctx) {
     if (result >= 0) av_log(ctx, AV_LOG_INFO, "VMAF score: %f\n", score);
   }
   if (result < 0 || !filter->log_path) return ff_vmaf_filter_check(ctx, result, "finish scoring");
-  result = vmaf_write_output(filter->vmaf, filter->log_path, filter->log_format);
-  return ff_vmaf_filter_check(ctx, result, "write the log");
+  return ff_vmaf_filter_check(ctx, write_log(filter), "write the log");
 }
 
 int ff_vmaf_filter_activate(AVFilterContext* ctx) {

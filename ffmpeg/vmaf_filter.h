@@ -28,6 +28,7 @@ typedef struct VmafFilter {
   int n_subsample;
   char* model_option;
   char* feature_option;
+  int precision;
 
   enum VmafOutputFormat log_format;
   enum VmafPoolingMethod pooling;
@@ -43,18 +44,19 @@ typedef struct VmafFilter {
 #define VMAF_FILTER_FLAGS (AV_OPT_FLAG_FILTERING_PARAM | AV_OPT_FLAG_VIDEO_PARAM)
 #define VMAF_FILTER_TEXT(name, help, member, initial) \
   {name, help, offsetof(VmafFilter, member), AV_OPT_TYPE_STRING, {.str = initial}, 0, 0, VMAF_FILTER_FLAGS}
-#define VMAF_FILTER_COUNT(name, help, member, least) \
-  {name, help, offsetof(VmafFilter, member), AV_OPT_TYPE_INT, {.i64 = least}, least, INT_MAX, VMAF_FILTER_FLAGS}
+#define VMAF_FILTER_COUNT(name, help, member, least, most) \
+  {name, help, offsetof(VmafFilter, member), AV_OPT_TYPE_INT, {.i64 = least}, least, most, VMAF_FILTER_FLAGS}
 
 /* In the libvmaf filter's order, since options may be given without their names. */
 #define VMAF_FILTER_OPTIONS \
   VMAF_FILTER_TEXT("log_path", "file to write the log to", log_path, NULL), \
   VMAF_FILTER_TEXT("log_fmt", "format of the log: xml, json, csv or sub", log_fmt, "xml"), \
   VMAF_FILTER_TEXT("pool", "statistic to print: mean, min or harmonic_mean", pool, "mean"), \
-  VMAF_FILTER_COUNT("n_threads", "threads for metrics that run on the CPU", n_threads, 0), \
-  VMAF_FILTER_COUNT("n_subsample", "score every n-th frame", n_subsample, 1), \
+  VMAF_FILTER_COUNT("n_threads", "threads for metrics that run on the CPU", n_threads, 0, INT_MAX), \
+  VMAF_FILTER_COUNT("n_subsample", "score every n-th frame", n_subsample, 1, INT_MAX), \
   VMAF_FILTER_TEXT("model", "models, separated by |", model_option, "version=vmaf_v0.6.1"), \
-  VMAF_FILTER_TEXT("feature", "further metrics, separated by |", feature_option, NULL)
+  VMAF_FILTER_TEXT("feature", "further metrics, separated by |", feature_option, NULL), \
+  VMAF_FILTER_COUNT("precision", "significant digits in the log; 0 is six decimals", precision, 0, 17)
 /* clang-format on */
 
 /* "main", which is the distorted video, and "reference". */
