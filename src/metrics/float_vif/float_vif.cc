@@ -1,32 +1,19 @@
 // The options and outputs of `float_vif`, and its scores from the sums.
 #include "metrics/float_vif/float_vif.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <cstdint>
 #include <string>
 #include <string_view>
 
-#include "core/fail.h"
 #include "metrics/float_vif/weights.h"
+#include "metrics/gaussian.h"
 #include "metrics/metric.h"
 
 namespace lockstep::float_vif {
 namespace {
 
 constexpr std::string_view kStem = "vif";
-
-// In the order of Resampler.
-constexpr std::array<std::string_view, 4> kResamplerNames{"nearest", "bilinear", "bicubic", "lanczos4"};
-
-// libvmaf takes only values near these, but then uses the value as given.
-constexpr std::array kKernelScales{4.0 / 9,  0.5,     2.0 / 3, 0.711111, 0.74074,   1.0,    1.06667,
-                                   1.111111, 7.0 / 6, 1.25,    4.0 / 3,  17.0 / 12, 1.4746, 1.5,
-                                   1.54,     1.6,     5.0 / 3, 2.0,      2.4,       3.0,    360.0 / 97};
-constexpr double kKernelScaleSlack = 1e-3;
 
 struct Options {
   bool debug;
@@ -48,14 +35,7 @@ const OptionTable<Options>& option_table() {
   static const OptionTable<Options> table{
       {&Options::debug, vif::debug_option()},
       {&Options::gain_limit, vif::gain_limit_option()},
-      {&Options::kernel_scale,
-       {.name = "vif_kernelscale",
-        .alias = "ks",
-        .fallback = 1.0,
-        .min = 0.1,
-        .max = 4,
-        .help = "scales the filters' lengths; one of 21 values from 0.4444 to 3.7113, which an error lists",
-        .sweep = {.values = {"0.4444", "0.5", "1.0005", "1.5", "3.7113"}}}},
+      {&Options::kernel_scale, kernel_scale_option("vif_kernelscale")},
       {&Options::prescale,
        {.name = "vif_prescale",
         .alias = "ps",
@@ -87,12 +67,7 @@ const OptionTable<Options>& option_table() {
 }
 
 void check(const OptionValues& values) {
-  const double given = option_table().read(values).kernel_scale;
-  if (std::ranges::none_of(kKernelScales,
-                           [&](double known) { return std::abs(given - known) < kKernelScaleSlack; })) {
-    fail("vif_kernelscale must be within {} of one of {:.5g}, not {}", kKernelScaleSlack,
-         fmt::join(kKernelScales, ", "), given);
-  }
+  check_kernel_scale("vif_kernelscale", option_table().read(values).kernel_scale);
 }
 
 // Each level of the pyramid must be larger than its filter's radius.
@@ -107,30 +82,17 @@ int least_side(float kernel_scale) {
 void require_size(const Measure::Shared& shared, const Planner& planner) {
   const int side = least_side(shared.kernel_scale);
   if (!shared.prescales(planner.format())) return planner.require_size(side);
-  if (std::min(shared.width, shared.height) < side) {
-    fail("needs frames of at least {0}x{0} after vif_prescale, not {1}x{2}", side, shared.width,
-         shared.height);
-  }
-  if (int64_t{shared.width} * shared.height > Format::kMaxSamples) {
-    fail("vif_prescale gives frames of {}x{}, but the limit is {} pixels", shared.width, shared.height,
-         Format::kMaxSamples);
-  }
+  check_prescaled_size("vif_prescale", "frames", shared.width, shared.height, side);
   if (shared.resampler == Resampler::kLanczos4) planner.require_size(5);  // it mirrors four samples
 }
 
 Measure::Shared shared_of(const Options& options, const Format& format) {
-  const auto prescaled = [&](int size) {
-    return static_cast<int>(std::floor(size * options.prescale + 0.5));
-  };
-  Measure::Shared shared{.width = prescaled(format.width),
-                         .height = prescaled(format.height),
+  Measure::Shared shared{.width = prescaled_size(format.width, options.prescale),
+                         .height = prescaled_size(format.height, options.prescale),
                          .kernel_scale = static_cast<float>(options.kernel_scale),
                          .noise_variance = options.noise_variance,
                          .first_scale = options.skip_scale0 ? 1 : 0};
-  if (shared.prescales(format)) {
-    shared.resampler =
-        Resampler(std::ranges::find(kResamplerNames, options.resampler) - kResamplerNames.begin());
-  }
+  if (shared.prescales(format)) shared.resampler = resampler_named(options.resampler);
   return shared;
 }
 

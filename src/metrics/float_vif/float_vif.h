@@ -6,6 +6,7 @@
 
 #include "core/dialect.h"
 #include "metrics/measure.h"
+#include "metrics/prescale.h"
 #include "metrics/vif/common.h"
 
 namespace lockstep::float_vif {
@@ -14,8 +15,6 @@ namespace lockstep::float_vif {
 
 using vif::Fraction;
 using vif::kScales;
-
-enum class Resampler { kNearest, kBilinear, kBicubic, kLanczos4 };
 
 // Every path rounds the filters' products and sums in the same order, and adds the pixels up in the same
 // order: each row from left to right, then the rows from top to bottom. On flat pictures that order is worth

@@ -73,7 +73,9 @@ class Kernel final : public CpuKernel<Measure> {
       for (const Scale& scale : scales_) {
         track.levels.emplace_back(scale.width, scale.height, scale.span(), scale.gaussian.radius);
       }
-      if (job.shared.prescales(job.format)) track.prescaler.emplace(job.format, job.shared);
+      if (!job.shared.prescales(job.format)) continue;
+      track.prescaler.emplace(ResamplingAxis(job.shared.resampler, job.format.width, job.shared.width),
+                              ResamplingAxis(job.shared.resampler, job.format.height, job.shared.height));
     }
   }
 
@@ -86,7 +88,8 @@ class Kernel final : public CpuKernel<Measure> {
         const Picture& picture = i == 0 ? reference : others[i - 1];
         float* row = tracks_[i].levels[0].row(y);
         if (auto& prescaler = tracks_[i].prescaler) {
-          prescaler->write_row(picture, y, row);
+          if (y == 0) prescaler->restart();
+          prescaler->write_row([&](int from, float* to) HWY_ATTR { centre_row(picture, from, to); }, y, row);
         } else {
           centre_row(picture, y, row);
         }

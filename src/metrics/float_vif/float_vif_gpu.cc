@@ -40,13 +40,13 @@ class Prescaling {
   Prescaling(const Format& format, const Measure::Shared& shared, gpu::Resources& resources)
       : kernel_(resources.kernel(prescale::kSet)) {
     const ResamplingAxis across(shared.resampler, format.width, shared.width);
-    across_ = upload(across, resources);
-    down_ = upload(ResamplingAxis(shared.resampler, format.height, shared.height), resources);
+    across_ = across.upload(resources);
+    down_ = ResamplingAxis(shared.resampler, format.height, shared.height).upload(resources);
     params_ = {.width = shared.width,
                .height = shared.height,
                .sample_bytes = format.sample_bytes(),
                .taps = across.taps,
-               .normalised = is_normalised(shared.resampler) ? 1 : 0,
+               .normalised = across.normalised ? 1 : 0,
                .sample_unit = sample_unit(format.depth)};
   }
 
@@ -61,16 +61,6 @@ class Prescaling {
   }
 
  private:
-  static gpu::Region upload(const ResamplingAxis& axis, gpu::Resources& resources) {
-    struct Entry {
-      int source;
-      float weight;
-    };
-    std::vector<Entry> entries(axis.sources.size());
-    for (size_t i = 0; i < entries.size(); ++i) entries[i] = {axis.sources[i], axis.weights[i]};
-    return resources.constants(std::as_bytes(std::span(entries)));
-  }
-
   const gpu::Kernel& kernel_;
   gpu::Region across_;
   gpu::Region down_;

@@ -16,20 +16,7 @@ using Values = Grid<float>;
 Values prescaled(const Values& values, const Measure::Shared& shared) {
   const ResamplingAxis across(shared.resampler, values.width(), shared.width);
   const ResamplingAxis down(shared.resampler, values.height(), shared.height);
-  return {shared.width, shared.height, [&](int x, int y) {
-            float sum = 0;
-            float total_weight = 0;
-            for (int row_tap = 0; row_tap < down.taps; ++row_tap) {
-              for (int column_tap = 0; column_tap < across.taps; ++column_tap) {
-                const int row = down.at(row_tap, y);
-                const int column = across.at(column_tap, x);
-                const float weight = down.weights[row] * across.weights[column];
-                sum += weight * values(across.sources[column], down.sources[row]);
-                total_weight += weight;
-              }
-            }
-            return is_normalised(shared.resampler) ? sum / total_weight : sum;
-          }};
+  return {shared.width, shared.height, [&](int x, int y) { return resampled(values, across, down, x, y); }};
 }
 
 Values first_level(const Picture& picture, const Measure::Shared& shared) {

@@ -11,27 +11,9 @@ namespace lockstep::float_vif {
 struct Gaussian {
   Gaussian(int scale, float kernel_scale);
 
-  int radius;
   std::vector<float> taps;  // from -radius to radius
+  int radius;
 };
-
-// One axis of prescaling: output i mixes `taps` inputs.
-struct ResamplingAxis {
-  ResamplingAxis(Resampler resampler, int inputs, int outputs);
-
-  int at(int tap, int output) const { return tap * outputs + output; }
-
-  int outputs;
-  int taps;
-  std::vector<int> sources;  // both by at()
-  std::vector<float> weights;
-};
-
-// Whether a resampled value is divided by the sum of its weights.
-constexpr bool is_normalised(Resampler resampler) { return resampler == Resampler::kLanczos4; }
-
-// What a sample is multiplied by to reach the range of 8 bits.
-constexpr float sample_unit(int depth) { return 1.0F / static_cast<float>(1 << (depth - 8)); }
 
 // What a flat pixel's numerator loses per unit of the distorted picture's variance.
 float flat_slope(double noise_variance);

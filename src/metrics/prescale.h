@@ -1,0 +1,70 @@
+// Resizing a plane of floats, for the metrics that have a "prescale" option. Every path uses these same
+// tables.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "gpu/program.h"
+
+namespace lockstep {
+
+enum class Resampler {
+  kNearest,
+  kBilinear,
+  kBicubic,
+  kLanczos4,
+  kCrop,  // cuts the plane, or extends it by its mirror image; no option names it
+};
+
+// In the order of Resampler.
+inline constexpr std::array<std::string_view, 4> kResamplerNames{"nearest", "bilinear", "bicubic",
+                                                                 "lanczos4"};
+
+Resampler resampler_named(std::string_view name);
+
+int prescaled_size(int size, double factor);
+
+// Throws if the result of the option `name` is smaller than `side` or larger than any picture may be.
+void check_prescaled_size(std::string_view name, std::string_view planes, int width, int height, int side);
+
+// One axis: output i mixes `taps` inputs.
+struct ResamplingAxis {
+  ResamplingAxis(Resampler resampler, int inputs, int outputs);
+
+  int at(int tap, int output) const { return tap * outputs + output; }
+
+  // Pairs of a source index and a weight, by at().
+  gpu::Region upload(gpu::Resources& resources) const;
+
+  int inputs;
+  int outputs;
+  int taps;
+  bool normalised;           // whether a result is divided by the sum of its weights
+  std::vector<int> sources;  // both by at()
+  std::vector<float> weights;
+};
+
+// The definition of one output. The sum is not separable in float.
+template <class Values>
+float resampled(const Values& values, const ResamplingAxis& across, const ResamplingAxis& down, int x,
+                int y) {
+  float sum = 0;
+  float total_weight = 0;
+  for (int row_tap = 0; row_tap < down.taps; ++row_tap) {
+    for (int column_tap = 0; column_tap < across.taps; ++column_tap) {
+      const int row = down.at(row_tap, y);
+      const int column = across.at(column_tap, x);
+      const float weight = down.weights[row] * across.weights[column];
+      sum += weight * values(across.sources[column], down.sources[row]);
+      total_weight += weight;
+    }
+  }
+  return across.normalised ? sum / total_weight : sum;
+}
+
+// What a sample is multiplied by to reach the range of 8 bits.
+constexpr float sample_unit(int depth) { return 1.0F / static_cast<float>(1 << (depth - 8)); }
+
+}  // namespace lockstep
