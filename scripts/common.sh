@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${LOCKSTEP_BUILD_DIR:-$root/build}
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 highway_source=/usr/local/src/highway
-toolchains=/opt/lockstep # where CMake looks for those of the optional back ends
+toolchains=/opt/lockstep # clang-tidy, and where CMake looks for those of the optional back ends
 python_tools=$root/build-tools
 
 say() { printf '==> %s\n' "$*" >&2; }

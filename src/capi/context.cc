@@ -33,9 +33,10 @@ Picture luma_of(const Picture& picture) {
 
 template <class Supply>
 VmafPicture fetch_from(std::mutex& mutex, const std::shared_ptr<Supply>& current) {
-  std::unique_lock lock(mutex);
-  const std::shared_ptr<Supply> supply = current;
-  lock.unlock();
+  const std::shared_ptr<Supply> supply = [&] {
+    const std::scoped_lock lock(mutex);
+    return current;
+  }();
   if (!supply) fail("no pictures have been preallocated");
   return lend(supply->fetch());
 }

@@ -59,7 +59,8 @@ float fused(float a, float b, float c) {
   return result;
 }
 
-#define KERNEL_BEGIN layout(push_constant, scalar) uniform Push { Params p; };
+#define KERNEL_BEGIN \
+  layout(push_constant, scalar) uniform Push { Params p; };
 
 #define KERNEL_END                      \
   layout(local_size_x = kGroupSize) in; \
