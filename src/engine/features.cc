@@ -68,15 +68,22 @@ void Features::add(Request request) {
     fail("{} is asked for on both {} and {}, which would write the same keys", metric.name, first.backend,
          request.backend);
   }
+  OptionMap merged;
   for (size_t i = 0; i < metric.options.size(); ++i) {
-    if (request.options[i] == first.options[i] || request.options[i] == metric.options[i].fallback) continue;
+    const OptionSpec& spec = metric.options[i];
+    const OptionValue& later = request.options[i];
+    const bool added =
+        first.options[i] == spec.fallback && std::ranges::count(metric.merged_options, spec.name) > 0;
+    const OptionValue& kept = added ? later : first.options[i];
+    if (kept != spec.fallback) merged[std::string(spec.name)] = to_string(kept);
+    if (later == kept || later == spec.fallback) continue;
     warn_(fmt::format(
         "{0}: {1}={2} is ignored, since an earlier request for {0} writes the same keys with {1}={3}",
-        metric.name, metric.options[i].name, to_string(request.options[i]), to_string(first.options[i])));
+        metric.name, spec.name, to_string(later), to_string(kept)));
   }
-  if (!request.backend.empty()) {
-    *twin = std::make_shared<const Request>(Request{&metric, first.options, request.backend});
-  }
+  *twin = std::make_shared<const Request>(Request{&metric,
+                                                  OptionValues(metric.name, metric.options, merged, warn_),
+                                                  request.backend.empty() ? first.backend : request.backend});
 }
 
 std::string_view Features::named_backend() const {

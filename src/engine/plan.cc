@@ -50,9 +50,7 @@ class RequestPlanner final : public Planner {
     steps_.formulas.push_back({std::move(formulas), lookahead, metric_.every_frame});
   }
 
-  void summarize(std::function<std::unique_ptr<Summary>()> make) override {
-    steps_.summaries.push_back(std::move(make));
-  }
+  void summarize(MakeSummary make) override { steps_.summaries.push_back(std::move(make)); }
 
  private:
   int find_or_add(const std::function<bool(const Pass&)>& matches,

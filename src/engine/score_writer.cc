@@ -38,7 +38,8 @@ ScoreWriter::ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable> tables)
           video.columns[i] = &table.column(planned.names.name, planned.names.log_name);
       }
     }
-    for (const auto& make : steps.summaries) video.summaries.push_back(make());
+    const int index = static_cast<int>(videos_.size()) - 1;
+    for (const auto& make : steps.summaries) video.summaries.push_back(make(index, steps.distorted));
   }
 }
 

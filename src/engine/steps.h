@@ -46,7 +46,7 @@ struct Plan::Steps {
 
   std::vector<Measurement> measurements;
   std::vector<Formulas> formulas;
-  std::vector<std::function<std::unique_ptr<Summary>()>> summaries;
+  std::vector<Planner::MakeSummary> summaries;
   std::vector<PlannedColumn> columns;
   std::vector<Placement> placements;
 };

@@ -102,7 +102,9 @@ class Planner {
   // Runs for each frame in order, once the sums of `lookahead` later frames are known or the clip has ended.
   virtual void finish(std::function<void(FrameScores&)> formulas, int lookahead = 0) = 0;
 
-  virtual void summarize(std::function<std::unique_ptr<Summary>()> make) = 0;
+  // `make` runs for each distorted video when scoring starts. Videos count from 0.
+  using MakeSummary = std::function<std::unique_ptr<Summary>(int video, int videos)>;
+  virtual void summarize(MakeSummary make) = 0;
 
  private:
   virtual int find_or_add(const std::function<bool(const Pass&)>& matches,
@@ -124,6 +126,12 @@ struct Metric {
 
   // For a metric that needs large frames: what the parity gate adds to the sides of its generated clips.
   int clip_margin = 0;
+
+  // Set if it scores only banding, of which the usual generated clips have none.
+  bool needs_banding = false;
+
+  // Options outside the keys that a later request for the same keys may add.
+  std::vector<std::string_view> merged_options;
 
   void (*plan)(const OptionValues&, Planner&) = nullptr;
 

@@ -46,10 +46,10 @@ class PassOf final : public Pass {
   }
 
   Reads reads() const override { return M::reads(job_.shared); }
-  size_t sums_bytes() const override { return job_.slots() * sizeof(Sums); }
+  size_t sums_bytes() const override { return job_.slots() * length() * sizeof(Sums); }
 
   size_t sums_offset(int distorted, int variant) const override {
-    return job_.slot(reads().distorted() ? distorted : 0, variant) * sizeof(Sums);
+    return job_.slot(reads().distorted() ? distorted : 0, variant) * length() * sizeof(Sums);
   }
 
   CpuRun on_cpu(simd::Target target) const override {
@@ -57,7 +57,8 @@ class PassOf final : public Pass {
       return [this](const Picture& reference, std::span<const Picture> others, std::byte* sums) {
         for (int other = 0; other < job_.others; ++other) {
           for (size_t variant = 0; variant < job_.variants.size(); ++variant) {
-            typed(sums)[job_.slot(other, variant)] = plain(job_.variants[variant], reference, others, other);
+            plain(job_.variants[variant], reference, others, other,
+                  typed(sums).subspan(job_.slot(other, variant) * length(), length()));
           }
         }
       };
@@ -78,17 +79,30 @@ class PassOf final : public Pass {
   }
 
  private:
-  Sums plain(const typename M::Variant& variant, const Picture& reference, std::span<const Picture> others,
-             int other) const {
-    if constexpr (requires { M::plain(job_.shared, variant, reference, reference); }) {
-      return M::plain(job_.shared, variant, reference, others[other]);
+  // A measure whose result is a whole map says how many Sums that takes, and its plain statement fills a
+  // span.
+  static constexpr bool kGivesArray = requires(const typename M::Shared& shared) { M::length(shared); };
+
+  size_t length() const {
+    if constexpr (kGivesArray) return M::length(job_.shared);
+    return 1;
+  }
+
+  void plain(const typename M::Variant& variant, const Picture& reference, std::span<const Picture> others,
+             int other, std::span<Sums> out) const {
+    if constexpr (kGivesArray) {
+      M::plain(job_.shared, variant, reference, others[other], out);
+    } else if constexpr (requires { M::plain(job_.shared, variant, reference, reference); }) {
+      out[0] = M::plain(job_.shared, variant, reference, others[other]);
     } else {
       const std::span<const Picture> earlier = others.subspan(job_.others);
-      return M::plain(job_.shared, variant, reference, others[other], earlier[0], earlier[1 + other]);
+      out[0] = M::plain(job_.shared, variant, reference, others[other], earlier[0], earlier[1 + other]);
     }
   }
 
-  std::span<Sums> typed(std::byte* sums) const { return {reinterpret_cast<Sums*>(sums), job_.slots()}; }
+  std::span<Sums> typed(std::byte* sums) const {
+    return {reinterpret_cast<Sums*>(sums), job_.slots() * length()};
+  }
 
   Job<M> job_;
 };

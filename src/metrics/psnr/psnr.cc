@@ -114,7 +114,8 @@ void plan(const OptionValues& values, Planner& planner) {
     });
     planes.push_back(plane);
   }
-  if (options.apsnr) planner.summarize([=] { return std::make_unique<Apsnr>(planes, peak_squared); });
+  if (options.apsnr)
+    planner.summarize([=](int, int) { return std::make_unique<Apsnr>(planes, peak_squared); });
 }
 
 std::vector<Output> outputs() {
