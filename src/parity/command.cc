@@ -170,8 +170,11 @@ int run_command(int argc, char** argv) try {
   if (!arguments.json)
     fmt::print("{:<13} {:<25} {:<9} {:<7} {}\n", "metric", "option", "worst", "result", "unit");
   for (const Metric* metric : arguments.metrics) {
-    if (generated) clips = standard_clips(metric->clip_margin);
-    run_gate(*metric, {units, clips, generated, usable_cores()},
+    std::vector<Clip> spare;
+    if (generated) clips = metric->needs_banding ? banded_clips() : standard_clips(metric->clip_margin);
+    if (generated && metric->needs_banding)
+      spare = {make_clip(Content::kBands, {1921, 1081, 8, Chroma::k400}, 1)};
+    run_gate(*metric, {units, clips, generated, usable_cores(), spare},
              [&](const Check& check) { report.add(check); });
   }
   return report.close() ? 0 : 1;

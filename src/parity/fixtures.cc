@@ -48,6 +48,16 @@ struct Place {
   bool on_border(int x, int y) const { return x == 0 || y == 0 || x == width - 1 || y == height - 1; }
 };
 
+// Regions of small flat cells, with a brightness and a step between cells of their own. Some are grainy.
+int bands_at(int x, int y, uint32_t stream) {
+  constexpr std::array kSteps{1, 2, 3, 4, 4, 4, 2, 7, 13, 32};
+  const int region = random_at((x + y / 3) / 61, y / 45, stream);
+  const int base = region % 3 == 0 ? 40 + region % 950 : 56 + region % 200;
+  const int level = random_at((x + y / 4) / 13, y / 9, stream + 1) % 3;
+  const int grain = random_at(x, y, stream + 2) % (region % 7 == 0 ? 2 : 97) == 0 ? 4 : 0;
+  return 64 * (base + kSteps.at(region / 1000 % kSteps.size()) * level + grain);
+}
+
 int reference_at(Content content, const Place& place, int x, int y) {
   const int noise = random_at(x, y, place.stream(0));
   switch (content) {
@@ -64,6 +74,7 @@ int reference_at(Content content, const Place& place, int x, int y) {
     }
     case Content::kFlat: return kGrey + 700 * place.frame * place.frame;
     case Content::kBorder: return place.on_border(x, y) ? noise : kGrey;
+    case Content::kBands: return bands_at(x, y, place.stream(0));
   }
   return 0;
 }
@@ -84,6 +95,7 @@ int distorted_at(Content content, const Place& place, const Grid<int>& reference
     case Content::kExtremes: return std::array{kWhite - own, kWhite * (noise % 2), own, blurred}.at(turn);
     case Content::kFlat: return own + (noise - kGrey) / 48;
     case Content::kBorder: return place.on_border(x, y) ? (own + noise) / 2 : own;
+    case Content::kBands: return bands_at(x, y, place.stream(seed + 1));
   }
   return 0;
 }
@@ -98,7 +110,7 @@ void store(const Grid<int>& values, const Picture& picture, int plane) {
 }  // namespace
 
 Clip make_clip(Content content, const Format& format, int frames, unsigned seed) {
-  constexpr std::array kNames{"scene", "noise", "extremes", "flat", "border"};
+  constexpr std::array kNames{"scene", "noise", "extremes", "flat", "border", "bands"};
   Clip clip{fmt::format("{} {}", kNames.at(static_cast<size_t>(content)), format.describe())};
   const PicturePool pool(format, format.planes());
   for (int frame = 0; frame < frames; ++frame) {
@@ -122,6 +134,12 @@ Format enlarged(Format format, int margin) {
   format.width += margin;
   format.height += margin;
   return format;
+}
+
+std::vector<Clip> banded_clips() {
+  return {make_clip(Content::kBands, {331, 217, 8, Chroma::k400}, 1),
+          make_clip(Content::kBands, {3001, 19, 10, Chroma::k400}, 1),
+          make_clip(Content::kBands, {21, 530, 16, Chroma::k400}, 1)};
 }
 
 std::vector<Clip> standard_clips(int margin) {

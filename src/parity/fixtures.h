@@ -26,6 +26,7 @@ enum class Content {
   kExtremes,  // only black and white, as noise, stripes and flashes
   kFlat,      // one grey, with faint grain in the copy
   kBorder,    // only the outermost samples differ from grey
+  kBands,     // small flat cells of nearly equal greys; the copy has others
 };
 
 // Another `seed` changes the distorted pictures alone.
@@ -37,6 +38,9 @@ Format enlarged(Format format, int margin);
 // Small clips of odd and tiny sizes, at every depth and in every chroma format. With a margin they are
 // larger, fewer and shorter.
 std::vector<Clip> standard_clips(int margin = 0);
+
+// For Metric::needs_banding. The long one has the widest windows.
+std::vector<Clip> banded_clips();
 
 // The first frames of two Y4M files.
 Clip read_clip(const std::string& reference, const std::string& distorted, uint32_t frames = kWindowFrames);

@@ -17,11 +17,12 @@ void note_no_evidence(Check& check, const Gate& gate, std::string reason) {
 }
 
 std::vector<Check> try_option(const Metric& metric, const OptionTrial& trial, const Gate& gate) {
-  const std::span<const Unit> units = gate.units;
+  // Free text, such as a path, has no values to try. It must then say why it changes no score.
+  const std::span<const Unit> units = trial.settings.empty() ? std::span<const Unit>() : gate.units;
   std::vector<Check> checks;
   for (const Unit& unit : units) checks.push_back({std::string(metric.name), trial.name, unit.name()});
   bool acts = false;
-  for (const Clip& clip : gate.clips) {
+  const auto try_clip = [&](const Clip& clip) {
     const Outcome baseline =
         trial.spec != nullptr && !acts ? score(metric, trial.baseline, clip, Unit()) : Outcome();
     for (const OptionMap& options : trial.settings) {
@@ -39,6 +40,10 @@ std::vector<Check> try_option(const Metric& metric, const OptionTrial& trial, co
         }
       }
     }
+  };
+  for (const Clip& clip : gate.clips) try_clip(clip);
+  for (const Clip& clip : gate.spare_clips) {
+    if (trial.spec != nullptr && !acts && !trial.settings.empty()) try_clip(clip);
   }
 
   for (Check& check : checks) {

@@ -32,6 +32,7 @@ struct Gate {
   std::span<const Clip> clips;
   bool clips_cover_options = true;  // if not, an option that changes nothing or is always refused is skipped
   unsigned threads = 0;
+  std::span<const Clip> spare_clips;  // large ones, only for options that act on no other
 };
 
 // Options are tried in parallel, and reported in order on the calling thread.

@@ -26,12 +26,24 @@ using parity::Unit;
 constexpr std::array kContents{Content::kScene, Content::kNoise, Content::kExtremes, Content::kFlat,
                                Content::kBorder};
 
+// Metrics with one margin share their clips.
+std::map<int, std::vector<const Metric*>> metrics_by_margin() {
+  std::map<int, std::vector<const Metric*>> groups;
+  for (const Metric* metric : all_metrics()) groups[metric->clip_margin].push_back(metric);
+  return groups;
+}
+
+Content content_for(int margin, Content usual) {
+  return std::ranges::any_of(metrics_by_margin()[margin], &Metric::needs_banding) ? Content::kBands : usual;
+}
+
 // Large clips are slow, so a metric with a margin gets every seventh.
 std::vector<Clip> make_clips(int margin) {
   std::vector<Clip> made;
   int step = 0;
   const auto add = [&](Content content, const Format& format, int frames) {
-    if (step++ % 7 == 0 || margin == 0) made.push_back(make_clip(content, enlarged(format, margin), frames));
+    if (step++ % 7 == 0 || margin == 0)
+      made.push_back(make_clip(content_for(margin, content), enlarged(format, margin), frames));
   };
   for (int depth = 8; depth <= 16; ++depth) {
     for (const Content content : kContents) {
@@ -54,13 +66,6 @@ const std::vector<Clip>& clips_for(const Metric& metric) {
   std::vector<Clip>& clips = by_margin[metric.clip_margin];
   if (clips.empty()) clips = make_clips(metric.clip_margin);
   return clips;
-}
-
-// Metrics with one margin share their clips.
-std::map<int, std::vector<const Metric*>> metrics_by_margin() {
-  std::map<int, std::vector<const Metric*>> groups;
-  for (const Metric* metric : all_metrics()) groups[metric->clip_margin].push_back(metric);
-  return groups;
 }
 
 const Outcome& plain_outcome(const Metric& metric, const Clip& clip) {
@@ -117,6 +122,7 @@ std::vector<OptionMap> settings_with_own_keys(const Metric& metric, const Clip& 
   for (const parity::OptionTrial& trial : parity::sweep(metric)) {
     for (OptionMap options : trial.settings) {
       options.erase("debug");
+      for (const std::string_view name : metric.merged_options) options.erase(std::string(name));
       if (parity::score(metric, options, clip, parity::simd_units().back()).values.empty()) continue;
       by_suffix.emplace(OptionValues(metric.name, metric.options, options, ignore_warning).key_suffix(),
                         options);
@@ -149,8 +155,9 @@ void expect_sharing_changes_nothing(const Unit& unit) {
       if (margin > 0 && depth == 8) continue;  // the long ladder is for small clips
       std::vector<Clip> videos;
       for (unsigned seed = 0; seed < (depth == 8 ? 5 : 2); ++seed) {
-        videos.push_back(make_clip(Content::kScene, enlarged({75, 58, depth, Chroma::k420}, margin),
-                                   margin > 0 ? 2 : 3, seed));
+        videos.push_back(make_clip(content_for(margin, Content::kScene),
+                                   enlarged({75, 58, depth, Chroma::k420}, margin), margin > 0 ? 2 : 3,
+                                   seed));
       }
       for (const Metric* metric : metrics) {
         const std::vector<OptionMap> settings = settings_with_own_keys(*metric, videos[0]);
@@ -192,7 +199,7 @@ TEST_P(SimdEquality, ReadsNothingOutsideRows) {
   for (const auto& [margin, metrics] : metrics_by_margin()) {
     for (const Format& format :
          {Format{17, 17, 8}, Format{67, 35, 8}, Format{128, 34, 8}, Format{99, 37, 10}}) {
-      const Clip clip = make_clip(Content::kNoise, enlarged(format, margin), 2);
+      const Clip clip = make_clip(content_for(margin, Content::kNoise), enlarged(format, margin), 2);
       for (const test::Guard guard : {test::Guard::kBeforeRows, test::Guard::kAfterRows}) {
         Clip guarded = clip;
         for (auto* pictures : {&guarded.reference, &guarded.distorted}) {
@@ -221,7 +228,8 @@ std::vector<std::byte> sums_of_long_clip(const Unit& unit, ScorerSettings settin
     static std::map<int, Clip> by_margin;
     Clip& clip = by_margin[margin];
     if (clip.reference.empty()) {
-      clip = make_clip(Content::kScene, enlarged({83, 50, 8, Chroma::k420}, margin), margin > 0 ? 6 : 23);
+      clip = make_clip(content_for(margin, Content::kScene), enlarged({83, 50, 8, Chroma::k420}, margin),
+                       margin > 0 ? 6 : 23);
     }
     Features features;
     for (const Metric* metric : metrics) features.add(metric->name);
@@ -270,7 +278,7 @@ TEST_P(DeviceEquality, BatchingAndResidenceChangeNothing) {
 TEST_P(DeviceEquality, PaddingChangesNothing) {
   for (const auto& [margin, metrics] : metrics_by_margin()) {
     for (const Format& format : {enlarged({35, 33, 8}, margin), enlarged({70, 41, 10}, margin)}) {
-      const Clip clip = make_clip(Content::kScene, format, 2);
+      const Clip clip = make_clip(content_for(margin, Content::kScene), format, 2);
       const auto padded_with = [&](int byte) {
         Clip padded = clip;
         const PicturePool pool = gpu::picture_pool(device(), gpu::Memory::kPinned, format, 3);
