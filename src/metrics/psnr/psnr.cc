@@ -1,4 +1,5 @@
-// `psnr`: peak signal-to-noise ratio per plane, of each frame and of the whole clip.
+// `psnr`: peak signal-to-noise ratio per plane, of each frame and of the whole clip. `float_psnr` is its
+// luma.
 #include "metrics/psnr/psnr.h"
 
 #include <algorithm>
@@ -6,10 +7,30 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/psnr.h"
 #include "metrics/metric.h"
+#include "metrics/psnr/family.h"
 
-namespace lockstep::metrics {
+namespace lockstep {
+
+std::unique_ptr<GpuProgram<SquaredErrorMeasure>> SquaredErrorMeasure::gpu(const Job<SquaredErrorMeasure>& job,
+                                                                          gpu::Resources& resources) {
+  namespace kernel = kernels::psnr;
+  const Format& format = job.format;
+  const int plane = job.shared.plane;
+  return pair_program(
+      job, resources,
+      {.set = kernel::kSet,
+       .variant = format.depth > 8 ? "WIDE=1" : "WIDE=0",
+       .plane = plane,
+       .groups = {divide_up(format.plane_width(plane) * format.sample_bytes(), kernel::kTileBytes),
+                  divide_up(format.plane_height(plane), kernel::kTileRows)}},
+      [](std::span<const int64_t> totals) { return Sums{static_cast<uint64_t>(totals[0])}; });
+}
+
 namespace {
+
+using namespace psnr;
 
 struct Options {
   bool chroma;
@@ -46,12 +67,6 @@ const OptionTable<Options>& option_table() {
         .help = "if not 0, the ceiling is the PSNR of this squared error rather than 6 * depth + 12",
         .sweep = {.values = {"0.5", "1e6", "1e30"}}}}};
   return table;
-}
-
-constexpr std::array<std::string_view, 3> kPlaneSuffixes{"_y", "_cb", "_cr"};
-
-std::string plane_key(std::string_view stem, size_t plane) {
-  return std::string(stem).append(kPlaneSuffixes.at(plane));
 }
 
 struct MeasuredPlane {
@@ -100,10 +115,9 @@ void plan(const OptionValues& values, Planner& planner) {
   std::vector<MeasuredPlane> planes;
   for (int index = 0; index < (options.chroma ? format.planes() : 1); ++index) {
     planner.require_size(1, index);
-    const MeasuredPlane plane{planner.measure<SquaredErrorMeasure>({index}),
-                              static_cast<double>(format.plane_width(index)) * format.plane_height(index)};
+    const MeasuredPlane plane{planner.measure<SquaredErrorMeasure>({index}), samples_in(format, index)};
     const double ceiling = options.min_sse == 0
-                               ? 6 * format.depth + 12
+                               ? default_ceiling(format.depth)
                                : std::ceil(10 * std::log10(peak_squared / (options.min_sse / plane.samples)));
     const Key psnr_key = planner.key(plane_key("psnr", index));
     const Key mse_key = options.mse ? planner.key(plane_key("mse", index)) : Key();
@@ -120,14 +134,24 @@ void plan(const OptionValues& values, Planner& planner) {
 
 std::vector<Output> outputs() {
   std::vector<Output> all;
-  for (size_t plane = 0; plane < kPlaneSuffixes.size(); ++plane) {
+  for (size_t plane = 0; plane < 3; ++plane) {
     all.push_back({.log_name = plane_key("psnr", plane), .kind = Output::Kind::kDecibels});
     all.push_back({.log_name = plane_key("mse", plane), .kind = Output::Kind::kSum});
   }
   return all;
 }
 
+void plan_float(const OptionValues& /*values*/, Planner& planner) {
+  planner.finish([format = planner.format(), series = planner.measure<SquaredErrorMeasure>({}),
+                  key = planner.key("float_psnr")](FrameScores& frame) {
+    const auto error = static_cast<double>(frame.sums(series)->squared_error);
+    frame.set(key, peak_decibels(error / samples_in(format), format.depth));
+  });
+}
+
 }  // namespace
+
+namespace metrics {
 
 const Metric& psnr() {
   static const Metric metric{.name = "psnr",
@@ -139,4 +163,13 @@ const Metric& psnr() {
   return metric;
 }
 
-}  // namespace lockstep::metrics
+const Metric& float_psnr() {
+  static const Metric metric{.name = "float_psnr",
+                             .summary = "peak signal-to-noise ratio of luma, in decibels",
+                             .outputs = {{.log_name = "float_psnr", .kind = Output::Kind::kDecibels}},
+                             .plan = plan_float};
+  return metric;
+}
+
+}  // namespace metrics
+}  // namespace lockstep

@@ -9,32 +9,25 @@
 // The rest of Highway must follow foreach_target.h.
 #include <hwy/highway.h>
 
-#include "simd/vectors-inl.h"
+#include "metrics/psnr/squares-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::HWY_NAMESPACE {
 namespace {
 
-// The squares' low and high words are summed apart. A row has at most 2^15 of them, so 32 bits hold each sum.
 template <class Sample>
 uint64_t squared_error_of_row(const Sample* reference, const Sample* distorted, int width) {
-  auto low = Zero(du32);
-  auto high = Zero(du32);
+  psnr::HWY_NAMESPACE::RowSquares<Sample> squares;
   const auto add = [&](V16 wanted, V16 got) HWY_ATTR {
-    if constexpr (sizeof(Sample) == 1) {
-      low = BitCast(du32, mul_add_pairs(Sub(wanted, got), Sub(wanted, got), BitCast(d32, low)));
-    } else {
-      const auto error = AbsDiff(BitCast(du16, wanted), BitCast(du16, got));
-      low = Add(low, SumsOf2(Mul(error, error)));
-      high = Add(high, SumsOf2(MulHigh(error, error)));
-    }
+    squares.add(sizeof(Sample) == 1 ? Sub(wanted, got)
+                                    : BitCast(d16, AbsDiff(BitCast(du16, wanted), BitCast(du16, got))));
   };
   int x = 0;
   for (; x + 2 * kLanes <= width; x += 2 * kLanes)
     add(load_samples(reference + x), load_samples(distorted + x));
   add(load_samples(reference + x, width - x), load_samples(distorted + x, width - x));
-  return ReduceSum(du32, low) + (uint64_t{ReduceSum(du32, high)} << 16);
+  return squares.total();
 }
 
 template <class Sample>

@@ -9,44 +9,13 @@
 #include <cstdlib>
 
 #include "metrics/float_vif/weights.h"
-#include "simd/vectors-inl.h"
+#include "simd/transpose-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::float_vif::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
-
-// Interleaves the first half of each group of kGroup vectors with its second half, across kGroup lanes.
-template <int kGroup>
-HWY_INLINE void shuffle(VF (&block)[kLanes]) {
-  VF mixed[kLanes];
-  UNROLL
-  for (int i = 0; i < kLanes; i += 2) {
-    const int first = i / kGroup * kGroup + i % kGroup / 2;
-    const VF low = block[first];
-    const VF high = block[first + kGroup / 2];
-    mixed[i] = kGroup == 4 ? InterleaveLower(df, low, high) : InterleaveWholeLower(df, low, high);
-    mixed[i + 1] = kGroup == 4 ? InterleaveUpper(df, low, high) : InterleaveWholeUpper(df, low, high);
-  }
-  UNROLL
-  for (int i = 0; i < kLanes; ++i) block[i] = mixed[i];
-}
-
-HWY_INLINE void transpose(VF (&block)[kLanes]) {
-  if constexpr (kLanes == 8) {
-    // AVX2 is slow to interleave across its halves, so it swaps them first.
-    UNROLL
-    for (int i = 0; i < kLanes / 2; ++i) {
-      const VF low = block[i];
-      block[i] = ConcatLowerLower(df, block[i + kLanes / 2], low);
-      block[i + kLanes / 2] = ConcatUpperUpper(df, block[i + kLanes / 2], low);
-    }
-  }
-  constexpr int kGroup = kLanes == 16 ? 16 : 4;
-  UNROLL
-  for (int size = 1; size < kGroup; size *= 2) shuffle<kGroup>(block);
-}
 
 // Filters kLanes + 2 * radius consecutive vectors into kLanes. kRadius is the filter's, or 0 for any. With a
 // fixed one each input is loaded once, and the outputs on both sides of it share a product.
