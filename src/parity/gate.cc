@@ -33,7 +33,7 @@ std::vector<Check> try_option(const Metric& metric, const OptionTrial& trial, co
         Difference difference = compare(metric, expected, score(metric, options, clip, units[i]));
         if (!expected.failure.empty()) difference.problem = "the plain statement failed: " + expected.failure;
         check.worst = std::max(check.worst, difference.worst);
-        ++(expected.values.empty() ? check.refused : check.compared);
+        ++(expected.values.empty() && !metric.outputs.empty() ? check.refused : check.compared);
         if (check.problem.empty() && !difference.problem.empty()) {
           check.problem =
               fmt::format("{} with \"{}\" on {}", difference.problem, describe(options), clip.name);

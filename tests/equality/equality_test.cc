@@ -80,17 +80,19 @@ void expect_plain_results(const Unit& unit) {
     size_t scored = 0;
     for (const Clip& clip : clips_for(*metric)) {
       const Outcome& expected = plain_outcome(*metric, clip);
-      scored += expected.values.empty() ? 0 : 1;
+      scored += expected.refusal.empty() && expected.values.empty() == metric->outputs.empty() ? 1 : 0;
       EXPECT_EQ(expected.failure, "") << metric->name << ", " << clip.name;
       EXPECT_EQ(parity::compare(*metric, expected, parity::score(*metric, {}, clip, unit)).problem, "")
           << metric->name << " on " << unit.name() << ", " << clip.name;
     }
-    EXPECT_GT(scored, clips_for(*metric).size() * 3 / 4) << metric->name << " refused too many clips";
+    // A metric that needs chroma and at most 12 bits takes three clips in five.
+    EXPECT_GT(scored, clips_for(*metric).size() / 2) << metric->name << " refused too many clips";
   }
 }
 
 void expect_same_bits(const Metric& metric, const Outcome& expected, const Outcome& actual) {
-  ASSERT_FALSE(expected.values.empty()) << expected.refusal << expected.failure;
+  ASSERT_EQ(expected.refusal + expected.failure, "");
+  ASSERT_EQ(expected.values.empty(), metric.outputs.empty());
   EXPECT_EQ(parity::compare(metric, expected, actual).problem, "");
   EXPECT_TRUE(actual.sums == expected.sums);
 }
@@ -123,7 +125,8 @@ std::vector<OptionMap> settings_with_own_keys(const Metric& metric, const Clip& 
     for (OptionMap options : trial.settings) {
       options.erase("debug");
       for (const std::string_view name : metric.merged_options) options.erase(std::string(name));
-      if (parity::score(metric, options, clip, parity::simd_units().back()).values.empty()) continue;
+      const Outcome trial_run = parity::score(metric, options, clip, parity::simd_units().back());
+      if (trial_run.values.empty() && !metric.outputs.empty()) continue;
       by_suffix.emplace(OptionValues(metric.name, metric.options, options, ignore_warning).key_suffix(),
                         options);
     }

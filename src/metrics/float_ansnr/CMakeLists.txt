@@ -1,0 +1,2 @@
+lockstep_metric(float_ansnr METRICS float_ansnr SOURCES float_ansnr.cc float_ansnr_cpu.cc float_ansnr_plain.cc)
+lockstep_kernel(lockstep_float_ansnr float_ansnr)

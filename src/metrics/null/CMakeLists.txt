@@ -1,0 +1,1 @@
+lockstep_metric(null METRICS null SOURCES null.cc)
