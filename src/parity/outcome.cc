@@ -19,6 +19,14 @@ size_t frames_to_score(const Metric& metric, const Clip& clip) {
   return metric.every_frame ? clip.reference.size() : std::min<size_t>(clip.reference.size(), 2);
 }
 
+// The option `enable_db` turns a metric's first output into decibels.
+Output::Kind kind_of(const Metric& metric, const Output& output, const OptionValues& options) {
+  const auto spec = std::ranges::find(metric.options, "enable_db", &OptionSpec::name);
+  const bool decibels =
+      spec != metric.options.end() && std::get<bool>(options[spec - metric.options.begin()]);
+  return decibels && &output == &metric.outputs.front() ? Output::Kind::kDecibels : output.kind;
+}
+
 std::vector<Value> list_values(const Metric& metric, const OptionValues& options, const ScoreTable& table) {
   std::vector<Value> values;
   for (const Column& column : table.columns()) {
@@ -26,7 +34,8 @@ std::vector<Value> list_values(const Metric& metric, const OptionValues& options
       return column_names(known, options).name;
     });
     for (auto frame = column.next(0); frame; frame = column.next(*frame + uint64_t{1})) {
-      values.push_back({fmt::format("{}[{}]", column.log_name(), *frame), output->kind, *column.get(*frame)});
+      values.push_back({fmt::format("{}[{}]", column.log_name(), *frame), kind_of(metric, *output, options),
+                        *column.get(*frame)});
     }
   }
   for (const auto& [name, value] : table.aggregates()) values.push_back({name, Output::Kind::kScore, value});
@@ -41,7 +50,11 @@ struct Distance {
 Distance distance(const Metric& metric, const Value& expected, double actual) {
   const double wanted = expected.value;
   if (wanted == actual || (std::isnan(wanted) && std::isnan(actual))) return {0, 0};
-  if (!std::isfinite(wanted) || !std::isfinite(actual)) return {std::numeric_limits<double>::infinity(), 0};
+  // Infinite decibels are a linear zero.
+  const auto comparable = [&](double value) {
+    return std::isfinite(value) || (value > 0 && expected.kind == Output::Kind::kDecibels);
+  };
+  if (!comparable(wanted) || !comparable(actual)) return {std::numeric_limits<double>::infinity(), 0};
   const double size = std::max(1.0, std::abs(wanted));
   switch (expected.kind) {
     case Output::Kind::kSum:
