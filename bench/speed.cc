@@ -25,7 +25,7 @@ constexpr int kResidentFrames = 16;
 
 struct Task {
   std::string name;
-  std::string metric;
+  std::vector<std::pair<std::string, OptionMap>> metrics;
   std::vector<std::string> models;
 };
 
@@ -41,10 +41,21 @@ struct Place {
 std::vector<Task> all_tasks() {
   std::vector<Task> tasks;
   for (const Metric* metric : all_metrics())
-    tasks.push_back({std::string(metric->name), std::string(metric->name)});
-  tasks.push_back({"vmaf", "", {"vmaf_v0.6.1"}});
-  tasks.push_back({"vmaf+neg", "", {"vmaf_v0.6.1", "vmaf_v0.6.1neg"}});
-  tasks.push_back({"vmaf_float", "", {"vmaf_float_v0.6.1"}});
+    tasks.push_back({std::string(metric->name), {{std::string(metric->name), {}}}});
+  tasks.push_back({"vmaf", {}, {"vmaf_v0.6.1"}});
+  tasks.push_back({"vmaf+neg", {}, {"vmaf_v0.6.1", "vmaf_v0.6.1neg"}});
+  tasks.push_back({"vmaf_float", {}, {"vmaf_float_v0.6.1"}});
+  tasks.push_back({"vmaf+psnr+ssim", {{"psnr", {}}, {"float_ssim", {}}}, {"vmaf_v0.6.1"}});
+  // That of --aom_ctc v5.0.
+  const OptionMap decibels{{"enable_db", "true"}, {"clip_db", "true"}};
+  tasks.push_back({"ctc",
+                   {{"psnr", {{"reduced_hbd_peak", "true"}, {"enable_apsnr", "true"}, {"min_sse", "0.5"}}},
+                    {"ciede", {}},
+                    {"float_ssim", decibels},
+                    {"float_ms_ssim", decibels},
+                    {"psnr_hvs", {}},
+                    {"cambi", {}}},
+                   {"vmaf_v0.6.1", "vmaf_v0.6.1neg"}});
   return tasks;
 }
 
@@ -89,7 +100,7 @@ void measure(benchmark::State& state, const parity::Clip& clip, const Task& task
              const DeviceHandle& device) {
   Features features;
   std::vector<Model> models;
-  if (!task.metric.empty()) features.add(task.metric);
+  for (const auto& [metric, options] : task.metrics) features.add(metric, options);
   for (const std::string& version : task.models) {
     add_features(features, models.emplace_back(Model::from_version(version, {.name = version})));
   }
