@@ -10,6 +10,7 @@
 #include "metrics/ssimulacra2/ssimulacra2.h"
 #include "simd/padded_row.h"
 #include "simd/real-inl.h"
+#include "simd/transpose-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -46,21 +47,11 @@ class TileRing {
   VectorArray<Real> vectors_;
 };
 
-HWY_INLINE void transpose(const Real* from, Real* to) {
+HWY_INLINE void turn(const Real* from, Real* to) {
   VF rows[kLanes];
   UNROLL
   for (int i = 0; i < kLanes; ++i) rows[i] = from[i].v;
-  UNROLL
-  for (int round = 1; round < kLanes; round *= 2) {
-    VF woven[kLanes];
-    UNROLL
-    for (int i = 0; i < kLanes / 2; ++i) {
-      woven[2 * i] = InterleaveWholeLower(df, rows[i], rows[i + kLanes / 2]);
-      woven[2 * i + 1] = InterleaveWholeUpper(df, rows[i], rows[i + kLanes / 2]);
-    }
-    UNROLL
-    for (int i = 0; i < kLanes; ++i) rows[i] = woven[i];
-  }
+  transpose(rows);
   UNROLL
   for (int i = 0; i < kLanes; ++i) to[i] = rows[i];
 }
@@ -72,7 +63,7 @@ class TurnedBand {
 
   HWY_NOINLINE void take(const TileRing& plane, int top, int width) {
     Real* const to = columns_.data() + kMargin;
-    for (int x = 0; x < width; x += kLanes) transpose(&plane.at(x / kLanes, top), to + x);
+    for (int x = 0; x < width; x += kLanes) turn(&plane.at(x / kLanes, top), to + x);
     for (int x = width; x < round_up(width, kLanes) + kAhead; ++x) to[x] = 0.0F;
   }
 
@@ -97,7 +88,7 @@ HWY_NOINLINE void blur_across(const Real* a, const Real* b, int top, int width, 
       state = advance(state, input(left + i - kBehind), input(left + i + kAhead));
       tile[i] = response(state);
     }
-    transpose(tile, &out.at(left / kLanes, top));
+    turn(tile, &out.at(left / kLanes, top));
   }
 }
 
