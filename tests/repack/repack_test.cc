@@ -1,6 +1,10 @@
 #include "gpu/repack.h"
 
+#include <gmock/gmock.h>
+
+#include "capi/frame_copier.h"
 #include "gpu/transfer.h"
+#include "lockstep/error.h"
 #include "support/devices.h"
 
 namespace lockstep::test {
@@ -53,6 +57,34 @@ TEST_P(Repack, ShiftsAndDeinterleaves) {
 }
 
 TEST_P(Repack, ReportsStrayBits) { EXPECT_TRUE(check<uint16_t>(10, 6, 0xFC00)); }
+
+// What vmaf_cuda_read_frames does, which is the same on every back end.
+TEST_P(Repack, CopiesAP010FrameOrSaysWhyNot) {
+  std::vector<uint16_t> stored(24);  // 4x4 luma, and 2x2 of U and V
+  for (size_t i = 0; i < stored.size(); ++i) stored[i] = (1000 + i) << 6;
+  const auto source = gpu::upload(*device(), std::as_bytes(std::span(stored)));
+  const Address luma = source->address();
+  const capi::DeviceFrame good{{{{luma, 8, 1}, {luma + 32, 8, 2}, {luma + 34, 8, 2}}}, 6};
+  capi::FrameCopier copier(device(), {4, 4, 10}, 3);
+  const auto expect_refusal = [&](auto change, const char* cause) {
+    capi::DeviceFrame bad = good;
+    change(bad);
+    EXPECT_THAT(
+        [&] {
+          copier.copy({good, bad}, 0);
+        },
+        testing::ThrowsMessage<Error>(testing::HasSubstr(cause)));
+  };
+  expect_refusal([](auto& frame) { frame.shift = 0; }, "above the 10-bit maximum");
+  expect_refusal([](auto& frame) { frame.shift = 7; }, "cannot be shifted");
+  expect_refusal([](auto& frame) { frame.components[1].first = 0; }, "only luma");
+  expect_refusal([](auto& frame) { frame.components[2].pitch = 6; }, "less than its width");
+
+  const Picture copy = gpu::Downloader(3).on_host(copier.copy({good, good}, 0)[1]);
+  EXPECT_EQ(copy.plane(0).row<uint16_t>(3)[2], 1014);
+  EXPECT_EQ(copy.plane(1).row<uint16_t>(1)[0], 1020);
+  EXPECT_EQ(copy.plane(2).row<uint16_t>(1)[1], 1023);
+}
 
 LOCKSTEP_TEST_ON_DEVICES(Repack);
 
