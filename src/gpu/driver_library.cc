@@ -2,14 +2,23 @@
 
 #include <dlfcn.h>
 
+#include <string>
+#include <vector>
+
 #include "core/fail.h"
 
 namespace lockstep::gpu {
 
-DriverLibrary::DriverLibrary(std::string_view backend, const char* file, std::string_view remedy)
-    : backend_(backend), handle_(dlopen(file, RTLD_NOW | RTLD_LOCAL)) {
-  if (handle_ == nullptr)
-    fail(std::errc::no_such_device, "{}: no driver ({}); {}", backend, dlerror(), remedy);
+DriverLibrary::DriverLibrary(std::string_view backend, std::initializer_list<const char*> files,
+                             std::string_view remedy)
+    : backend_(backend) {
+  std::vector<std::string> reasons;
+  for (const char* file : files) {
+    handle_ = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    if (handle_ != nullptr) return;
+    reasons.emplace_back(dlerror());
+  }
+  fail(std::errc::no_such_device, "{}: no driver ({}); {}", backend, fmt::join(reasons, "; "), remedy);
 }
 
 void* DriverLibrary::symbol(const char* name) const {

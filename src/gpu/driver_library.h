@@ -1,6 +1,7 @@
 // A GPU driver, opened at run time so that one binary works with or without it.
 #pragma once
 
+#include <initializer_list>
 #include <string_view>
 
 namespace lockstep::gpu {
@@ -9,7 +10,11 @@ namespace lockstep::gpu {
 class DriverLibrary {
  public:
   // Throws an Error that names the back end and says what to install.
-  DriverLibrary(std::string_view backend, const char* file, std::string_view remedy);
+  DriverLibrary(std::string_view backend, const char* file, std::string_view remedy)
+      : DriverLibrary(backend, {file}, remedy) {}
+
+  // Takes the first of several versions that is there.
+  DriverLibrary(std::string_view backend, std::initializer_list<const char*> files, std::string_view remedy);
 
   template <class Function>
   void bind(Function*& function, const char* name) const {
@@ -20,7 +25,7 @@ class DriverLibrary {
   void* symbol(const char* name) const;
 
   std::string_view backend_;
-  void* handle_;
+  void* handle_ = nullptr;
 };
 
 }  // namespace lockstep::gpu
