@@ -61,6 +61,7 @@ build_highway() {
 
 # Lists the sources of newer Debian suites for private_apt, and leaves the system's apt configuration as it is:
 # private_apt_init FOLDER SUITE...
+# With private_apt_type=deb it lists their binary packages instead.
 private_apt_init() {
   local mirror suite
   private_apt_folder=$1
@@ -69,7 +70,7 @@ private_apt_init() {
   [[ $mirror ]] || { say "apt knows no Debian mirror" && return 1; }
   mkdir -p "$1/lists/partial" "$1/cache"
   for suite in "${@:2}"; do
-    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
+    echo "${private_apt_type:-deb-src} [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
   done >"$1/sources.list"
   private_apt apt-get -qq update
 }

@@ -1,20 +1,5 @@
 // The kernel dialect in CUDA.
-#include <cstdint>
-
-using uint = unsigned int;
-using Address = uint64_t;
-
-#define FN __device__ __forceinline__
-// kMinGroups caps the registers.
-#define ENTRY __global__ void __launch_bounds__(Kernel::kGroupSize, Kernel::kMinGroups)
-#define BATCH_ARGUMENT const __grid_constant__ Batch
-#define GROUP_MEMORY __shared__ __align__(16)
-
-FN int local_id() { return threadIdx.x; }
-FN int group_x() { return blockIdx.x; }
-FN int group_y() { return blockIdx.y; }
-FN uint group_z() { return blockIdx.z; }
-FN void barrier() { __syncthreads(); }
+#include "backends/cuda/nvidia.inc"
 
 FN bool subgroup_first() { return threadIdx.x % 32 == 0; }
 FN uint subgroup_sum(uint value) {
@@ -24,35 +9,6 @@ FN uint subgroup_sum(uint value) {
   for (int distance = 16; distance > 0; distance /= 2) value += __shfl_xor_sync(~0u, value, distance);
   return value;
 #endif
-}
-
-template <class T>
-FN T* global_element(Address base, uint index) {
-  T* element = reinterpret_cast<T*>(base) + index;
-  __builtin_assume(__isGlobal(element));
-  return element;
-}
-
-template <class T>
-FN T read_only(T* place) {
-  return __ldg(place);
-}
-
-FN uint add_atomically(uint* place, uint value) { return atomicAdd(place, value); }
-
-// In C++, nvcc makes three multiplies of this where it can prove something about a sign.
-FN int64_t mul_wide_signed(int a, int b) {
-  int64_t product;
-  asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
-  return product;
-}
-FN int bit_length(uint value) { return 32 - __clz(value); }
-FN uint float_bits(float value) { return __float_as_uint(value); }
-FN float bits_float(uint bits) { return __uint_as_float(bits); }
-FN float fused(float a, float b, float c) { return __fmaf_rn(a, b, c); }
-FN float rough_inverse(float value) {
-  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
-  return value;
 }
 
 #include "backends/streams/prelude_shared.inc"

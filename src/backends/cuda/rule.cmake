@@ -12,7 +12,8 @@ elseif(LOCKSTEP_CUDA)
   message(STATUS "CUDA back end: left out, since no CUDA toolkit (12 or later) was found")
 endif()
 
-function(lockstep_compile_cuda entry image definitions)
+# Further arguments are for nvcc, and name the folder of a prelude.
+function(lockstep_run_nvcc nvcc entry image)
   set(targets "")
   foreach(architecture IN LISTS LOCKSTEP_CUDA_ARCHITECTURES)
     list(APPEND targets -gencode=arch=compute_${architecture},code=sm_${architecture})
@@ -22,8 +23,12 @@ function(lockstep_compile_cuda entry image definitions)
   endif()
   # Diagnostic 177 is for unused constants, and variants share their text.
   add_custom_command(OUTPUT ${image} DEPENDS ${entry} DEPFILE ${image}.d VERBATIM
-    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -x cu -std=c++20 -fatbin -Xfatbin=-compress-all --fmad=false
-      -diag-suppress=177 $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror=all-warnings> ${targets} ${definitions}
-      -I${CMAKE_CURRENT_FUNCTION_LIST_DIR} -I${PROJECT_SOURCE_DIR}/src -MD -MF ${image}.d ${entry} -o ${image}
+    COMMAND ${nvcc} -x cu -std=c++20 -fatbin -Xfatbin=-compress-all --fmad=false
+      -diag-suppress=177 $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror=all-warnings> ${targets} ${ARGN}
+      -I${PROJECT_SOURCE_DIR}/src -MD -MF ${image}.d ${entry} -o ${image}
     COMMAND_EXPAND_LISTS)
+endfunction()
+
+function(lockstep_compile_cuda entry image definitions)
+  lockstep_run_nvcc(${CUDAToolkit_NVCC_EXECUTABLE} ${entry} ${image} ${definitions} -I${CMAKE_CURRENT_FUNCTION_LIST_DIR})
 endfunction()

@@ -32,9 +32,9 @@ class Buffer final : public gpu::Buffer {
   ~Buffer() override {
     const typename Api::Scope scope(context_);
     if (on_host_) {
-      Api::driver().free_pinned(data_);
+      static_cast<void>(Api::driver().free_pinned(data_));
     } else {
-      Api::driver().free(reinterpret_cast<typename Api::Pointer>(data_));
+      static_cast<void>(Api::driver().free(reinterpret_cast<typename Api::Pointer>(data_)));
     }
   }
 

@@ -25,8 +25,9 @@ class Lane final : public gpu::Lane {
 
   ~Lane() override {
     const typename Api::Scope scope(*context_);
-    Api::driver().wait_for_stream(upload_stream_);  // a submission may have failed half way
-    Api::driver().wait_for_stream(stream_.get());
+    // A submission may have failed half way.
+    static_cast<void>(Api::driver().wait_for_stream(upload_stream_));
+    static_cast<void>(Api::driver().wait_for_stream(stream_.get()));
   }
 
   Lane(const Lane&) = delete;

@@ -18,7 +18,7 @@ struct Destroy {
 
   void operator()(Handle handle) const {
     const typename Api::Scope scope(*context);
-    destroy(handle);
+    static_cast<void>(destroy(handle));
   }
 };
 
