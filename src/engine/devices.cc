@@ -5,6 +5,8 @@
 #include <array>
 
 #include "backends/cuda/cuda_backend.h"
+#include "backends/hip/hip_backend.h"
+#include "backends/metal/metal_backend.h"
 #include "backends/vulkan/vulkan_backend.h"
 #include "core/fail.h"
 #include "gpu/device.h"
@@ -26,6 +28,12 @@ const std::vector<Backend>& built_backends() {
 #endif
 #ifdef LOCKSTEP_HAS_VULKAN
       {"vulkan", vulkan::list_devices, vulkan::open},
+#endif
+#ifdef LOCKSTEP_HAS_HIP
+      {"hip", hip::list_devices, hip::open},
+#endif
+#ifdef LOCKSTEP_HAS_METAL
+      {"metal", metal::list_devices, metal::open},
 #endif
   };
   return backends;
@@ -80,6 +88,7 @@ DeviceHandle choose_device(const Workload& workload, std::span<const std::string
     return nullptr;
   }
   for (const std::string_view backend : backends) {
+    if (backend == "metal") continue;  // it has never run on a Mac
     for (const DeviceInfo& info : probe_backend(backend).devices) {
       if (info.kind != DeviceKind::kDiscrete) continue;
       try {

@@ -1,0 +1,24 @@
+// An IOSurface, while a device's kernels can read it in place.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/dialect.h"
+
+namespace lockstep::metal {
+
+struct Surface {
+  struct Plane {
+    Address first = 0;
+    size_t pitch = 0;  // in bytes
+    size_t rows = 0;
+    size_t columns = 0;
+  };
+
+  uint32_t pixel_format = 0;  // Core Video's four characters
+  std::vector<Plane> planes;
+};
+
+}  // namespace lockstep::metal
