@@ -8,5 +8,9 @@ target_sources(lockstep_capi PRIVATE api_vulkan.cc frame_copier.cc vulkan_import
 if("vulkan" IN_LIST LOCKSTEP_BACKENDS)
   set_source_files_properties(api_vulkan.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_HAS_VULKAN)
 endif()
+target_sources(lockstep_capi PRIVATE api_hip.cc api_metal.cc surface_import.cc)
+if("metal" IN_LIST LOCKSTEP_BACKENDS)
+  set_source_files_properties(api_metal.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_HAS_METAL)
+endif()
 # g++ vectorises its loop only at this level.
 set_source_files_properties(sample_range.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)

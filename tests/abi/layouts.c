@@ -1,6 +1,8 @@
 /* Prints the layouts and constants of the C API, as a C99 compiler sees them. */
 #include <libvmaf/libvmaf.h>
 #include <libvmaf/libvmaf_cuda.h>
+#include <libvmaf/libvmaf_hip.h>
+#include <libvmaf/libvmaf_metal.h>
 #include <libvmaf/libvmaf_vulkan.h>
 #include <libvmaf/version.h>
 
@@ -93,6 +95,15 @@ int main(void) {
   FIELD(VmafModelCollectionScore, bootstrap.stddev);
   FIELD(VmafModelCollectionScore, bootstrap.ci.p95.lo);
   FIELD(VmafModelCollectionScore, bootstrap.ci.p95.hi);
+  SIZE(VmafHipConfiguration);
+  FIELD(VmafHipConfiguration, device_index);
+  FIELD(VmafHipConfiguration, flags);
+  SIZE(VmafMetalConfiguration);
+  FIELD(VmafMetalConfiguration, device_index);
+  FIELD(VmafMetalConfiguration, flags);
+  SIZE(VmafMetalExternalHandles);
+  FIELD(VmafMetalExternalHandles, device);
+  FIELD(VmafMetalExternalHandles, command_queue);
   SIZE(VmafCudaConfiguration);
   FIELD(VmafCudaConfiguration, cu_ctx);
   SIZE(VmafCudaPictureConfiguration);
