@@ -146,6 +146,7 @@ void run(const std::vector<std::string>& arguments) {
 }  // namespace lockstep
 
 int main(int argc, char** argv) {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   try {
     lockstep::run({argv + 1, argv + argc});
     return 0;

@@ -65,7 +65,7 @@ ClientFrame::~ClientFrame() {
     vkDestroyBuffer(device, buffer, nullptr);
     vkFreeMemory(device, memory, nullptr);
   }
-  for (const auto& [image, memory] : images_) {
+  for (auto [image, memory] : images_) {
     vkDestroyImage(device, image, nullptr);
     vkFreeMemory(device, memory, nullptr);
   }
@@ -88,14 +88,19 @@ size_t ClientFrame::row_bytes(int plane) const {
 void ClientFrame::pack(const Picture& picture, int plane, std::byte* to, size_t pitch) const {
   const int components = storage_.planes == 2 ? plane + 1 : 1;
   const size_t bytes = format_.sample_bytes();
+  const size_t width = format_.plane_width(plane);
+  std::vector<uint8_t> row(row_bytes(plane));  // since mapped memory is slow to write in pieces
   for (int y = 0; y < format_.plane_height(plane); ++y) {
-    for (int x = 0; x < format_.plane_width(plane) * components; ++x) {
-      const Plane& from = picture.plane(plane + x % components);
-      const uint16_t sample =
-          bytes == 1 ? from.row<uint8_t>(y)[x / components] : from.row<uint16_t>(y)[x / components];
-      const uint16_t word = sample << storage_.shift;
-      std::memcpy(to + y * pitch + x * bytes, &word, bytes);
+    for (int component = 0; component < components; ++component) {
+      const auto* from = picture.plane(plane + component).row<const uint8_t>(y);
+      for (size_t x = 0; x < width; ++x) {
+        const unsigned word = (bytes == 1 ? from[x] : from[2 * x] | from[2 * x + 1] << 8) << storage_.shift;
+        uint8_t* sample = &row[(x * components + component) * bytes];
+        sample[0] = word;
+        if (bytes == 2) sample[1] = word >> 8;
+      }
     }
+    std::memcpy(to + y * pitch, row.data(), row.size());
   }
 }
 
