@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -32,6 +33,9 @@ struct CollectionScore {
   double low = 0;  // of the 95 % confidence interval
   double high = 0;
 };
+
+// The names of all the columns that predicting with this model writes.
+std::vector<std::string> columns_of(const Model& model);
 
 // Predicts on demand: a column appears with its first value, and a stored value is returned as it is.
 // A frame that lacks an input's score is an Error that names both.

@@ -12,6 +12,7 @@
 #include "cli/requests.h"
 #include "job/settings.h"
 #include "lockstep/report.h"
+#include "results/threshold.h"
 
 namespace lockstep::cli {
 
@@ -31,6 +32,14 @@ struct RawFlags {
   std::optional<int> depth;
 };
 
+struct ReportRequest {
+  std::optional<std::string> summary;
+  std::optional<std::string> html;
+  bool lines = false;  // --jsonl
+  std::optional<std::string> lines_path;
+  std::vector<results::Threshold> thresholds;
+};
+
 enum class Action { kScore, kHelp, kVersion, kListDevices };
 
 struct Arguments : job::Settings {
@@ -40,6 +49,7 @@ struct Arguments : job::Settings {
   std::optional<std::string> output;
   LogFormat log_format = LogFormat::kXml;
   std::optional<Precision> precision;
+  ReportRequest reports;
 
   DeviceRequest device;
 

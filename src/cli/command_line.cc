@@ -37,6 +37,7 @@ class Parser {
       const int code = getopt_long(argc, argv, letters_.c_str(), long_options_.data(), nullptr);
       if (code == -1) break;
       if (const Flag* flag = find(code)) {
+        if (optarg == nullptr && flag->value.starts_with('[')) optarg = take_optional_value(argc, argv);
         apply(*flag, arguments);
       } else if (code == kMissingValue) {
         fail_usage("{} needs a value", argv[word]);
@@ -60,8 +61,14 @@ class Parser {
   }
 
   void add_long_name(std::string_view name, const Flag& flag) {
-    long_options_.push_back({long_names_.emplace_back(name).c_str(),
-                             flag.value.empty() ? no_argument : required_argument, nullptr, code_of(flag)});
+    const int value = flag.value.starts_with('[') ? optional_argument : required_argument;
+    long_options_.push_back({long_names_.emplace_back(name).c_str(), flag.value.empty() ? no_argument : value,
+                             nullptr, code_of(flag)});
+  }
+
+  // getopt_long itself takes one only after an equals sign.
+  static char* take_optional_value(int argc, char** argv) {
+    return optind < argc && (argv[optind][0] != '-' || argv[optind][1] == '\0') ? argv[optind++] : nullptr;
   }
 
   // What libvmaf took for this flag, such as --b for --bitdepth, must not turn ambiguous through later flags.

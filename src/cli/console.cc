@@ -59,6 +59,7 @@ void Console::print_once(std::string_view kind, std::string_view message) {
 
 void Console::warn(std::string_view message) {
   if (strict_) fail("{} [--strict]", message);
+  if (!said_.contains(message)) warned_.emplace_back(message);
   print_once("warning", message);
 }
 

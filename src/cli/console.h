@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "lockstep/error.h"
 
@@ -27,6 +28,7 @@ class Console {
   void warn(std::string_view message);
   WarningSink warnings();
   WarningSink notes();
+  const std::vector<std::string>& warned() const { return warned_; }
 
   // Redraws the bar if it is due, or if the run is `complete`.
   void show_progress(uint64_t done, std::optional<uint64_t> total, std::chrono::duration<double> elapsed,
@@ -40,6 +42,7 @@ class Console {
   bool bar_visible_ = false;
   std::chrono::duration<double> next_redraw_{};
   std::set<std::string, std::less<>> said_;
+  std::vector<std::string> warned_;
 };
 
 }  // namespace lockstep::cli

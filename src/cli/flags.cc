@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "cli/presets.h"
+#include "cli/report_flags.h"
 #include "core/usage_error.h"
 #include "lockstep/device.h"
 
@@ -159,6 +160,7 @@ std::vector<FlagGroup> flag_groups() {
   return {{"Input", input_flags()},
           {"Scores", score_flags()},
           {"Output", output_flags()},
+          {"Reports", report_flags()},
           {"Hardware", hardware_flags()}};
 }
 

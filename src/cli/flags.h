@@ -15,7 +15,7 @@ struct Flag {
 
   std::string name;
   char letter = 0;
-  std::string_view value;  // its name in the help; empty if the flag takes none
+  std::string_view value;  // its name in the help; empty if it takes none, [bracketed] if it may
   std::string help;
   std::function<void(Arguments&, const char* value)> apply;
   Origin origin = Origin::kLibvmaf;

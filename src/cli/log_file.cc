@@ -22,8 +22,6 @@ namespace fs = std::filesystem;
 using input::fail_with_errno;
 using Status = struct stat;
 
-constexpr std::string_view kAction = "write the log";
-
 std::optional<Status> status_of(const std::string& path) {
   Status status{};
   return ::stat(path.c_str(), &status) == 0 ? std::optional(status) : std::nullopt;
@@ -56,14 +54,6 @@ mode_t new_file_mode() {
   const mode_t mask = ::umask(0);
   ::umask(mask);
   return 0666 & ~mask;
-}
-
-void write_and_close(std::FILE* opened, const LogFile::Writer& writer, const std::string& path) {
-  if (opened == nullptr) fail_with_errno(kAction, path);
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  std::unique_ptr<std::FILE, decltype(close)> file(opened);
-  writer(file.get());
-  if (std::fclose(file.release()) != 0) fail_with_errno(kAction, path);
 }
 
 // Undoes an unfinished file when it goes out of scope, or when a signal ends the process first. One at a
@@ -101,24 +91,18 @@ class Rollback {
   Undo undo_;
 };
 
-// Makes an empty file in the folder of `place`, and returns its name.
-std::string make_sibling(const fs::path& place, const std::string& path) {
-  std::string name = place.parent_path() / ".vmaf-XXXXXX";
-  if (input::Descriptor(::mkstemp(name.data())).get() < 0) fail_with_errno(kAction, path);
-  return name;
-}
-
 }  // namespace
 
-LogFile::LogFile(std::string path, std::span<const std::string> inputs) : path_(std::move(path)) {
-  if (path_.empty()) fail("the log's path is empty");
+LogFile::LogFile(std::string path, std::span<const std::string> inputs, std::string_view kind)
+    : path_(std::move(path)), action_(fmt::format("write the {}", kind)) {
+  if (path_.empty()) fail("the {}'s path is empty", kind);
   const std::optional<Status> existing = path_ == "-" ? status_of(STDOUT_FILENO) : status_of(path_);
-  if (!existing && errno != ENOENT) fail_with_errno(kAction, path_);
+  if (!existing && errno != ENOENT) fail_with_errno(action_, path_);
   for (const std::string& input : inputs) {
     const std::optional<Status> read =
         input::names_standard_input(input) ? status_of(STDIN_FILENO) : status_of(input);
     if (same_file(existing, read) && (S_ISREG(read->st_mode) || S_ISFIFO(read->st_mode))) {
-      fail("the log \"{}\" would overwrite the input \"{}\"", path_, input);
+      fail("the {} \"{}\" would overwrite the input \"{}\"", kind, path_, input);
     }
   }
 
@@ -129,47 +113,89 @@ LogFile::LogFile(std::string path, std::span<const std::string> inputs) : path_(
     standard_stream_ = stderr;
   } else if (!existing) {
     rename_to_ = follow_links(path_);
-    ::unlink(make_sibling(*rename_to_, path_).c_str());
+    ::unlink(make_sibling().c_str());
   } else if (S_ISDIR(existing->st_mode)) {
-    fail(std::errc::is_a_directory, "cannot {} \"{}\": it is a directory", kAction, path_);
+    fail(std::errc::is_a_directory, "cannot {} \"{}\": it is a directory", action_, path_);
   } else if (::access(path_.c_str(), W_OK) != 0) {
-    fail_with_errno(kAction, path_);
+    fail_with_errno(action_, path_);
   } else if (!path_.starts_with("/dev/fd/") && can_replace(*existing, follow_links(path_))) {
     rename_to_ = follow_links(path_);
   }
 }
 
+// Makes an empty file beside the one to be replaced, and returns its name.
+std::string LogFile::make_sibling() const {
+  std::string name = rename_to_->parent_path() / ".vmaf-XXXXXX";
+  if (input::Descriptor(::mkstemp(name.data())).get() < 0) fail_with_errno(action_, path_);
+  return name;
+}
+
+LogFile::File LogFile::open(const std::string& place) const {
+  File file(std::fopen(place.c_str(), "w"));
+  if (!file) fail_with_errno(action_, path_);
+  return file;
+}
+
+void LogFile::close(File file) const {
+  if (file && std::fclose(file.release()) != 0) fail_with_errno(action_, path_);
+}
+
+void LogFile::put(std::FILE* file, std::string_view text) const {
+  if (std::fwrite(text.data(), 1, text.size(), file) != text.size() || std::fflush(file) != 0)
+    fail_with_errno(action_, path_);
+}
+
+void LogFile::append(std::string_view text) {
+  if (standard_stream_ == nullptr && !appended_) appended_ = open(path_);
+  put(appended_ ? appended_.get() : standard_stream_, text);
+}
+
+void LogFile::close() { close(std::move(appended_)); }
+
+void LogFile::write(std::string_view text) const {
+  deliver([&](std::FILE* file) { put(file, text); });
+}
+
 void LogFile::write(const Writer& writer) const {
-  const Writer naming_the_path = [&](std::FILE* file) {
+  deliver([&](std::FILE* file) {
     try {
       writer(file);
     } catch (const Error& error) {
       fail(error.code(), "\"{}\": {}", path_, error.what());
     }
-  };
+  });
+}
+
+void LogFile::deliver(const Writer& writer) const {
   if (standard_stream_ != nullptr) {
-    naming_the_path(standard_stream_);
+    writer(standard_stream_);
   } else if (rename_to_) {
-    write_and_rename(naming_the_path);
+    write_and_rename(writer);
   } else {
-    write_in_place(naming_the_path);
+    write_in_place(writer);
   }
+}
+
+void LogFile::write_and_close(const std::string& place, const Writer& writer) const {
+  File file = open(place);
+  writer(file.get());
+  close(std::move(file));
 }
 
 void LogFile::write_in_place(const Writer& writer) const {
   const Rollback rollback(path_, [](const char* path) { return ::truncate(path, 0); });
-  write_and_close(std::fopen(path_.c_str(), "w"), writer, path_);
+  write_and_close(path_, writer);
   Rollback::cancel();
 }
 
 void LogFile::write_and_rename(const Writer& writer) const {
-  const std::string temporary = make_sibling(*rename_to_, path_);
+  const std::string temporary = make_sibling();
   const Rollback rollback(temporary, ::unlink);
-  write_and_close(std::fopen(temporary.c_str(), "w"), writer, path_);
+  write_and_close(temporary, writer);
   const std::optional<Status> replaced = status_of(*rename_to_);
   ::chmod(temporary.c_str(),
           replaced ? replaced->st_mode & 0777 : new_file_mode());  // some file systems have no modes
-  if (::rename(temporary.c_str(), rename_to_->c_str()) != 0) fail_with_errno(kAction, path_);
+  if (::rename(temporary.c_str(), rename_to_->c_str()) != 0) fail_with_errno(action_, path_);
   Rollback::cancel();
 }
 

@@ -16,8 +16,14 @@
 namespace lockstep::cli {
 namespace {
 
-// libvmaf's.
-enum ExitStatus { kSuccess = 0, kBadUsage = 1, kFailedWhileScoring = 234, kFailedToStart = 255 };
+// libvmaf's, but for kBelowLimit.
+enum ExitStatus {
+  kSuccess = 0,
+  kBadUsage = 1,
+  kBelowLimit = 3,
+  kFailedWhileScoring = 234,
+  kFailedToStart = 255
+};
 
 void print_to_stdout(const std::string& text) {
   if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
@@ -38,7 +44,7 @@ int run(int argc, char** argv) {
         for (const std::string& warning : arguments.warnings) console.warn(warning);
         ScoreCommand command(arguments, console);
         failure = kFailedWhileScoring;
-        command.run();
+        if (!command.run()) return kBelowLimit;
     }
     return kSuccess;
   } catch (const UsageError& error) {

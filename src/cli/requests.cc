@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/nearest_name.h"
+#include "core/trimmed.h"
 #include "core/usage_error.h"
 
 namespace lockstep::cli {
@@ -21,13 +22,6 @@ std::string_view take(std::string_view& rest, size_t count) {
   const std::string_view taken = rest.substr(0, count);
   rest.remove_prefix(taken.size());
   return taken;
-}
-
-// Such as the carriage return that a script saved on Windows leaves.
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  take(text, text.find_first_not_of(kBlanks));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
 
 bool starts_with_drive(std::string_view value) {

@@ -1,22 +1,12 @@
 #include "cli/score_command.h"
 
-#include <algorithm>
-#include <chrono>
+#include <fmt/format.h>
 
 #include "cli/devices.h"
+#include "cli/live_run.h"
 #include "cli/rendition_paths.h"
-#include "core/fail.h"
 
 namespace lockstep::cli {
-namespace {
-
-std::vector<LogFile> prepare_logs(const Arguments& arguments) {
-  std::vector<LogFile> logs;
-  if (!arguments.output) return logs;
-  for (const std::string& path : rendition_paths("-o", *arguments.output, arguments.input.distorted))
-    logs.emplace_back(path, files_read(arguments));
-  return logs;
-}
 
 job::Hooks hooks_for(const DeviceRequest& device, Console& console) {
   return {.warn = console.warnings(),
@@ -28,89 +18,49 @@ job::Hooks hooks_for(const DeviceRequest& device, Console& console) {
           .open_backend = [&](std::string_view backend) { return open_named_backend(device, backend); }};
 }
 
-}  // namespace
+void introduce(const job::Job& job, const Arguments& arguments, Console& console) {
+  if (console.talkative()) console.print_line(fmt::format("VMAF version {}", version()));
+  if (!arguments.explain) return;
+  for (const job::Rendition& rendition : job.renditions()) {
+    for (const Placement& place : rendition.placements) {
+      console.print_line(fmt::format("{}{}: {} {}", line_prefix(job.renditions(), rendition), place.metric,
+                                     place.backend, place.unit));
+    }
+  }
+}
+
+job::Observer Progress::observer() {
+  return {.on_progress = [this](uint64_t done, std::optional<uint64_t> expected) {
+    done_ = done;
+    console_.show_progress(done, expected, Clock::now() - start_, false);
+  }};
+}
+
+void Progress::complete() { console_.show_progress(done_, done_, Clock::now() - start_, true); }
 
 ScoreCommand::ScoreCommand(const Arguments& arguments, Console& console)
     : arguments_(arguments),
       console_(console),
-      logs_(prepare_logs(arguments)),
-      job_(arguments, hooks_for(arguments.device, console)) {}
-
-void ScoreCommand::run() {
-  if (console_.talkative()) console_.print_line(fmt::format("VMAF version {}", version()));
-  if (arguments_.explain) explain();
-  const job::Outcome outcome = score_frames();
+      outputs_(arguments, console, arguments.input.distorted, files_read(arguments)),
+      job_(arguments, hooks_for(arguments.device, console)) {
   for (const job::Rendition& rendition : job_.renditions()) {
-    if (!rendition.ended_early.empty()) report_unequal_lengths(rendition.ended_early);
-  }
-  for (size_t i = 0; i < job_.renditions().size(); ++i) {
-    const job::Rendition& rendition = job_.renditions()[i];
-    if (logs_.empty() || console_.talkative()) print_scores(rendition);
-    if (!logs_.empty()) write(logs_[i], rendition, outcome);
+    results::check_thresholds(arguments.reports.thresholds, rendition, arguments.predict);
   }
 }
 
-void ScoreCommand::explain() const {
-  for (const job::Rendition& rendition : job_.renditions()) {
-    for (const Placement& place : rendition.placements) {
-      console_.print_line(
-          fmt::format("{}{}: {} {}", prefix(rendition), place.metric, place.backend, place.unit));
-    }
-  }
-}
-
-job::Outcome ScoreCommand::score_frames() {
-  using Clock = std::chrono::steady_clock;
-  const Clock::time_point start = Clock::now();
-  job::Observer observer;
-  observer.on_progress = [&](uint64_t done, std::optional<uint64_t> expected) {
-    console_.show_progress(done, expected, Clock::now() - start, false);
+bool ScoreCommand::run() {
+  introduce(job_, arguments_, console_);
+  Progress progress(console_);
+  job::Observer observer = progress.observer();
+  observer.on_frame = [&](size_t rendition, uint32_t frame) {
+    outputs_.write_frame(job_.renditions(), rendition, frame);
   };
-  const job::Outcome outcome = job_.run(observer);
-  console_.show_progress(outcome.pairs, outcome.pairs, Clock::now() - start, true);
-  return outcome;
-}
-
-void ScoreCommand::write(const LogFile& log, const job::Rendition& rendition,
-                         const job::Outcome& outcome) const {
-  const LogSettings settings{.format = arguments_.log_format,
-                             .precision = arguments_.precision.value_or(Precision()),
-                             .width = rendition.format.width,
-                             .height = rendition.format.height,
-                             .fps = rendition.frames / outcome.seconds,
-                             .pooled = job_.range(rendition)};
-  log.write([&](std::FILE* file) { write_log(file, rendition.table, settings); });
-}
-
-std::string ScoreCommand::prefix(const job::Rendition& rendition) const {
-  return job_.renditions().size() > 1 ? rendition.video.path + ": " : "";
-}
-
-// A warning, but in libvmaf's very words, which scripts look for.
-void ScoreCommand::report_unequal_lengths(const std::string& message) const {
-  if (arguments_.strict) console_.warn(message);
-  console_.print_line("\n" + message);
-}
-
-void ScoreCommand::print_scores(const job::Rendition& rendition) const {
-  const std::vector<ModelSummary>& summaries = rendition.summaries;
-  const Precision precision = arguments_.precision.value_or(Precision::parse("legacy"));
-  const auto print = [&](std::string_view label, double mean, std::string_view rest = "") {
-    console_.print_line(fmt::format("{}{}: {}{}", prefix(rendition), label, precision.format(mean), rest));
-  };
-  for (size_t i = 0; i < summaries.size(); ++i) print(rendition.model_labels[i], summaries[i].score.mean);
-  for (size_t i = 0; i < summaries.size(); ++i) {
-    if (const std::optional<CollectionScore>& score = summaries[i].collection) {
-      print(rendition.model_labels[i], score->bagging,
-            fmt::format(", ci.p95: [{}, {}], stddev: {}", precision.format(score->low),
-                        precision.format(score->high), precision.format(score->stddev)));
-    }
-  }
-  // With neither a model nor a log, the run would leave no result at all.
-  if (!summaries.empty() || !logs_.empty()) return;
-  for (const Column& column : rendition.table.columns()) {
-    if (column.get(0)) print(column.log_name(), pool(column, job_.range(rendition)).mean);
-  }
+  const job::Outcome outcome = arguments_.reports.lines ? run_live(job_, observer) : job_.run(observer);
+  progress.complete();
+  return outputs_.finish({job_.reference(), job_.renditions(), arguments_.subsample, outcome.seconds,
+                          arguments_.reports.thresholds, console_.warned()},
+                         [&](size_t rendition, std::span<const uint32_t> frames,
+                             const job::PairVisitor& visit) { job_.fetch(rendition, frames, visit); });
 }
 
 }  // namespace lockstep::cli

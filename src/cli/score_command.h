@@ -1,34 +1,49 @@
 // Runs a job for the command, and writes its results.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <chrono>
 
 #include "cli/arguments.h"
 #include "cli/console.h"
-#include "cli/log_file.h"
+#include "cli/outputs.h"
 #include "job/job.h"
 
 namespace lockstep::cli {
+
+// Connects a job to the console and the device flags, which must outlive it.
+job::Hooks hooks_for(const DeviceRequest& device, Console& console);
+
+// The version and, if asked for, where each metric runs.
+void introduce(const job::Job& job, const Arguments& arguments, Console& console);
+
+// The bar of a run that starts now.
+class Progress {
+ public:
+  explicit Progress(Console& console) : console_(console) {}
+
+  job::Observer observer();
+  void complete();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Console& console_;
+  Clock::time_point start_ = Clock::now();
+  uint64_t done_ = 0;
+};
 
 class ScoreCommand {
  public:
   // Checks all that can be checked before the first frame. Both arguments must outlive it.
   ScoreCommand(const Arguments& arguments, Console& console);
 
-  void run();
+  // False if a threshold is missed.
+  bool run();
 
  private:
-  void explain() const;
-  job::Outcome score_frames();
-  void write(const LogFile& log, const job::Rendition& rendition, const job::Outcome& outcome) const;
-  std::string prefix(const job::Rendition& rendition) const;
-  void report_unequal_lengths(const std::string& message) const;
-  void print_scores(const job::Rendition& rendition) const;
-
   const Arguments& arguments_;
   Console& console_;
-  std::vector<LogFile> logs_;  // by rendition; none without -o
+  Outputs outputs_;
   job::Job job_;
 };
 

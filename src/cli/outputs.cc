@@ -1,0 +1,138 @@
+#include "cli/outputs.h"
+
+#include <filesystem>
+#include <set>
+
+#include "cli/rendition_paths.h"
+#include "core/usage_error.h"
+#include "results/frame_lines.h"
+#include "results/summary.h"
+
+namespace lockstep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Hands out destinations, each once.
+class Destinations {
+ public:
+  explicit Destinations(std::span<const std::string> files_read) : files_read_(files_read) {}
+
+  LogFile take(const std::string& path, std::string_view kind) {
+    LogFile file(path, files_read_, kind);
+    std::error_code unresolved;  // as for a pipe in /dev/fd
+    const fs::path place = fs::weakly_canonical(fs::absolute(path), unresolved);
+    const bool shareable = path != "-" && (unresolved || fs::is_character_file(place));
+    if (!shareable && !taken_.insert(place).second)
+      fail_usage("two outputs would be written to \"{}\"", path);
+    return file;
+  }
+
+  std::vector<LogFile> take_each(const std::vector<std::string>& paths) {
+    std::vector<LogFile> files;
+    files.reserve(paths.size());
+    for (const std::string& path : paths) files.push_back(take(path, "log"));
+    return files;
+  }
+
+ private:
+  std::span<const std::string> files_read_;
+  std::set<fs::path> taken_;
+};
+
+}  // namespace
+
+std::string line_prefix(std::span<const job::Rendition> renditions, const job::Rendition& rendition) {
+  return renditions.size() > 1 ? results::printable(rendition.video.path) + ": " : "";
+}
+
+Outputs::Outputs(const Arguments& arguments, Console& console, std::span<const std::string> videos,
+                 std::span<const std::string> files_read)
+    : arguments_(arguments), console_(console) {
+  const ReportRequest& reports = arguments.reports;
+  Destinations destinations(files_read);
+  const bool lines_are_the_log = reports.lines && !reports.lines_path && arguments.output;
+  if (lines_are_the_log && arguments.log_format != LogFormat::kXml) {
+    fail_usage(
+        "-o cannot be both --jsonl and another format; give the lines a file of their own: --jsonl FILE");
+  }
+  if (arguments.output) {
+    (lines_are_the_log ? streams_ : logs_) =
+        destinations.take_each(rendition_paths("-o", *arguments.output, videos));
+  }
+  if (reports.lines && !lines_are_the_log) {
+    const std::string path = reports.lines_path.value_or("-");
+    const bool one_each = path.find("{name}") != std::string::npos;
+    streams_ =
+        destinations.take_each(one_each ? rendition_paths("--jsonl", path, videos) : std::vector{path});
+  }
+  if (reports.summary) summary_ = destinations.take(*reports.summary, "summary");
+  if (reports.html) html_ = destinations.take(*reports.html, "report");
+}
+
+void Outputs::write_frame(std::span<const job::Rendition> renditions, size_t index, uint32_t frame) {
+  if (streams_.empty()) return;
+  const job::Rendition& rendition = renditions[index];
+  streams_[streams_.size() > 1 ? index : 0].append(
+      results::frame_line(rendition, results::distinct_name(renditions, rendition), frame,
+                          arguments_.precision.value_or(Precision())));
+}
+
+bool Outputs::finish(const results::Results& results, const results::FrameFetcher& fetch) {
+  for (const job::Rendition& rendition : results.renditions) {
+    if (rendition.ended_early.empty()) continue;
+    // A warning, but in libvmaf's very words, which scripts look for.
+    if (arguments_.strict) console_.warn(rendition.ended_early);
+    console_.print_line("\n" + rendition.ended_early);
+  }
+  for (LogFile& stream : streams_) stream.close();
+  for (size_t i = 0; i < results.renditions.size(); ++i) {
+    if (!arguments_.output || console_.talkative()) print_scores(results, results.renditions[i]);
+    if (!logs_.empty()) write_log(logs_[i], results, results.renditions[i]);
+  }
+  if (console_.talkative()) {
+    const std::string text = results::summary_text(results);
+    if (!text.empty()) console_.print_line("\n" + text.substr(0, text.size() - 1));
+  }
+  if (summary_) summary_->write(results::summary_json(results));
+  if (html_) html_->write(results::html_report(results, fetch));
+
+  const std::vector<std::string> missed = results::missed_thresholds(results);
+  for (const std::string& line : missed) console_.print_line("vmaf: failed: " + line);
+  return missed.empty();
+}
+
+void Outputs::write_log(const LogFile& log, const results::Results& results,
+                        const job::Rendition& rendition) const {
+  const LogSettings settings{.format = arguments_.log_format,
+                             .precision = arguments_.precision.value_or(Precision()),
+                             .width = rendition.format.width,
+                             .height = rendition.format.height,
+                             .fps = rendition.frames / results.seconds,
+                             .pooled = results.range(rendition)};
+  log.write([&](std::FILE* file) { lockstep::write_log(file, rendition.table, settings); });
+}
+
+void Outputs::print_scores(const results::Results& results, const job::Rendition& rendition) const {
+  const std::vector<ModelSummary>& summaries = rendition.summaries;
+  const Precision precision = arguments_.precision.value_or(Precision::parse("legacy"));
+  const std::string prefix = line_prefix(results.renditions, rendition);
+  const auto print = [&](std::string_view label, double mean, std::string_view rest = "") {
+    console_.print_line(fmt::format("{}{}: {}{}", prefix, label, precision.format(mean), rest));
+  };
+  for (size_t i = 0; i < summaries.size(); ++i) print(rendition.model_labels[i], summaries[i].score.mean);
+  for (size_t i = 0; i < summaries.size(); ++i) {
+    if (const std::optional<CollectionScore>& score = summaries[i].collection) {
+      print(rendition.model_labels[i], score->bagging,
+            fmt::format(", ci.p95: [{}, {}], stddev: {}", precision.format(score->low),
+                        precision.format(score->high), precision.format(score->stddev)));
+    }
+  }
+  // With neither a model nor a log, the run would leave no result at all.
+  if (!summaries.empty() || arguments_.output) return;
+  for (const Column& column : rendition.table.columns()) {
+    if (column.get(0)) print(column.log_name(), pool(column, results.range(rendition)).mean);
+  }
+}
+
+}  // namespace lockstep::cli

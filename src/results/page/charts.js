@@ -1,0 +1,96 @@
+// Quality against bitrate, and the distribution of scores.
+
+// Its values are the logarithms of bitrates.
+function bitrateAxis(low, high) {
+  const ticks = (count) => {
+    const decades = multiples(1, Math.floor(low), high);
+    const factors = (high - low) * 3 > count ? [1] : [1, 2, 5];
+    const round = decades.flatMap((decade) => factors.map((factor) => factor * 10 ** decade));
+    const rates = high - low > 0.8 ? round : numberAxis(10 ** low, 10 ** high).ticks(count / 2).map(([rate]) => rate);
+    return rates.map((rate) => [Math.log10(rate), bitrateText(rate)]).filter(([at]) => at >= low && at <= high);
+  };
+  return { low, high, ticks };
+}
+
+class Ladder extends Plot {
+  constructor() {
+    super('ladder');
+    byId('ladder-card').hidden = renditions.filter((r) => r.facts.bitrate > 0).length < 2;
+  }
+
+  draw() {
+    this.points = shownRenditions()
+      .map((rendition) => ({ rendition, at: Math.log10(rendition.facts.bitrate), ...rendition.statistics(state.score) }))
+      .filter(({ at, mean, p5 }) => [at, mean, p5].every(Number.isFinite))
+      .sort((a, b) => a.at - b.at);
+    const { points, ink } = this;
+    const [low, high] = points.length > 0 ? [points[0].at, points.at(-1).at] : [6, 7];
+    const margin = Math.max((high - low) * 0.08, 0.02);
+    const scores = points.flatMap(({ mean, p5 }) => [mean, p5]);
+    this.begin(bitrateAxis(low - margin, high + margin), paddedAxis(Math.min(...scores), Math.max(...scores)));
+    this.stroke(ink, points.map(({ at, mean }) => [this.x(at), this.y(mean)]), themeColour('--muted'), 1.25);
+    for (const { rendition, at, mean, p5 } of points) {
+      const [x, foot] = [this.x(at), this.y(p5)];
+      this.stroke(ink, [[x, this.y(mean)], [x, foot], [x - 4, foot], [x + 4, foot]], rendition.colour, 1.5);
+      this.dot(ink, x, this.y(mean), rendition.colour, 5.5);
+    }
+  }
+
+  hover(event, x, y) {
+    if (this.points.length === 0) return;
+    const distance = ({ at, mean }) => Math.hypot(this.x(at) - x, this.y(mean) - y);
+    const { rendition, at, mean, p5 } = this.points.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+    this.dot(this.marks, this.x(at), this.y(mean), rendition.colour, 7.5);
+    showTooltip(event, `${rendition.name} · ${bitrateText(rendition.facts.bitrate)}`, [
+      { colour: rendition.colour, label: 'Mean', value: scoreText(mean) },
+      { label: '5th percentile', value: scoreText(p5) },
+    ]);
+  }
+}
+
+class Distribution extends Plot {
+  constructor() {
+    super('distribution');
+    byId('cumulative').onchange = () => this.draw();
+  }
+
+  // The percentage of all frames in each bin, or below its upper edge.
+  shares(rendition) {
+    const { sorted, values } = rendition.series(state.score);
+    const below = this.edges.map((edge) => (100 * lowerBound(sorted, edge)) / values.length);
+    return below.slice(1).map((share, bin) => (byId('cumulative').checked ? share : share - below[bin]));
+  }
+
+  draw() {
+    const shown = shownRenditions();
+    const sorted = shown.map((rendition) => rendition.series(state.score).sorted);
+    const { low, high } = paddedAxis(Math.min(...sorted.map((s) => s[0])), Math.max(...sorted.map((s) => s.at(-1))));
+    const step = roundStep((high - low) / 80);
+    this.edges = multiples(step, low - step, high + step);
+    this.lines = shown.map((rendition) => [rendition, this.shares(rendition)]);
+    const most = Math.max(...this.lines.flatMap(([, shares]) => shares), 1);
+    this.begin(numberAxis(this.edges[0], this.edges.at(-1)), numberAxis(0, most * 1.04, '%'));
+
+    for (const [{ colour }, shares] of this.lines) {
+      const steps = shares.flatMap((share, bin) => [bin, bin + 1].map((i) => [this.x(this.edges[i]), this.y(share)]));
+      const [first, last] = [shares.findIndex((share) => share > 0), shares.findLastIndex((share) => share > 0) + 1];
+      const foot = (i) => [this.x(this.edges[i]), this.y(0)];
+      const outline = [foot(first), ...steps.slice(2 * first, 2 * last)];
+      if (!byId('cumulative').checked) {
+        outline.push(foot(last));
+        this.shade(this.ink, outline, colour, 0.2);
+      }
+      this.stroke(this.ink, outline, colour, 1.5);
+    }
+  }
+
+  hover(event, x) {
+    if (this.lines.length === 0) return;
+    const bin = clamp(lowerBound(this.edges, this.valueAt(x)) - 1, 0, this.edges.length - 2);
+    const [low, high] = this.edges.slice(bin, bin + 2);
+    this.markColumn(this.x((low + high) / 2));
+    const title = byId('cumulative').checked ? `below ${scoreText(high)}` : `from ${scoreText(low)} to ${scoreText(high)}`;
+    showTooltip(event, `Frames ${title}`, this.lines.map(([{ colour, name }, shares]) => (
+      { colour, label: name, value: `${shares[bin].toFixed(1)}%` })));
+  }
+}

@@ -1,0 +1,108 @@
+// The run's data, and how values become text. Names enter the page only as text nodes.
+
+const byId = (id) => document.getElementById(id);
+
+// Strings among the children become text nodes.
+function element(tag, properties, ...children) {
+  const { style, ...rest } = properties;
+  const node = Object.assign(document.createElement(tag), rest);
+  Object.assign(node.style, style);
+  node.append(...children);
+  return node;
+}
+
+function decode(base64, ArrayType) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; ++i) bytes[i] = text.charCodeAt(i);
+  return new ArrayType(bytes.buffer);
+}
+
+// The first index whose value is not below `value`.
+function lowerBound(sorted, value) {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+const summary = JSON.parse(byId('summary').textContent);
+const bulk = JSON.parse(byId('bulk').textContent);
+
+// Frame numbers stand in for times unless every rendition has them.
+const timed = bulk.renditions.every((rendition) => rendition.times !== null);
+
+const COLOURS = ['#2f6fed', '#f08c1a', '#12a37f', '#d9468f', '#8b5cf6', '#1aa7cc', '#a8861b', '#e5484d', '#7b8799'];
+
+class Rendition {
+  constructor(facts, index) {
+    const { times, series, stills } = bulk.renditions[index];
+    this.facts = facts;
+    this.name = facts.name;
+    this.colour = COLOURS[index] ?? `hsl(${(index * 137.5) % 360} 60% 50%)`;
+    this.visible = true;
+    this.stills = stills;
+    this.encoded = new Map(series);
+    this.decoded = new Map();
+    this.positions = timed
+      ? decode(times, Float64Array)
+      : new Float64Array(facts.scored_frames).map((_, i) => this.frameAt(i));
+  }
+
+  frameAt(index) {
+    return index * summary.subsample;
+  }
+
+  positionOf(moment) {
+    return this.positions[moment.frame / summary.subsample];
+  }
+
+  // Null if the rendition lacks that score.
+  series(score) {
+    if (!this.encoded.has(score)) return null;
+    if (!this.decoded.has(score)) {
+      const values = decode(this.encoded.get(score), Float32Array);
+      this.decoded.set(score, { values, sorted: values.filter(Number.isFinite).sort() });
+    }
+    return this.decoded.get(score);
+  }
+
+  statistics(score) {
+    return Object.hasOwn(this.facts.scores, score) ? this.facts.scores[score] : {};
+  }
+
+  nearestIndex(position) {
+    const after = Math.min(lowerBound(this.positions, position), this.positions.length - 1);
+    const before = Math.max(after - 1, 0);
+    return position - this.positions[before] < this.positions[after] - position ? before : after;
+  }
+}
+
+const renditions = summary.renditions.map((facts, index) => new Rendition(facts, index));
+const state = { score: summary.score };
+const shownRenditions = () => renditions.filter((r) => r.visible && r.series(state.score)?.sorted.length > 0);
+
+function scoreText(value) {
+  if (value === null || value === undefined || Number.isNaN(value)) return '–';
+  if (!Number.isFinite(value)) return value > 0 ? '∞' : '−∞';
+  return value.toFixed(Math.abs(value) < 2 ? 4 : 2);
+}
+
+function bitrateText(bits) {
+  if (bits === null) return '–';
+  return bits >= 1e6 ? `${+(bits / 1e6).toPrecision(3)} Mb/s` : `${+(bits / 1e3).toPrecision(3)} kb/s`;
+}
+
+function clockText(seconds, decimals = 3) {
+  const text = new Date(Math.round(seconds * 1000)).toISOString().slice(14, decimals > 0 ? 20 + decimals : 19);
+  const hours = Math.floor(Math.round(seconds * 1000) / 3.6e6);
+  return hours > 0 ? `${hours}:${text}` : text.replace(/^0/, '');
+}
+
+const countText = (count) => Math.round(count).toLocaleString('en');
+const positionText = (position) => (timed ? clockText(position) : `frame ${countText(position)}`);

@@ -1,0 +1,59 @@
+// What a finished job, or a merge of chunks, gives to the writers of summaries and reports.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "job/rendition.h"
+#include "results/statistics.h"
+#include "results/threshold.h"
+
+namespace lockstep::results {
+
+// The lowest frame of a stretch of video.
+struct Moment {
+  uint32_t frame = 0;
+  std::optional<double> seconds;
+  double score = 0;
+};
+
+// A view: what it refers to must outlive it. There is at least one rendition, and each has frames.
+struct Results {
+  const input::SourceInfo& reference;
+  std::span<const job::Rendition> renditions;
+  unsigned subsample = 1;
+  double seconds = 0;  // spent on scoring
+  std::span<const Threshold> thresholds;
+  std::span<const std::string> warnings;  // of the front end; they may repeat the renditions' own
+
+  // The column that leads every report: the first model's, or else the first that has scores. Empty if none
+  // has.
+  std::string main_score() const;
+
+  FrameRange range(const job::Rendition& rendition) const { return {0, rendition.frames - 1, subsample}; }
+
+  // Throws if there is no such column, or if a frame lacks its score.
+  Distribution distribution(const job::Rendition& rendition, std::string_view score) const;
+
+  // The five lowest frames of the main score, lowest first, that have none lower within a second.
+  std::vector<Moment> worst_moments(const job::Rendition& rendition) const;
+
+  // One for each threshold.
+  std::vector<Verdict> verdicts(const job::Rendition& rendition) const;
+
+  // The columns that have a score for every frame, in the order of the logs.
+  std::vector<const Column*> whole_columns(const job::Rendition& rendition) const;
+};
+
+// Before a job runs: throws unless the rendition will have each score that a threshold names.
+void check_thresholds(std::span<const Threshold> thresholds, const job::Rendition& rendition, bool predict);
+
+// The rendition's own name, or its path if another has that name too.
+const std::string& distinct_name(std::span<const job::Rendition> renditions, const job::Rendition& rendition);
+
+std::optional<double> time_of(const job::Rendition& rendition, uint32_t frame);
+
+}  // namespace lockstep::results

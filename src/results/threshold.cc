@@ -1,0 +1,40 @@
+#include "results/threshold.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+#include "core/fail.h"
+#include "core/trimmed.h"
+#include "results/statistics.h"
+
+namespace lockstep::results {
+
+Threshold Threshold::parse(std::string_view text) {
+  Threshold threshold;
+  if (const size_t colon = text.rfind(':'); colon != std::string_view::npos) {
+    threshold.score = trimmed(text.substr(0, colon));
+    text.remove_prefix(colon + 1);
+  }
+  if (const size_t equals = text.find('='); equals != std::string_view::npos) {
+    threshold.statistic = trimmed(text.substr(0, equals));
+    for (char& letter : threshold.statistic)
+      letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    try {
+      check_statistic(threshold.statistic);
+    } catch (const Error& error) {
+      fail("{}. A score's name goes before a colon, as in psnr_y:40", error.what());
+    }
+    text.remove_prefix(equals + 1);
+  }
+  text = trimmed(text);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), threshold.limit);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(threshold.limit)) {
+    fail("the limit must be a number such as 93 or 92.5, not \"{}\"; repeat the flag for several limits",
+         text);
+  }
+  return threshold;
+}
+
+}  // namespace lockstep::results
