@@ -79,6 +79,8 @@ std::vector<Moment> Results::worst_moments(const job::Rendition& rendition) cons
     const auto frame = static_cast<uint32_t>(dip * frames.step());
     moments.push_back({frame, time_of(rendition, frame), *column->get(frame)});
   }
+  const double median = Distribution(*column, frames).statistic("median");
+  std::erase_if(moments, [&](const Moment& moment) { return moment.score > median; });
   return moments;
 }
 

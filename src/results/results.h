@@ -38,7 +38,8 @@ struct Results {
   // Throws if there is no such column, or if a frame lacks its score.
   Distribution distribution(const job::Rendition& rendition, std::string_view score) const;
 
-  // The five lowest frames of the main score, lowest first, that have none lower within a second.
+  // The five lowest frames of the main score, lowest first, that have none lower within a second and are not
+  // above the median.
   std::vector<Moment> worst_moments(const job::Rendition& rendition) const;
 
   // One for each threshold.

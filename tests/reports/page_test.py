@@ -94,7 +94,7 @@ class PageTest(CommandTest):
             self.find(control).click()
             for plot in plots:
                 self.assertNotEqual(self.drawing(plot), before[plot], f"{control} leaves {plot} as it was")
-        self.assertRegex(self.hover("#distribution", 250), r"^Frames below [\d.]+ low 100.0%$")
+        self.assertRegex(self.hover("#distribution", self.find("#distribution").size["width"] // 2 - 5), r"^Frames below [\d.]+ low 100.0%$")
         self.assertEqual(self.texts("#renditions td:nth-child(4)")[1], f"{low['scores']['psnr_cr']['mean']:.2f}")
 
         self.assertIn(f"low · frame {low['worst'][0]['frame']}", self.texts("figcaption"))
