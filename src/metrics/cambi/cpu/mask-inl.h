@@ -30,7 +30,6 @@ class FlatnessMask {
         rows_(picks(format.height, size_.height)),
         columns_(size_.width != format.width ? picks(format.width, size_.width) : std::vector<int>()),
         picked_(columns_.size()),
-        unsmoothed_(1, size_.width),
         pairs_(1, size_.width),
         codes_(kRing, size_.width),
         levels_(1, size_.width),
@@ -40,10 +39,7 @@ class FlatnessMask {
   bool run(const Plane& luma, Scale& first) {
     bits_ = 0;
     std::fill_n(levels_.row(0), size_.width, 0);
-    if (smoothed_) {
-      read_row(luma, 0, unsmoothed_.row(0));
-      smooth(codes(0));
-    }
+    if (smoothed_) read_row(luma, 0, codes(0));
     make_codes(luma, 0);
     for (int y = 0; y < size_.height + kMaskRadius; ++y) {
       if (y + 1 < size_.height) make_codes(luma, y + 1);
@@ -67,10 +63,9 @@ class FlatnessMask {
 
   int16_t* codes(int y) const { return codes_.row(y % kRing); }
 
+  // Smoothing needs the row below, and has kept what it needs of row y.
   void make_codes(const Plane& luma, int y) {
-    if (!smoothed_) return read_row(luma, y, codes(y));
-    if (y + 1 < size_.height) read_row(luma, y + 1, unsmoothed_.row(0));
-    smooth(codes(y));
+    read_row(luma, smoothed_ ? std::min(y + 1, size_.height - 1) : y, codes(y));
   }
 
   void read_row(const Plane& luma, int y, int16_t* out) {
@@ -80,47 +75,49 @@ class FlatnessMask {
   template <class Sample>
   void read_row(const Plane& luma, int y, int16_t* out) {
     const Sample* samples = luma.row<const Sample>(rows_[y]);
-    if (columns_.empty()) {
-      return to_codes(samples, luma.row<const Sample>(rows_[std::min(y + 2, size_.height - 1)]), out);
+    const Sample* ahead = luma.row<const Sample>(rows_[std::min(y + 2, size_.height - 1)]);
+    if (!columns_.empty()) {
+      auto* const picked = reinterpret_cast<Sample*>(picked_.data());
+      const int* const columns = columns_.data();
+      for (int x = 0, width = size_.width; x < width; ++x) picked[x] = samples[columns[x]];
+      samples = picked;
     }
-    uint16_t* picked = picked_.data();
-    for (const int column : columns_) *picked++ = samples[column];
-    to_codes(picked_.data(), picked_.data(), out);
+    smoothed_ ? to_codes<true>(samples, ahead, out) : to_codes<false>(samples, ahead, out);
   }
 
   // Rows of codes have their last column repeated.
-  template <class Sample>
+  template <bool kSmoothed, class Sample>
   HWY_NOINLINE void to_codes(const Sample* samples, const Sample* ahead, int16_t* out) {
     const int width = size_.width;
     const int depth = depth_;
+    int16_t* const pairs = pairs_.row(0);
     V16 bits = Zero(d16);
-    const auto convert = [&](V16 some) HWY_ATTR {
-      if constexpr (sizeof(Sample) == 1) return ShiftLeft<2>(some);
-      bits = Or(bits, some);
-      return BitCast(d16,
-                     AverageRound(ShiftRight<5>(ShiftLeftSame(BitCast(du16, some), 16 - depth)), Zero(du16)));
+    // Bytes stay as they are, since the sum of four is already their 10-bit mean.
+    const auto scaled = [&](V16 some) HWY_ATTR {
+      if constexpr (sizeof(Sample) == 1) return some;
+      const auto eleven_bits = ShiftRight<5>(ShiftLeftSame(BitCast(du16, some), 16 - depth));
+      return BitCast(d16, AverageRound(eleven_bits, Zero(du16)));
+    };
+    const auto store = [&](int x, V16 own, V16 right) HWY_ATTR {
+      if constexpr (sizeof(Sample) > 1) bits = Or(bits, own);
+      if constexpr (kSmoothed) {
+        const V16 pair = Add(scaled(own), scaled(right));
+        const V16 square = Add(Load(d16, pairs + x), pair);
+        Store(pair, d16, pairs + x);
+        Store(sizeof(Sample) == 1 ? square : ShiftRight<2>(square), d16, out + x);
+      } else {
+        Store(sizeof(Sample) == 1 ? ShiftLeft<2>(own) : scaled(own), d16, out + x);
+      }
     };
     int x = 0;
-    for (; x + kCodeLanes <= width; x += kCodeLanes) {
+    for (; x + kCodeLanes < width; x += kCodeLanes) {
       hwy::Prefetch(ahead + x);
-      Store(convert(load_samples(samples + x)), d16, out + x);
+      store(x, load_samples(samples + x), load_samples(samples + x + 1));
     }
-    if (x < width) Store(convert(load_samples(samples + x, width - x)), d16, out + x);
+    const V16 own = load_samples(samples + x, width - x);
+    store(x, own, IfThenElse(FirstN(d16, width - x - 1), load_samples(samples + x + 1, width - x - 1), own));
     out[width] = out[width - 1];
     if constexpr (sizeof(Sample) > 1) bits_ |= ReduceMax(du16, BitCast(du16, bits));
-  }
-
-  // Averages the unsmoothed row with the one before it.
-  HWY_NOINLINE void smooth(int16_t* out) {
-    const int width = size_.width;
-    const int16_t* row = unsmoothed_.row(0);
-    int16_t* pairs = pairs_.row(0);
-    for (int x = 0; x < width; x += kCodeLanes) {
-      const V16 pair = Add(Load(d16, row + x), LoadU(d16, row + x + 1));
-      Store(ShiftRight<2>(Add(Load(d16, pairs + x), pair)), d16, out + x);
-      Store(pair, d16, pairs + x);
-    }
-    out[width] = out[width - 1];
   }
 
   HWY_NOINLINE void note_levels(const int16_t* own, const int16_t* below) {
@@ -178,7 +175,6 @@ class FlatnessMask {
   std::vector<int> rows_;
   std::vector<int> columns_;  // empty if the width stays
   std::vector<uint16_t> picked_;
-  simd::PaddedRows<int16_t> unsmoothed_;
   simd::PaddedRows<int16_t> pairs_;          // sums of neighbours in the unsmoothed row before
   simd::PaddedRows<int16_t> codes_;          // a ring
   simd::PaddedRows<int16_t> levels_;         // a bit for each recent row, the newest lowest
