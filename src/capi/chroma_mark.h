@@ -1,27 +1,35 @@
-// FFmpeg's libvmaf_cuda filter copies only luma into device pictures. A mark on the chroma planes shows
-// whether the client has written them.
+// FFmpeg's libvmaf_cuda filter copies only luma into device pictures. A mark on the last plane shows
+// whether the client has written chroma.
 #pragma once
 
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "gpu/device.h"
 #include "lockstep/picture.h"
 
 namespace lockstep::capi {
 
-// Thread-safe. Each call waits for a copy of a few bytes, and for no kernel.
+// Thread-safe. A call waits for at most one copy of a few bytes, and for no kernel.
 class ChromaMark {
  public:
-  explicit ChromaMark(gpu::Device& device);
+  // `pool` has pictures in the memory of `device`.
+  ChromaMark(gpu::Device& device, PicturePool pool);
 
-  void put_on(const Picture& picture);
-  bool is_on(const Picture& picture);
+  Picture take_marked();
+
+  // Whether either picture still has the mark. The same trip to the device marks the next pair.
+  bool is_on_either(const Picture& reference, const Picture& distorted);
 
  private:
-  void run(const gpu::Submission& submission);
+  // Runs `submission`, and with it marks spare pictures until there is a pair.
+  void run_and_restock(gpu::Submission submission);
 
+  gpu::Device& device_;
+  PicturePool pool_;
   std::mutex mutex_;
+  std::vector<Picture> marked_;
   std::unique_ptr<gpu::Buffer> pattern_;
   std::unique_ptr<gpu::Buffer> found_;
   std::unique_ptr<gpu::Lane> lane_;

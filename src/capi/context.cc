@@ -142,8 +142,7 @@ void Context::log_placements() const {
 void Context::push(uint32_t index, const Picture& reference, const Picture& distorted) {
   if (reference.format() == plan_->format()) {  // else the Scorer refuses it
     sample_range_->check(index, reference, distorted);
-    if (device_supply_ &&
-        (device_supply_->lacks_chroma(reference) || device_supply_->lacks_chroma(distorted))) {
+    if (device_supply_ && device_supply_->lacks_chroma(reference, distorted)) {
       fail(
           "frame {}: a metric reads chroma, but only luma was copied into the device pictures, as FFmpeg's "
           "own libvmaf_cuda filter does. Use Lockstep's version of that filter, or the libvmaf filter with "

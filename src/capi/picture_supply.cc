@@ -50,22 +50,20 @@ DeviceSupply::DeviceSupply(const Format& format, Kind kind, const DeviceHandle& 
 
 Loan DeviceSupply::fetch() {
   if (kind_ == Kind::kHost) return {.picture = allocate_zeroed_picture(format())};
+  if (watching_) return {.picture = mark_->take_marked()};
   Picture picture = pool_.take();
   if (kind_ == Kind::kPinned) std::memset(picture.block()->data(), 0, pool_.layout().bytes);
-  if (watching_) mark_->put_on(picture);
   return {.picture = std::move(picture)};
 }
 
 void DeviceSupply::watch_chroma() {
   if (kind_ != Kind::kDevice || watching_) return;
-  mark_.emplace(*device_);
+  mark_.emplace(*device_, pool_);
   watching_ = true;
 }
 
-bool DeviceSupply::lacks_chroma(const Picture& picture) {
-  if (!watching_ || picture.on_host()) return false;
-  const auto& buffer = dynamic_cast<const gpu::Buffer&>(*picture.block());
-  return &buffer.device() == device_.get() && mark_->is_on(picture);
+bool DeviceSupply::lacks_chroma(const Picture& reference, const Picture& distorted) {
+  return watching_ && mark_->is_on_either(reference, distorted);
 }
 
 }  // namespace lockstep::capi

@@ -46,7 +46,7 @@ class DeviceSupply {
 
   // From now on, device pictures are fetched with a mark on their chroma.
   void watch_chroma();
-  bool lacks_chroma(const Picture& picture);
+  bool lacks_chroma(const Picture& reference, const Picture& distorted);
 
  private:
   Kind kind_;
