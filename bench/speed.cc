@@ -45,6 +45,7 @@ std::vector<Task> all_tasks() {
   tasks.push_back({"vmaf", {}, {"vmaf_v0.6.1"}});
   tasks.push_back({"vmaf+neg", {}, {"vmaf_v0.6.1", "vmaf_v0.6.1neg"}});
   tasks.push_back({"vmaf_float", {}, {"vmaf_float_v0.6.1"}});
+  tasks.push_back({"vmaf_v1", {}, {"vmaf_v1.0.16_3d0h"}});
   tasks.push_back({"vmaf+psnr+ssim", {{"psnr", {}}, {"float_ssim", {}}}, {"vmaf_v0.6.1"}});
   // That of --aom_ctc v5.0.
   const OptionMap decibels{{"enable_db", "true"}, {"clip_db", "true"}};
