@@ -126,7 +126,7 @@ TEST(AddFeatures, AddsNothingIfAMetricIsMissing) {
   EXPECT_THAT(error_of([&] { add_features(features, load(file)); }), HasSubstr("reads integer_motion2"));
   EXPECT_TRUE(features.requests().empty());
   EXPECT_THAT(error_of([&] { add_features(features, load(linear_model("Cambi_feature_other_score"))); }),
-              HasSubstr("the metric cambi"));
+              HasSubstr("reads Cambi_feature_other_score, which no metric"));
 }
 
 }  // namespace
