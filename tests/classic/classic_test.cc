@@ -63,6 +63,7 @@ class Classic : public DeviceTest {
     for (const Unit& unit : units_) {
       const parity::Outcome outcome = parity::score(*find_metric(metric), options, clip, unit);
       std::vector<double> scores;
+      scores.reserve(outcome.values.size());
       for (const parity::Value& value : outcome.values) scores.push_back(value.value);
       EXPECT_EQ(outcome.refusal + outcome.failure, "");
       EXPECT_THAT(scores, matcher) << metric << " on " << unit.name() << ", " << clip.name;
