@@ -36,6 +36,7 @@ class Scorer {
  public:
   // One table per distorted video; they must outlive the Scorer.
   Scorer(const Plan& plan, std::span<ScoreTable> tables, const ScorerSettings& settings = {});
+  Scorer(const Plan& plan, std::span<ScoreTable* const> tables, const ScorerSettings& settings = {});
   Scorer(const Plan& plan, ScoreTable& table, const ScorerSettings& settings = {})
       : Scorer(plan, std::span(&table, 1), settings) {}
   ~Scorer();
@@ -54,6 +55,10 @@ class Scorer {
 
   // Writes every score of the frames up to `index` that the pictures pushed so far decide.
   void wait_for(uint32_t index);
+
+  // Ends one distorted video as `flush` would. Later frames still need a picture in its place, such as the
+  // reference, which gets no scores.
+  void end_video(int video);
 
   // Ends the stream and writes the remaining scores.
   void flush();

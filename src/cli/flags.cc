@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <cstdlib>
 
 #include "cli/presets.h"
@@ -50,6 +51,38 @@ int to_depth(const char* text) {
   return static_cast<int>(depth);
 }
 
+// `names` are in the order of the enumeration.
+template <class Enum>
+Enum to_choice(std::string_view text, std::initializer_list<std::string_view> names) {
+  const auto* found = std::ranges::find(names, text);
+  if (found == names.end()) fail_usage("must be one of {}, not \"{}\"", fmt::join(names, ", "), text);
+  return static_cast<Enum>(found - names.begin());
+}
+
+input::Size to_size(std::string_view text) {
+  const auto side = [&](std::string_view digits) {
+    int value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error != std::errc() || end != digits.data() + digits.size() || value < 1 || value > Format::kMaxSide)
+      fail_usage("must be a size such as 1920x1080, of at most {} a side, not \"{}\"", Format::kMaxSide,
+                 text);
+    return value;
+  };
+  const size_t cross = std::min(text.find_first_of("xX:"), text.size());
+  return {side(text.substr(0, cross)), side(text.substr(std::min(cross + 1, text.size())))};
+}
+
+// The text becomes a part of a filter graph, so nothing else may pass.
+std::string to_scaler(std::string_view text) {
+  to_choice<int>(text.substr(0, text.find('+')), {"area", "bicubic", "bicublin", "bilinear", "fast_bilinear",
+                                                  "gauss", "lanczos", "neighbor", "sinc", "spline"});
+  for (size_t plus = text.find('+'); plus != std::string_view::npos; plus = text.find('+', plus + 1)) {
+    to_choice<int>(text.substr(plus + 1, text.find('+', plus + 1) - plus - 1),
+                   {"accurate_rnd", "bitexact", "full_chroma_inp", "full_chroma_int"});
+  }
+  return std::string(text);
+}
+
 std::string backend_choices() { return fmt::format("auto, cpu, {}", fmt::join(backend_names(), ", ")); }
 
 std::string to_backend(std::string_view text) {
@@ -66,7 +99,8 @@ auto set(T Owner::*member, T value) {
 
 std::vector<Flag> input_flags() {
   return {
-      {"reference", 'r', "FILE", "the source video: Y4M or raw; - is standard input",
+      {"reference", 'r', "FILE",
+       "the source video: Y4M, raw, or anything that FFmpeg decodes; - is standard input",
        [](Arguments& to, const char* value) { to.input.reference = value; }},
       {"distorted", 'd', "FILE", "the video to judge; repeat it for the renditions of a ladder",
        [](Arguments& to, const char* value) { to.input.distorted.emplace_back(value); }},
@@ -84,6 +118,46 @@ std::vector<Flag> input_flags() {
        [](Arguments& to, const char* value) { to.input.skip_reference = to_unsigned(value); }},
       {"frame_skip_dist", 0, "N", "discard the first N frames of the distorted video",
        [](Arguments& to, const char* value) { to.input.skip_distorted = to_unsigned(value); }},
+  };
+}
+
+std::vector<Flag> conversion_flags() {
+  using input::HardwareDecoding;
+  using input::InputSettings;
+  const auto enable = [](bool InputSettings::*member) {
+    return [=](Arguments& to, const char* /*value*/) { to.input.*member = true; };
+  };
+  return {
+      {"pair", 0, "RULE", "pair frames by order or by time (default: auto, by order while the times agree)",
+       [](Arguments& to, const char* value) {
+         to.input.pairing = to_choice<input::Pairing>(value, {"auto", "order", "time"});
+       },
+       kLater},
+      {"align", 0, "", "leave out frames where the pictures show that one video is ahead",
+       enable(&InputSettings::align), kLater},
+      {"shortest", 0, "", "stop where the shorter video ends", enable(&InputSettings::shortest), kLater},
+      {"scaler", 0, "FLAGS",
+       "of libswscale, such as lanczos or bicubic+accurate_rnd+bitexact (default: bicubic)",
+       [](Arguments& to, const char* value) { to.input.scaler = to_scaler(value); }, kLater},
+      {"display", 0, "WxH", "scale both videos to this size",
+       [](Arguments& to, const char* value) { to.input.display = to_size(value); }, kLater},
+      {"crop", 0, "", "if only the width or the height differs, cut the larger video to size",
+       enable(&InputSettings::crop), kLater},
+      {"crop_offset", 0, "N", "crop from N samples below the top, or right of the left edge",
+       [](Arguments& to, const char* value) {
+         to.input.crop = true;
+         to.input.crop_offset = to_unsigned(value) == 0 ? 0 : to_side(value);
+       },
+       kLater},
+      {"deinterlace", 0, "", "deinterlace interlaced videos first", enable(&InputSettings::deinterlace),
+       kLater},
+      {"allow_decode_errors", 0, "", "score damaged frames, and list them",
+       enable(&InputSettings::allow_decode_errors), kLater},
+      {"hwdec", 0, "WHEN", "decode on an NVIDIA GPU: auto, on or off (default: auto)",
+       [](Arguments& to, const char* value) {
+         to.input.hardware_decoding = to_choice<HardwareDecoding>(value, {"auto", "on", "off"});
+       },
+       kLater},
   };
 }
 
@@ -158,6 +232,7 @@ std::vector<Flag> hardware_flags() {
 
 std::vector<FlagGroup> flag_groups() {
   return {{"Input", input_flags()},
+          {"Pairing and conversion", conversion_flags()},
           {"Scores", score_flags()},
           {"Output", output_flags()},
           {"Reports", report_flags()},

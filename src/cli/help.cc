@@ -11,6 +11,7 @@ namespace {
 constexpr std::string_view kModelSyntax = R"(
 A MODEL is items joined by colons, such as version=vmaf_v0.6.1:name=phone:enable_transform
   version=NAME                a built-in model
+  auto                        the v1 model that suits the size and the frame rate
   path=FILE                   a model file; put it in quotes if it has a colon
   name=NAME                   its column in the log (default: vmaf)
   enable_transform            apply the model's transform, as for phone scores

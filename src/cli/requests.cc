@@ -86,7 +86,9 @@ ModelRequest parse_model(std::string_view text, const WarningSink& warn) {
   ModelRequest model;
   for (const Item& item : split_items(text, text)) {
     const size_t dot = item.key.find('.');
-    if (item.key == "version") {
+    if (item.key == job::kAutomaticModel && !item.value) {
+      model.version = item.key;
+    } else if (item.key == "version") {
       model.version = value_of(item, text);
     } else if (item.key == "path") {
       model.path = value_of(item, text);

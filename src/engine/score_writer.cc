@@ -28,14 +28,20 @@ class ScoreWriter::View final : public FrameScores {
   int age_;
 };
 
-ScoreWriter::ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable> tables) : steps_(steps) {
-  for (ScoreTable& table : tables) {
-    Video& video = videos_.emplace_back(Video{&table, std::vector<Column*>(steps.columns.size())});
+std::vector<ScoreTable*> addresses(std::span<ScoreTable> tables) {
+  std::vector<ScoreTable*> result;
+  for (ScoreTable& table : tables) result.push_back(&table);
+  return result;
+}
+
+ScoreWriter::ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable* const> tables) : steps_(steps) {
+  for (ScoreTable* table : tables) {
+    Video& video = videos_.emplace_back(Video{table, std::vector<Column*>(steps.columns.size())});
     for (const Written written : {Written::kFirstFrame, Written::kSecondFrame, Written::kAtFlush}) {
       for (size_t i = 0; i < steps.columns.size(); ++i) {
         const Plan::Steps::PlannedColumn& planned = steps.columns[i];
         if (planned.written == written)
-          video.columns[i] = &table.column(planned.names.name, planned.names.log_name);
+          video.columns[i] = &table->column(planned.names.name, planned.names.log_name);
       }
     }
     const int index = static_cast<int>(videos_.size()) - 1;
@@ -46,28 +52,29 @@ ScoreWriter::ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable> tables)
 void ScoreWriter::add(FrameSums frame) {
   recent_.push_front(std::move(frame));
   if (recent_.size() > 2 * FrameScores::kMaxReach + 1) recent_.pop_back();
-  for (const auto& formulas : steps_.formulas) run(formulas, formulas.lookahead);
   for (int video = 0; video < std::ssize(videos_); ++video) {
+    if (videos_[video].ended) continue;
+    for (const auto& formulas : steps_.formulas) run(formulas, formulas.lookahead, video);
     for (const auto& summary : videos_[video].summaries) summary->add(View(*this, video, 0));
   }
 }
 
-void ScoreWriter::flush() {
-  if (recent_.empty()) return;
+void ScoreWriter::end_video(int video) {
+  if (std::exchange(videos_[video].ended, true) || recent_.empty()) return;
   for (const auto& formulas : steps_.formulas) {
-    for (int age = formulas.lookahead - 1; age >= 0; --age) run(formulas, age);
+    for (int age = formulas.lookahead - 1; age >= 0; --age) run(formulas, age, video);
   }
-  for (const Video& video : videos_) {
-    for (const auto& summary : video.summaries) summary->finish(*video.table);
-  }
+  for (const auto& summary : videos_[video].summaries) summary->finish(*videos_[video].table);
 }
 
-void ScoreWriter::run(const Plan::Steps::Formulas& formulas, int age) {
+void ScoreWriter::flush() {
+  for (int video = 0; video < std::ssize(videos_); ++video) end_video(video);
+}
+
+void ScoreWriter::run(const Plan::Steps::Formulas& formulas, int age, int video) {
   if (age >= std::ssize(recent_) || !(formulas.every_frame || steps_.keeps(recent_[age].index))) return;
-  for (int video = 0; video < std::ssize(videos_); ++video) {
-    View view(*this, video, age);
-    formulas.run(view);
-  }
+  View view(*this, video, age);
+  formulas.run(view);
 }
 
 }  // namespace lockstep

@@ -17,11 +17,16 @@ struct FrameSums {
   std::vector<uint64_t> words;
 };
 
+std::vector<ScoreTable*> addresses(std::span<ScoreTable> tables);
+
 class ScoreWriter {
  public:
-  ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable> tables);
+  ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable* const> tables);
+  ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable> tables)
+      : ScoreWriter(steps, addresses(tables)) {}
 
   void add(FrameSums frame);
+  void end_video(int video);
   void flush();
 
  private:
@@ -30,10 +35,11 @@ class ScoreWriter {
     ScoreTable* table;
     std::vector<Column*> columns;  // by Key
     std::vector<std::unique_ptr<Summary>> summaries;
+    bool ended = false;
   };
 
   // For the frame that is `age` frames older than the newest, if there is one.
-  void run(const Plan::Steps::Formulas& formulas, int age);
+  void run(const Plan::Steps::Formulas& formulas, int age, int video);
 
   const Plan::Steps& steps_;
   std::vector<Video> videos_;

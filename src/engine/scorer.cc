@@ -14,7 +14,7 @@ namespace lockstep {
 
 class Scorer::Stream {
  public:
-  Stream(const Plan& plan, std::span<ScoreTable> tables, const ScorerSettings& settings)
+  Stream(const Plan& plan, std::span<ScoreTable* const> tables, const ScorerSettings& settings)
       : plan_(plan),
         steps_(plan_.steps()),
         on_sums_(settings.on_sums),
@@ -66,6 +66,14 @@ class Scorer::Stream {
       while (std::ranges::any_of(in_flight_, [&](const FrameSums& frame) { return frame.index <= last; })) {
         finish_oldest();
       }
+    });
+  }
+
+  void end_video(int video) {
+    if (video < 0 || video >= steps_.distorted) fail("the plan has no distorted video {}", video);
+    keeping_failure([&] {
+      while (!in_flight_.empty()) finish_oldest();
+      if (!chunk_start_) writer_.end_video(video);
     });
   }
 
@@ -151,6 +159,9 @@ class Scorer::Stream {
 };
 
 Scorer::Scorer(const Plan& plan, std::span<ScoreTable> tables, const ScorerSettings& settings)
+    : Scorer(plan, addresses(tables), settings) {}
+
+Scorer::Scorer(const Plan& plan, std::span<ScoreTable* const> tables, const ScorerSettings& settings)
     : stream_(std::make_unique<Stream>(plan, tables, settings)) {}
 
 Scorer::~Scorer() = default;
@@ -162,6 +173,8 @@ void Scorer::push(uint32_t index, const Picture& reference, std::span<const Pict
 }
 
 void Scorer::wait_for(uint32_t index) { stream_->wait_for(index); }
+
+void Scorer::end_video(int video) { stream_->end_video(video); }
 
 void Scorer::flush() { stream_->flush(); }
 

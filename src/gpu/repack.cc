@@ -33,7 +33,7 @@ Repacker::Repacker(Device& device, const Format& format)
 
 Dispatch Repacker::dispatch(const Component& from, const SampleBits& bits, const Picture& to,
                             int plane) const {
-  const kernel::Params params{from.first, repack_words(bits, to, plane), from.pitch, from.step};
+  const kernel::Params params{from.first, repack_words(bits, to, plane), from.pitch, from.step, from.raise};
   Dispatch dispatch{0, &kernel_, repack_groups(to.format(), plane), {}};
   std::memcpy(dispatch.params.data(), &params, sizeof params);
   return dispatch;

@@ -15,6 +15,7 @@ struct Component {
   Address first = 0;
   int pitch = 0;  // in bytes
   int step = 1;   // in samples
+  int raise = 0;  // if not 0, the samples are bytes, which a deeper picture gets shifted left by this
 };
 
 // Where a sample lies in its byte or 16-bit word. The other bits are dropped.

@@ -1,8 +1,11 @@
-# Not a component of the library: FFmpeg links libvmaf, and inputs may one day need FFmpeg.
+# Not a component of the library: FFmpeg links libvmaf, and inputs may need FFmpeg.
 add_library(lockstep_input STATIC
-  byte_source.cc inputs.cc pair_reader.cc pipe_source.cc planar_source.cc raw_source.cc samples.cc source.cc
-  widen.cc y4m_header.cc y4m_source.cc)
+  alignment.cc byte_source.cc decoding.cc inputs.cc match.cc open_source.cc pair_reader.cc pairer.cc pipe_source.cc
+  planar_source.cc raw_source.cc read_ahead.cc samples.cc source.cc surfaces.cc tee.cc thumbnail.cc timing.cc widen.cc
+  y4m_header.cc y4m_source.cc)
 target_link_libraries(lockstep_input PUBLIC lockstep)
+set_source_files_properties(decoding.cc PROPERTIES
+  COMPILE_DEFINITIONS LOCKSTEP_DECODER_FROM_PROGRAMS="../lib/lockstep/decoder.so")
 
-# Its loops are plain enough for the compiler to vectorise, which g++ does only at this level.
-set_source_files_properties(samples.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+# Their loops are plain enough for the compiler to vectorise, which g++ does only at this level.
+set_source_files_properties(samples.cc thumbnail.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)

@@ -1,49 +1,67 @@
-// Opens a reference and a distorted video, and makes sure that they can be compared.
+// Opens a reference and its distorted videos, and makes sure that they can be compared.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string>
+#include <vector>
 
-#include "input/settings.h"
-#include "input/source.h"
+#include "input/match.h"
 
 namespace lockstep::input {
 
 class Inputs {
  public:
-  struct Side {
+  // Reads the headers. Throws an Error that names the file, the cause and the remedy. Each rendition has a
+  // voice, which also hears what is said about the reference.
+  Inputs(InputSettings settings, std::vector<Voice> voices, unsigned threads);
+
+  // As stored.
+  const SourceInfo& reference() const { return reference_.info; }
+  const SourceInfo& distorted(size_t rendition) const { return renditions_.at(rendition).video.info; }
+
+  // Decides a rendition's conversions. Call it for each, before all that follows.
+  const Match& match(size_t rendition, int least_depth = 8);
+
+  // Whether the two get the same reference pictures, frame for frame, until one of them ends.
+  bool pair_alike(size_t one, size_t other);
+
+  // Where all metrics run on a CUDA device.
+  bool prefers_hardware_decoding() const;
+
+  // An estimate, if sizes, headers or the settings give one.
+  std::optional<uint64_t> expected_pairs(size_t rendition) const;
+
+ private:
+  friend class PairReader;
+
+  struct Video {
     std::unique_ptr<Source> source;
+    SourceInfo info;
     uint32_t skip = 0;
   };
 
-  // Reads the headers. Throws an Error that names the file, the cause and the remedy.
-  Inputs(InputSettings settings, WarningSink warn, const WarningSink& announce);
+  // How a rendition will pair, as far as packet times tell.
+  struct Forecast {
+    bool by_order = false;
+    std::optional<std::vector<size_t>>
+        matches;  // the reference frames otherwise, if the pictures have no say
+  };
 
-  const WarningSink& warn() const { return warn_; }
-  const SourceInfo& stored(size_t side) const { return stored_.at(side); }
+  struct Rendition {
+    Video video;
+    Voice voice;
+    Match match;
+    std::optional<Forecast> forecast;
+  };
 
-  // Of both videos, after any conversion.
-  const Format& format() const { return sides_[0].source->info().format; }
-
-  // An estimate, if sizes, headers or the settings give one.
-  std::optional<uint64_t> expected_pairs() const;
-
-  const InputSettings& settings() const { return settings_; }
-
-  // The reference, then the distorted video.
-  std::array<Side, 2>& sides() { return sides_; }
-
- private:
-  void check_raw_size(const Side& side, const Side& other) const;
-  void match_depths(const WarningSink& announce);
+  void check_raw_size(const Video& side, const Video& other, const Voice& voice) const;
+  const Forecast& forecast(size_t index);
 
   InputSettings settings_;
-  WarningSink warn_;
-  std::array<SourceInfo, 2> stored_;
-  std::array<Side, 2> sides_;
+  unsigned threads_;
+  Video reference_;
+  std::vector<Rendition> renditions_;
 };
 
 }  // namespace lockstep::input

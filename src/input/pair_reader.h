@@ -1,58 +1,77 @@
-// Pairs the frames of two videos by order, reading ahead where files allow it.
+// Reads the pairs of all renditions side by side, and the reference once.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <deque>
-#include <future>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "core/thread_pool.h"
 #include "input/inputs.h"
 
 namespace lockstep::input {
 
-struct Pair {
-  uint32_t index = 0;  // from 0, whatever was skipped
-  Picture reference;
-  Picture distorted;
+class Pairer;
+
+// Renditions that pair alike.
+struct Group {
+  std::vector<size_t> renditions;
+  Destination destination;
 };
 
-struct UnequalLengths {
-  std::string shorter;  // paths
-  std::string longer;
+// One frame of a group, or its end.
+struct Pairs {
+  size_t group = 0;
+  uint32_t index = 0;              // from 0, whatever was skipped
+  Picture reference;               // empty at the end
+  std::vector<Picture> distorted;  // by member; empty for one that has ended
 };
+
+enum class Access { kSequential, kScattered };
 
 class PairReader {
  public:
-  // The inputs must outlive it, and the pool has their format. With fewer than two threads it starts none.
-  PairReader(Inputs& inputs, PicturePool pool, unsigned threads);
-
-  // Null at the end. Throws if a frame is damaged, or if there is not even one pair.
-  std::optional<Pair> next();
-
-  // Once the end is reached: set if one video had frames left.
-  const std::optional<UnequalLengths>& unequal_lengths() const { return unequal_lengths_; }
-
- private:
-  struct Pending {
-    Pair pair;
-    std::vector<std::future<void>> fills;
+  // What is known of a rendition after its latest pair.
+  struct Progress {
+    std::optional<double> time;  // seconds since its first frame
+    std::optional<double> bitrate;
+    std::string ended_early;  // libvmaf's line, if Y4M or raw videos differ in length
   };
 
+  // Takes the sources of the inputs, which must outlive it. With fewer than two threads it starts none.
+  PairReader(Inputs& inputs, std::vector<Group> groups, uint32_t first_pair = 0,
+             Access access = Access::kSequential);
+  ~PairReader();
+  PairReader(const PairReader&) = delete;
+  PairReader& operator=(const PairReader&) = delete;
+
+  // Null once every group has ended. Throws if a frame is damaged, or if videos do not belong together.
+  std::optional<Pairs> next();
+
+  // Passes over the pairs before this one. With scattered access it seeks, where that is exact.
+  void advance_to(uint32_t index);
+
+  const Progress& progress(size_t rendition) const { return progress_.at(rendition); }
+
+ private:
+  std::unique_ptr<Source> prepare(std::unique_ptr<Source> source, const Recipe& recipe, bool shared) const;
+  std::unique_ptr<Source> overlap(std::unique_ptr<Source> source, bool converted, bool shared) const;
+  bool one_reference_recipe() const;
+  std::vector<std::unique_ptr<Source>> branch_reference();
   void skip_leading_frames();
-  bool start_pair();
+  std::optional<size_t> hindmost_group();
+  std::optional<Pairs> step(size_t group);
 
   Inputs& inputs_;
-  PicturePool pool_;
-  size_t window_;  // pairs being read at once
-  uint32_t started_ = 0;
-  bool ended_ = false;
-  std::optional<UnequalLengths> unequal_lengths_;
-  std::deque<Pending> pending_;
-  ThreadPool readers_;
+  std::vector<Group> groups_;
+  std::vector<uint32_t> next_index_;              // by group
+  std::vector<std::unique_ptr<Pairer>> pairers_;  // by rendition; null once it has ended
+  std::vector<Progress> progress_;
+  unsigned threads_;
+  bool decodes_on_device_ = false;
+  bool can_jump_ = false;
+  uint32_t first_wanted_ = 0;
 };
 
 }  // namespace lockstep::input

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 #include <vector>
 
 #include "core/arithmetic.h"
@@ -49,24 +50,44 @@ uint64_t stored_frame_bytes(const Format& format) {
   return bytes;
 }
 
-std::optional<Frame> PlanarSource::next(const PicturePool& pool) {
-  if (!begin_frame(*bytes_, next_frame_)) return std::nullopt;
-  const uint64_t frame = next_frame_++;
-  const std::shared_ptr<ByteSource> cursor = bytes_->fork();
-  if (!cursor) {
-    const Picture picture = pool.take();
-    read_frame(*bytes_, frame, picture);
-    return Frame{picture};
+void PlanarSource::start(const Destination& destination) {
+  Format format = info_.format;
+  if (destination.odd_chroma) {
+    format.width += format.width % 2;
+    format.height += format.height % 2;
   }
-  require_whole(frame, bytes_->skip(frame_bytes_));
-  const Picture picture = pool.take();
-  return Frame{picture, [this, cursor, frame, picture] { read_frame(*cursor, frame, picture); }};
+  pool_ = destination.pool(format);
 }
 
-bool PlanarSource::skip() {
-  if (!begin_frame(*bytes_, next_frame_)) return false;
-  require_whole(next_frame_++, bytes_->skip(frame_bytes_));
-  return true;
+std::optional<Frame> PlanarSource::next(const Voice& voice) {
+  if (!begin_frame(*bytes_, next_frame_, voice)) return std::nullopt;
+  const uint64_t number = next_frame_++;
+  const std::shared_ptr<ByteSource> cursor = bytes_->fork();
+  if (cursor) require_whole(number, bytes_->skip(frame_bytes_));
+  Frame frame{.picture = pool_->take(), .time = static_cast<int64_t>(number)};
+  if (const Picture whole = frame.picture; whole.format() != info_.format) {
+    frame.picture = Picture(info_.format, {whole.plane(0), whole.plane(1), whole.plane(2)},
+                            std::make_shared<Picture>(whole));
+  }
+  if (cursor) {
+    frame.fill = [this, cursor, number, picture = frame.picture] { read_frame(*cursor, number, picture); };
+  } else {
+    read_frame(*bytes_, number, frame.picture);
+  }
+  return frame;
+}
+
+uint64_t PlanarSource::skip(uint64_t count, const Voice& voice) {
+  uint64_t done = 0;
+  for (; done < count && begin_frame(*bytes_, next_frame_, voice); ++done)
+    require_whole(next_frame_++, bytes_->skip(frame_bytes_));
+  return done;
+}
+
+const std::vector<int64_t>& PlanarSource::packet_times() {
+  times_.resize(info_.most_frames.value_or(0));
+  std::iota(times_.begin(), times_.end(), 0);
+  return times_;
 }
 
 void PlanarSource::read_frame(ByteSource& bytes, uint64_t frame, const Picture& picture) const {
@@ -81,8 +102,10 @@ uint64_t PlanarSource::read_plane(ByteSource& bytes, uint64_t frame, const Pictu
                                   int plane) const {
   const Format& format = info_.format;
   const Plane& target = picture.plane(plane);
-  const int rows = format.plane_height(plane);
-  const size_t kept = size_t{1} * format.plane_width(plane) * format.sample_bytes();
+  const Format& extent = plane > 0 ? pool_->format() : format;
+  const int rows = extent.chroma == Chroma::k420 ? extent.plane_height(plane) : format.plane_height(plane);
+  const size_t kept = size_t{1} * (extent.chroma == Chroma::k444 ? format : extent).plane_width(plane) *
+                      format.sample_bytes();
   const size_t stored = stored_row_bytes(format, plane);
   const bool packed = kept == stored && static_cast<size_t>(target.pitch) == kept;
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "input/byte_source.h"
 #include "input/source.h"
 
 namespace lockstep::input {
@@ -14,8 +15,10 @@ uint64_t stored_frame_bytes(const Format& format);
 class PlanarSource : public Source {
  public:
   const SourceInfo& info() const override { return info_; }
-  std::optional<Frame> next(const PicturePool& pool) override;
-  bool skip() override;
+  void start(const Destination& destination) override;
+  std::optional<Frame> next(const Voice& voice) override;
+  uint64_t skip(uint64_t count, const Voice& voice) override;
+  const std::vector<int64_t>& packet_times() override;
 
  protected:
   // `frame_bytes` counts the planes alone, any alpha included.
@@ -23,7 +26,7 @@ class PlanarSource : public Source {
       : bytes_(std::move(bytes)), info_(std::move(info)), frame_bytes_(frame_bytes) {}
 
   // Moves to the first sample of the frame; false if the video has ended.
-  virtual bool begin_frame(ByteSource& bytes, uint64_t frame) = 0;
+  virtual bool begin_frame(ByteSource& bytes, uint64_t frame, const Voice& voice) = 0;
 
  private:
   void read_frame(ByteSource& bytes, uint64_t frame, const Picture& picture) const;
@@ -35,6 +38,8 @@ class PlanarSource : public Source {
   SourceInfo info_;
   uint64_t frame_bytes_;
   uint64_t next_frame_ = 0;
+  std::optional<PicturePool> pool_;  // of an even size if odd chroma is kept
+  std::vector<int64_t> times_;
 };
 
 }  // namespace lockstep::input

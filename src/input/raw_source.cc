@@ -104,47 +104,49 @@ bool looks_deeper(const Picture& picture) {
 
 class RawSource final : public PlanarSource {
  public:
-  RawSource(std::unique_ptr<ByteSource> bytes, const SourceInfo& info, WarningSink warn)
-      : PlanarSource(std::move(bytes), info, stored_frame_bytes(info.format)), warn_(std::move(warn)) {}
+  RawSource(std::unique_ptr<ByteSource> bytes, const SourceInfo& info)
+      : PlanarSource(std::move(bytes), info, stored_frame_bytes(info.format)) {}
 
-  std::optional<Frame> next(const PicturePool& pool) override {
-    std::optional<Frame> frame = PlanarSource::next(pool);
+  std::optional<Frame> next(const Voice& voice) override {
+    std::optional<Frame> frame = PlanarSource::next(voice);
     if (frame && !std::exchange(inspected_, true)) {
       if (frame->fill) std::exchange(frame->fill, nullptr)();
-      inspect(frame->picture);
+      inspect(frame->picture, voice);
     }
     return frame;
   }
 
  private:
-  bool begin_frame(ByteSource& bytes, uint64_t /*frame*/) override { return !bytes.peek(1).empty(); }
+  bool begin_frame(ByteSource& bytes, uint64_t /*frame*/, const Voice& /*voice*/) override {
+    return !bytes.peek(1).empty();
+  }
 
-  void inspect(const Picture& picture) const {
+  void inspect(const Picture& picture, const Voice& voice) const {
     const Format& format = picture.format();
     if (looks_deeper(picture)) {
-      warn_(fmt::format("\"{}\" is read as 8-bit, but its bytes pair up like deeper samples; try -b 10",
-                        info().path));
+      voice.warn(fmt::format("\"{}\" is read as 8-bit, but its bytes pair up like deeper samples; try -b 10",
+                             info().path));
     } else if (looks_transposed(picture)) {
-      warn_(fmt::format("\"{0}\" is read as {1}x{2}, but its rows look {2} samples long; try -w {2} -h {1}",
-                        info().path, format.width, format.height));
+      voice.warn(
+          fmt::format("\"{0}\" is read as {1}x{2}, but its rows look {2} samples long; try -w {2} -h {1}",
+                      info().path, format.width, format.height));
     }
   }
 
-  WarningSink warn_;
   bool inspected_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> open_raw(std::unique_ptr<ByteSource> bytes, const Format& format,
-                                 const WarningSink& warn) {
+std::unique_ptr<Source> open_raw(std::unique_ptr<ByteSource> bytes, const Format& format) {
   format.check();
   SourceInfo info{.path = bytes->path(), .kind = Kind::kRaw, .format = format};
   if (const std::optional<uint64_t> size = bytes->remaining()) {
+    info.seekable = true;
     info.most_frames = *size / stored_frame_bytes(format);
     info.size_problem = describe_size_problem(info, *size);
   }
-  return std::make_unique<RawSource>(std::move(bytes), info, warn);
+  return std::make_unique<RawSource>(std::move(bytes), info);
 }
 
 }  // namespace lockstep::input

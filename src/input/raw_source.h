@@ -3,11 +3,11 @@
 
 #include <memory>
 
+#include "input/byte_source.h"
 #include "input/source.h"
 
 namespace lockstep::input {
 
-std::unique_ptr<Source> open_raw(std::unique_ptr<ByteSource> bytes, const Format& format,
-                                 const WarningSink& warn);
+std::unique_ptr<Source> open_raw(std::unique_ptr<ByteSource> bytes, const Format& format);
 
 }  // namespace lockstep::input

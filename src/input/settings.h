@@ -26,8 +26,7 @@ struct InputSettings {
 
   uint32_t skip_reference = 0;  // leading frames to discard
   uint32_t skip_distorted = 0;
-  uint32_t first_pair = 0;  // earlier pairs are passed over, by seeking where that is exact
-  uint32_t max_pairs = 0;   // counted from pair 0; 0 is all
+  uint32_t max_pairs = 0;  // 0 is all
   Pairing pairing = Pairing::kAuto;
   bool align = false;
   bool shortest = false;

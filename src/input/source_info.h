@@ -38,11 +38,13 @@ struct SourceInfo {
   std::string codec;  // of a decoded video
   Format format;      // upright, and as the nearest planar format that loses nothing
   Scan scan = Scan::kUnknown;
+  bool bottom_field_first = false;
   Colour colour;
   bool rgb = false;
   std::optional<double> frame_rate;  // as declared
   std::optional<double> sample_aspect;
   std::optional<Ratio> time_base;  // seconds per tick, if the frames have times
+
   bool seekable = false;
 
   // Whole frames, if the size of the file tells. Tags between the frames can make it too high.

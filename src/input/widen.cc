@@ -1,5 +1,6 @@
 #include "input/widen.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "input/samples.h"
@@ -20,40 +21,59 @@ void widen_picture(const Picture& narrow, const Picture& wide, bool repeat_top_b
   }
 }
 
-class WidenedSource final : public Source {
+template <class Sample>
+void fill_neutral_chroma(const Picture& picture) {
+  const Format& format = picture.format();
+  for (int plane = 1; plane < format.planes() && picture.plane(plane).data != nullptr; ++plane) {
+    for (int y = 0; y < format.plane_height(plane); ++y)
+      std::fill_n(picture.plane(plane).row<Sample>(y), format.plane_width(plane), 1 << (format.depth - 1));
+  }
+}
+
+void convert(const Picture& narrow, const Picture& wide, bool repeat_top_bits) {
+  const bool deep = wide.format().depth > 8;
+  if (deep) {
+    (narrow.format().depth > 8 ? widen_picture<uint16_t> : widen_picture<uint8_t>)(narrow, wide,
+                                                                                   repeat_top_bits);
+  } else {
+    copy_planes(narrow, wide, 1);
+  }
+  if (narrow.format().planes() == 1)
+    (deep ? fill_neutral_chroma<uint16_t> : fill_neutral_chroma<uint8_t>)(wide);
+}
+
+class Widening final : public Stage {
  public:
-  WidenedSource(std::unique_ptr<Source> source, int depth, bool repeat_top_bits)
-      : source_(std::move(source)), info_(source_->info()), repeat_top_bits_(repeat_top_bits) {
-    info_.format.depth = depth;
+  Widening(std::unique_ptr<Source> source, const Format& format, bool repeat_top_bits)
+      : Stage(std::move(source)), repeat_top_bits_(repeat_top_bits) {
+    own_info().format = format;
   }
 
-  const SourceInfo& info() const override { return info_; }
-  bool skip() override { return source_->skip(); }
+  void start(const Destination& destination) override {
+    pool_ = destination.pool(info().format);
+    upstream().start(destination);
+  }
 
-  std::optional<Frame> next(const PicturePool& pool) override {
-    if (!narrow_pool_) narrow_pool_.emplace(source_->info().format, pool.planes());
-    std::optional<Frame> narrow = source_->next(*narrow_pool_);
-    if (!narrow) return std::nullopt;
-    const Picture wide = pool.take();
-    return Frame{wide, [this, narrow = std::move(*narrow), wide] {
-                   if (narrow.fill) narrow.fill();
-                   const bool deep = narrow.picture.format().depth > 8;
-                   (deep ? widen_picture<uint16_t> : widen_picture<uint8_t>)(narrow.picture, wide,
-                                                                             repeat_top_bits_);
-                 }};
+  std::optional<Frame> next(const Voice& voice) override {
+    std::optional<Frame> frame = upstream().next(voice);
+    if (!frame || frame->picture.format() == info().format) return frame;
+    const Picture narrow = std::exchange(frame->picture, pool_->take());
+    frame->fill = [this, fill = std::move(frame->fill), narrow, wide = frame->picture] {
+      if (fill) fill();
+      convert(narrow, wide, repeat_top_bits_);
+    };
+    return frame;
   }
 
  private:
-  std::unique_ptr<Source> source_;
-  SourceInfo info_;
   bool repeat_top_bits_;
-  std::optional<PicturePool> narrow_pool_;
+  std::optional<PicturePool> pool_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> widen(std::unique_ptr<Source> source, int depth, bool repeat_top_bits) {
-  return std::make_unique<WidenedSource>(std::move(source), depth, repeat_top_bits);
+std::unique_ptr<Source> widen(std::unique_ptr<Source> source, const Format& format, bool repeat_top_bits) {
+  return std::make_unique<Widening>(std::move(source), format, repeat_top_bits);
 }
 
 }  // namespace lockstep::input

@@ -25,13 +25,13 @@ int parse_side(std::string_view tag) {
   return *side;
 }
 
-// The rate decides no score, so a malformed one is merely unknown.
-std::optional<double> parse_rate(std::string_view text) {
+// A malformed one is merely unknown.
+std::optional<Ratio> parse_ratio(std::string_view text) {
   const size_t colon = text.find(':');
   if (colon == std::string_view::npos) return std::nullopt;
-  const double frames = parse_integer<uint32_t>(text.substr(0, colon)).value_or(0);
-  const double seconds = parse_integer<uint32_t>(text.substr(colon + 1)).value_or(0);
-  return frames > 0 && seconds > 0 ? std::optional(frames / seconds) : std::nullopt;
+  const Ratio ratio{parse_integer<int32_t>(text.substr(0, colon)).value_or(0),
+                    parse_integer<int32_t>(text.substr(colon + 1)).value_or(0)};
+  return ratio.numerator > 0 && ratio.denominator > 0 ? std::optional(ratio) : std::nullopt;
 }
 
 Scan parse_scan(std::string_view tag) {
@@ -79,6 +79,8 @@ Y4mHeader parse_y4m_header(std::string_view line) {
   Y4mHeader header{.info = {.scan = Scan::kProgressive, .colour = {.range = Range::kLimited}}};
   std::optional<int> width;
   std::optional<int> height;
+  std::optional<Ratio> rate;
+  std::optional<Ratio> aspect;
   std::optional<std::string_view> colour;
   std::string_view old_colour = "420";
 
@@ -88,7 +90,9 @@ Y4mHeader parse_y4m_header(std::string_view line) {
     line.remove_prefix(std::min(line.size(), tag.size() + 1));
     if (tag.starts_with('W')) width = parse_side(tag);
     if (tag.starts_with('H')) height = parse_side(tag);
-    if (tag.starts_with('F')) header.info.frame_rate = parse_rate(tag.substr(1));
+    if (tag.starts_with('F')) rate = parse_ratio(tag.substr(1));
+    if (tag.starts_with('A')) aspect = parse_ratio(tag.substr(1));
+    if (tag == "Ib") header.info.bottom_field_first = true;
     if (tag.starts_with('I')) header.info.scan = parse_scan(tag);
     if (tag.starts_with('C')) colour = tag.substr(1);
     if (tag.starts_with(kOldColourTag)) old_colour = tag.substr(kOldColourTag.size());
@@ -99,6 +103,11 @@ Y4mHeader parse_y4m_header(std::string_view line) {
   if (!width || !height) fail("the header has no {} tag", width ? "H (height)" : "W (width)");
   header.info.format.width = *width;
   header.info.format.height = *height;
+  if (rate) {
+    header.info.frame_rate = rate->value();
+    header.info.time_base = {rate->denominator, rate->numerator};
+  }
+  if (aspect) header.info.sample_aspect = aspect->value();
   parse_colour(colour.value_or(old_colour), header);
   header.info.format.check();
   return header;

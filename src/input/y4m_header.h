@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "input/source.h"
+#include "input/source_info.h"
 
 namespace lockstep::input {
 

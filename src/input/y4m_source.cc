@@ -31,22 +31,21 @@ std::string read_line(ByteSource& bytes, size_t known, std::string_view what) {
 class Y4mSource final : public PlanarSource {
  public:
   Y4mSource(std::unique_ptr<ByteSource> bytes, const SourceInfo& info, uint64_t frame_bytes,
-            std::string header, WarningSink warn)
+            std::string header)
       : PlanarSource(std::move(bytes), info, frame_bytes),
         header_(std::move(header)),
-        warn_(std::move(warn)),
         promised_frames_(info.promised_frames.value_or(0)) {}
 
  private:
-  bool begin_frame(ByteSource& bytes, uint64_t frame) override {
+  bool begin_frame(ByteSource& bytes, uint64_t frame, const Voice& voice) override {
     try {
       if (read_marker(bytes)) return true;
     } catch (const Error& error) {
       fail(error.code(), "\"{}\", frame {}: {}", info().path, frame, error.what());
     }
     if (frame < promised_frames_) {
-      warn_(fmt::format("\"{}\" ends after {} frames, but its header promises {} (XLENGTH)", info().path,
-                        frame, promised_frames_));
+      voice.warn(fmt::format("\"{}\" ends after {} frames, but its header promises {} (XLENGTH)", info().path,
+                             frame, promised_frames_));
     }
     return false;
   }
@@ -77,13 +76,12 @@ class Y4mSource final : public PlanarSource {
   }
 
   std::string header_;
-  WarningSink warn_;
   uint64_t promised_frames_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> open_y4m(std::unique_ptr<ByteSource> bytes, const WarningSink& warn) {
+std::unique_ptr<Source> open_y4m(std::unique_ptr<ByteSource> bytes) {
   std::string line;
   Y4mHeader header;
   try {
@@ -97,9 +95,10 @@ std::unique_ptr<Source> open_y4m(std::unique_ptr<ByteSource> bytes, const Warnin
   const uint64_t alpha_bytes = header.alpha ? uint64_t{1} * info.format.width * info.format.height : 0;
   const uint64_t frame_bytes = stored_frame_bytes(info.format) + alpha_bytes;
   if (const std::optional<uint64_t> size = bytes->remaining()) {
+    info.seekable = true;
     info.most_frames = *size / (frame_bytes + kBareMarker.size());
   }
-  return std::make_unique<Y4mSource>(std::move(bytes), info, frame_bytes, std::move(line), warn);
+  return std::make_unique<Y4mSource>(std::move(bytes), info, frame_bytes, std::move(line));
 }
 
 }  // namespace lockstep::input

@@ -9,144 +9,216 @@
 
 #include "core/fail.h"
 #include "core/thread_pool.h"
-#include "engine/steps.h"
-#include "input/pair_reader.h"
+#include "input/byte_source.h"
+#include "job/group_run.h"
 #include "job/models.h"
-#include "lockstep/scorer.h"
 
 namespace lockstep::job {
 
 struct Job::State {
   WarningSink sink(size_t rendition, std::vector<std::string> Rendition::*list, const WarningSink& out) {
     return [this, rendition, list, &out](std::string_view text) {
+      const std::scoped_lock lock(mutex);
       std::vector<std::string>& kept = renditions[rendition].*list;
       if (std::ranges::count(kept, text) == 0) kept.emplace_back(text);
       if (said.emplace(text).second) out(text);
     };
   }
 
-  input::InputSettings alone(size_t rendition) const {
-    input::InputSettings one = settings.input;
-    one.distorted = {settings.input.distorted[rendition]};
-    return one;
-  }
+  void open();
+  void describe(size_t index, const std::vector<Model>& named_models);
+  void form_groups();
+  DeviceHandle select_device() const;
+  void plan(input::Group& group, const DeviceHandle& device);
+  std::optional<uint64_t> expected_pairs() const;
+  void score(const Observer& observer, Outcome& outcome);
 
   Settings settings;
   Hooks hooks;
   unsigned threads = 0;
   std::set<std::string, std::less<>> said;
   std::vector<Rendition> renditions;
-  std::deque<input::Inputs> inputs;
-  std::mutex scoring;
-  std::function<void()> settle;
+  std::vector<input::Voice> voices;
+  std::vector<int> least_depths;
+  std::optional<input::Inputs> inputs;
+  std::vector<input::Group> groups;
+
+  std::recursive_mutex mutex;  // held for all but reading
+  std::deque<GroupRun> runs;
 };
 
-Job::Job(Settings settings, Hooks hooks) : state_(std::make_unique<State>()) {
-  State& state = *state_;
-  state.settings = std::move(settings);
-  state.hooks = std::move(hooks);
-  const Settings& asked = state.settings;
-  state.threads = asked.threads.value_or(usable_cores());
-  state.renditions.resize(asked.input.distorted.size());
-  for (size_t i = 0; i < state.renditions.size(); ++i) {
-    Rendition& rendition = state.renditions[i];
-    const WarningSink warn = state.sink(i, &Rendition::warnings, state.hooks.warn);
-    rendition.models = load_models(asked.models, warn);
-    for (const ModelRequest& request : asked.models) rendition.model_labels.push_back(request.label());
-    const Features features = gather_features(rendition.models, asked.features, warn);
-    const input::Inputs& inputs = state.inputs.emplace_back(
-        state.alone(i), warn, state.sink(i, &Rendition::conversions, state.hooks.announce));
-    rendition.video = inputs.stored(1);
-    rendition.name = rendition_name(rendition.video.path);
-    rendition.format = inputs.format();
-    Workload workload{.threads = std::clamp(state.threads, 1U, usable_cores())};
-    if (const std::optional<uint64_t> pairs = inputs.expected_pairs()) {
-      workload.samples = static_cast<int64_t>(*pairs / std::max(asked.subsample, 1U)) *
-                         rendition.format.width * rendition.format.height;
+void Job::State::open() {
+  renditions.resize(settings.input.distorted.size());
+  for (size_t i = 0; i < renditions.size(); ++i)
+    voices.push_back(
+        {sink(i, &Rendition::warnings, hooks.warn), sink(i, &Rendition::conversions, hooks.announce)});
+
+  // A mistake in the requests should not wait for a pipe's writer.
+  const WarningSink warn_all = [&](std::string_view text) {
+    for (const input::Voice& voice : voices) voice.warn(text);
+  };
+  const std::vector<Model> named_models = load_models(settings.models, warn_all);
+  gather_features(named_models, settings.features, warn_all);
+
+  inputs.emplace(settings.input, voices, threads);
+  for (size_t i = 0; i < renditions.size(); ++i) describe(i, named_models);
+  form_groups();
+  const DeviceHandle device = select_device();
+  for (input::Group& group : groups) plan(group, device);
+}
+
+void Job::State::describe(size_t index, const std::vector<Model>& named_models) {
+  Rendition& rendition = renditions[index];
+  const input::Voice& voice = voices[index];
+  const input::SourceInfo& reference = inputs->reference();
+  rendition.video = inputs->distorted(index);
+  rendition.name = rendition_name(rendition.video.path);
+
+  rendition.models = named_models;
+  for (size_t i = 0; i < settings.models.size(); ++i) {
+    ModelRequest request = settings.models[i];
+    if (request.version == kAutomaticModel) {
+      request.version = choose_model(reference, rendition.video, settings.input, voice.announce);
+      rendition.models[i] = load_models({&request, 1}, voice.warn).front();
     }
-    rendition.colour = inputs.stored(0).colour;
-    rendition.plan.emplace(
-        features, rendition.format,
-        PlanSettings{.device = state.hooks.select_device(features.named_backend(), workload),
-                     .subsample = asked.subsample,
-                     .cpumask = asked.cpumask,
-                     .warn = warn,
-                     .open_backend = state.hooks.open_backend});
-    rendition.placements = rendition.plan->placements();
+    rendition.model_labels.push_back(request.label());
   }
+
+  const bool decoded =
+      reference.kind == input::Kind::kDecoded || rendition.video.kind == input::Kind::kDecoded;
+  least_depths.push_back(decoded ? least_depth(rendition.models) : 8);
+  const input::Match& match = inputs->match(index, least_depths.back());
+  rendition.format = match.format();
+  rendition.colour = match.colour;
+  if (decoded) describe_encode(rendition, match.distorted, voice.announce);
+  warn_of_hdr(rendition, reference, voice.warn);
+  rendition.features = gather_features(rendition.models, settings.features, voice.warn);
+}
+
+void Job::State::form_groups() {
+  for (size_t i = 0; i < renditions.size(); ++i) {
+    const auto alike = std::ranges::find_if(groups, [&](const input::Group& group) {
+      const size_t other = group.renditions.front();
+      return std::ranges::equal(renditions[i].models, renditions[other].models, {}, &Model::inputs,
+                                &Model::inputs) &&
+             inputs->pair_alike(other, i);
+    });
+    (alike != groups.end() ? *alike : groups.emplace_back()).renditions.push_back(i);
+  }
+}
+
+std::optional<uint64_t> Job::State::expected_pairs() const {
+  uint64_t total = 0;
+  for (size_t i = 0; i < renditions.size(); ++i) {
+    const std::optional<uint64_t> pairs = inputs->expected_pairs(i);
+    if (!pairs) return std::nullopt;
+    total += *pairs - std::min<uint64_t>(*pairs, settings.chunk_start.value_or(0));
+  }
+  return total;
+}
+
+DeviceHandle Job::State::select_device() const {
+  const Rendition& first = renditions.front();
+  Workload workload{.threads = std::clamp(threads, 1U, usable_cores())};
+  if (const std::optional<uint64_t> pairs = expected_pairs())
+    workload.samples = static_cast<int64_t>(*pairs / std::max(settings.subsample, 1U)) * first.format.width *
+                       first.format.height;
+  const bool needs_cuda = settings.input.hardware_decoding == input::HardwareDecoding::kOn;
+  const std::string_view named = first.features.named_backend();
+  DeviceHandle device = hooks.select_device(named.empty() && needs_cuda ? "cuda" : named, workload);
+  if (needs_cuda && (!device || device_info(*device).backend != "cuda"))
+    fail("--hwdec on needs the cuda back end");
+  return device;
+}
+
+void Job::State::plan(input::Group& group, const DeviceHandle& device) {
+  const Rendition& first = renditions[group.renditions.front()];
+  const Plan plan(first.features, first.format,
+                  {.device = device,
+                   .distorted = static_cast<int>(group.renditions.size()),
+                   .subsample = settings.subsample,
+                   .cpumask = settings.cpumask,
+                   .warn =
+                       [&](std::string_view text) {
+                         for (const size_t index : group.renditions) voices[index].warn(text);
+                       },
+                   .open_backend = hooks.open_backend});
+  for (const size_t index : group.renditions) {
+    renditions[index].plan = plan;
+    renditions[index].placements = plan.placements();
+  }
+  const auto placed = [&](std::string_view backend) {
+    return std::ranges::count(plan.placements(), backend, &Placement::backend);
+  };
+  const bool on_device = device && placed(device_info(*device).backend) > 0;
+  const bool all_on_cuda = on_device && placed("cuda") == std::ssize(plan.placements());
+  group.destination = {.chroma = plan.planes() > 1,
+                       .device = on_device ? device : nullptr,
+                       .decode_on_device = all_on_cuda && inputs->prefers_hardware_decoding()};
+}
+
+void Job::State::score(const Observer& observer, Outcome& outcome) {
+  uint32_t first = UINT32_MAX;
+  for (const input::Group& group : groups) {
+    const std::scoped_lock lock(mutex);
+    runs.emplace_back(renditions, group.renditions, settings, threads, observer);
+    first = std::min(first, first_pair(renditions[group.renditions.front()].plan.value(), settings));
+  }
+  const std::optional<uint64_t> expected = expected_pairs();
+  const auto stopped = [&] { return outcome.stopped = observer.should_stop && observer.should_stop(); };
+  input::PairReader reader(*inputs, groups, first);
+  while (!stopped()) {
+    // What stops the job may have ended a pipe's writer too, and that end is not the video's.
+    std::optional<input::Pairs> pairs;
+    try {
+      pairs = reader.next();
+    } catch (const Error&) {
+      if (!stopped()) throw;
+    }
+    if (!pairs || stopped()) break;
+    const std::scoped_lock lock(mutex);
+    outcome.pairs += runs[pairs->group].push(*pairs, reader);
+    if (observer.on_progress) observer.on_progress(outcome.pairs, expected);
+  }
+}
+
+Job::Job(Settings settings, Hooks hooks) : state_(std::make_unique<State>()) {
+  state_->threads = settings.threads.value_or(usable_cores());
+  state_->settings = std::move(settings);
+  state_->hooks = std::move(hooks);
+  state_->open();
 }
 
 Job::~Job() = default;
 
 Outcome Job::run(const Observer& observer) {
   using Clock = std::chrono::steady_clock;
-  State& state = *state_;
   const Clock::time_point start = Clock::now();
   Outcome outcome;
-  std::optional<uint64_t> expected = state.inputs.front().expected_pairs();
-  if (expected) *expected *= state.renditions.size();
-  for (size_t i = 0; i < state.renditions.size() && !outcome.stopped; ++i) {
-    Rendition& rendition = state.renditions[i];
-    const Plan& plan = *rendition.plan;
-    uint32_t summed = 0;
-    Scorer scorer(
-        plan, rendition.table,
-        {.threads = state.threads,
-         .on_sums = [&](uint32_t index, std::span<const std::byte> /*sums*/) { summed = index + 1; }});
-    std::vector<Predictor> predictors;
-    for (const Model& model : rendition.models) {
-      if (state.settings.predict) predictors.emplace_back(model, rendition.table, rendition.format);
-    }
-    const auto finish_frames = [&](uint32_t undecided) {
-      while (rendition.frames + undecided < summed) {
-        const uint32_t frame = rendition.frames++;
-        if (!plan.steps().keeps(frame)) continue;
-        for (Predictor& predictor : predictors) predictor.score(frame);
-        if (observer.on_frame) observer.on_frame(i, frame);
-      }
-    };
-    input::PairReader reader(state.inputs[i], scorer.pictures(), state.threads);
-    const auto set_settle = [&](std::function<void()> settle) {
-      const std::scoped_lock lock(state.scoring);
-      state.settle = std::move(settle);
-    };
-    const std::shared_ptr<void> unset(nullptr, [&](void*) { set_settle(nullptr); });
-    set_settle([&] {
-      scorer.wait_for(UINT32_MAX);
-      finish_frames(plan.steps().lookahead);
-    });
-    while (true) {
-      outcome.stopped = observer.should_stop && observer.should_stop();
-      const std::optional<input::Pair> pair = outcome.stopped ? std::nullopt : reader.next();
-      if (!pair) break;
-      const std::scoped_lock lock(state.scoring);
-      if (const std::optional<double> rate = rendition.video.frame_rate)
-        rendition.times.push_back((pair->index + state.settings.input.skip_distorted) / *rate);
-      if (observer.on_pair) observer.on_pair(i, pair->index, pair->reference, pair->distorted);
-      scorer.push(pair->index, pair->reference, pair->distorted);
-      finish_frames(plan.steps().lookahead);
-      ++outcome.pairs;
-      if (observer.on_progress) observer.on_progress(outcome.pairs, expected);
-    }
-    set_settle(nullptr);
-    scorer.flush();
-    finish_frames(outcome.stopped ? plan.steps().lookahead : 0);
-    if (const auto& lengths = reader.unequal_lengths())
-      rendition.ended_early = fmt::format("\"{}\" ended before \"{}\".", lengths->shorter, lengths->longer);
-    if (state.settings.predict && rendition.frames > 0)
+  const auto end_runs = [](State* state) {
+    const std::scoped_lock lock(state->mutex);
+    state->runs.clear();
+  };
+  const std::unique_ptr<State, decltype(end_runs)> running(state_.get());
+  state_->score(observer, outcome);
+  settle();
+  outcome.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+
+  const std::scoped_lock lock(state_->mutex);
+  for (Rendition& rendition : state_->renditions) {
+    if (settings().predict && !settings().chunk_start && rendition.frames > 0)
       rendition.summaries = predict(rendition.models, rendition.table, range(rendition), rendition.format);
   }
-  outcome.seconds = std::chrono::duration<double>(Clock::now() - start).count();
   return outcome;
 }
 
 void Job::settle() {
-  const std::scoped_lock lock(state_->scoring);
-  if (state_->settle) state_->settle();
+  const std::scoped_lock lock(state_->mutex);
+  for (GroupRun& run : state_->runs) run.settle();
 }
 
 const Settings& Job::settings() const { return state_->settings; }
-const input::SourceInfo& Job::reference() const { return state_->inputs.front().stored(0); }
+const input::SourceInfo& Job::reference() const { return state_->inputs->reference(); }
 std::span<const Rendition> Job::renditions() const { return state_->renditions; }
 
 FrameRange Job::range(const Rendition& rendition) const {
@@ -154,15 +226,18 @@ FrameRange Job::range(const Rendition& rendition) const {
 }
 
 bool Job::fetch(size_t rendition, std::span<const uint32_t> frames, const PairVisitor& visit) const {
-  if (!reference().most_frames || !state_->renditions.at(rendition).video.most_frames) return false;
+  const input::SourceInfo& video = state_->renditions.at(rendition).video;
+  if (!reference().seekable || !video.seekable) return false;
+  if (frames.empty()) return true;
+  input::InputSettings alone = settings().input;
+  alone.distorted = {video.path};
+  input::Inputs inputs(alone, {input::Voice()}, state_->threads);
+  inputs.match(0, state_->least_depths.at(rendition));
+  input::PairReader reader(inputs, {input::Group{{0}}}, frames.front(), input::Access::kScattered);
   for (const uint32_t frame : frames) {
-    input::InputSettings settings = state_->alone(rendition);
-    settings.skip_reference += frame;
-    settings.skip_distorted += frame;
-    settings.max_pairs = 1;
-    input::Inputs inputs(settings, ignore_warning, ignore_warning);
-    input::PairReader reader(inputs, PicturePool(inputs.format(), inputs.format().planes()), 0);
-    if (const std::optional<input::Pair> pair = reader.next()) visit(frame, pair->reference, pair->distorted);
+    reader.advance_to(frame);
+    const std::optional<input::Pairs> pairs = reader.next();
+    if (pairs && pairs->reference) visit(frame, pairs->reference, pairs->distorted.front());
   }
   return true;
 }

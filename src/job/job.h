@@ -24,10 +24,14 @@ struct Observer {
   // come in order; those that subsampling leaves out do not come.
   std::function<void(size_t rendition, uint32_t frame)> on_frame;
 
+  // As ScorerSettings::on_sums, for that distorted video of the rendition's plan.
+  std::function<void(size_t rendition, uint32_t frame, int video, std::span<const std::byte> sums)> on_sums;
+
   // Pairs handed to the scorers so far, over all renditions.
   std::function<void(uint64_t done, std::optional<uint64_t> expected)> on_progress;
 
-  // Asked before each pair is read. The frames finished by then keep the scores that a whole run gives them.
+  // Asked before and after each read. The frames finished by then keep the scores that a whole run gives
+  // them.
   std::function<bool()> should_stop;
 };
 

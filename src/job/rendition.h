@@ -20,6 +20,7 @@ struct Rendition {
   input::Colour colour;      // as scored
   std::optional<Plan> plan;  // always set
   std::vector<Placement> placements;
+  Features features;
   std::vector<Model> models;
   std::vector<std::string> model_labels;  // each model's version or path
 
@@ -27,8 +28,10 @@ struct Rendition {
   std::vector<std::string> conversions;
   std::vector<std::string> warnings;
   ScoreTable table;
-  uint32_t frames = 0;        // the finished ones, from 0, counting those that subsampling leaves out
-  std::vector<double> times;  // of each frame, in seconds from the video's start; empty if it has no times
+  uint32_t frames = 0;  // the finished ones, from 0, counting those that subsampling leaves out
+
+  // Of each frame, in seconds from the video's start; empty if it has no times. A chunk has only its own.
+  std::vector<double> times;
 
   // Known after the run.
   std::optional<double> bitrate;        // of the frames read, in bits per second; compressed videos only

@@ -16,6 +16,9 @@
 
 namespace lockstep::job {
 
+// The version that stands for the v1 model that suits the videos.
+constexpr std::string_view kAutomaticModel = "auto";
+
 struct ModelRequest {
   std::string version;  // wins over the path
   std::string path;
@@ -40,6 +43,9 @@ struct Settings {
   unsigned subsample = 1;
   std::optional<unsigned> threads;  // all cores if absent
   uint32_t cpumask = 0;
+
+  // Makes the job a part of a clip, from this frame to input.max_pairs: it gives sums, and no scores.
+  std::optional<uint32_t> chunk_start;
 };
 
 // What a front end does for a job. All are called on the job's own calling thread, and may throw to end it.

@@ -7,9 +7,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
-using Pairing = InputTest;
+using TwoVideos = InputTest;
 
-TEST_F(Pairing, SkipsAndStopsAlikeWithAnyNumberOfThreads) {
+TEST_F(TwoVideos, SkipsAndStopsAlikeWithAnyNumberOfThreads) {
   settings.skip_reference = 2;
   settings.skip_distorted = 5;
   settings.max_pairs = 20;
@@ -18,25 +18,23 @@ TEST_F(Pairing, SkipsAndStopsAlikeWithAnyNumberOfThreads) {
     read(small_y4m(30), small_y4m(40));
     EXPECT_EQ(reference, expected_frames(kSmall, 20, 2));
     EXPECT_EQ(distorted, expected_frames(kSmall, 20, 5));
-    EXPECT_FALSE(unequal_lengths);
+    EXPECT_EQ(ended_early, "");
   }
 }
 
-TEST_F(Pairing, KeepsTheCommonFramesAndSaysWhichEndedFirst) {
+TEST_F(TwoVideos, KeepsTheCommonFramesAndSaysWhichEndedFirst) {
   read(small_y4m(3), small_y4m(2));
   EXPECT_THAT(reference, SizeIs(2));
-  ASSERT_TRUE(unequal_lengths);
-  EXPECT_EQ(unequal_lengths->shorter, settings.distorted[0]);
-  EXPECT_EQ(unequal_lengths->longer, settings.reference);
+  EXPECT_EQ(ended_early, "\"" + settings.distorted[0] + "\" ended before \"" + settings.reference + "\".");
 }
 
-TEST_F(Pairing, DamageBeyondTheLastPairOnlyWarns) {
+TEST_F(TwoVideos, DamageBeyondTheLastPairOnlyWarns) {
   read(small_y4m(2) + "FRAME\nabc", small_y4m(2));
   EXPECT_THAT(reference, SizeIs(2));
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("frame 2: cut short")));
 }
 
-TEST_F(Pairing, SaysWhyThereIsNoPair) {
+TEST_F(TwoVideos, SaysWhyThereIsNoPair) {
   EXPECT_THAT(error_reading(small_y4m(2), small_y4m(0)), HasSubstr("dis\" has no frames"));
   for (const uint32_t skip : {2, 3}) {
     settings.skip_reference = skip;
@@ -51,13 +49,22 @@ TEST_F(Pairing, SaysWhyThereIsNoPair) {
   EXPECT_THAT(error_reading("", ""), HasSubstr("only one input"));
 }
 
-TEST_F(Pairing, RefusesOtherSizesAndChromaWithTheRemedy) {
-  EXPECT_THAT(error_reading(small_y4m(1), y4m_video("W20 H20", {20, 20}, 1)),
-              HasSubstr("scale=18:20:flags=bicubic"));
-  EXPECT_THAT(error_reading(small_y4m(1), small_y4m(0, " C444")), HasSubstr("chroma formats differ"));
+TEST_F(TwoVideos, AFirstPairCountsFromTheSkippedFrames) {
+  settings.skip_distorted = 2;
+  settings.max_pairs = 9;
+  first_pair = 6;
+  read(small_y4m(20), small_y4m(20));
+  EXPECT_EQ(reference, expected_frames(kSmall, 3, 6));
+  EXPECT_EQ(distorted, expected_frames(kSmall, 3, 8));
 }
 
-TEST_F(Pairing, ShiftsTheShallowerVideoUp) {
+TEST_F(TwoVideos, ResamplingNeedsTheDecodingModule) {
+  EXPECT_THAT(error_reading(small_y4m(1), small_y4m(0, " C444")),
+              testing::AllOf(HasSubstr("to 18x20 4:4:4 8-bit, which needs the decoding module"),
+                             HasSubstr("absent.so")));
+}
+
+TEST_F(TwoVideos, ShiftsTheShallowerVideoUp) {
   for (const int depth : {8, 10}) {
     const Format shallow{19, 20, depth};
     std::vector<Samples> wanted = expected_frames(shallow, 2);
@@ -75,7 +82,7 @@ TEST_F(Pairing, ShiftsTheShallowerVideoUp) {
   }
 }
 
-TEST_F(Pairing, FullRangeWhiteStaysWhite) {
+TEST_F(TwoVideos, FullRangeWhiteStaysWhite) {
   const std::string deep = y4m_video("W1 H1 C444p10 XCOLORRANGE=FULL", {1, 1, 10, Chroma::k444}, 1);
   const std::string white = "YUV4MPEG2 W1 H1 C444 XCOLORRANGE=FULL\nFRAME\n\xff\x80\x80";
   read(deep, white);
@@ -85,7 +92,7 @@ TEST_F(Pairing, FullRangeWhiteStaysWhite) {
   EXPECT_THAT(distorted, ElementsAre(ElementsAre(1020, 512, 512)));
 }
 
-TEST_F(Pairing, WarnsOfDifferingTagsAndLeavesTheSamples) {
+TEST_F(TwoVideos, WarnsOfDifferingTagsAndLeavesTheSamples) {
   read(small_y4m(1), small_y4m(1, " XCOLORRANGE=FULL"));
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("dis\" is tagged as full range")));
   EXPECT_EQ(distorted, reference);
@@ -95,7 +102,7 @@ TEST_F(Pairing, WarnsOfDifferingTagsAndLeavesTheSamples) {
   EXPECT_THAT(warnings, IsEmpty());
 }
 
-TEST_F(Pairing, InterlacingMustBeOnBothSidesOrNeither) {
+TEST_F(TwoVideos, InterlacingMustBeOnBothSidesOrNeither) {
   read(small_y4m(1, " It"), small_y4m(1, " Ib"));
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("whole frames are scored")));
   EXPECT_THAT(error_reading(small_y4m(1, " Ip"), small_y4m(1, " Im")), HasSubstr("dis\" is interlaced and"));

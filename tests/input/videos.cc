@@ -71,17 +71,17 @@ void InputTest::read() {
   distorted.clear();
   warnings.clear();
   notes.clear();
-  Inputs inputs(
-      settings, [this](std::string_view text) { warnings.emplace_back(text); },
-      [this](std::string_view text) { notes.emplace_back(text); });
-  format = inputs.format();
-  PairReader reader(inputs, PicturePool(format, luma_only ? 1 : format.planes()), threads);
-  while (const std::optional<Pair> pair = reader.next()) {
-    EXPECT_EQ(pair->index, reference.size());
+  const Voice voice{[this](std::string_view text) { warnings.emplace_back(text); },
+                    [this](std::string_view text) { notes.emplace_back(text); }};
+  Inputs inputs(settings, {voice}, threads);
+  format = inputs.match(0).format();
+  PairReader reader(inputs, {{.renditions = {0}, .destination = {.chroma = !luma_only}}}, first_pair);
+  for (std::optional<Pairs> pair = reader.next(); pair && pair->reference; pair = reader.next()) {
+    EXPECT_EQ(pair->index, first_pair + reference.size());
     reference.push_back(samples_of(pair->reference));
-    distorted.push_back(samples_of(pair->distorted));
+    distorted.push_back(samples_of(pair->distorted.front()));
   }
-  unequal_lengths = reader.unequal_lengths();
+  ended_early = reader.progress(0).ended_early;
 }
 
 void InputTest::read(const std::string& reference_bytes, const std::string& distorted_bytes) {

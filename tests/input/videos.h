@@ -37,16 +37,19 @@ class InputTest : public testing::Test {
   std::string error_reading(const std::string& reference_bytes, const std::string& distorted_bytes);
 
   ScratchFolder folder;
-  InputSettings settings{.reference = folder.path("ref"), .distorted = {folder.path("dis")}};
+  InputSettings settings{.reference = folder.path("ref"),
+                         .distorted = {folder.path("dis")},
+                         .decoder_module = folder.path("absent.so")};
   bool luma_only = false;
   unsigned threads = 0;
+  uint32_t first_pair = 0;
 
   Format format;
   std::vector<Samples> reference;
   std::vector<Samples> distorted;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
-  std::optional<UnequalLengths> unequal_lengths;
+  std::string ended_early;
 };
 
 }  // namespace lockstep::input

@@ -1,0 +1,66 @@
+// One pass of a codec over a demuxer's packets.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "decoder/complaints.h"
+#include "decoder/demuxer.h"
+
+namespace lockstep::decoder {
+
+class StreamDecoder {
+ public:
+  struct Output {
+    OwnedFrame frame;    // null at the end
+    int64_t time = 0;    // in the stream's ticks; the frame's number if it has none
+    std::string damage;  // of this frame, or of what is missing just before it
+  };
+
+  // `device` is a CUDA device's index.
+  StreamDecoder(std::unique_ptr<input::ByteSource> bytes, unsigned threads, std::optional<int> device);
+
+  const Demuxer& demuxer() const { return demuxer_; }
+
+  // In presentation order.
+  Output next();
+
+  // The frames that follow start at a key frame that is not after `time`, if the container's index is sound.
+  bool seek(int64_t time);
+
+  // Packets before the first key frame, which cannot be decoded.
+  uint64_t leading_packets() const { return leading_packets_; }
+
+  // Of the packets read so far; 0 if unknown.
+  double bitrate() const;
+
+ private:
+  void feed();
+  int64_t time_of(const AVFrame& frame);
+
+  std::string path_;
+  Demuxer demuxer_;
+  Complaints complaints_;
+  Owned<AVCodecContext, avcodec_free_context> codec_;
+  bool awaits_key_;
+  uint64_t leading_packets_ = 0;
+  int64_t decoded_until_ = AV_NOPTS_VALUE;  // every frame up to this time has had its packet
+
+  std::optional<int64_t> first_time_;
+  int64_t last_time_ = -1;
+  int64_t interval_ = 1;
+
+  uint64_t packets_ = 0;
+  uint64_t bytes_ = 0;
+  int64_t earliest_ = INT64_MAX;
+  int64_t latest_ = INT64_MIN;
+};
+
+// A packet's place in presentation order, as well as the container tells.
+inline int64_t time_of(const AVPacket& packet) {
+  return packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts;
+}
+
+}  // namespace lockstep::decoder

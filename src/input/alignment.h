@@ -1,0 +1,19 @@
+// Finds out from the pictures whether two videos are a few frames apart.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "input/thumbnail.h"
+
+namespace lockstep::input {
+
+// How many frames of each video find_offset can use.
+constexpr size_t kAlignmentWindow = 16;
+
+// The frames that must be dropped from the front of the reference (positive) or of the distorted video
+// (negative) for the two to fit. It is 0 unless the very first frames, and a run after them, fit far better
+// so.
+int find_offset(std::span<const Thumbnail* const> reference, std::span<const Thumbnail* const> distorted);
+
+}  // namespace lockstep::input

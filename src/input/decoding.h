@@ -1,0 +1,43 @@
+// The module that holds all use of FFmpeg. Loading those libraries is slow, so only a run that needs them
+// does.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "input/byte_source.h"
+#include "input/recipe.h"
+#include "input/settings.h"
+#include "input/source.h"
+
+namespace lockstep::input {
+
+struct DecoderSettings {
+  unsigned threads = 1;
+  bool allow_errors = false;
+  bool require_hardware = false;  // if the destination asks for it
+};
+
+class Decoding {
+ public:
+  // Changes with every change to the types that cross over.
+  static constexpr const char* kEntry = "lockstep_decoding_1";
+  using Entry = const Decoding* (*)();
+
+  virtual ~Decoding() = default;
+
+  // Its frames have no pictures until they are converted.
+  virtual std::unique_ptr<Source> decode(std::unique_ptr<ByteSource> bytes,
+                                         const DecoderSettings& settings) const = 0;
+
+  // Where nothing else changes, it leaves a greater depth and neutral chroma to the caller, and passes
+  // surfaces on.
+  virtual std::unique_ptr<Source> convert(std::unique_ptr<Source> source, const Recipe& recipe,
+                                          unsigned threads) const = 0;
+};
+
+// `need` starts the Error if the module cannot be loaded, as in: "a.mp4" must be decoded.
+const Decoding& load_decoding(const InputSettings& settings, std::string_view need);
+
+}  // namespace lockstep::input

@@ -1,0 +1,306 @@
+#include "input/pairer.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+
+#include "core/fail.h"
+#include "input/alignment.h"
+
+namespace lockstep::input {
+namespace {
+
+template <class Sample>
+uint64_t luma_distance(const Picture& one, const Picture& other) {
+  uint64_t sum = 0;
+  for (int y = 0; y < one.format().height; ++y) {
+    const Sample* left = one.plane(0).row<Sample>(y);
+    const Sample* right = other.plane(0).row<Sample>(y);
+    for (int x = 0; x < one.format().width; ++x) sum += std::abs(left[x] - right[x]);
+  }
+  return sum;
+}
+
+std::string frames_text(uint64_t count) { return fmt::format("{} frame{}", count, count == 1 ? "" : "s"); }
+
+}  // namespace
+
+std::optional<Clock> clock_for(const SourceInfo& reference, const SourceInfo& distorted,
+                               const InputSettings& settings) {
+  const bool any_decoded = reference.kind == Kind::kDecoded || distorted.kind == Kind::kDecoded;
+  if (settings.pairing == Pairing::kOrder || (settings.pairing == Pairing::kAuto && !any_decoded))
+    return std::nullopt;
+  if (reference.time_base && distorted.time_base) return Clock(*reference.time_base, *distorted.time_base);
+  if (settings.pairing == Pairing::kAuto) return std::nullopt;
+  fail("--pair time: the frames of \"{}\" have no times", (reference.time_base ? distorted : reference).path);
+}
+
+void fail_without_frames(const Track& track, uint32_t skip) {
+  if (track.position() == 0) fail("\"{}\" has no frames", track.path());
+  fail("\"{}\" has only {} frames, so skipping {} leaves none", track.path(), track.position(), skip);
+}
+
+Pairer::Pairer(std::unique_ptr<Source> reference, std::unique_ptr<Source> distorted,
+               const InputSettings& settings, const Voice& voice)
+    : settings_(settings),
+      voice_(voice),
+      reference_(std::move(reference), voice),
+      distorted_(std::move(distorted), voice),
+      clock_(clock_for(reference_.info(), distorted_.info(), settings)),
+      by_time_(settings.pairing == Pairing::kTime),
+      watching_(!settings.align) {}
+
+bool Pairer::jump(uint32_t pairs) {
+  clock_.reset();
+  watched_.clear();
+  pairs_ += pairs;
+  const bool reached = reference_.skip(pairs);
+  return distorted_.skip(pairs) && reached;
+}
+
+Pairer::Step Pairer::advance() {
+  if (settings_.max_pairs > 0 && pairs_ >= settings_.max_pairs) return finish();
+  reference_.prefetch();
+  distorted_.prefetch();
+  if (reference_.last() && by_time_) return advance_by_time();
+  return advance_by_order();
+}
+
+Pairer::Step Pairer::advance_by_order() {
+  const Frame* reference = reference_.peek();
+  const Frame* distorted = distorted_.peek();
+  if (reference == nullptr || distorted == nullptr) {
+    const bool reference_ended = reference == nullptr && !reference_.damage();
+    const bool distorted_ended = distorted == nullptr && !distorted_.damage();
+    if (!reference_ended && !distorted_ended)
+      throw Error(*(reference == nullptr ? reference_ : distorted_).damage());
+    end(reference_ended ? reference_ : distorted_, reference_ended ? distorted_ : reference_);
+    return finish();
+  }
+  if (pairs_ > 0 && clock_ && !times_agree()) choose_rule();
+  if (pairs_ > 0 && by_time_) return advance_by_time();
+  const uint64_t shifted = shifted_;
+  if (settings_.align) align();
+  take(reference_, reference_times_);
+  take(distorted_, distorted_times_);
+  if (pairs_ == 0 || shifted_ > shifted) {
+    reference_times_.origin = reference_.last()->time;
+    distorted_times_.origin = distorted_.last()->time;
+  }
+  return pair_with(*reference_.last(), reference_.position() - 1);
+}
+
+// The last reference frame taken is the latest that is not after the distorted one.
+Pairer::Step Pairer::advance_by_time() {
+  const Frame* distorted = distorted_.peek();
+  if (distorted == nullptr) return finish_by_time();
+  if (distorted->time < distorted_.last()->time) {
+    fail("\"{}\", frame {}: its time goes backwards, so it cannot be paired by time; give --pair order",
+         distorted_.path(), distorted_.position());
+  }
+  const Instant time = distorted_time(*distorted);
+  const Frame* later = reference_.peek();
+  if (later != nullptr && reference_time(*later) <= time) {
+    take(reference_, reference_times_);
+    return Step::kBusy;
+  }
+  const Frame& earlier = *reference_.last();
+  const Instant distorted_duration = clock_->of_distorted(shortest_interval(distorted_));
+  const Instant reference_duration =
+      clock_->of_reference(later != nullptr ? later->time - earlier.time : reference_times_.interval);
+  const Instant duration = shorter(reference_duration, distorted_duration);
+
+  const Frame* match = &earlier;
+  const bool on_time = clock_->agree(reference_time(earlier), time, duration);
+  if (!on_time && later != nullptr) {
+    match = clock_->agree(reference_time(*later), time, duration)
+                ? later
+                : &closer_in_luma(*distorted, earlier, *later);
+  } else if (!on_time && reference_.damage()) {
+    throw Error(*reference_.damage());
+  } else if (!on_time &&
+             clock_->outlasts(time + distorted_duration, reference_time(earlier) + reference_duration,
+                              std::max(reference_duration, distorted_duration))) {
+    end(reference_, distorted_);
+    return finish();
+  }
+  take(distorted_, distorted_times_);
+  return pair_with(*match, reference_.position() - (match == later ? 0 : 1));
+}
+
+Pairer::Step Pairer::finish_by_time() {
+  if (distorted_.damage()) throw Error(*distorted_.damage());
+  if (const Frame* later = reference_.peek()) {
+    const Instant reference_duration = clock_->of_reference(later->time - reference_.last()->time);
+    const Instant distorted_duration = clock_->of_distorted(distorted_times_.interval);
+    if (!clock_->outlasts(reference_time(*later) + reference_duration,
+                          distorted_time(*distorted_.last()) + distorted_duration,
+                          std::max(reference_duration, distorted_duration))) {
+      take(reference_, reference_times_);
+      return Step::kBusy;
+    }
+  }
+  end(distorted_, reference_);
+  return finish();
+}
+
+Pairer::Step Pairer::pair_with(const Frame& reference, uint64_t number) {
+  if (pairs_ == std::numeric_limits<uint32_t>::max()) fail("the videos pass the limit of {} frames", pairs_);
+  if (pairs_++ > 0 && number == chosen_number_) ++repeats_;
+  chosen_ = &reference;
+  chosen_number_ = number;
+  if (watching_) {
+    watched_.push_back({reference.thumbnail, distorted_frame().thumbnail});
+    if (watched_.size() == kAlignmentWindow) watch_alignment();
+  }
+  return Step::kPair;
+}
+
+Pairer::Step Pairer::finish() {
+  while (!watched_.empty()) watch_alignment();
+  const uint64_t passed = std::max(reference_.position(), chosen_number_ + 1) - settings_.skip_reference;
+  const uint64_t skipped = passed - std::min<uint64_t>(passed, pairs_ - repeats_);
+  if (by_time_ && skipped + repeats_ > 0) {
+    voice_.warn(
+        fmt::format("\"{}\" is paired by time: {} of the reference skipped, {} repeated. Dropped frames are "
+                    "not penalised, and "
+                    "repeats lower the motion feature and so the score",
+                    distorted_.path(), frames_text(skipped), repeats_));
+  }
+  return Step::kEnd;
+}
+
+void Pairer::take(Track& track, Times& times) {
+  if (track.last()) times.interval = track.peek()->time - track.last()->time;
+  track.take();
+}
+
+Instant Pairer::reference_time(const Frame& frame) const {
+  return clock_->of_reference(frame.time - reference_times_.origin);
+}
+Instant Pairer::distorted_time(const Frame& frame) const {
+  return clock_->of_distorted(frame.time - distorted_times_.origin);
+}
+
+// Of the coming frame. The declared rate is never trusted.
+int64_t Pairer::shortest_interval(Track& track) {
+  const int64_t time = track.peek()->time;
+  const Frame* following = track.peek(1);
+  return static_cast<int64_t>(
+      shorter(time - track.last()->time, following != nullptr ? following->time - time : 0));
+}
+
+bool Pairer::times_agree() {
+  const Instant reference = reference_time(*reference_.peek());
+  const Instant distorted = distorted_time(*distorted_.peek());
+  return clock_->equal(reference, distorted) ||
+         clock_->agree(reference, distorted,
+                       shorter(clock_->of_reference(shortest_interval(reference_)),
+                               clock_->of_distorted(shortest_interval(distorted_))));
+}
+
+void Pairer::choose_rule() {
+  const std::string problem =
+      fmt::format("frame {} is at {:.3f} s in \"{}\" and at {:.3f} s in \"{}\"", pairs_,
+                  clock_->seconds(reference_time(*reference_.peek())), reference_.path(),
+                  clock_->seconds(distorted_time(*distorted_.peek())), distorted_.path());
+  constexpr std::string_view kRemedy = "say how frames belong together with --pair order or --pair time";
+  for (const Track* track : {&reference_, &distorted_}) {
+    if (!track->info().seekable)
+      fail("{}, and \"{}\" cannot seek to find out why; {}", problem, track->path(), kRemedy);
+  }
+  const Timelines timelines(*clock_, after(reference_.source().packet_times(), settings_.skip_reference),
+                            after(distorted_.source().packet_times(), settings_.skip_distorted));
+  if (timelines.reference_frames() == timelines.distorted_frames()) {
+    voice_.warn(fmt::format("{}. Both have {}, so they are paired by order, as a retimed copy", problem,
+                            frames_text(timelines.reference_frames())));
+    clock_.reset();
+  } else if (timelines.equal_durations()) {
+    by_time_ = true;
+  } else {
+    fail("{}. They differ in frames ({} and {}) and in duration ({:.3f} s and {:.3f} s); {}", problem,
+         timelines.reference_frames(), timelines.distorted_frames(),
+         clock_->seconds(timelines.reference_duration()), clock_->seconds(timelines.distorted_duration()),
+         kRemedy);
+  }
+}
+
+const Frame& Pairer::closer_in_luma(const Frame& distorted, const Frame& earlier, const Frame& later) {
+  const Picture picture = downloader_.on_host(distorted.picture);
+  const auto measure = picture.format().depth > 8 ? luma_distance<uint16_t> : luma_distance<uint8_t>;
+  return measure(picture, downloader_.on_host(later.picture)) <
+                 measure(picture, downloader_.on_host(earlier.picture))
+             ? later
+             : earlier;
+}
+
+void Pairer::align() {
+  std::vector<const Thumbnail*> reference;
+  std::vector<const Thumbnail*> distorted;
+  for (size_t i = 0; i < kAlignmentWindow; ++i) {
+    if (const Frame* frame = reference_.peek(i)) reference.push_back(&frame->thumbnail);
+    if (const Frame* frame = distorted_.peek(i)) distorted.push_back(&frame->thumbnail);
+  }
+  const int offset = find_offset(reference, distorted);
+  if (offset == 0) return;
+  Track& ahead = offset > 0 ? reference_ : distorted_;
+  voice_.announce(fmt::format("--align: at frame {}, {} of \"{}\" left out, which \"{}\" lacks", pairs_,
+                              frames_text(std::abs(offset)), ahead.path(),
+                              (offset > 0 ? distorted_ : reference_).path()));
+  for (int i = 0; i < std::abs(offset); ++i) ahead.take();
+  shifted_ += std::abs(offset);
+}
+
+// Judges the oldest watched pair.
+void Pairer::watch_alignment() {
+  std::array<const Thumbnail*, kAlignmentWindow> reference{};
+  std::array<const Thumbnail*, kAlignmentWindow> distorted{};
+  const size_t count = watched_.size();
+  for (size_t i = 0; i < count; ++i) {
+    reference.at(i) = &watched_[i].front();
+    distorted.at(i) = &watched_[i].back();
+  }
+  const int offset = find_offset({reference.data(), count}, {distorted.data(), count});
+  watched_.pop_front();
+  if (offset == 0) return;
+  watched_.clear();
+  watching_ = false;
+  const uint64_t size = std::abs(offset);
+  voice_.warn(
+      fmt::format("the videos look misaligned: from frame {} on, \"{}\" is {} {} \"{}\". --frame_skip_{} {} "
+                  "lines that part up, "
+                  "and --align follows every such shift",
+                  pairs_ - count, distorted_.path(), frames_text(size), offset > 0 ? "ahead of" : "behind",
+                  reference_.path(), offset > 0 ? "ref" : "dist",
+                  size + (offset > 0 ? settings_.skip_reference : settings_.skip_distorted)));
+}
+
+void Pairer::end(const Track& ended, Track& other) {
+  if (pairs_ == 0) fail_without_frames(ended, ended.position());
+  while (!watched_.empty()) watch_alignment();
+  const bool goes_on = other.peek() != nullptr;
+  if (!goes_on && other.damage())
+    voice_.warn(fmt::format("beyond the last pair: {}", other.damage()->what()));
+  const std::string line = fmt::format("\"{}\" ended before \"{}\"", ended.path(), other.path());
+  if (ended.info().kind != Kind::kDecoded && other.info().kind != Kind::kDecoded) {
+    if (goes_on || other.damage()) ended_early_ = line + ".";
+  } else if (goes_on) {
+    const bool left_by_shift =
+        shifted_ > 0 && other.peek(std::min<uint64_t>(shifted_, kAlignmentWindow)) == nullptr;
+    if (!settings_.shortest && settings_.max_pairs == 0 && !left_by_shift) {
+      fail(
+          "the lengths differ: \"{}\" has {} and \"{}\" has {}; give --shortest to score the frames that "
+          "both have",
+          ended.path(), frames_text(ended.position()), other.path(), count_frames(other));
+    }
+    voice_.announce(fmt::format("{}; the first {} pairs are scored", line, pairs_));
+  }
+}
+
+// Of a video that goes on.
+std::string Pairer::count_frames(const Track& track) {
+  const size_t packets = track.source().packet_times().size();
+  return packets > track.position() ? std::to_string(packets) : fmt::format("more than {}", track.position());
+}
+
+}  // namespace lockstep::input

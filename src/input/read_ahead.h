@@ -1,0 +1,21 @@
+// Reads frames before they are asked for, in bounded memory. They come filled, and with their thumbnails.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "input/source.h"
+
+namespace lockstep::input {
+
+enum class Overlap {
+  kNone,     // all happens on the calling thread
+  kFills,    // the fills run side by side on other threads
+  kReading,  // one other thread does everything
+};
+
+// What is said about a frame, or thrown, comes with that frame, so nothing beyond the last one used is heard
+// of.
+std::unique_ptr<Source> read_ahead(std::unique_ptr<Source> source, Overlap overlap, size_t frames);
+
+}  // namespace lockstep::input

@@ -1,0 +1,65 @@
+"""Several renditions in one run, and the models that depend on a rendition."""
+
+import os
+import subprocess
+import unittest
+
+from videos import H264, LOSSLESS, METRICS, VideoTest
+
+
+class Ladders(VideoTest):
+    def check(self, reference: str, names: list[str], flags: str, stdin: str | None = None) -> None:
+        metrics = f"{METRICS} -m version=vmaf_estimate".removeprefix("-n ")
+        renditions = " ".join(f"-d {name}" for name in names)
+        run = self.vmaf(f"-r {'-' if stdin else reference} {renditions} {flags} -o {{name}}.csv", metrics, stdin)
+        self.assertEqual(run.status, 0, run.said)
+        for name in names:
+            with self.subTest(name):
+                alone = self.vmaf(f"-r {reference} -d {name} {flags}", metrics)
+                self.assertEqual(alone.status, 0, alone.said)
+                self.assertEqual((self.folder / name).with_suffix(".csv").read_text(), alone.log)
+
+    def test_logs_equal_those_of_separate_runs(self) -> None:
+        half = "-vf select='not(mod(n\\,2))'"
+        made = {
+            "small.mp4": f"-s 80x48 {H264}",
+            "short.mkv": f"-frames 25 {H264}",
+            "deep.mp4": f"-pix_fmt yuv420p10le {H264}",
+            "fine.mkv": f"-pix_fmt yuv444p {H264}",
+            "half.mp4": f"{half} {H264}",
+            "tiny.mkv": f"{half} -s 80x48 {H264}",
+            "thirty.mp4": f"-vf fps=30 {H264}",
+        }
+        self.ffmpeg("ref.y4m", *(f"{options} {name}" for name, options in made.items()))
+        self.check("ref.mp4", ["dis.mp4", *made], "--shortest")
+        self.check("ref.y4m", ["short.mkv", "deep.mp4", "dis.mp4"], "--shortest --frame_skip_ref 2 --frame_skip_dist 2", "ref.y4m")
+
+    def test_each_rendition_needs_a_log_of_its_own(self) -> None:
+        self.refused("-r ref.y4m -d ref.mp4 -d dis.mp4 -o log.csv", "{name}")
+        self.refused("-r dis.mp4 -d ref.mp4 -d ref.y4m -o {name}.csv", "would both be written")
+
+
+class V1(VideoTest):
+    def setUp(self) -> None:
+        text = subprocess.run([os.environ["VMAF"], "--help"], capture_output=True, text=True, check=True).stdout
+        if any(line not in text for line in ["  vmaf_v1.0.16_3d0h\n", "\ncambi:", "\nspeed_chroma:"]):
+            self.skipTest("this build has no v1 model")
+
+    def test_decoded_files_are_measured_at_ten_bits_with_the_encodes_size(self) -> None:
+        self.ffmpeg("ref.y4m", f"-frames 3 -s 640x384 {LOSSLESS} big.mkv", f"-frames 3 -s 400x240 {H264} small.mp4")
+        self.ffmpeg("big.mkv", "-pix_fmt yuv420p10le big.y4m")
+        self.ffmpeg("small.mp4", "-vf scale=640:384:flags=bicubic -pix_fmt yuv420p10le small.y4m")
+        clean = "version=vmaf_v1.0.16_3d0h:cambi.enc_width=400:cambi.enc_height=240:cambi.enc_bitdepth=8"
+        said = ["vmaf_v1.0.16_3d0h suits", "is scaled", "same step", "left shift", "at 400x240", "as 8-bit"]
+        self.same("-r big.mkv -d small.mp4 -m auto", f"-r big.y4m -d small.y4m -m {clean}", *said, metrics="")
+
+    def test_the_automatic_model_follows_size_and_rate(self) -> None:
+        self.ffmpeg("-r 60 -i ref.y4m", "-frames 1 -s 640x384 fast.y4m")
+        self.score("-r fast.y4m -d fast.y4m", "vmaf_v1.0.16_hfr_3d0h suits 640x384 at 60 fps", metrics="-m auto")
+        run = self.vmaf("-r ref.y4m -d ref.y4m --display 3840x2160 --frame_cnt 1", "-m auto:name=tv")
+        self.assertIn("vmaf_v1.0.16_1d5h_2160 suits", run.said)
+        self.assertEqual(len(run.column("tv")), 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
