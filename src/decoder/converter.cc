@@ -155,7 +155,8 @@ class Converter final : public input::Stage {
     source->pts = frame.time;
     if (route_.filters.empty()) return deliver(std::move(source));
     relabel(*source, route_.label);
-    if (!graph_) graph_.emplace(route_.filters, *source, threads_, stored_.path);
+    // Between two matrices, libswscale's chroma depends on the number of threads.
+    if (!graph_) graph_.emplace(route_.filters, *source, changes_matrix() ? 1 : threads_, stored_.path);
     graph_->push(std::move(source));
     drain();
   }
