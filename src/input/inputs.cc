@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <limits>
 #include <utility>
 
@@ -47,8 +48,17 @@ Inputs::Inputs(InputSettings settings, std::vector<Voice> voices, unsigned threa
   // share.
   const auto decoder_threads =
       static_cast<unsigned>(std::clamp<size_t>(2 * size_t{threads} / paths.size(), 1, 16));
+
+  // Opening a compressed file decodes its first frames. Pipes must stay on this thread.
+  const auto is_file = [](const auto& source) { return source->remaining().has_value(); };
+  const bool side_by_side = threads > 1 && std::ranges::all_of(bytes, is_file);
+  std::vector<std::future<std::unique_ptr<Source>>> sources;
+  for (std::unique_ptr<ByteSource>& source : bytes) {
+    sources.push_back(std::async(side_by_side ? std::launch::async : std::launch::deferred, open_source,
+                                 std::move(source), std::cref(settings_), decoder_threads));
+  }
   const auto open = [&](size_t index, uint32_t skip) {
-    std::unique_ptr<Source> source = open_source(std::move(bytes[index]), settings_, decoder_threads);
+    std::unique_ptr<Source> source = sources[index].get();
     SourceInfo info = source->info();
     return Video{std::move(source), std::move(info), skip};
   };

@@ -89,11 +89,12 @@ std::unique_ptr<Source> PairReader::prepare(std::unique_ptr<Source> source, cons
 // Pipes and branches are read by the calling thread alone.
 std::unique_ptr<Source> PairReader::overlap(std::unique_ptr<Source> source, bool converted,
                                             bool shared) const {
+  constexpr size_t kBurst = 3;  // a run of B-frames comes out of a decoder all at once
   if (threads_ < 2) return read_ahead(std::move(source), Overlap::kNone, 1);
   if (shared || !source->info().seekable) return read_ahead(std::move(source), Overlap::kFills, 1);
   const size_t frames = frames_ahead(source->info().format, threads_, pairers_.size() + 1);
   return read_ahead(std::move(source), converted ? Overlap::kReading : Overlap::kFills,
-                    converted ? frames + 1 : frames);
+                    converted ? frames + kBurst : frames);
 }
 
 bool PairReader::one_reference_recipe() const {
