@@ -69,18 +69,21 @@ void Features::add(Request request) {
          request.backend);
   }
   OptionMap merged;
+  bool adds_something = first.backend.empty() && !request.backend.empty();
   for (size_t i = 0; i < metric.options.size(); ++i) {
     const OptionSpec& spec = metric.options[i];
     const OptionValue& later = request.options[i];
     const bool added =
         first.options[i] == spec.fallback && std::ranges::count(metric.merged_options, spec.name) > 0;
     const OptionValue& kept = added ? later : first.options[i];
+    adds_something |= kept != first.options[i];
     if (kept != spec.fallback) merged[std::string(spec.name)] = to_string(kept);
     if (later == kept || later == spec.fallback) continue;
     warn_(fmt::format(
         "{0}: {1}={2} is ignored, since an earlier request for {0} writes the same keys with {1}={3}",
         metric.name, spec.name, to_string(later), to_string(kept)));
   }
+  if (!adds_something) return;  // callers tell a change by the requests' identity
   *twin = std::make_shared<const Request>(Request{&metric,
                                                   OptionValues(metric.name, metric.options, merged, warn_),
                                                   request.backend.empty() ? first.backend : request.backend});
