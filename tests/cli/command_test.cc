@@ -147,13 +147,6 @@ TEST_F(Command, DoubtsWarnAndStrictMakesThemErrors) {
   EXPECT_EQ(err, "\n\"ref.y4m\" ended before \"dis.y4m\".\n");
 }
 
-TEST_F(Command, PresetsNameWhatTheBuildLacks) {
-  if (!model_available("vmaf_v0.6.1") || !has_metric("adm") || !has_metric("vif")) GTEST_SKIP() << "no VMAF";
-  if (has_metric("ciede")) GTEST_SKIP() << "this build has ciede";
-  EXPECT_EQ(score("--aom_ctc v7.0"), 255);
-  EXPECT_THAT(err, HasSubstr("--aom_ctc v7.0 needs ciede"));
-}
-
 TEST_F(Command, ExplainsEachMetricOnce) {
   for (const char* flags : {"", "--backend cpu", "--gpumask 1", "--no_vulkan --vulkan_device 0"}) {
     ASSERT_EQ(

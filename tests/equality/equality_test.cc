@@ -85,8 +85,9 @@ void expect_plain_results(const Unit& unit) {
       EXPECT_EQ(parity::compare(*metric, expected, parity::score(*metric, {}, clip, unit)).problem, "")
           << metric->name << " on " << unit.name() << ", " << clip.name;
     }
-    // A metric that needs chroma and at most 12 bits takes three clips in five.
-    EXPECT_GT(scored, clips_for(*metric).size() / 2) << metric->name << " refused too many clips";
+    // psnr_hvs needs chroma and at most 12 bits, so it takes three clips in five.
+    const size_t quarters = metric->name == "psnr_hvs" ? 2 : 3;
+    EXPECT_GT(scored, clips_for(*metric).size() * quarters / 4) << metric->name << " refused too many clips";
   }
 }
 
