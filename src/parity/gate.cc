@@ -65,6 +65,7 @@ void run_gate(const Metric& metric, const Gate& gate, const std::function<void(c
   std::vector<std::vector<Check>> results(trials.size());
   ThreadPool pool(gate.threads);
   std::vector<std::future<void>> done;
+  done.reserve(trials.size());
   for (size_t i = 0; i < trials.size(); ++i) {
     done.push_back(
         pool.run([&, i](unsigned /*worker*/) { results[i] = try_option(metric, trials[i], gate); }));
