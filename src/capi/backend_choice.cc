@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/fail.h"
+#include "lockstep/self_check.h"
 
 namespace lockstep::capi {
 namespace {
@@ -64,6 +65,11 @@ DeviceHandle BackendChoice::open_default() {
                                 : open_device(backend_, index_.value_or(0));
   }
   return opened_;
+}
+
+DeviceHandle BackendChoice::open_trusted(const Features& features, const Format& format) {
+  const DeviceHandle device = open_default();
+  return backend_ == kAuto && !attached_ ? self_check(device, features, format, warn_) : device;
 }
 
 DeviceHandle BackendChoice::open_named(std::string_view backend) const {

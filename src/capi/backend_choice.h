@@ -7,6 +7,8 @@
 
 #include "libvmaf/libvmaf.h"
 #include "lockstep/device.h"
+#include "lockstep/features.h"
+#include "lockstep/format.h"
 
 namespace lockstep::capi {
 
@@ -23,6 +25,9 @@ class BackendChoice {
 
   // For the metrics that name no back end. Null is the CPU.
   DeviceHandle open_default();
+
+  // The same, but a device that `auto` has picked must first pass its self-check.
+  DeviceHandle open_trusted(const Features& features, const Format& format);
 
   // For a metric such as "vif_cuda".
   DeviceHandle open_named(std::string_view backend) const;

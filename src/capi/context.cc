@@ -97,7 +97,7 @@ void Context::watch_chroma_if_read() {
 void Context::start(const Format& format) {
   plan_.emplace(
       features_, format,
-      PlanSettings{.device = backend_.open_default(),
+      PlanSettings{.device = backend_.open_trusted(features_, format),
                    .subsample = configuration_.n_subsample,
                    .cpumask = configuration_.cpumask,
                    .warn = logger_.warnings(),

@@ -5,6 +5,7 @@
 
 #include "core/fail.h"
 #include "core/thread_pool.h"
+#include "lockstep/self_check.h"
 #include "simd/target.h"
 
 namespace lockstep::cli {
@@ -33,7 +34,8 @@ DeviceHandle open_named_backend(const DeviceRequest& request, std::string_view b
 }
 
 DeviceHandle select_device(const DeviceRequest& request, std::string_view feature_backend,
-                           const Workload& workload, const WarningSink& warn) {
+                           const Features& features, const Format& format, const Workload& workload,
+                           const WarningSink& warn) {
   if (request.backend != "auto") return open_named_backend(request, request.backend);
   std::vector<std::string_view> allowed;
   for (const std::string_view backend : backend_names()) {
@@ -44,7 +46,7 @@ DeviceHandle select_device(const DeviceRequest& request, std::string_view featur
   if (!feature_backend.empty()) return open_named_backend(request, feature_backend);
   if (request.gpumask != 0) return nullptr;
   if (request.index) return open_named_backend(request, backend_with_gpu(allowed, *request.index));
-  return choose_device(workload, allowed, warn);
+  return self_check(choose_device(workload, allowed, warn), features, format, warn);
 }
 
 std::string device_list() {

@@ -6,6 +6,8 @@
 
 #include "cli/arguments.h"
 #include "lockstep/device.h"
+#include "lockstep/features.h"
+#include "lockstep/format.h"
 
 namespace lockstep::cli {
 
@@ -14,7 +16,8 @@ DeviceHandle open_named_backend(const DeviceRequest& request, std::string_view b
 
 // The device of the whole run. `feature_backend` is one that a feature's name asks for, or empty.
 DeviceHandle select_device(const DeviceRequest& request, std::string_view feature_backend,
-                           const Workload& workload, const WarningSink& warn);
+                           const Features& features, const Format& format, const Workload& workload,
+                           const WarningSink& warn);
 
 std::string device_list();
 

@@ -12,8 +12,9 @@ job::Hooks hooks_for(const DeviceRequest& device, Console& console) {
   return {.warn = console.warnings(),
           .announce = console.notes(),
           .select_device =
-              [&](std::string_view feature_backend, const Workload& workload) {
-                return select_device(device, feature_backend, workload, console.warnings());
+              [&](std::string_view feature_backend, const Features& features, const Format& format,
+                  const Workload& workload) {
+                return select_device(device, feature_backend, features, format, workload, console.warnings());
               },
           .open_backend = [&](std::string_view backend) { return open_named_backend(device, backend); }};
 }

@@ -39,13 +39,22 @@ const std::vector<Backend>& built_backends() {
   return backends;
 }
 
+std::string_view tools_for(std::string_view backend) {
+  if (backend == "cuda") return "a CUDA toolkit (12 or later)";
+  if (backend == "vulkan") return "glslc and the Vulkan headers (scripts/setup)";
+  if (backend == "sycl") return "Intel's DPC++ compiler (scripts/setup --all)";
+  if (backend == "hip") return "HIP's headers and clang 17 or later (scripts/setup --all)";
+  return "Xcode's Metal toolchain and metal-cpp on a Mac";
+}
+
 const Backend& find_backend(std::string_view name) {
   const auto found = std::ranges::find(built_backends(), name, &Backend::name);
   if (found != built_backends().end()) return *found;
   if (std::ranges::count(backend_names(), name) == 0) {
     fail("there is no back end \"{}\"; the names are cpu, {}", name, fmt::join(backend_names(), ", "));
   }
-  fail(std::errc::function_not_supported, "this build has no {} back end", name);
+  fail(std::errc::function_not_supported, "this build has no {} back end; install {}, and build again", name,
+       tools_for(name));
 }
 
 // Starting a GPU takes about a second, in which one CPU thread scores some 100 frames of 1080p.

@@ -7,7 +7,7 @@ namespace lockstep {
 
 bool is_built(std::string_view backend);
 
-// Throws an Error, with the code ENOSYS, that names the back end.
+// Throws an Error, with the code ENOSYS, that names the back end and what to install.
 void require_built(std::string_view backend);
 
 }  // namespace lockstep

@@ -125,7 +125,8 @@ DeviceHandle Job::State::select_device() const {
                        first.format.height;
   const bool needs_cuda = settings.input.hardware_decoding == input::HardwareDecoding::kOn;
   const std::string_view named = first.features.named_backend();
-  DeviceHandle device = hooks.select_device(named.empty() && needs_cuda ? "cuda" : named, workload);
+  DeviceHandle device = hooks.select_device(named.empty() && needs_cuda ? "cuda" : named, first.features,
+                                            first.format, workload);
   if (needs_cuda && (!device || device_info(*device).backend != "cuda"))
     fail("--hwdec on needs the cuda back end");
   return device;

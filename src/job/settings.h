@@ -11,6 +11,7 @@
 
 #include "input/settings.h"
 #include "lockstep/device.h"
+#include "lockstep/features.h"
 #include "lockstep/model.h"
 #include "lockstep/option_map.h"
 
@@ -55,8 +56,9 @@ struct Hooks {
   WarningSink announce = ignore_warning;
 
   // The device of the whole job. `feature_backend` is one that a feature's name asks for, or empty.
-  std::function<DeviceHandle(std::string_view feature_backend, const Workload& workload)> select_device =
-      [](std::string_view /*feature_backend*/, const Workload& /*workload*/) { return nullptr; };
+  std::function<DeviceHandle(std::string_view feature_backend, const Features&, const Format&,
+                             const Workload&)>
+      select_device = [](const auto&... /*ignored*/) { return nullptr; };
   std::function<DeviceHandle(std::string_view backend)> open_backend = [](std::string_view backend) {
     return open_device(backend);
   };

@@ -1,6 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "engine/devices.h"
 #include "engine/steps.h"
+#include "lockstep/self_check.h"
+#include "model/support.h"
 #include "support/devices.h"
 
 namespace lockstep::test {
@@ -56,6 +59,17 @@ TEST(Devices, AMissingOneIsNamed) {
   }
 }
 
+TEST(Devices, AnAbsentBackEndSaysWhatToInstall) {
+  int absent = 0;
+  for (const std::string_view backend : backend_names()) {
+    if (is_built(backend)) continue;
+    ++absent;
+    EXPECT_THAT([&] { open_device(backend); },
+                ThrowsMessage<Error>(HasSubstr("no " + std::string(backend) + " back end; install ")));
+  }
+  EXPECT_GT(absent, 0) << "no system builds both Metal and SYCL";
+}
+
 TEST(Devices, TheAutomaticChoiceSkipsShortJobsAndSoftware) {
   EXPECT_EQ(choose_device({.samples = 1000}, backend_names(), ignore_warning), nullptr);
   const DeviceHandle chosen = choose_device({}, backend_names(), ignore_warning);
@@ -73,6 +87,104 @@ TEST_P(PlanOnDevice, ASuffixMovesOneMetric) {
   const Plan plan(features, kFormat);
   EXPECT_THAT(plan.placements(), ElementsAre(testing::Field(&Placement::backend, "cpu"),
                                              testing::Field(&Placement::backend, GetParam())));
+}
+
+// A device whose driver gets something wrong: `tamper` edits each submission on its way to a real one.
+class FaultyDevice final : public gpu::Device {
+ public:
+  using Tamper = void (*)(gpu::Submission&);
+
+  FaultyDevice(DeviceHandle real, Tamper tamper) : real_(std::move(real)), tamper_(tamper) {}
+
+  const DeviceInfo& info() const override { return real_->info(); }
+  std::unique_ptr<gpu::Buffer> allocate(size_t bytes, gpu::Memory memory) override {
+    return real_->allocate(bytes, memory);
+  }
+  const gpu::Kernel& load(const gpu::KernelSet& set, std::string_view variant) override {
+    return real_->load(set, variant);
+  }
+  std::unique_ptr<gpu::Lane> make_lane() override {
+    return std::make_unique<Lane>(real_->make_lane(), tamper_);
+  }
+
+ private:
+  struct Lane final : gpu::Lane {
+    Lane(std::unique_ptr<gpu::Lane> lane, Tamper edit) : real(std::move(lane)), tamper(edit) {}
+    void submit(const gpu::Submission& submission) override {
+      gpu::Submission edited = submission;
+      if (!edited.dispatches.empty()) tamper(edited);
+      real->submit(edited);
+    }
+    void wait() override { real->wait(); }
+
+    std::unique_ptr<gpu::Lane> real;
+    Tamper tamper;
+  };
+
+  DeviceHandle real_;
+  Tamper tamper_;
+};
+
+class SelfCheck : public DeviceTest {
+ protected:
+  DeviceHandle check(const DeviceHandle& candidate, const std::vector<std::string>& metrics,
+                     const Format& format = {1920, 1080}) {
+    Features features;
+    for (const std::string& metric : metrics) features.add(metric);
+    warnings_.clear();
+    return self_check(candidate, features, format,
+                      [&](std::string_view text) { warnings_.emplace_back(text); });
+  }
+  DeviceHandle faulty(FaultyDevice::Tamper tamper) {
+    return std::make_shared<FaultyDevice>(device(), tamper);
+  }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  std::vector<std::string> warnings_;
+};
+LOCKSTEP_TEST_ON_DEVICES(SelfCheck);
+
+TEST_P(SelfCheck, TrustsASoundDevice) {
+  const DeviceHandle sound = faulty([](gpu::Submission& /*submission*/) {});
+  for (const Format& format : {Format{1920, 1080}, Format{40, 36, 10, Chroma::k444}}) {
+    EXPECT_EQ(check(sound, {"psnr", "motion", "float_motion"}, format), sound);
+    EXPECT_THAT(warnings(), testing::IsEmpty());
+  }
+}
+
+TEST_P(SelfCheck, GrowsItsFrameForAMetricAndWritesNoFile) {
+  if (find_metric("cambi") == nullptr) GTEST_SKIP() << "this build has no cambi";
+  const ScratchFolder folder;
+  Features features;
+  features.add("cambi", {{"heatmaps_path", folder.path()}});
+  EXPECT_EQ(self_check(device(), features, {1920, 1080}, ignore_warning), device());
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+  const DeviceHandle idle = faulty([](gpu::Submission& submission) { submission.dispatches.clear(); });
+  EXPECT_EQ(check(idle, {"cambi"}), nullptr);
+}
+
+TEST_P(SelfCheck, RejectsADeviceThatScoresWrongly) {
+  const DeviceHandle wrong = faulty([](gpu::Submission& submission) {
+    gpu::Groups& groups = submission.dispatches.front().groups;
+    if (groups == gpu::Groups()) {
+      submission.dispatches.erase(submission.dispatches.begin());
+    } else {
+      --(groups.y > 1 ? groups.y : groups.x);
+    }
+  });
+  for (const std::string metric : {"psnr", "motion", "float_motion"}) {
+    EXPECT_EQ(check(wrong, {metric}), nullptr) << metric;
+    EXPECT_THAT(warnings(), ElementsAre(testing::AllOf(HasSubstr(device_info(*device()).name),
+                                                       HasSubstr("but the CPU's is"))));
+  }
+}
+
+TEST_P(SelfCheck, RejectsADeviceThatFails) {
+  const DeviceHandle lost =
+      faulty([](gpu::Submission& /*submission*/) { throw Error(std::errc::io_error, "the device is lost"); });
+  EXPECT_EQ(check(lost, {"psnr"}), nullptr);
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("so the CPU is used: the device is lost")));
 }
 
 }  // namespace

@@ -1,0 +1,16 @@
+// Drivers miscompile kernels, so a device that nobody has asked for is tried before it is trusted.
+#pragma once
+
+#include "lockstep/device.h"
+#include "lockstep/error.h"
+#include "lockstep/features.h"
+#include "lockstep/format.h"
+
+namespace lockstep {
+
+// Scores a small built-in frame with these metrics, at the depth and subsampling of `format`, on the device
+// and on the CPU. Returns the device if they agree. Otherwise it warns and returns null, which is the CPU.
+DeviceHandle self_check(const DeviceHandle& device, const Features& features, const Format& format,
+                        const WarningSink& warn);
+
+}  // namespace lockstep

@@ -1,0 +1,134 @@
+#include "lockstep/self_check.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <random>
+
+#include "core/fail.h"
+#include "engine/steps.h"
+#include "lockstep/scorer.h"
+
+namespace lockstep {
+namespace {
+
+// Several groups of every kernel, with partial ones at the edges.
+constexpr int kWidth = 266;
+constexpr int kHeight = 74;
+
+constexpr double kFourPlaces = 1e-4;
+
+// Moving ramps with grain of the given strength, beside a clean gradient that shows banding. Values are
+// 8-bit.
+double sample_at(int x, int y, int frame, double grain) {
+  if (x / 64 == 1) return 60 + (x + y) / 24;  // NOLINT(bugprone-integer-division): the steps are the bands
+  return (x + 3 * frame) * (y / 8 + 1) % 160 + y % 32 + grain;
+}
+
+Picture make_picture(const PicturePool& pool, int frame, double most_grain) {
+  Picture picture = pool.take();
+  const Format& format = pool.format();
+  std::minstd_rand random(frame + 1);
+  const double grain_unit = most_grain / std::minstd_rand::max();
+  const int scale = 1 << (format.depth - 8);
+  for (int plane = 0; plane < pool.planes(); ++plane) {
+    const Plane& to = picture.plane(plane);
+    for (int y = 0; y < format.plane_height(plane); ++y) {
+      for (int x = 0; x < format.plane_width(plane); ++x) {
+        const double value =
+            scale * sample_at(x, y, frame + plane, grain_unit * static_cast<double>(random()));
+        if (format.depth > 8) {
+          to.row<uint16_t>(y)[x] = static_cast<uint16_t>(value);
+        } else {
+          to.row<uint8_t>(y)[x] = static_cast<uint8_t>(value);
+        }
+      }
+    }
+  }
+  return picture;
+}
+
+// Metrics that name another back end stay on the CPU: the user has chosen for them.
+Plan plan_on(const DeviceHandle& device, const Features& features, const Format& format) {
+  Plan plan(features, format, {.device = device, .open_backend = [](std::string_view) { return nullptr; }});
+  // Summaries run on the host, and may write files such as heat maps. Nobody shares this plan yet.
+  const_cast<Plan::Steps&>(plan.steps()).summaries.clear();
+  return plan;
+}
+
+// The frame grows towards the run's own size until every metric takes it. Empty if they refuse even that.
+std::optional<Plan> smallest_plan(const Features& features, const Format& run) {
+  Format format = run;
+  for (int side = kHeight;; side += side / 2) {
+    format.width = std::min(std::max(side, kWidth), run.width);
+    format.height = std::min(side, run.height);
+    try {
+      return plan_on(nullptr, features, format);
+    } catch (const Error&) {
+      if (format == run) return std::nullopt;
+    }
+  }
+}
+
+// One frame, after those that motion looks back to.
+ScoreTable score(const Plan& plan) {
+  unsigned frames = 1;
+  for (const auto& measurement : plan.steps().measurements) frames = std::max(frames, measurement.lag + 1U);
+  ScoreTable table;
+  Scorer scorer(plan, table, {.frames_per_submission = frames, .submissions_in_flight = 1});
+  const PicturePool pool(plan.format(), plan.planes());
+  for (int frame = 0; frame < static_cast<int>(frames); ++frame) {
+    scorer.push(frame, make_picture(pool, frame, 4), make_picture(pool, frame, 24));
+  }
+  scorer.flush();
+  return table;
+}
+
+bool must_be_exact(const Column& column, const Features& features, const Format& format) {
+  for (const auto& request : features.requests()) {
+    const OptionValues options = request->options_for(format);
+    for (const Output& output : request->metric->outputs) {
+      if (column_names(output, options).name == column.name()) return request->metric->tolerance == 0;
+    }
+  }
+  return true;
+}
+
+void compare_with_cpu(const DeviceHandle& device, const Features& features, const Plan& on_cpu) {
+  const ScoreTable expected = score(on_cpu);
+  const ScoreTable actual = score(plan_on(device, features, on_cpu.format()));
+  for (const Column& column : expected.columns()) {
+    const Column* twin = actual.find(column.name());
+    for (auto frame = column.next(0); frame; frame = column.next(*frame + uint64_t{1})) {
+      const double wanted = *column.get(*frame);
+      const double got = twin != nullptr ? twin->get(*frame).value_or(NAN) : NAN;
+      if (got == wanted || (std::isnan(got) && std::isnan(wanted))) continue;
+      const bool is_close =
+          std::isfinite(wanted) && std::abs(got - wanted) <= kFourPlaces * std::max(1.0, std::abs(wanted));
+      if (is_close && !must_be_exact(column, features, on_cpu.format())) continue;
+      fail("its {} of a test frame is {}, but the CPU's is {}", column.log_name(), got, wanted);
+    }
+  }
+}
+
+}  // namespace
+
+DeviceHandle self_check(const DeviceHandle& device, const Features& features, const Format& format,
+                        const WarningSink& warn) {
+  if (!device) return nullptr;
+  const std::optional<Plan> on_cpu = smallest_plan(features, format);
+  if (!on_cpu) return device;  // the run's own plan will be refused too, and say why
+  try {
+    compare_with_cpu(device, features, *on_cpu);
+    return device;
+  } catch (const Error& error) {
+    const DeviceInfo& info = device_info(*device);
+    warn(
+        fmt::format("{0} {1} failed its self-check, so the CPU is used: {2}. Please report what `vmaf parity "
+                    "--backend {0} --device {3}` prints",
+                    info.backend, info.name, error.what(), info.index));
+    return nullptr;
+  }
+}
+
+}  // namespace lockstep
