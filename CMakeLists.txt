@@ -3,6 +3,7 @@ project(lockstep VERSION 0.1.0 DESCRIPTION "VMAF and related video-quality metri
 
 option(LOCKSTEP_CUDA "Build the CUDA back end if a toolkit is found" ON)
 option(LOCKSTEP_VULKAN "Build the Vulkan back end if glslc and the headers are found" ON)
+option(LOCKSTEP_SYCL "Build the SYCL back end if DPC++ is found" ON)
 option(LOCKSTEP_HIP "Build the HIP back end if its headers and a recent clang are found" ON)
 option(LOCKSTEP_METAL "Build the Metal back end if Xcode and metal-cpp are found" ${APPLE})
 option(LOCKSTEP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

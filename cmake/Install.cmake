@@ -26,6 +26,14 @@ else()
 endif()
 
 install(TARGETS vmaf lockstep lockstep_shared)
+# Plug-ins lie beside the libraries and are found by run path, which is the same in the build tree.
+get_property(plugins GLOBAL PROPERTY LOCKSTEP_PLUGINS)
+if(plugins)
+  install(PROGRAMS ${plugins} TYPE LIB)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(vmaf PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/${bin_to_lib};$ORIGIN/../lib")
+  set_target_properties(lockstep_shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
+endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 

@@ -7,6 +7,7 @@
 #include "backends/cuda/cuda_backend.h"
 #include "backends/hip/hip_backend.h"
 #include "backends/metal/metal_backend.h"
+#include "backends/sycl/sycl_backend.h"
 #include "backends/vulkan/vulkan_backend.h"
 #include "core/fail.h"
 #include "gpu/device.h"
@@ -19,6 +20,7 @@ struct Backend {
   std::string_view name;
   std::vector<DeviceInfo> (*list)();
   DeviceHandle (*open)(int index);
+  bool (*may_have_gpu)() = [] { return true; };  // for one that is slow to find that it has none
 };
 
 const std::vector<Backend>& built_backends() {
@@ -28,6 +30,9 @@ const std::vector<Backend>& built_backends() {
 #endif
 #ifdef LOCKSTEP_HAS_VULKAN
       {"vulkan", vulkan::list_devices, vulkan::open},
+#endif
+#ifdef LOCKSTEP_HAS_SYCL
+      {"sycl", sycl::list_devices, sycl::open, sycl::may_have_gpu},
 #endif
 #ifdef LOCKSTEP_HAS_HIP
       {"hip", hip::list_devices, hip::open},
@@ -98,6 +103,7 @@ DeviceHandle choose_device(const Workload& workload, std::span<const std::string
   }
   for (const std::string_view backend : backends) {
     if (backend == "metal") continue;  // it has never run on a Mac
+    if (!is_built(backend) || !find_backend(backend).may_have_gpu()) continue;
     for (const DeviceInfo& info : probe_backend(backend).devices) {
       if (info.kind != DeviceKind::kDiscrete) continue;
       try {

@@ -1,0 +1,50 @@
+// One of the two frames that a client of libvmaf_sycl.h fills, in whichever way, before each read.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "gpu/device.h"
+#include "lockstep/picture.h"
+
+namespace lockstep::sycl {
+
+// Use it from one thread at a time. Every call waits for its own copies, and for no scoring.
+class FrameBuffer {
+ public:
+  FrameBuffer(const DeviceHandle& device, const Format& format);
+
+  const Format& format() const { return pictures_.format(); }
+
+  // Luma in device memory, in rows without padding. From now on it counts as filled by the client.
+  std::byte* share();
+
+  // Until it is filled again, snapshot() refuses it. That keeps a failed filling from scoring the last frame.
+  void invalidate();
+
+  void upload(const Plane& luma);
+
+  // `picture` is of a pool of this device, and has chroma too.
+  void adopt(Picture picture);
+
+  // A picture that later fillings leave alone. The other arguments are for messages.
+  Picture snapshot(uint32_t frame, std::string_view role);
+
+ private:
+  size_t row_bytes() const { return static_cast<size_t>(format().width) * format().sample_bytes(); }
+  void mirror_adopted_luma();
+  void run(const gpu::Submission& submission);
+
+  DeviceHandle device_;
+  PicturePool pictures_;
+  std::unique_ptr<gpu::Buffer> luma_;
+  std::unique_ptr<gpu::Buffer> staging_;
+  std::unique_ptr<gpu::Buffer> strays_;  // whether a sample was above the maximum
+  std::unique_ptr<gpu::Buffer> strays_on_host_;
+  Picture adopted_;
+  bool shared_ = false;
+  bool filled_ = false;
+  std::unique_ptr<gpu::Lane> lane_;
+};
+
+}  // namespace lockstep::sycl

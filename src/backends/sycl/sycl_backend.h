@@ -1,0 +1,16 @@
+// The SYCL back end, for Intel's GPUs and its OpenCL CPU device. GPUs have the lowest numbers.
+#pragma once
+
+#include <vector>
+
+#include "lockstep/device.h"
+
+namespace lockstep::sycl {
+
+std::vector<DeviceInfo> list_devices();
+DeviceHandle open(int index);
+
+// False if the system shows no GPU at all. It loads nothing, while starting the runtime is slow.
+bool may_have_gpu();
+
+}  // namespace lockstep::sycl
