@@ -3,6 +3,7 @@
 #include <libvmaf/libvmaf_cuda.h>
 #include <libvmaf/libvmaf_hip.h>
 #include <libvmaf/libvmaf_metal.h>
+#include <libvmaf/libvmaf_sycl.h>
 #include <libvmaf/libvmaf_vulkan.h>
 #include <libvmaf/version.h>
 
@@ -147,5 +148,14 @@ int main(void) {
   VALUE(VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_DEVICE);
   VALUE(VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_HOST);
   VALUE(VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_HOST_PINNED);
+  SIZE(VmafSyclConfiguration);
+  FIELD(VmafSyclConfiguration, device_index);
+  FIELD(VmafSyclConfiguration, enable_profiling);
+  SIZE(VmafSyclPictureConfiguration);
+  FIELD(VmafSyclPictureConfiguration, pic_params.pix_fmt);
+  FIELD(VmafSyclPictureConfiguration, pic_prealloc_method);
+  VALUE(VMAF_SYCL_PICTURE_PREALLOCATION_METHOD_NONE);
+  VALUE(VMAF_SYCL_PICTURE_PREALLOCATION_METHOD_DEVICE);
+  VALUE(VMAF_SYCL_PICTURE_PREALLOCATION_METHOD_HOST);
   return 0;
 }

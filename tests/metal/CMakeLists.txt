@@ -30,8 +30,8 @@ target_include_directories(lockstep_host_kernels PRIVATE emulation ${PROJECT_SOU
 target_compile_options(lockstep_host_kernels PRIVATE -O1 -ffp-contract=off -fwrapv -fno-strict-aliasing -Wno-attributes)
 
 lockstep_test(emulation
-  SOURCES ../capi/client.cc emulation/emulated_device.cc emulation/fibers.cc kernels_test.cc surfaces_test.cc
-  USES lockstep_host_kernels lockstep_parity lockstep_test_support nlohmann_json::nlohmann_json)
+  SOURCES emulation/emulated_device.cc emulation/fibers.cc kernels_test.cc surfaces_test.cc
+  USES lockstep_host_kernels lockstep_parity lockstep_test_client nlohmann_json::nlohmann_json)
 
 # At the end, when the tests have added their own kernels.
 function(lockstep_test_address_spaces)

@@ -8,5 +8,5 @@ target_include_directories(lockstep_vulkan_client PUBLIC ${PROJECT_SOURCE_DIR}/t
 target_include_directories(lockstep_vulkan_client SYSTEM PUBLIC ${LOCKSTEP_VULKAN_INCLUDE})
 target_link_libraries(lockstep_vulkan_client PUBLIC lockstep ${LOCKSTEP_VULKAN_LOADER})
 
-lockstep_test(vulkan SOURCES import_test.cc ../capi/client.cc
-  USES lockstep_vulkan_client lockstep_parity lockstep_test_support nlohmann_json::nlohmann_json)
+lockstep_test(vulkan SOURCES import_test.cc
+  USES lockstep_vulkan_client lockstep_parity lockstep_test_client nlohmann_json::nlohmann_json)
