@@ -145,8 +145,9 @@ class DecodedSource final : public input::Source {
     if (const AVRational aspect = av_guess_sample_aspect_ratio(&file, &stream, &frame); aspect.num > 0)
       info_.sample_aspect = av_q2d(upright_->transposed() ? av_inv_q(aspect) : aspect);
 
-    const AVRational rate =
+    AVRational rate =
         stream.avg_frame_rate.num > 0 ? stream.avg_frame_rate : av_guess_frame_rate(&file, &stream, &frame);
+    if (!info_.time_base) rate = stream_->coded_rate();
     if (rate.num > 0 && rate.den > 0) info_.frame_rate = av_q2d(rate);
     if (stream.nb_frames > 0) {
       info_.promised_frames = stream.nb_frames;

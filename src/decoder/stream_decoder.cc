@@ -123,9 +123,9 @@ double StreamDecoder::bitrate() const {
   const AVStream& stream = demuxer_.stream();
   const auto packets = static_cast<double>(packets_);
   const double rate =
-      latest_ > earliest_
+      demuxer_.timed() && latest_ > earliest_
           ? (packets - 1) / (static_cast<double>(latest_ - earliest_) * av_q2d(stream.time_base))
-          : av_q2d(stream.avg_frame_rate);
+          : av_q2d(coded_rate());
   return packets > 0 && rate > 0 ? 8 * static_cast<double>(bytes_) / packets * rate : 0;
 }
 

@@ -24,6 +24,9 @@ class StreamDecoder {
 
   const Demuxer& demuxer() const { return demuxer_; }
 
+  // What the bitstream says, which is all that a stream without times has; 0/1 if nothing.
+  AVRational coded_rate() const { return codec_->framerate; }
+
   // In presentation order.
   Output next();
 
