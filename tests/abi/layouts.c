@@ -85,7 +85,7 @@ int main(void) {
   FIELD(VmafPicture, h);
   FIELD(VmafPicture, stride);
   FIELD(VmafPicture, data);
-  FIELD(VmafPicture, ref);
+  FIELD(VmafPicture, ref); /* NOLINT(bugprone-sizeof-expression): the size of the pointer is meant */
   FIELD(VmafPicture, priv);
   SIZE(VmafModelConfig);
   FIELD(VmafModelConfig, name);

@@ -448,6 +448,23 @@ TEST_F(Vulkan, AnUnfitDeviceIsRefusedWithItsCause) {
   EXPECT_REFUSED(vmaf_vulkan_wait_compute(nullptr), "the state");
 }
 
+TEST_F(Vulkan, DevicesAreListed) {
+  EXPECT_EQ(vmaf_vulkan_available(), 1);
+  testing::internal::CaptureStdout();
+  EXPECT_EQ(vmaf_vulkan_list_devices(), probe_backend("vulkan").devices.size());
+  EXPECT_THAT(testing::internal::GetCapturedStdout(), testing::StartsWith("vulkan 0: "));
+}
+
+TEST_F(Vulkan, WithoutAPoolAPictureIsLikeThoseReadSoFar) {
+  const Scoring scoring(client->state, true);
+  VmafPicture picture;
+  EXPECT_REFUSED(vmaf_vulkan_picture_fetch(scoring.get(), &picture), "no pictures");
+  EXPECT_EQ(read_frame(scoring.get(), 0), 0);
+  ASSERT_EQ(vmaf_vulkan_picture_fetch(scoring.get(), &picture), 0);
+  EXPECT_EQ(picture.w[1], kWidth / 2);
+  EXPECT_EQ(vmaf_picture_unref(&picture), 0);
+}
+
 TEST_F(Vulkan, AStateOfItsOwnScoresHostPictures) {
   VmafVulkanState* state = nullptr;
   ASSERT_EQ(vmaf_vulkan_state_init(&state, {.device_index = -1, .max_outstanding_frames = 99}), 0);
