@@ -65,7 +65,7 @@ TEST_F(Y4m, HarmlessSpellingsReadAsTheCleanFile) {
     read(small_y4m(2, " F25:1"), video);
     EXPECT_EQ(distorted, expected_frames(kSmall, 2)) << video.substr(0, 40);
     EXPECT_THAT(warnings, IsEmpty());
-    EXPECT_FALSE(unequal_lengths);
+    EXPECT_EQ(ended_early, "");
   }
 }
 
