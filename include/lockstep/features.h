@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lockstep/conversion.h"
 #include "lockstep/error.h"
 #include "lockstep/option_map.h"
 
@@ -24,6 +25,10 @@ class Features {
   // Adds the metric that writes an output, named as in model files ("VMAF_integer_feature_adm2_score").
   void add_output(std::string_view output, const OptionMap& options = {});
 
+  // Every metric sees the same pictures, so this throws unless all models of a run ask for the same.
+  void convert_for(std::string_view model, const std::optional<ConversionTarget>& target);
+  const std::optional<ConversionTarget>& conversion_target() const { return target_; }
+
   // The first back end that a request names; empty if none does.
   std::string_view named_backend() const;
 
@@ -34,6 +39,8 @@ class Features {
 
   WarningSink warn_;
   std::vector<std::shared_ptr<const Request>> requests_;
+  std::optional<std::string> first_model_;
+  std::optional<ConversionTarget> target_;
 };
 
 }  // namespace lockstep

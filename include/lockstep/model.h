@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lockstep/conversion.h"
 #include "lockstep/error.h"
 #include "lockstep/option_map.h"
 
@@ -42,6 +43,9 @@ class Model {
 
   const std::vector<ModelInput>& inputs() const { return inputs_; }
   OptionMap& options_of(size_t input) { return inputs_.at(input).options; }
+
+  // Set if the model wants its pictures converted, as the HDR ones do. A Plan does that.
+  const std::optional<ConversionTarget>& conversion_target() const;
 
   // The bootstrap models of a collection, named NAME_0001 and so on; empty for a single model.
   std::span<const Model> members() const { return members_; }

@@ -22,6 +22,10 @@ struct PlanSettings {
   uint64_t cpumask = 0;    // libvmaf's: set bits forbid instruction sets
   WarningSink warn = ignore_warning;
 
+  // Only for a model with a conversion_target. If given, each has one entry a video.
+  std::vector<ColourSpace> colours;       // the reference's first
+  std::vector<Format> distorted_formats;  // where they are not the reference's
+
   // Opens a back end that a metric names, unless `device` belongs to it.
   std::function<DeviceHandle(std::string_view)> open_backend = [](std::string_view backend) {
     return open_device(backend);
@@ -39,7 +43,11 @@ class Plan {
   // Throws an Error that names the metric if one cannot score this format.
   Plan(const Features& features, const Format& format, const PlanSettings& settings = {});
 
+  // Of the reference pictures that a Scorer takes.
   const Format& format() const;
+
+  // What the metrics see. It differs if a model has a conversion_target.
+  const Format& scored_format() const;
 
   // 1 if only luma is read; pictures may then leave chroma out.
   int planes() const;

@@ -64,11 +64,17 @@ void Context::attach(DeviceHandle device, std::any link) {
 void Context::request(const std::function<void(Features&)>& add) {
   Features extended = features_;
   add(extended);
-  if ((plan_ || flushed_) && extended.requests() != features_.requests()) {
+  if ((plan_ || flushed_) && (extended.requests() != features_.requests() ||
+                              extended.conversion_target() != features_.conversion_target())) {
     fail("models and features must be registered before the first picture");
   }
   features_ = std::move(extended);
   watch_chroma_if_read();
+}
+
+void Context::set_colours(const ColourSpace& reference, const ColourSpace& distorted) {
+  if (plan_) fail("colours must be set before the first picture");
+  colours_ = {reference, distorted};
 }
 
 void Context::preallocate(const Format& format, unsigned count) {
@@ -94,13 +100,15 @@ void Context::watch_chroma_if_read() {
   if (device_supply_ && reads_chroma(device_supply_->format())) device_supply_->watch_chroma();
 }
 
-void Context::start(const Format& format) {
+void Context::start(const Format& format, const Format& distorted) {
   plan_.emplace(
       features_, format,
       PlanSettings{.device = backend_.open_trusted(features_, format),
                    .subsample = configuration_.n_subsample,
                    .cpumask = configuration_.cpumask,
                    .warn = logger_.warnings(),
+                   .colours = colours_,
+                   .distorted_formats = {distorted},
                    .open_backend = [&](std::string_view name) { return backend_.open_named(name); }});
   scorer_.emplace(*plan_, book_.table(), ScorerSettings{.threads = configuration_.n_threads});
   sample_range_.emplace(plan_->planes(), client_sets_pace(*plan_));
@@ -114,7 +122,7 @@ void Context::start(const Format& format) {
 int Context::expect(const Format& format, uint32_t index) {
   if (flushed_) fail("frame {} comes after the flush", index);
   try {
-    if (!plan_) start(format);
+    if (!plan_) start(format, format);
   } catch (...) {
     scorer_.reset();
     plan_.reset();
@@ -164,12 +172,12 @@ void Context::read(VmafPicture& reference, VmafPicture& distorted, uint32_t inde
 
 void Context::read(const Picture& first, const Picture& second, uint32_t index) {
   if (flushed_) fail("frame {} comes after the flush", index);
-  check_alike(first.format(), second.format(), index);
+  if (!features_.conversion_target()) check_alike(first.format(), second.format(), index);
   if (first.on_host() != second.on_host())
     fail("frame {}: only one picture of the pair is in device memory", index);
 
   try {
-    if (!plan_) start(first.format());
+    if (!plan_) start(first.format(), second.format());
     push(index, first, second);
   } catch (...) {
     if (pairs_ == 0) {  // a refused first pair fixes nothing
@@ -195,6 +203,7 @@ void Context::read_luma(const Picture& first, const Picture& second, uint32_t in
 
 bool Context::reads_chroma(const Format& format) const {
   if (plan_) return plan_->planes() > 1;
+  if (features_.conversion_target()) return true;
   try {
     const auto stay_on_cpu = [](std::string_view /*backend*/) { return DeviceHandle(); };
     return Plan(features_, format, {.open_backend = stay_on_cpu}).planes() > 1;

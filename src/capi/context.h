@@ -46,6 +46,7 @@ class Context {
   void guard_scores(std::function<void()> check) { guard_ = std::move(check); }
 
   void request(const std::function<void(Features&)>& add);
+  void set_colours(const ColourSpace& reference, const ColourSpace& distorted);
 
   void preallocate(const Format& format, unsigned count);
   VmafPicture fetch();
@@ -82,7 +83,7 @@ class Context {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void start(const Format& format);
+  void start(const Format& format, const Format& distorted);
   void push(uint32_t index, const Picture& reference, const Picture& distorted);
   void watch_chroma_if_read();
   void log_placements() const;
@@ -92,6 +93,7 @@ class Context {
   BackendChoice backend_;
   std::any link_;
   Features features_;
+  std::vector<ColourSpace> colours_;
   ScoreBook book_;
 
   std::mutex supplies_mutex_;  // for replacing them, and for reading them while fetching

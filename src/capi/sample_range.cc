@@ -9,10 +9,16 @@
 #include "core/fail.h"
 
 namespace lockstep::capi {
+namespace {
+
+bool can_exceed(const Picture& picture) {
+  return picture.on_host() && picture.format().depth != 8 * picture.format().sample_bytes();
+}
+
+}  // namespace
 
 void SampleRangeCheck::check(uint32_t frame, const Picture& reference, const Picture& distorted) {
-  const Format& format = reference.format();
-  if (format.depth == 8 * format.sample_bytes() || !reference.on_host()) return;
+  if (!can_exceed(reference) && !can_exceed(distorted)) return;
   std::vector<std::future<void>> bands;
   for (int band = 0; band < kBands; ++band) {
     bands.push_back(threads_.run([=, this](unsigned) { check_band(frame, "reference", reference, band); }));
@@ -25,6 +31,7 @@ void SampleRangeCheck::check(uint32_t frame, const Picture& reference, const Pic
 
 void SampleRangeCheck::check_band(uint32_t frame, std::string_view role, const Picture& picture,
                                   int band) const {
+  if (!can_exceed(picture)) return;
   const Format& format = picture.format();
   const int maximum = (1 << format.depth) - 1;
   for (int plane = 0; plane < planes_ && picture.plane(plane).data != nullptr; ++plane) {

@@ -32,7 +32,7 @@ const Column& ScoreBook::column(std::string_view name) const {
 }
 
 void ScoreBook::follow(const Plan& plan) {
-  format_ = plan.format();
+  format_ = plan.scored_format();
   computed_.clear();
   for (const auto& planned : plan.steps().columns) computed_.insert(table_.find(planned.names.name));
   for (KnownModel& known : models_) known.predictor.reset();  // the format can change their inputs' names

@@ -1,5 +1,5 @@
 lockstep_component(engine SOURCES
-  cpu_executor.cc devices.cc features.cc gpu_executor.cc plan.cc request.cc score_writer.cc scorer.cc
+  converting_executor.cc cpu_executor.cc devices.cc features.cc gpu_executor.cc plan.cc request.cc score_writer.cc scorer.cc
   self_check.cc)
 foreach(backend IN LISTS LOCKSTEP_BACKENDS)
   string(TOUPPER ${backend} backend)

@@ -34,4 +34,9 @@ std::unique_ptr<Executor> make_cpu_executor(const Plan::Steps& steps, const Scor
 std::unique_ptr<Executor> make_gpu_executor(const Plan::Steps& steps, const DeviceHandle& device,
                                             const ScorerSettings& settings);
 
+// Converts each frame as the plan says, and hands it to `units`.
+std::unique_ptr<Executor> make_converting_executor(const Plan::Steps& steps,
+                                                   std::vector<std::unique_ptr<Executor>> units,
+                                                   const ScorerSettings& settings);
+
 }  // namespace lockstep

@@ -89,6 +89,18 @@ void Features::add(Request request) {
                                                   request.backend.empty() ? first.backend : request.backend});
 }
 
+void Features::convert_for(std::string_view model, const std::optional<ConversionTarget>& target) {
+  if (!first_model_) {
+    first_model_ = model;
+    target_ = target;
+  } else if (target != target_) {
+    fail(
+        "the models {} and {} differ in conversion_target, so they need different pictures; score them in "
+        "separate runs",
+        *first_model_, model);
+  }
+}
+
 std::string_view Features::named_backend() const {
   for (const auto& request : requests_) {
     if (!request->backend.empty()) return request->backend;

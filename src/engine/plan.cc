@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "conversion/conversion.h"
 #include "core/arithmetic.h"
 #include "core/fail.h"
 #include "engine/steps.h"
@@ -85,6 +86,18 @@ void note_placement(Plan::Steps& steps, const Metric& metric, const DeviceHandle
   if (!listed) steps.placements.push_back(std::move(placement));
 }
 
+void plan_conversion(Plan::Steps& steps, const ConversionTarget& target, const PlanSettings& settings) {
+  const auto fits = [](const auto& list, int size) { return list.empty() || std::ssize(list) == size; };
+  if (!fits(settings.colours, 1 + steps.distorted) || !fits(settings.distorted_formats, steps.distorted)) {
+    fail("a plan's colours and formats need one entry for each video");
+  }
+  std::ranges::copy(settings.distorted_formats, steps.sources.begin() + 1);
+  steps.conversion =
+      std::make_shared<const Conversion>(target, steps.sources, settings.colours, settings.warn);
+  steps.format = steps.conversion->format();
+  steps.planes = steps.format.planes();
+}
+
 // Only once every variant is known are the sizes final.
 void lay_out(Plan::Steps& steps) {
   for (auto& measurement : steps.measurements) {
@@ -109,6 +122,8 @@ Plan::Plan(const Features& features, const Format& format, const PlanSettings& s
   steps->distorted = settings.distorted;
   steps->subsample = std::max(1U, settings.subsample);
   steps->target = simd::best_target(settings.cpumask);
+  steps->sources.assign(1 + settings.distorted, format);
+  if (const auto& target = features.conversion_target()) plan_conversion(*steps, *target, settings);
 
   std::map<std::string_view, DeviceHandle> devices{{"", settings.device}};
   if (settings.device) devices[settings.device->info().backend] = settings.device;
@@ -123,7 +138,8 @@ Plan::Plan(const Features& features, const Format& format, const PlanSettings& s
   steps_ = std::move(steps);
 }
 
-const Format& Plan::format() const { return steps_->format; }
+const Format& Plan::format() const { return steps_->sources.front(); }
+const Format& Plan::scored_format() const { return steps_->format; }
 int Plan::planes() const { return steps_->planes; }
 const std::vector<Placement>& Plan::placements() const { return steps_->placements; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <exception>
+#include <utility>
 #include <vector>
 
 #include "core/fail.h"
@@ -35,6 +36,10 @@ class Scorer::Stream {
     }
     if (executors_.size() < devices.size() || devices.empty()) {
       executors_.push_back(make_cpu_executor(steps_, settings));
+    }
+    if (steps_.conversion) {
+      auto converting = make_converting_executor(steps_, std::exchange(executors_, {}), settings);
+      executors_.push_back(std::move(converting));
     }
     for (const auto& executor : executors_) depth_ = std::max(depth_, executor->depth());
   }
@@ -114,13 +119,14 @@ class Scorer::Stream {
     if (std::ssize(distorted) != steps_.distorted) {
       fail("frame {} has {} distorted pictures, not {}", index, distorted.size(), steps_.distorted);
     }
-    check_picture(index, "reference", reference);
-    for (const Picture& picture : distorted) check_picture(index, "distorted", picture);
+    check_picture(index, "reference", reference, steps_.sources[0]);
+    for (size_t i = 0; i < distorted.size(); ++i)
+      check_picture(index, "distorted", distorted[i], steps_.sources[1 + i]);
   }
 
-  void check_picture(uint32_t index, std::string_view role, const Picture& picture) const {
+  void check_picture(uint32_t index, std::string_view role, const Picture& picture,
+                     const Format& format) const {
     if (!picture) fail("frame {}: the {} picture is empty", index, role);
-    const Format& format = steps_.format;
     if (picture.format() != format) {
       fail("frame {}: the {} picture is {}, not {}", index, role, picture.format().describe(),
            format.describe());

@@ -12,6 +12,8 @@
 
 namespace lockstep {
 
+class Conversion;
+
 struct Plan::Steps {
   struct Measurement {
     std::unique_ptr<Pass> pass;
@@ -35,6 +37,8 @@ struct Plan::Steps {
     return frame >= static_cast<uint32_t>(measurement.lag) && (measurement.every_frame || keeps(frame));
   }
 
+  std::vector<Format> sources;                   // by video, the reference first
+  std::shared_ptr<const Conversion> conversion;  // from those; null if they all have `format`
   Format format;
   int distorted = 1;
   unsigned subsample = 1;
