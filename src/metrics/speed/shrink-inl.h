@@ -6,6 +6,8 @@
 #define LOCKSTEP_SPEED_SHRINK_INL_H
 #endif
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -29,6 +31,8 @@ struct Centred {
     return MulSub(samples, Set(df, unit), Set(df, kMidGrey));
   }
 
+  HWY_INLINE void prefetch(int x, int y) const { hwy::Prefetch(plane.row<const Sample>(y) + x); }
+
   Plane plane;
   float unit;
 };
@@ -39,6 +43,11 @@ struct Change {
     const VF steps = ConvertTo(df, Sub(load_widened(earlier.row<const Sample>(y) + x, count),
                                        load_widened(later.row<const Sample>(y) + x, count)));
     return sizeof(Sample) == 1 ? steps : Mul(steps, Set(df, unit));
+  }
+
+  HWY_INLINE void prefetch(int x, int y) const {
+    hwy::Prefetch(earlier.row<const Sample>(y) + x);
+    hwy::Prefetch(later.row<const Sample>(y) + x);
   }
 
   Plane earlier;
@@ -52,6 +61,7 @@ class Shrinker {
       : taps_(geometry.wide_taps),
         radius_(static_cast<int>(taps_.size() / 2)),
         source_width_(format.plane_width(shared.plane)),
+        source_height_(format.plane_height(shared.plane)),
         width_(shared.width),
         height_(shared.height),
         shrunk_width_(geometry.shrunk_width),
@@ -60,7 +70,7 @@ class Shrinker {
         shrunk_(shrunk_height_, shrunk_width_) {
     if (!shared.prescales(format)) return;
     prescaler_.emplace(ResamplingAxis(shared.resampler, source_width_, width_),
-                       ResamplingAxis(shared.resampler, format.plane_height(shared.plane), height_));
+                       ResamplingAxis(shared.resampler, source_height_, height_));
   }
 
   template <class Source>
@@ -92,10 +102,15 @@ class Shrinker {
     const std::span<const float> taps = taps_;
     float* to = columns();
     const int width = width_;
+    const int last_row = height_ - 1;
     for (int next = 0; next < width; next += kChains * kLanes) {
       const int x = std::min(next, width - kChains * kLanes);  // a plane is wider than that
       VF sums[kChains] = {Zero(df), Zero(df), Zero(df), Zero(df)};
       for (size_t k = 0; k < taps.size(); ++k) {
+        // The processor does not foresee the jump to the next band of rows.
+        const int ahead = std::min(rows[k] + kShrink, last_row);
+        source.prefetch(x, ahead);
+        if (kLanes == 16) source.prefetch(x + 2 * kLanes, ahead);
         UNROLL
         for (int i = 0; i < kChains; ++i) {
           sums[i] = Add(sums[i], Mul(Set(df, taps[k]), source.load(x + i * kLanes, rows[k], kLanes)));
@@ -108,9 +123,14 @@ class Shrinker {
 
   template <class Source>
   void sum_prescaled_columns(Source source, const std::array<int, kMaxTaps>& rows) {
-    const auto load_row = [source, width = source_width_](int y, float* to) HWY_ATTR {
+    const auto load_row = [source, this](int y, float* to) HWY_ATTR {
+      const int width = source_width_;
+      const int ahead = std::min(y + kShrink * source_height_ / height_, source_height_ - 1);
       int x = 0;
-      for (; x + kLanes <= width; x += kLanes) Store(source.load(x, y, kLanes), df, to + x);
+      for (; x + kLanes <= width; x += kLanes) {
+        source.prefetch(x, ahead);
+        Store(source.load(x, y, kLanes), df, to + x);
+      }
       Store(source.load(x, y, width - x), df, to + x);
     };
     float* sums = columns();
@@ -148,6 +168,7 @@ class Shrinker {
   std::vector<float> taps_;
   int radius_;
   int source_width_;
+  int source_height_;
   int width_;  // after prescaling
   int height_;
   int shrunk_width_;
