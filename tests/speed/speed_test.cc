@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "capi/context.h"
+#include "model/support.h"
 #include "support/devices.h"
 #include "support/scoring.h"
 #include "vif/pattern.h"
@@ -191,6 +193,17 @@ class SpeedOnDevice : public DeviceTest {};
 LOCKSTEP_TEST_ON_DEVICES(SpeedOnDevice);
 
 TEST_P(SpeedOnDevice, GivesThePlainBitsForRareShapes) { expect_plain_bits({{device()}}); }
+
+// As when FFmpeg's libvmaf_cuda filter runs a v1 model.
+TEST_P(SpeedOnDevice, RefusesPooledPicturesWhoseChromaWasNotWritten) {
+  capi::Context context({});
+  context.attach(device());
+  context.request([](Features& features) { features.add("speed_chroma"); });
+  context.preallocate_for_device(kFormat, capi::DeviceSupply::Kind::kDevice);
+  std::array pair{context.fetch_for_device(), context.fetch_for_device()};
+  EXPECT_THAT(error_of([&] { context.read(pair[0], pair[1], 0); }), HasSubstr("only luma was copied"));
+  for (VmafPicture& picture : pair) EXPECT_EQ(vmaf_picture_unref(&picture), 0);
+}
 
 }  // namespace
 }  // namespace lockstep::test
