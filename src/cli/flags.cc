@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "cli/colour_flags.h"
 #include "cli/presets.h"
 #include "cli/report_flags.h"
 #include "core/usage_error.h"
@@ -231,11 +232,9 @@ std::vector<Flag> hardware_flags() {
 }  // namespace
 
 std::vector<FlagGroup> flag_groups() {
-  return {{"Input", input_flags()},
-          {"Pairing and conversion", conversion_flags()},
-          {"Scores", score_flags()},
-          {"Output", output_flags()},
-          {"Reports", report_flags()},
+  return {{"Input", input_flags()},      {"Pairing and conversion", conversion_flags()},
+          {"Scores", score_flags()},     {"Colour, for HDR models", colour_flags()},
+          {"Output", output_flags()},    {"Reports", report_flags()},
           {"Hardware", hardware_flags()}};
 }
 

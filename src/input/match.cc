@@ -50,7 +50,7 @@ class Matcher {
         any_decoded_(reference.kind == Kind::kDecoded || distorted.kind == Kind::kDecoded) {}
 
   Match decide(int least_depth) {
-    check_transfers();
+    if (!settings_.keep_colours) check_transfers();
     check_sizes();
     const Size size = settings_.display.value_or(reference_.size());
     const Format& one = reference_.info.format;
@@ -172,6 +172,8 @@ class Matcher {
     match_.colour = reference_.info.colour;
     if (reference_.info.rgb || distorted_.info.rgb) {
       leave_rgb();
+    } else if (settings_.keep_colours) {
+      distorted_.recipe.matrix = distorted_.info.colour.matrix;
     } else if (any_decoded_) {
       match_range();
       match_matrix();

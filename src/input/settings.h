@@ -37,6 +37,7 @@ struct InputSettings {
   std::optional<int> crop_offset;  // from the top or the left; guessed if absent
   bool deinterlace = false;
   bool widen_by_shift_only = false;  // even in full range, as the AOM test conditions do
+  bool keep_colours = false;         // a model converts each video from its own colour space
 
   bool allow_decode_errors = false;
   HardwareDecoding hardware_decoding = HardwareDecoding::kAuto;

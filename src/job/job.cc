@@ -11,6 +11,7 @@
 #include "core/thread_pool.h"
 #include "input/byte_source.h"
 #include "job/group_run.h"
+#include "job/hdr.h"
 #include "job/models.h"
 
 namespace lockstep::job {
@@ -40,6 +41,7 @@ struct Job::State {
   std::vector<Rendition> renditions;
   std::vector<input::Voice> voices;
   std::vector<int> least_depths;
+  std::vector<std::array<ColourSpace, 2>> colours;  // by rendition, if a model converts
   std::optional<input::Inputs> inputs;
   std::vector<input::Group> groups;
 
@@ -58,7 +60,8 @@ void Job::State::open() {
     for (const input::Voice& voice : voices) voice.warn(text);
   };
   const std::vector<Model> named_models = load_models(settings.models, warn_all);
-  gather_features(named_models, settings.features, warn_all);
+  settings.input.keep_colours =
+      gather_features(named_models, settings.features, warn_all).conversion_target().has_value();
 
   inputs.emplace(settings.input, voices, threads);
   for (size_t i = 0; i < renditions.size(); ++i) describe(i, named_models);
@@ -90,8 +93,12 @@ void Job::State::describe(size_t index, const std::vector<Model>& named_models) 
   const input::Match& match = inputs->match(index, least_depths.back());
   rendition.format = match.format();
   rendition.colour = match.colour;
-  if (decoded) describe_encode(rendition, match.distorted, voice.announce);
-  warn_of_hdr(rendition, reference, voice.warn);
+  if (settings.input.keep_colours) {
+    colours.push_back(source_colours(settings, reference, rendition.video, match));
+  } else {
+    if (decoded) describe_encode(rendition, match.distorted, voice.announce);
+    warn_of_hdr(rendition, reference, voice.warn);
+  }
   rendition.features = gather_features(rendition.models, settings.features, voice.warn);
 }
 
@@ -134,6 +141,11 @@ DeviceHandle Job::State::select_device() const {
 
 void Job::State::plan(input::Group& group, const DeviceHandle& device) {
   const Rendition& first = renditions[group.renditions.front()];
+  std::vector<ColourSpace> group_colours;
+  if (!colours.empty()) {
+    group_colours.push_back(colours[group.renditions.front()][0]);
+    for (const size_t index : group.renditions) group_colours.push_back(colours[index][1]);
+  }
   const Plan plan(first.features, first.format,
                   {.device = device,
                    .distorted = static_cast<int>(group.renditions.size()),
@@ -143,6 +155,7 @@ void Job::State::plan(input::Group& group, const DeviceHandle& device) {
                        [&](std::string_view text) {
                          for (const size_t index : group.renditions) voices[index].warn(text);
                        },
+                   .colours = group_colours,
                    .open_backend = hooks.open_backend});
   for (const size_t index : group.renditions) {
     renditions[index].plan = plan;

@@ -1,6 +1,7 @@
 // What a job is asked to do, whichever front end asks.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -40,6 +41,7 @@ struct Settings {
   input::InputSettings input;
   std::vector<ModelRequest> models;
   std::vector<FeatureRequest> features;
+  std::array<ColourSpace, 2> colours;  // for HDR models: tags that replace the reference's and the others'
   bool predict = true;
   unsigned subsample = 1;
   std::optional<unsigned> threads;  // all cores if absent
