@@ -107,6 +107,21 @@ void store(const Grid<int>& values, const Picture& picture, int plane) {
                 picture, plane);
 }
 
+// The same codes at a greater depth, which leaves a sixteenth of the contrast.
+Clip faint(Clip clip) {
+  Format deeper = clip.format();
+  deeper.depth += 4;
+  clip.name += " taken as " + deeper.describe();
+  for (auto* pictures : {&clip.reference, &clip.distorted}) {
+    for (Picture& picture : *pictures) {
+      const Picture copy = PicturePool(deeper, deeper.planes()).take();
+      copy_planes(picture, copy, deeper.planes());
+      picture = copy;
+    }
+  }
+  return clip;
+}
+
 }  // namespace
 
 Clip make_clip(Content content, const Format& format, int frames, unsigned seed) {
@@ -145,7 +160,7 @@ std::vector<Clip> banded_clips() {
 std::vector<Clip> standard_clips(int margin) {
   if (margin > 0) {
     return {make_clip(Content::kScene, enlarged({97, 67, 8, Chroma::k420}, margin), 2),
-            make_clip(Content::kScene, enlarged({17, 3, 10, Chroma::k444}, margin), 2),
+            faint(make_clip(Content::kScene, enlarged({17, 3, 10, Chroma::k444}, margin), 2)),
             make_clip(Content::kExtremes, enlarged({41, 37, 16, Chroma::k422}, margin), 2),
             make_clip(Content::kFlat, enlarged({32, 20, 11, Chroma::k420}, margin), 2)};
   }
