@@ -9,12 +9,14 @@ namespace lockstep::parity {
 
 Clip read_clip(const std::string& reference, const std::string& distorted, uint32_t frames) {
   const auto tell = [](std::string_view message) { fmt::print(stderr, "{}\n", message); };
-  input::Inputs inputs({.reference = reference, .distorted = {distorted}, .max_pairs = frames}, tell, tell);
-  input::PairReader reader(inputs, PicturePool(inputs.format(), inputs.format().planes()), 0);
+  input::Inputs inputs({.reference = reference, .distorted = {distorted}, .max_pairs = frames},
+                       {input::Voice{tell, tell}}, 0);
+  inputs.match(0);
+  input::PairReader reader(inputs, {input::Group{{0}}});
   Clip clip{distorted};
-  while (const std::optional<input::Pair> pair = reader.next()) {
-    clip.reference.push_back(pair->reference);
-    clip.distorted.push_back(pair->distorted);
+  for (auto pairs = reader.next(); pairs && pairs->reference; pairs = reader.next()) {
+    clip.reference.push_back(pairs->reference);
+    clip.distorted.push_back(pairs->distorted.front());
   }
   return clip;
 }
