@@ -29,6 +29,9 @@ class Features {
   void convert_for(std::string_view model, const std::optional<ConversionTarget>& target);
   const std::optional<ConversionTarget>& conversion_target() const { return target_; }
 
+  // The same metrics, for pictures that have been converted already.
+  Features without_conversion() const;
+
   // The first back end that a request names; empty if none does.
   std::string_view named_backend() const;
 

@@ -57,13 +57,6 @@ Format on_display(Format format, int display) {
   return format;
 }
 
-Format converted(Format format, const ConversionTarget& target) {
-  if (target.display) format = on_display(format, *target.display);
-  format.chroma = target.chroma.value_or(format.chroma);
-  format.depth = target.depth.value_or(format.depth);
-  return format;
-}
-
 void check_whole_chroma(const Format& format) {
   if (format.planes() == 1) fail("the model converts colour, which {} video lacks", format.describe());
   if (format.width % (1 << format.shift_x(1)) != 0 || format.height % (1 << format.shift_y(1)) != 0) {
@@ -80,6 +73,13 @@ bool fits(Format own, const Format& wanted, bool scales) {
 }
 
 }  // namespace
+
+Format converted(Format format, const ConversionTarget& target) {
+  if (target.display) format = on_display(format, *target.display);
+  format.chroma = target.chroma.value_or(format.chroma);
+  format.depth = target.depth.value_or(format.depth);
+  return format;
+}
 
 Conversion::Conversion(const ConversionTarget& target, std::span<const Format> formats,
                        std::vector<ColourSpace> colours, const WarningSink& warn)

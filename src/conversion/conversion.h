@@ -9,6 +9,8 @@
 
 namespace lockstep {
 
+Format converted(Format format, const ConversionTarget& target);
+
 class Conversion {
  public:
   // Both have one entry a video, the reference first; `colours` may be empty. Throws an Error that names the

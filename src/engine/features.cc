@@ -101,6 +101,12 @@ void Features::convert_for(std::string_view model, const std::optional<Conversio
   }
 }
 
+Features Features::without_conversion() const {
+  Features plain = *this;
+  plain.target_.reset();
+  return plain;
+}
+
 std::string_view Features::named_backend() const {
   for (const auto& request : requests_) {
     if (!request->backend.empty()) return request->backend;

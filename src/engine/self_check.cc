@@ -5,6 +5,7 @@
 #include <optional>
 #include <random>
 
+#include "conversion/conversion.h"
 #include "core/fail.h"
 #include "engine/steps.h"
 #include "lockstep/scorer.h"
@@ -116,6 +117,8 @@ void compare_with_cpu(const DeviceHandle& device, const Features& features, cons
 DeviceHandle self_check(const DeviceHandle& device, const Features& features, const Format& format,
                         const WarningSink& warn) {
   if (!device) return nullptr;
+  if (const auto& target = features.conversion_target())
+    return self_check(device, features.without_conversion(), converted(format, *target), warn);
   const std::optional<Plan> on_cpu = smallest_plan(features, format);
   if (!on_cpu) return device;  // the run's own plan will be refused too, and say why
   try {
