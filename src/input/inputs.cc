@@ -53,6 +53,7 @@ Inputs::Inputs(InputSettings settings, std::vector<Voice> voices, unsigned threa
   const auto is_file = [](const auto& source) { return source->remaining().has_value(); };
   const bool side_by_side = threads > 1 && std::ranges::all_of(bytes, is_file);
   std::vector<std::future<std::unique_ptr<Source>>> sources;
+  sources.reserve(bytes.size());
   for (std::unique_ptr<ByteSource>& source : bytes) {
     sources.push_back(std::async(side_by_side ? std::launch::async : std::launch::deferred, open_source,
                                  std::move(source), std::cref(settings_), decoder_threads));
