@@ -1,5 +1,6 @@
 #include "capi/backend_choice.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>

@@ -1,5 +1,6 @@
 #include "cli/flags.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cerrno>
 #include <charconv>

@@ -1,5 +1,6 @@
 #include "cli/presets.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <array>
 #include <initializer_list>

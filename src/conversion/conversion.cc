@@ -1,5 +1,6 @@
 #include "conversion/conversion.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>

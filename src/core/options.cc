@@ -1,5 +1,6 @@
 #include "core/options.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <charconv>
 #include <cmath>

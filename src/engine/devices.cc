@@ -1,6 +1,7 @@
 // The list of back ends.
 #include "engine/devices.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <array>
 

@@ -1,6 +1,7 @@
 #include "gpu/driver_library.h"
 
 #include <dlfcn.h>
+#include <fmt/ranges.h>
 
 #include <string>
 #include <vector>

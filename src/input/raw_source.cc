@@ -1,5 +1,6 @@
 #include "input/raw_source.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <array>
 #include <cstdlib>

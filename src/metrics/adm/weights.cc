@@ -1,6 +1,7 @@
 // Scores depend on where these formulas round to float, so each rounding is written out.
 #include "metrics/adm/weights.h"
 
+#include <fmt/ranges.h>
 #include <cmath>
 #include <numbers>
 #include <string>
