@@ -24,7 +24,7 @@ void expect_scores_or_the_reason(const Api<State, Configuration>& api) {
   api.state_free(nullptr);
   api.state_free(&state);
   if (api.available() == 0) {
-    const std::string reason = "no " + api.backend + " back end";
+    const std::string reason = "no " + api.backend + " back end; install";
     EXPECT_EQ(std::ranges::count(built_backends(), api.backend), 0);
     EXPECT_REFUSED(api.list_devices(), reason, ENOSYS);
     EXPECT_REFUSED(api.state_init(&state, {-1, 0}), reason, ENOSYS);
