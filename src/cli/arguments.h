@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "chunk/range.h"
 #include "cli/requests.h"
 #include "job/settings.h"
 #include "lockstep/report.h"
@@ -40,7 +41,7 @@ struct ReportRequest {
   std::vector<results::Threshold> thresholds;
 };
 
-enum class Action { kScore, kHelp, kVersion, kListDevices };
+enum class Action { kScore, kMerge, kHelp, kVersion, kListDevices };
 
 struct Arguments : job::Settings {
   Action action = Action::kScore;
@@ -50,6 +51,10 @@ struct Arguments : job::Settings {
   LogFormat log_format = LogFormat::kXml;
   std::optional<Precision> precision;
   ReportRequest reports;
+
+  std::optional<std::string> chunk;
+  std::optional<chunk::Range> range;
+  std::vector<std::string> parts;  // to merge
 
   DeviceRequest device;
 

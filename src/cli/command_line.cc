@@ -20,8 +20,13 @@ constexpr int kFirstLongCode = 256;
 
 class Parser {
  public:
-  Parser() {
-    for (FlagGroup& group : flag_groups()) std::ranges::move(group.flags, std::back_inserter(flags_));
+  explicit Parser(Action action) : action_(action) {
+    for (FlagGroup& group : flag_groups()) {
+      for (Flag& flag : group.flags) {
+        if (action == Action::kMerge && !group.for_merge) flag.apply = refuse_in_merge;
+        flags_.push_back(std::move(flag));
+      }
+    }
     for (const Flag& flag : flags_) {
       add_long_name(flag.name, flag);
       if (flag.origin == Flag::Origin::kLibvmaf) keep_abbreviations(flag);
@@ -32,7 +37,8 @@ class Parser {
 
   Arguments parse(int argc, char** argv) const {
     Arguments arguments;
-    while (arguments.action == Action::kScore) {
+    arguments.action = action_;
+    while (arguments.action == action_) {
       const int word = optind;
       const int code = getopt_long(argc, argv, letters_.c_str(), long_options_.data(), nullptr);
       if (code == -1) break;
@@ -41,16 +47,23 @@ class Parser {
         apply(*flag, arguments);
       } else if (code == kMissingValue) {
         fail_usage("{} needs a value", argv[word]);
+      } else if (code == kStrayWord && action_ == Action::kMerge) {
+        arguments.parts.emplace_back(optarg);
       } else if (code == kStrayWord) {
         arguments.warnings.push_back(fmt::format("\"{}\" belongs to no flag and is ignored", optarg));
       } else if (code != kIgnoredLetter) {
         arguments.warnings.push_back(describe_unknown(argv[word]));
       }
     }
+    if (action_ == Action::kMerge) arguments.parts.insert(arguments.parts.end(), argv + optind, argv + argc);
     return arguments;
   }
 
  private:
+  static void refuse_in_merge(Arguments& /*to*/, const char* /*value*/) {
+    fail_usage("the chunks settle that; vmaf merge takes only the flags for output and reports");
+  }
+
   int code_of(const Flag& flag) const {
     return flag.letter != 0 ? flag.letter : kFirstLongCode + static_cast<int>(&flag - flags_.data());
   }
@@ -105,6 +118,7 @@ class Parser {
                        nearest_name(word.substr(2), names));
   }
 
+  Action action_;
   std::vector<Flag> flags_;
   std::deque<std::string> long_names_;
   std::vector<option> long_options_;
@@ -123,7 +137,11 @@ std::optional<Format> raw_format(const RawFlags& raw) {
 }  // namespace
 
 Arguments parse_command_line(int argc, char** argv) {
-  Arguments arguments = Parser().parse(argc, argv);
+  const bool merging = argc > 1 && argv[1] == std::string_view("merge");
+  Arguments arguments =
+      merging ? Parser(Action::kMerge).parse(argc - 1, argv + 1) : Parser(Action::kScore).parse(argc, argv);
+  if (arguments.action == Action::kMerge && arguments.parts.empty())
+    fail_usage("vmaf merge needs chunk files");
   if (arguments.action != Action::kScore) return arguments;
 
   // A mistyped flag is the likely reason why one is missing.

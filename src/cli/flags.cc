@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "cli/chunk_commands.h"
 #include "cli/colour_flags.h"
 #include "cli/presets.h"
 #include "cli/report_flags.h"
@@ -233,9 +234,8 @@ std::vector<Flag> hardware_flags() {
 }  // namespace
 
 std::vector<FlagGroup> flag_groups() {
-  return {{"Input", input_flags()},      {"Pairing and conversion", conversion_flags()},
-          {"Scores", score_flags()},     {"Colour, for HDR models", colour_flags()},
-          {"Output", output_flags()},    {"Reports", report_flags()},
+  return {{"Input", input_flags()}, {"Pairing and conversion", conversion_flags()}, {"Scores", score_flags()},
+{"Colour, for HDR models", colour_flags()}, {"Output", output_flags(), true}, {"Reports", report_flags(), true}, {"Chunks", chunk_flags()},
           {"Hardware", hardware_flags()}};
 }
 

@@ -24,6 +24,7 @@ struct Flag {
 struct FlagGroup {
   std::string_view title;
   std::vector<Flag> flags;
+  bool for_merge = false;  // vmaf merge takes them too
 };
 
 std::vector<FlagGroup> flag_groups();

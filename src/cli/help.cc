@@ -59,7 +59,9 @@ std::string describe_metrics() {
 
 std::string help_text() {
   return fmt::format(
-      "{}\n\nScores a distorted video against its reference. `vmaf parity` checks that the back ends "
+      "{}\n\nScores a distorted video against its reference. `vmaf merge CHUNK...` joins chunks, with the "
+      "flags\n"
+      "for output and reports. `vmaf parity` checks that the back ends "
       "agree.\n{}{}{}{}",
       kUsage, describe_flags(), kModelSyntax, describe_models(), describe_metrics());
 }

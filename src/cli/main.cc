@@ -4,6 +4,7 @@
 #include <new>
 #include <string>
 
+#include "cli/chunk_commands.h"
 #include "cli/command_line.h"
 #include "cli/console.h"
 #include "cli/devices.h"
@@ -30,6 +31,15 @@ void print_to_stdout(const std::string& text) {
     input::fail_with_errno("write to", "standard output");
 }
 
+// `failure` is the status that an exception would call for.
+template <class Command>
+ExitStatus perform(const Arguments& arguments, Console& console, ExitStatus& failure) {
+  for (const std::string& warning : arguments.warnings) console.warn(warning);
+  Command command(arguments, console);
+  failure = kFailedWhileScoring;
+  return command.run() ? kSuccess : kBelowLimit;
+}
+
 int run(int argc, char** argv) {
   Console console(false, false);
   ExitStatus failure = kFailedToStart;
@@ -40,11 +50,10 @@ int run(int argc, char** argv) {
       case Action::kHelp: print_to_stdout(help_text()); break;
       case Action::kVersion: console.print_line(version()); break;
       case Action::kListDevices: print_to_stdout(device_list()); break;
+      case Action::kMerge: return perform<MergeCommand>(arguments, console, failure);
       case Action::kScore:
-        for (const std::string& warning : arguments.warnings) console.warn(warning);
-        ScoreCommand command(arguments, console);
-        failure = kFailedWhileScoring;
-        if (!command.run()) return kBelowLimit;
+        return arguments.chunk || arguments.range ? perform<ChunkCommand>(arguments, console, failure)
+                                                  : perform<ScoreCommand>(arguments, console, failure);
     }
     return kSuccess;
   } catch (const UsageError& error) {

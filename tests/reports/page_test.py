@@ -66,10 +66,10 @@ class PageTest(CommandTest):
 
     def test_controls_of_a_ladder(self) -> None:
         self.ffmpeg("-f lavfi -i testsrc2=size=160x96:rate=25:duration=4 ref.y4m -q:v 3 high.avi -q:v 30 low.avi")
-        self.ffmpeg("-i high.avi -i low.avi -map 0 high.y4m -map 1 low.y4m")
-        self.open_report("-r", "ref.y4m", "-d", "high.y4m", "-d", "low.y4m", "-m", "path=model.json")
+        self.open_report("-r", "ref.y4m", "-d", "high.avi", "-d", "low.avi", "-m", "path=model.json")
         high, low = self.read_json("summary.json")["renditions"]
         self.assertEqual(self.texts("#renditions td:nth-child(4)"), [f"{r['scores']['vmaf']['mean']:.2f}" for r in (high, low)])
+        self.assertRegex(self.hover("#ladder", 200), rf"high · \d+ kb/s Mean {high['scores']['vmaf']['mean']:.2f}")
         self.assertRegex(self.hover("#timeline"), r"^0:01.9\d0 · frame 4\d high [\d.]+ low [\d.]+$")
 
         whole = "0:00.000 to 0:03.960"
@@ -87,8 +87,8 @@ class PageTest(CommandTest):
 
         for control, plots in [
             ("#cumulative", ["#distribution"]),
-            ("#renditions input", ["#timeline", "#distribution"]),
-            ("#score option:last-child", ["#timeline", "#distribution"]),
+            ("#renditions input", ["#timeline", "#ladder", "#distribution"]),
+            ("#score option:last-child", ["#timeline", "#ladder", "#distribution"]),
         ]:
             before = {plot: self.drawing(plot) for plot in plots}
             self.find(control).click()
@@ -105,7 +105,7 @@ class PageTest(CommandTest):
         self.assertNotEqual(self.find("#view").text, whole)
 
         self.find("#renditions tr:last-child input").click()  # nothing is left to draw
-        self.assertEqual([self.hover(plot) for plot in ["#timeline", "#distribution"]], ["", ""])
+        self.assertEqual([self.hover(plot) for plot in ["#timeline", "#ladder", "#distribution"]], ["", "", ""])
 
     def test_stills_show_the_worst_frame_where_it_differs(self) -> None:
         side = 480

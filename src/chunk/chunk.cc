@@ -1,0 +1,93 @@
+#include "chunk/chunk.h"
+
+#include <bit>
+#include <nlohmann/json.hpp>
+
+#include "chunk/digests.h"
+#include "core/fail.h"
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& to, const std::optional<T>& value) { to = value ? json(*value) : json(); }
+  static void from_json(const json& from, std::optional<T>& value) {
+    value = from.is_null() ? std::nullopt : std::optional(from.get<T>());
+  }
+};
+
+template <>
+struct nlohmann::adl_serializer<std::vector<uint8_t>> {
+  static void to_json(json& to, const std::vector<uint8_t>& bytes) { to = json::binary(bytes); }
+  static void from_json(const json& from, std::vector<uint8_t>& bytes) { bytes = from.get_binary(); }
+};
+
+namespace lockstep {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Format, width, height, depth, chroma)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Placement, metric, backend, unit)
+
+namespace input {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Colour, range, matrix, primaries, transfer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceInfo, path, codec, format, frame_rate)
+
+// Those that decide which pictures are scored.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSettings, raw_format, skip_reference, skip_distorted, max_pairs,
+                                   pairing, align, shortest, scaler, display, crop, crop_offset, deinterlace,
+                                   widen_by_shift_only, allow_decode_errors)
+
+}  // namespace input
+
+namespace chunk {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFeature, metric, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredModel, version, text, name, disable_clip, enable_transform, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, format, subsample, predict, features, models)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Video, info, location, digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Track, video, recipe, colour, model_labels, placements, conversions,
+                                   warnings, ended_early, bitrate, frames, first_pair, next_pair, times, sums)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chunk, program, first, seconds, input, reference, tracks)
+
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "sums are stored as they lie in memory");
+
+constexpr std::string_view kFormatVersion = "1\n";
+
+}  // namespace
+
+std::string encode(const Chunk& chunk) {
+  std::string bytes = fmt::format("{}{}", kSignature, kFormatVersion);
+  nlohmann::json::to_cbor(chunk, bytes);
+  return bytes + digest_of(bytes);
+}
+
+Chunk decode(std::string_view bytes, std::string_view name) {
+  if (!bytes.starts_with(kSignature))
+    fail("\"{}\" is {}; --chunk writes chunks", name, bytes.empty() ? "empty" : "no chunk");
+  const std::string_view checked = bytes.substr(0, bytes.size() - std::min(bytes.size(), kDigestLength));
+  if (checked.size() < kSignature.size() || bytes.substr(checked.size()) != digest_of(checked)) {
+    fail("\"{}\" is damaged or cut short: its checksum is wrong. Score its range again", name);
+  }
+  const std::string_view body = checked.substr(kSignature.size());
+  if (!body.starts_with(kFormatVersion)) {
+    fail("\"{}\" has another version of the chunk format; merge it with the program that wrote it", name);
+  }
+  try {
+    return nlohmann::json::from_cbor(body.substr(kFormatVersion.size())).get<Chunk>();
+  } catch (const nlohmann::json::exception& error) {
+    fail("\"{}\" is no valid chunk: {}", name, error.what());
+  }
+}
+
+std::string differing_setting(const input::InputSettings& one, const input::InputSettings& other) {
+  const nlohmann::json ours = one;
+  const nlohmann::json theirs = other;
+  for (const auto& [name, value] : ours.items()) {
+    if (theirs.at(name) != value) return name;
+  }
+  return "";
+}
+
+}  // namespace chunk
+}  // namespace lockstep

@@ -1,0 +1,195 @@
+#include "chunk/merge.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "chunk/digests.h"
+#include "chunk/recipe.h"
+#include "core/fail.h"
+#include "engine/score_writer.h"
+
+namespace lockstep::chunk {
+namespace {
+
+void check_same_video(const Part& first, const Video& ours, const Part& part, const Video& theirs) {
+  const bool both_files = !ours.digest.empty() && !theirs.digest.empty();
+  if (ours.info.format == theirs.info.format && (!both_files || ours.digest == theirs.digest)) return;
+  fail("\"{}\" is of another input than \"{}\": its \"{}\" differs from that one's \"{}\"", part.name,
+       first.name, theirs.info.path, ours.info.path);
+}
+
+std::string differing_part(const Recipe& one, const Recipe& other) {
+  if (one.subsample != other.subsample) return "subsample";
+  if (one.models != other.models || one.predict != other.predict) return "models";
+  if (one.features != other.features) return "metrics";
+  return one.format != other.format ? "the scored format" : "";
+}
+
+void check_same_run(const Part& first, const Part& part) {
+  const Chunk& ours = first.chunk;
+  const Chunk& theirs = part.chunk;
+  if (theirs.program != version()) {
+    fail("\"{}\" was made by version {}, and this is {}; sums may differ between versions", part.name,
+         theirs.program, version());
+  }
+  if (theirs.tracks.empty() || theirs.tracks.size() != ours.tracks.size()) {
+    fail("\"{}\" has {} renditions, and \"{}\" has {}", part.name, theirs.tracks.size(), first.name,
+         ours.tracks.size());
+  }
+  check_same_video(first, ours.reference, part, theirs.reference);
+  std::string difference = differing_setting(ours.input, theirs.input);
+  for (size_t i = 0; i < ours.tracks.size(); ++i) {
+    check_same_video(first, ours.tracks[i].video, part, theirs.tracks[i].video);
+    if (difference.empty()) difference = differing_part(ours.tracks[i].recipe, theirs.tracks[i].recipe);
+  }
+  if (!difference.empty()) {
+    fail("\"{}\" was made with other options than \"{}\": they differ in {}", part.name, first.name,
+         difference);
+  }
+}
+
+using Parts = std::vector<const Part*>;
+
+// Those that have frames of a rendition, which may be shorter than others. The parts are in order.
+Parts covering(std::span<const Part> all, size_t track) {
+  Parts parts;
+  for (const Part& part : all) {
+    if (part.chunk.tracks[track].frames > 0) parts.push_back(&part);
+  }
+  const Part& first = parts.empty() ? all.front() : *parts.front();
+  if (parts.empty() || first.chunk.first != 0)
+    fail("the range 0:{} is missing, before \"{}\"", first.chunk.first, first.name);
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const Part& part = *parts[i];
+    const Track& ours = part.chunk.tracks[track];
+    const uint64_t end = uint64_t{part.chunk.first} + ours.frames;
+    if (i + 1 == parts.size()) {
+      if (!ours.next_pair.empty())
+        fail("the range {}: is missing: the clip goes on after \"{}\"", end, part.name);
+      break;
+    }
+    const Part& next = *parts[i + 1];
+    const Track& theirs = next.chunk.tracks[track];
+    if (next.chunk.first > end) {
+      fail("the range {}:{} is missing, between \"{}\" and \"{}\"", end, next.chunk.first, part.name,
+           next.name);
+    }
+    if (next.chunk.first < end) {
+      fail("\"{}\" and \"{}\" overlap: both have the range {}:{}", part.name, next.name, next.chunk.first,
+           std::min(end, uint64_t{next.chunk.first} + theirs.frames));
+    }
+    if (ours.next_pair != theirs.first_pair) {
+      fail(
+          "\"{}\" does not continue \"{}\": they saw other pictures as frame {}. Their inputs differ, or "
+          "their machines "
+          "scale differently, which --scaler bicubic+accurate_rnd+bitexact prevents",
+          next.name, part.name, end);
+    }
+  }
+  return parts;
+}
+
+template <class Item, class Key = std::identity>
+void add_new(std::vector<Item>& list, const std::vector<Item>& more, Key key = {}) {
+  for (const Item& item : more) {
+    if (std::ranges::count(list, key(item), key) == 0) list.push_back(item);
+  }
+}
+
+void add_facts(job::Rendition& rendition, const Track& track) {
+  add_new(rendition.conversions, track.conversions);
+  add_new(rendition.warnings, track.warnings);
+  add_new(rendition.placements, track.placements,
+          [](const Placement& place) { return std::tie(place.metric, place.backend, place.unit); });
+  rendition.ended_early = track.ended_early;
+  rendition.times.insert(rendition.times.end(), track.times.begin(), track.times.end());
+}
+
+job::Rendition prepare(const Part& part, const Track& track) {
+  job::Rendition rendition{.name = job::rendition_name(track.video.info.path),
+                           .video = track.video.info,
+                           .format = track.recipe.format,
+                           .colour = track.colour};
+  try {
+    rendition.plan = plan_of(track.recipe);
+    rendition.models = models_of(track.recipe);
+  } catch (const Error& error) {
+    fail(error.code(), "\"{}\" cannot be merged by this build: {}", part.name, error.what());
+  }
+  rendition.model_labels = track.model_labels;
+  return rendition;
+}
+
+job::Rendition join(const Parts& parts, size_t index) {
+  const Track& first = parts.front()->chunk.tracks[index];
+  job::Rendition rendition = prepare(*parts.front(), first);
+  const size_t frame_bytes = rendition.plan->steps().sums_bytes;
+  ScoreWriter writer(rendition.plan->steps(), {&rendition.table, 1});
+  double bits = 0;
+  for (const Part* part : parts) {
+    const Track& track = part->chunk.tracks[index];
+    if (track.sums.size() != track.frames * frame_bytes) {
+      fail("\"{}\" was made by another build: its sums have another size", part->name);
+    }
+    for (size_t i = 0; i < track.frames; ++i) {
+      FrameSums frame{rendition.frames++, std::vector<uint64_t>(frame_bytes / sizeof(uint64_t))};
+      std::copy_n(track.sums.data() + i * frame_bytes, frame_bytes,
+                  reinterpret_cast<uint8_t*>(frame.words.data()));
+      writer.add(std::move(frame));
+    }
+    add_facts(rendition, track);
+    bits += track.bitrate.value_or(0) * track.frames;
+  }
+  writer.flush();
+  if (first.bitrate) rendition.bitrate = bits / rendition.frames;
+  if (first.recipe.predict) {
+    rendition.summaries = predict(rendition.models, rendition.table,
+                                  {0, rendition.frames - 1, first.recipe.subsample}, rendition.format);
+  }
+  return rendition;
+}
+
+// Empty if it is gone or has changed.
+std::string find_again(const Video& video) {
+  for (const std::string& path : {video.location, video.info.path}) {
+    if (!video.digest.empty() && digest_of_file(path) == video.digest) return path;
+  }
+  return "";
+}
+
+}  // namespace
+
+Merge::Merge(std::vector<Part> parts) {
+  if (parts.empty()) fail("there is no chunk to merge");
+  std::ranges::stable_sort(parts, {}, [](const Part& part) { return part.chunk.first; });
+  for (const Part& part : parts) {
+    check_same_run(parts.front(), part);
+    seconds_ += part.chunk.seconds;
+  }
+  const Chunk& first = parts.front().chunk;
+  input_ = first.input;
+  subsample_ = first.tracks.front().recipe.subsample;
+  predicts_ = first.tracks.front().recipe.predict;
+  videos_.push_back(first.reference);
+  for (size_t i = 0; i < first.tracks.size(); ++i) {
+    videos_.push_back(first.tracks[i].video);
+    renditions_.push_back(join(covering(parts, i), i));
+  }
+}
+
+std::vector<std::string> Merge::locations() const {
+  std::vector<std::string> paths;
+  paths.reserve(videos_.size());
+  for (const Video& video : videos_) paths.push_back(video.location);
+  return paths;
+}
+
+bool Merge::fetch(size_t rendition, std::span<const uint32_t> frames, const job::PairVisitor& visit) const {
+  job::Settings settings{.input = input_};
+  settings.input.reference = find_again(videos_.front());
+  settings.input.distorted = {find_again(videos_.at(rendition + 1))};
+  if (settings.input.reference.empty() || settings.input.distorted.front().empty()) return false;
+  return job::Job(std::move(settings)).fetch(0, frames, visit);
+}
+
+}  // namespace lockstep::chunk

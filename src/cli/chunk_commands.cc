@@ -1,0 +1,94 @@
+#include "cli/chunk_commands.h"
+
+#include "chunk/files.h"
+#include "cli/rendition_paths.h"
+#include "cli/score_command.h"
+#include "core/usage_error.h"
+
+namespace lockstep::cli {
+namespace {
+
+std::string checked_chunk_path(const Arguments& arguments) {
+  if (!arguments.chunk) {
+    fail_usage(
+        "--range needs --chunk FILE. To score a part as a clip of its own, use --frame_skip_ref, "
+        "--frame_skip_dist and --frame_cnt");
+  }
+  const ReportRequest& reports = arguments.reports;
+  if (arguments.output || reports.summary || reports.html || reports.lines || !reports.thresholds.empty()) {
+    fail_usage(
+        "a chunk holds sums, not scores; give the flags for logs, summaries and reports to vmaf merge");
+  }
+  chunk::check_replaceable(*arguments.chunk);
+  const LogFile writable(*arguments.chunk, files_read(arguments), "chunk");
+  return *arguments.chunk;
+}
+
+std::vector<chunk::Part> load(const std::vector<std::string>& paths) {
+  std::vector<chunk::Part> parts;
+  parts.reserve(paths.size());
+  for (const std::string& path : paths) parts.push_back({path, chunk::load(path)});
+  return parts;
+}
+
+Outputs outputs_for(const chunk::Merge& merge, const Arguments& arguments, Console& console) {
+  std::vector<std::string> videos;
+  for (const job::Rendition& rendition : merge.renditions()) {
+    results::check_thresholds(arguments.reports.thresholds, rendition, merge.predicts());
+    videos.push_back(rendition.video.path);
+  }
+  std::vector<std::string> precious = merge.locations();
+  precious.insert(precious.end(), arguments.parts.begin(), arguments.parts.end());
+  return {arguments, console, videos, precious};
+}
+
+}  // namespace
+
+std::vector<Flag> chunk_flags() {
+  return {{"chunk", 0, "FILE", "write raw sums, for vmaf merge, in place of scores",
+           [](Arguments& to, const char* value) { to.chunk = value; }, Flag::Origin::kLater},
+          {"range", 0, "FIRST:END", "the chunk's frames; END is not included, and may be left out",
+           [](Arguments& to, const char* value) { to.range = chunk::Range::parse(value); },
+           Flag::Origin::kLater}};
+}
+
+ChunkCommand::ChunkCommand(const Arguments& arguments, Console& console)
+    : arguments_(arguments),
+      console_(console),
+      path_(checked_chunk_path(arguments)),
+      recorder_(arguments, arguments.range.value_or(chunk::Range()), hooks_for(arguments.device, console)) {}
+
+bool ChunkCommand::run() {
+  introduce(recorder_.job(), arguments_, console_);
+  Progress progress(console_);
+  const chunk::Chunk chunk = recorder_.run(progress.observer());
+  progress.complete();
+  for (const chunk::Track& track : chunk.tracks) {
+    if (!track.ended_early.empty()) console_.warn(track.ended_early);
+  }
+  chunk::save(chunk, path_);
+  return true;
+}
+
+MergeCommand::MergeCommand(const Arguments& arguments, Console& console)
+    : arguments_(arguments),
+      console_(console),
+      merge_(load(arguments.parts)),
+      outputs_(outputs_for(merge_, arguments, console)) {}
+
+bool MergeCommand::run() {
+  const results::Results results{merge_.reference(), merge_.renditions(),           merge_.subsample(),
+                                 merge_.seconds(),   arguments_.reports.thresholds, arguments_.warnings};
+  for (const job::Rendition& rendition : results.renditions) {
+    for (const std::string& note : rendition.conversions) console_.notes()(note);
+    for (const std::string& warning : rendition.warnings) console_.warn(warning);
+  }
+  for (size_t i = 0; i < results.renditions.size(); ++i) {
+    results.range(results.renditions[i]).for_each([&](uint32_t frame) {
+      outputs_.write_frame(results.renditions, i, frame);
+    });
+  }
+  return outputs_.finish(results, std::bind_front(&chunk::Merge::fetch, &merge_));
+}
+
+}  // namespace lockstep::cli

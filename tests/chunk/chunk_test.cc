@@ -1,0 +1,198 @@
+// Merged chunks against a single run, for every metric. tests/reports/merge_test.py has the command.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <random>
+
+#include "chunk/count.h"
+#include "chunk/digests.h"
+#include "chunk/merge.h"
+#include "chunk/recorder.h"
+#include "core/fail.h"
+#include "metrics/metric.h"
+#include "model/support.h"
+#include "parity/fixtures.h"
+#include "parity/sweep.h"
+#include "support/devices.h"
+
+namespace lockstep::chunk {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr uint32_t kFrames = 8;
+using Cuts = std::vector<uint32_t>;
+
+std::string y4m_of(const std::vector<Picture>& pictures) {
+  const Format& format = pictures.front().format();
+  std::string bytes = fmt::format("YUV4MPEG2 W{} H{} F25:1 Ip C420\n", format.width, format.height);
+  for (const Picture& picture : pictures) {
+    bytes += "FRAME\n";
+    for (int plane = 0; plane < 3; ++plane) {
+      for (int y = 0; y < format.plane_height(plane); ++y)
+        bytes.append(picture.plane(plane).row<char>(y), format.plane_width(plane));
+    }
+  }
+  return bytes;
+}
+
+// One pair of videos for each size, for all the tests.
+job::Settings videos(int side) {
+  static const ScratchFolder folder;
+  const std::string reference = fmt::format("ref{}.y4m", side);
+  const std::string distorted = fmt::format("dis{}.y4m", side);
+  if (!std::filesystem::exists(folder.path(reference))) {
+    const parity::Clip clip = parity::make_clip(parity::Content::kScene, {side, side}, kFrames);
+    folder.write(reference, y4m_of(clip.reference));
+    folder.write(distorted, y4m_of(clip.distorted));
+  }
+  return {.input = {.reference = folder.path(reference), .distorted = {folder.path(distorted)}},
+          .threads = 2};
+}
+
+// On the smallest videos that the metric takes, with the options; none if it refuses them at every size.
+std::optional<job::Settings> job_for(const Metric& metric, const OptionMap& options = {}) {
+  for (const int side : {48, 256}) {
+    job::Settings settings = videos(side + metric.clip_margin / 2 * 2);
+    settings.features = {{std::string(metric.name), options}};
+    if (error_of([&] { job::Job check(settings); }) == "(no error)") return settings;
+  }
+  return std::nullopt;
+}
+
+std::string log_of(const job::Rendition& rendition, unsigned subsample) {
+  char* text = nullptr;
+  size_t size = 0;
+  std::FILE* file = open_memstream(&text, &size);
+  write_log(file, rendition.table,
+            {.precision = Precision::parse("max"), .pooled = {0, rendition.frames - 1, subsample}});
+  std::fclose(file);
+  const std::unique_ptr<char, decltype(&std::free)> owner(text, std::free);
+  return {text, size};
+}
+
+Part part_of(const job::Settings& settings, const Range& range, const DeviceHandle& device = nullptr) {
+  job::Hooks hooks;
+  hooks.select_device = [&](const auto&... /*needs*/) { return device; };
+  const std::string name = fmt::format("part{}", range.first);
+  return {name, decode(encode(Recorder(settings, range, hooks).run()), name)};
+}
+
+// Every other chunk is made on the device, if there is one.
+void expect_merge_equals_run(const job::Settings& settings, const std::vector<Cuts>& trials,
+                             const DeviceHandle& device = nullptr) {
+  job::Job whole(settings);
+  whole.run();
+  ASSERT_EQ(whole.renditions().front().frames, kFrames);
+  for (const Cuts& cuts : trials) {
+    std::vector<Part> parts;
+    for (size_t i = cuts.size() + 1; i-- > 0;) {
+      const Range range{i > 0 ? cuts[i - 1] : 0, i < cuts.size() ? cuts[i] : kFrames};
+      parts.push_back(part_of(settings, range, i % 2 == 1 ? device : nullptr));
+    }
+    EXPECT_EQ(log_of(Merge(parts).renditions().front(), settings.subsample),
+              log_of(whole.renditions().front(), settings.subsample))
+        << "cut at " << testing::PrintToString(cuts) << ", subsampled by " << settings.subsample;
+  }
+}
+
+const Cuts kEverywhere{1, 2, 3, 4, 5, 6, 7};
+
+// Another sample with each --gtest_random_seed.
+Cuts random_cuts() {
+  static std::mt19937 random(GTEST_FLAG_GET(random_seed));
+  Cuts cuts;
+  std::ranges::sample(kEverywhere, std::back_inserter(cuts), static_cast<int>(1 + random() % 3), random);
+  return cuts;
+}
+
+TEST(Chunks, EveryMetricMergesExactly) {
+  for (const Metric* metric : all_metrics()) {
+    SCOPED_TRACE(metric->name);
+    std::optional<job::Settings> settings = job_for(*metric);
+    ASSERT_TRUE(settings);
+    for (const unsigned subsample : {1, 3}) {
+      settings->subsample = subsample;
+      expect_merge_equals_run(*settings, {kEverywhere, random_cuts(), {}});
+    }
+  }
+}
+
+// The five-frame window and APSNR are among them.
+TEST(Chunks, EveryOptionMergesExactly) {
+  for (const Metric* metric : all_metrics()) {
+    for (const parity::OptionTrial& trial : parity::sweep(*metric)) {
+      if (trial.spec == nullptr || trial.settings.empty()) continue;
+      SCOPED_TRACE(fmt::format("{}:{}", metric->name, parity::describe(trial.settings.back())));
+      const std::optional<job::Settings> settings = job_for(*metric, trial.settings.back());
+      if (settings && trial.name.ends_with("_path")) {
+        EXPECT_THAT(error_of([&] { Recorder recorder(*settings, {}); }), HasSubstr("writes files"));
+      } else if (settings) {
+        expect_merge_equals_run(*settings, {metric->every_frame ? kEverywhere : random_cuts()});
+      }
+    }
+  }
+}
+
+using ChunksOnDevice = test::DeviceTest;
+
+TEST_P(ChunksOnDevice, MergeWithTheCpusForIntegerMetrics) {
+  for (const Metric* metric : all_metrics()) {
+    SCOPED_TRACE(metric->name);
+    if (metric->tolerance == 0) expect_merge_equals_run(job_for(*metric).value(), {{3}}, device());
+  }
+}
+
+LOCKSTEP_TEST_ON_DEVICES(ChunksOnDevice);
+
+job::Settings any_job() { return job_for(*all_metrics().front()).value(); }
+
+TEST(Chunks, FramesAreCountedWhateverTheFileSizeSuggests) {
+  const ScratchFolder folder;
+  const auto video = [&](const std::string& name, int frames, const std::string& marker) {
+    std::string bytes = "YUV4MPEG2 W4 H4 F25:1 Ip C420\n";
+    for (int i = 0; i < frames; ++i) bytes += marker + std::string(24, 'a');
+    return folder.write(name, bytes);
+  };
+  const std::string long_marker = fmt::format("FRAME X{:0>90}\n", "");
+  input::InputSettings settings{.reference = video("ref", 100, long_marker),
+                                .distorted = {video("short", 40, "FRAME\n"), video("long", 70, long_marker)}};
+  EXPECT_EQ(count_frames(settings), 70);
+  settings.skip_distorted = 5;
+  EXPECT_EQ(count_frames(settings), 65);
+  settings.max_pairs = 50;
+  EXPECT_EQ(count_frames(settings), 50);
+}
+
+TEST(Chunks, AnyDamageIsFound) {
+  const std::string bytes = encode(part_of(any_job(), {0, 1}).chunk);
+  for (size_t at = 0; at < bytes.size(); ++at) {
+    std::string flipped = bytes;
+    flipped[at] ^= 1 << at % 8;
+    for (const std::string& damaged : {flipped, bytes.substr(0, at)}) {
+      ASSERT_THAT(error_of([&] { decode(damaged, "part"); }),
+                  testing::ContainsRegex("^\"part\" is (damaged|no chunk|empty)"))
+          << at;
+    }
+  }
+}
+
+TEST(Chunks, OtherVersionsAreRefused) {
+  const auto error_decoding = [](const std::string& start) {
+    return error_of([&] { decode(start + digest_of(start), "part"); });
+  };
+  EXPECT_THAT(error_decoding("lockstep chunk 2\n"),
+              HasSubstr("\"part\" has another version of the chunk format"));
+  EXPECT_THAT(error_decoding("lockstep chunk 1\n\xA0"), HasSubstr("\"part\" is no valid chunk"));
+
+  Part part = part_of(any_job(), {});
+  part.chunk.tracks[0].sums.pop_back();
+  EXPECT_THAT(error_of([&] { Merge merge({part}); }), HasSubstr("\"part0\" was made by another build"));
+  part.chunk.tracks[0].recipe.features[0].metric = "future";
+  EXPECT_THAT(error_of([&] { Merge merge({part}); }), HasSubstr("\"part0\" cannot be merged by this build"));
+  part.chunk.program = "0.0";
+  EXPECT_THAT(error_of([&] { Merge merge({part}); }), HasSubstr("\"part0\" was made by version 0.0"));
+}
+
+}  // namespace
+}  // namespace lockstep::chunk
