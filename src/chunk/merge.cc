@@ -106,10 +106,11 @@ void add_facts(job::Rendition& rendition, const Track& track) {
 }
 
 job::Rendition prepare(const Part& part, const Track& track) {
-  job::Rendition rendition{.name = job::rendition_name(track.video.info.path),
-                           .video = track.video.info,
-                           .format = track.recipe.format,
-                           .colour = track.colour};
+  job::Rendition rendition;
+  rendition.name = job::rendition_name(track.video.info.path);
+  rendition.video = track.video.info;
+  rendition.format = track.recipe.format;
+  rendition.colour = track.colour;
   try {
     rendition.plan = plan_of(track.recipe);
     rendition.models = models_of(track.recipe);
