@@ -46,7 +46,8 @@ StoredModel store(const job::ModelRequest& request, const std::string& label, Mo
 }  // namespace
 
 Recipe recipe_of(const job::Settings& settings, const job::Rendition& rendition) {
-  if (rendition.features.conversion_target()) fail("a chunk cannot be made with a model that converts colours, as HDR models do");
+  if (rendition.features.conversion_target())
+    fail("a chunk cannot be made with a model that converts colours, as HDR models do");
   Recipe recipe{rendition.format, std::max(settings.subsample, 1U), settings.predict};
   for (const auto& request : rendition.features.requests()) recipe.features.push_back(store(*request));
   for (size_t i = 0; i < rendition.models.size(); ++i) {

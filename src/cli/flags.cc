@@ -234,9 +234,10 @@ std::vector<Flag> hardware_flags() {
 }  // namespace
 
 std::vector<FlagGroup> flag_groups() {
-  return {{"Input", input_flags()}, {"Pairing and conversion", conversion_flags()}, {"Scores", score_flags()},
-{"Colour, for HDR models", colour_flags()}, {"Output", output_flags(), true}, {"Reports", report_flags(), true}, {"Chunks", chunk_flags()},
-          {"Hardware", hardware_flags()}};
+  return {{"Input", input_flags()},         {"Pairing and conversion", conversion_flags()},
+          {"Scores", score_flags()},        {"Colour, for HDR models", colour_flags()},
+          {"Output", output_flags(), true}, {"Reports", report_flags(), true},
+          {"Chunks", chunk_flags()},        {"Hardware", hardware_flags()}};
 }
 
 }  // namespace lockstep::cli
