@@ -65,8 +65,8 @@ class PageTest(CommandTest):
         return self.browser.execute_script("return arguments[0].toDataURL()", self.find(f"{plot} canvas"))
 
     def test_controls_of_a_ladder(self) -> None:
-        self.ffmpeg("-f lavfi -i testsrc2=size=160x96:rate=25:duration=4 ref.y4m -q:v 3 high.avi -q:v 30 low.avi")
-        self.open_report("-r", "ref.y4m", "-d", "high.avi", "-d", "low.avi", "-m", "path=model.json")
+        self.ffmpeg("-f lavfi -i testsrc2=size=160x96:rate=25:duration=4 ref.y4m -crf 20 high.mp4 -crf 42 low.mp4")
+        self.open_report("-r", "ref.y4m", "-d", "high.mp4", "-d", "low.mp4", "-m", "path=model.json")
         high, low = self.read_json("summary.json")["renditions"]
         self.assertEqual(self.texts("#renditions td:nth-child(4)"), [f"{r['scores']['vmaf']['mean']:.2f}" for r in (high, low)])
         self.assertRegex(self.hover("#ladder", 200), rf"high · \d+ kb/s Mean {high['scores']['vmaf']['mean']:.2f}")
