@@ -70,9 +70,9 @@ ResamplingAxis::ResamplingAxis(Resampler resampler, int inputs, int outputs)
     const auto position = static_cast<float>((output + 0.5) * ratio - 0.5);
     const auto before = static_cast<int>(std::floor(position));
     if (resampler == Resampler::kCrop) {
-      set(0, output, 1);
+      set(0, output, 1.0F);
     } else if (resampler == Resampler::kNearest) {
-      set(0, static_cast<int>(static_cast<float>(output) * ratio), 1);
+      set(0, static_cast<int>(static_cast<float>(output) * ratio), 1.0F);
     } else if (resampler == Resampler::kBilinear) {
       // As in libvmaf this counts from the mirrored index, so enlarging extrapolates the first rows and
       // columns.
