@@ -41,7 +41,7 @@ configure() {
 compile() { cmake --build "$1" --parallel "$cores" ${2:+--target "${@:2}"}; }
 
 # run_tests FOLDER [CTEST ARGUMENT]...
-run_tests() { ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error "${@:2}"; }
+run_tests() { ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error --timeout 1200 "${@:2}"; }
 
 # Builds and runs the tests whose CTest names match, and no others: test_only FOLDER PATTERN [CTEST ARGUMENT]...
 test_only() {

@@ -116,13 +116,16 @@ TEST_F(Command, WhatCannotStartExitsWith255) {
                     {"-n --feature motion -r tiny.y4m -d tiny.y4m", "motion"},
                     {kPsnr + "--backend metal", "metal"},
                     {kPsnr + "--hip_device 0", "hip"},
-                    {"-n --feature psnr_sycl", "sycl"},
+                    {"-n --feature psnr_metal", "metal"},
+                    {kPsnr + "--sycl_device 99", "sycl"},
                     {kPsnr + "--backend vulkan --device 99", "vulkan"},
                     {kPsnr + "--device 99", "--device 99"},
                     {kPsnr + "--backend vulkan --no_vulkan", "--no_vulkan forbids"},
                     {"-n --feature psnr_cuda --gpumask 1", "--gpumask forbids"}};
   for (const auto& [flags, cause] : cases) {
-    EXPECT_EQ(score(flags + " -o log"), 255) << flags;
+    const char* start =
+        flags.find("-d ") == std::string::npos ? "vmaf -r ref.y4m -d dis.y4m " : "vmaf -r ref.y4m ";
+    EXPECT_EQ(shell(start + flags + " -o log"), 255) << flags;
     EXPECT_THAT(err, AllOf(StartsWith("vmaf: error: "), HasSubstr(cause)));
     EXPECT_FALSE(std::filesystem::exists(folder.path("log")));
   }

@@ -10,7 +10,8 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-const std::string kVmaf = "vmaf -r ref.y4m -d dis.y4m -m path=psnr.json ";
+const std::string kWithoutDistorted = "vmaf -r ref.y4m -m path=psnr.json ";
+const std::string kVmaf = kWithoutDistorted + "-d dis.y4m ";
 
 class Log : public CommandTest {
  protected:
@@ -56,8 +57,9 @@ TEST_F(Log, NeverOverwritesAnInput) {
   const std::string video = folder.read("dis.y4m");
   ASSERT_EQ(shell("ln -s dis.y4m soft; ln dis.y4m hard"), 0);
   for (const char* rest :
-       {"-o ./dis.y4m", "-o soft", "-o hard", "-o psnr.json", "-d - -o dis.y4m <dis.y4m", "-o - >>dis.y4m"}) {
-    EXPECT_EQ(shell(kVmaf + rest), 255) << rest;
+       {"-d dis.y4m -o ./dis.y4m", "-d dis.y4m -o soft", "-d dis.y4m -o hard", "-d dis.y4m -o psnr.json",
+        "-d - -o dis.y4m <dis.y4m", "-d dis.y4m -o - >>dis.y4m"}) {
+    EXPECT_EQ(shell(kWithoutDistorted + rest), 255) << rest;
     EXPECT_THAT(err, HasSubstr("would overwrite the input"));
   }
   EXPECT_EQ(folder.read("dis.y4m"), video);
@@ -65,7 +67,7 @@ TEST_F(Log, NeverOverwritesAnInput) {
 
 TEST_F(Log, IsCheckedBeforeEndlessInputIsRead) {
   for (const char* path : {"absent/log", ".", "ref.y4m/log"}) {
-    EXPECT_EQ(shell(kVmaf + "-r /dev/zero -d /dev/zero -w 32 -h 32 -p 420 -b 8 -o " + path), 255);
+    EXPECT_EQ(shell(kWithoutDistorted + "-r /dev/zero -d /dev/zero -w 32 -h 32 -p 420 -b 8 -o " + path), 255);
     EXPECT_THAT(err, HasSubstr("cannot write the log"));
   }
 }
@@ -81,16 +83,16 @@ TEST_F(Log, AFullDiskIsAnError) {
 
 TEST_F(Log, AFailedRunLeavesTheOldOne) {
   folder.write("log", "old");
-  EXPECT_EQ(shell("head -c 4000 dis.y4m | " + kVmaf + "-d - -o log"), 234);
+  EXPECT_EQ(shell("head -c 4000 dis.y4m | " + kWithoutDistorted + "-d - -o log"), 234);
   EXPECT_THAT(err, HasSubstr("\"-\", frame 2: cut short"));
   expect_old_log_and_no_litter();
 }
 
 TEST_F(Log, AnInterruptedRunLeavesTheOldOne) {
   folder.write("log", "old");
-  EXPECT_EQ(
-      shell("mkfifo fifo; " + kVmaf + "-d fifo -o log & exec 3>fifo; cat dis.y4m >&3; kill $!; wait $!"),
-      143);
+  EXPECT_EQ(shell("mkfifo fifo; " + kWithoutDistorted +
+                  "-d fifo -o log & exec 3>fifo; cat dis.y4m >&3; kill $!; wait $!"),
+            143);
   expect_old_log_and_no_litter();
 }
 
