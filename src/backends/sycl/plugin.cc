@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <mutex>
 #include <stdexcept>
 #include <string>
 #include <sycl/ext/oneapi/backend/level_zero.hpp>
@@ -31,6 +32,10 @@ struct Queue {
   sycl::queue queue;
   bool timed;
   std::vector<sycl::event> launches;
+
+  // Threads share the queue of uploads. If one submits to it while another takes its barrier, DPC++ 2025.3
+  // hands out an event that is not valid.
+  std::mutex shared_use;
 };
 
 namespace {
@@ -160,12 +165,15 @@ void make_queue(Device* device, bool timed, Queue** queue) {
   const sycl::property_list properties =
       timed ? sycl::property_list(in_order, sycl::property::queue::enable_profiling())
             : sycl::property_list(in_order);
-  *queue = new Queue{sycl::queue(device->context, device->device, rethrow_first, properties), timed, {}};
+  *queue = new Queue{sycl::queue(device->context, device->device, rethrow_first, properties), timed, {}, {}};
 }
 
 void destroy_queue(Queue* queue) { std::unique_ptr<Queue>(queue)->queue.wait(); }
 
-void copy(Queue* queue, void* to, const void* from, size_t bytes) { queue->queue.memcpy(to, from, bytes); }
+void copy(Queue* queue, void* to, const void* from, size_t bytes) {
+  const std::lock_guard lock(queue->shared_use);
+  queue->queue.memcpy(to, from, bytes);
+}
 
 void clear(Queue* queue, void* memory, size_t bytes) { queue->queue.memset(memory, 0, bytes); }
 
@@ -182,6 +190,7 @@ void launch(Queue* queue, const Kernel* kernel, int32_t groups_x, int32_t groups
 }
 
 void follow(Queue* queue, Queue* other) {
+  const std::lock_guard lock(other->shared_use);
   queue->queue.ext_oneapi_submit_barrier({other->queue.ext_oneapi_submit_barrier()});
 }
 
