@@ -1,26 +1,27 @@
 #include "cli/chunk_commands.h"
 
 #include "chunk/files.h"
-#include "cli/rendition_paths.h"
 #include "cli/score_command.h"
 #include "core/usage_error.h"
+#include "frontend/devices.h"
+#include "frontend/rendition_paths.h"
 
 namespace lockstep::cli {
 namespace {
 
-std::string checked_chunk_path(const Arguments& arguments) {
+std::string checked_chunk_path(const frontend::Arguments& arguments) {
   if (!arguments.chunk) {
     fail_usage(
         "--range needs --chunk FILE. To score a part as a clip of its own, use --frame_skip_ref, "
         "--frame_skip_dist and --frame_cnt");
   }
-  const ReportRequest& reports = arguments.reports;
+  const frontend::ReportRequest& reports = arguments.reports;
   if (arguments.output || reports.summary || reports.html || reports.lines || !reports.thresholds.empty()) {
     fail_usage(
         "a chunk holds sums, not scores; give the flags for logs, summaries and reports to vmaf merge");
   }
   chunk::check_replaceable(*arguments.chunk);
-  const LogFile writable(*arguments.chunk, files_read(arguments), "chunk");
+  const frontend::LogFile writable(*arguments.chunk, frontend::files_read(arguments), "chunk");
   return *arguments.chunk;
 }
 
@@ -31,7 +32,7 @@ std::vector<chunk::Part> load(const std::vector<std::string>& paths) {
   return parts;
 }
 
-Outputs outputs_for(const chunk::Merge& merge, const Arguments& arguments, Console& console) {
+Outputs outputs_for(const chunk::Merge& merge, const frontend::Arguments& arguments, Console& console) {
   std::vector<std::string> videos;
   for (const job::Rendition& rendition : merge.renditions()) {
     results::check_thresholds(arguments.reports.thresholds, rendition, merge.predicts());
@@ -44,19 +45,12 @@ Outputs outputs_for(const chunk::Merge& merge, const Arguments& arguments, Conso
 
 }  // namespace
 
-std::vector<Flag> chunk_flags() {
-  return {{"chunk", 0, "FILE", "write raw sums, for vmaf merge, in place of scores",
-           [](Arguments& to, const char* value) { to.chunk = value; }, Flag::Origin::kLater},
-          {"range", 0, "FIRST:END", "the chunk's frames; END is not included, and may be left out",
-           [](Arguments& to, const char* value) { to.range = chunk::Range::parse(value); },
-           Flag::Origin::kLater}};
-}
-
-ChunkCommand::ChunkCommand(const Arguments& arguments, Console& console)
+ChunkCommand::ChunkCommand(const frontend::Arguments& arguments, Console& console)
     : arguments_(arguments),
       console_(console),
       path_(checked_chunk_path(arguments)),
-      recorder_(arguments, arguments.range.value_or(chunk::Range()), hooks_for(arguments.device, console)) {}
+      recorder_(arguments, arguments.range.value_or(chunk::Range()),
+                frontend::hooks_for(arguments.device, console.warnings(), console.notes())) {}
 
 bool ChunkCommand::run() {
   introduce(recorder_.job(), arguments_, console_);
@@ -70,7 +64,7 @@ bool ChunkCommand::run() {
   return true;
 }
 
-MergeCommand::MergeCommand(const Arguments& arguments, Console& console)
+MergeCommand::MergeCommand(const frontend::Arguments& arguments, Console& console)
     : arguments_(arguments),
       console_(console),
       merge_(load(arguments.parts)),

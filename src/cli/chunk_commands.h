@@ -1,27 +1,24 @@
 // --chunk, and `vmaf merge`.
 #pragma once
 
-#include <vector>
+#include <string>
 
 #include "chunk/merge.h"
 #include "chunk/recorder.h"
-#include "cli/arguments.h"
 #include "cli/console.h"
-#include "cli/flags.h"
 #include "cli/outputs.h"
+#include "frontend/arguments.h"
 
 namespace lockstep::cli {
-
-std::vector<Flag> chunk_flags();
 
 // Like ScoreCommand, both check what they can when they are made, and their arguments must outlive them.
 class ChunkCommand {
  public:
-  ChunkCommand(const Arguments& arguments, Console& console);
+  ChunkCommand(const frontend::Arguments& arguments, Console& console);
   bool run();
 
  private:
-  const Arguments& arguments_;
+  const frontend::Arguments& arguments_;
   Console& console_;
   std::string path_;
   chunk::Recorder recorder_;
@@ -29,13 +26,13 @@ class ChunkCommand {
 
 class MergeCommand {
  public:
-  MergeCommand(const Arguments& arguments, Console& console);
+  MergeCommand(const frontend::Arguments& arguments, Console& console);
 
   // False if a threshold is missed.
   bool run();
 
  private:
-  const Arguments& arguments_;
+  const frontend::Arguments& arguments_;
   Console& console_;
   chunk::Merge merge_;
   Outputs outputs_;

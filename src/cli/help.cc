@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/flags.h"
+#include "frontend/flags.h"
 #include "metrics/metric.h"
 
 namespace lockstep::cli {
@@ -21,9 +21,9 @@ A MODEL is items joined by colons, such as version=vmaf_v0.6.1:name=phone:enable
 
 std::string describe_flags() {
   std::string text;
-  for (const FlagGroup& group : flag_groups()) {
+  for (const frontend::FlagGroup& group : frontend::flag_groups()) {
     text += fmt::format("\n{}:\n", group.title);
-    for (const Flag& flag : group.flags) {
+    for (const frontend::Flag& flag : group.flags) {
       const std::string letter = flag.letter != 0 ? fmt::format("-{},", flag.letter) : "";
       text +=
           fmt::format("  {:3} {:23} {}\n", letter, fmt::format("--{} {}", flag.name, flag.value), flag.help);

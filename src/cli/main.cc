@@ -5,12 +5,12 @@
 #include <string>
 
 #include "cli/chunk_commands.h"
-#include "cli/command_line.h"
 #include "cli/console.h"
-#include "cli/devices.h"
 #include "cli/help.h"
 #include "cli/score_command.h"
 #include "core/usage_error.h"
+#include "frontend/command_line.h"
+#include "frontend/devices.h"
 #include "input/descriptor.h"
 #include "parity/command.h"
 
@@ -33,7 +33,7 @@ void print_to_stdout(const std::string& text) {
 
 // `failure` is the status that an exception would call for.
 template <class Command>
-ExitStatus perform(const Arguments& arguments, Console& console, ExitStatus& failure) {
+ExitStatus perform(const frontend::Arguments& arguments, Console& console, ExitStatus& failure) {
   for (const std::string& warning : arguments.warnings) console.warn(warning);
   Command command(arguments, console);
   failure = kFailedWhileScoring;
@@ -44,14 +44,14 @@ int run(int argc, char** argv) {
   Console console(false, false);
   ExitStatus failure = kFailedToStart;
   try {
-    const Arguments arguments = parse_command_line(argc, argv);
+    const frontend::Arguments arguments = frontend::parse_command_line(argc, argv);
     console = Console(arguments.quiet, arguments.strict);
     switch (arguments.action) {
-      case Action::kHelp: print_to_stdout(help_text()); break;
-      case Action::kVersion: console.print_line(version()); break;
-      case Action::kListDevices: print_to_stdout(device_list()); break;
-      case Action::kMerge: return perform<MergeCommand>(arguments, console, failure);
-      case Action::kScore:
+      case frontend::Action::kHelp: print_to_stdout(help_text()); break;
+      case frontend::Action::kVersion: console.print_line(version()); break;
+      case frontend::Action::kListDevices: print_to_stdout(frontend::device_list()); break;
+      case frontend::Action::kMerge: return perform<MergeCommand>(arguments, console, failure);
+      case frontend::Action::kScore:
         return arguments.chunk || arguments.range ? perform<ChunkCommand>(arguments, console, failure)
                                                   : perform<ScoreCommand>(arguments, console, failure);
     }

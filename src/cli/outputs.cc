@@ -3,8 +3,9 @@
 #include <filesystem>
 #include <set>
 
-#include "cli/rendition_paths.h"
 #include "core/usage_error.h"
+#include "frontend/rendition_paths.h"
+#include "frontend/score_log.h"
 #include "results/frame_lines.h"
 #include "results/summary.h"
 
@@ -18,8 +19,8 @@ class Destinations {
  public:
   explicit Destinations(std::span<const std::string> files_read) : files_read_(files_read) {}
 
-  LogFile take(const std::string& path, std::string_view kind) {
-    LogFile file(path, files_read_, kind);
+  frontend::LogFile take(const std::string& path, std::string_view kind) {
+    frontend::LogFile file(path, files_read_, kind);
     std::error_code unresolved;  // as for a pipe in /dev/fd
     const fs::path place = fs::weakly_canonical(fs::absolute(path), unresolved);
     const bool shareable = path != "-" && (unresolved || fs::is_character_file(place));
@@ -28,8 +29,8 @@ class Destinations {
     return file;
   }
 
-  std::vector<LogFile> take_each(const std::vector<std::string>& paths) {
-    std::vector<LogFile> files;
+  std::vector<frontend::LogFile> take_each(const std::vector<std::string>& paths) {
+    std::vector<frontend::LogFile> files;
     files.reserve(paths.size());
     for (const std::string& path : paths) files.push_back(take(path, "log"));
     return files;
@@ -46,10 +47,10 @@ std::string line_prefix(std::span<const job::Rendition> renditions, const job::R
   return renditions.size() > 1 ? results::printable(rendition.video.path) + ": " : "";
 }
 
-Outputs::Outputs(const Arguments& arguments, Console& console, std::span<const std::string> videos,
+Outputs::Outputs(const frontend::Arguments& arguments, Console& console, std::span<const std::string> videos,
                  std::span<const std::string> files_read)
     : arguments_(arguments), console_(console) {
-  const ReportRequest& reports = arguments.reports;
+  const frontend::ReportRequest& reports = arguments.reports;
   Destinations destinations(files_read);
   const bool lines_are_the_log = reports.lines && !reports.lines_path && arguments.output;
   if (lines_are_the_log && arguments.log_format != LogFormat::kXml) {
@@ -58,13 +59,13 @@ Outputs::Outputs(const Arguments& arguments, Console& console, std::span<const s
   }
   if (arguments.output) {
     (lines_are_the_log ? streams_ : logs_) =
-        destinations.take_each(rendition_paths("-o", *arguments.output, videos));
+        destinations.take_each(frontend::rendition_paths("-o", *arguments.output, videos));
   }
   if (reports.lines && !lines_are_the_log) {
     const std::string path = reports.lines_path.value_or("-");
     const bool one_each = path.find("{name}") != std::string::npos;
-    streams_ =
-        destinations.take_each(one_each ? rendition_paths("--jsonl", path, videos) : std::vector{path});
+    streams_ = destinations.take_each(one_each ? frontend::rendition_paths("--jsonl", path, videos)
+                                               : std::vector{path});
   }
   if (reports.summary) summary_ = destinations.take(*reports.summary, "summary");
   if (reports.html) html_ = destinations.take(*reports.html, "report");
@@ -85,10 +86,12 @@ bool Outputs::finish(const results::Results& results, const results::FrameFetche
     if (arguments_.strict) console_.warn(rendition.ended_early);
     console_.print_line("\n" + rendition.ended_early);
   }
-  for (LogFile& stream : streams_) stream.close();
+  for (frontend::LogFile& stream : streams_) stream.close();
   for (size_t i = 0; i < results.renditions.size(); ++i) {
     if (!arguments_.output || console_.talkative()) print_scores(results, results.renditions[i]);
-    if (!logs_.empty()) write_log(logs_[i], results, results.renditions[i]);
+    if (logs_.empty()) continue;
+    frontend::write_score_log(logs_[i], results, results.renditions[i], arguments_.log_format,
+                              arguments_.precision.value_or(Precision()));
   }
   if (console_.talkative()) {
     const std::string text = results::summary_text(results);
@@ -100,17 +103,6 @@ bool Outputs::finish(const results::Results& results, const results::FrameFetche
   const std::vector<std::string> missed = results::missed_thresholds(results);
   for (const std::string& line : missed) console_.print_line("vmaf: failed: " + line);
   return missed.empty();
-}
-
-void Outputs::write_log(const LogFile& log, const results::Results& results,
-                        const job::Rendition& rendition) const {
-  const LogSettings settings{.format = arguments_.log_format,
-                             .precision = arguments_.precision.value_or(Precision()),
-                             .width = rendition.format.width,
-                             .height = rendition.format.height,
-                             .fps = rendition.frames / results.seconds,
-                             .pooled = results.range(rendition)};
-  log.write([&](std::FILE* file) { lockstep::write_log(file, rendition.table, settings); });
 }
 
 void Outputs::print_scores(const results::Results& results, const job::Rendition& rendition) const {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/arguments.h"
 #include "cli/console.h"
-#include "cli/log_file.h"
+#include "frontend/arguments.h"
+#include "frontend/log_file.h"
 #include "results/html.h"
 
 namespace lockstep::cli {
@@ -16,7 +16,7 @@ namespace lockstep::cli {
 class Outputs {
  public:
   // Checks the paths, none of which may be among `files_read`. The first two arguments must outlive it.
-  Outputs(const Arguments& arguments, Console& console, std::span<const std::string> videos,
+  Outputs(const frontend::Arguments& arguments, Console& console, std::span<const std::string> videos,
           std::span<const std::string> files_read);
 
   // Adds a frame to the streamed log, if there is one.
@@ -27,14 +27,13 @@ class Outputs {
 
  private:
   void print_scores(const results::Results& results, const job::Rendition& rendition) const;
-  void write_log(const LogFile& log, const results::Results& results, const job::Rendition& rendition) const;
 
-  const Arguments& arguments_;
+  const frontend::Arguments& arguments_;
   Console& console_;
-  std::vector<LogFile> logs_;     // by rendition, or none
-  std::vector<LogFile> streams_;  // by rendition, one for all, or none
-  std::optional<LogFile> summary_;
-  std::optional<LogFile> html_;
+  std::vector<frontend::LogFile> logs_;     // by rendition, or none
+  std::vector<frontend::LogFile> streams_;  // by rendition, one for all, or none
+  std::optional<frontend::LogFile> summary_;
+  std::optional<frontend::LogFile> html_;
 };
 
 // What starts a line about one rendition, where there are several.

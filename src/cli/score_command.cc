@@ -2,24 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "cli/devices.h"
 #include "cli/live_run.h"
-#include "cli/rendition_paths.h"
+#include "frontend/devices.h"
+#include "frontend/rendition_paths.h"
 
 namespace lockstep::cli {
 
-job::Hooks hooks_for(const DeviceRequest& device, Console& console) {
-  return {.warn = console.warnings(),
-          .announce = console.notes(),
-          .select_device =
-              [&](std::string_view feature_backend, const Features& features, const Format& format,
-                  const Workload& workload) {
-                return select_device(device, feature_backend, features, format, workload, console.warnings());
-              },
-          .open_backend = [&](std::string_view backend) { return open_named_backend(device, backend); }};
-}
-
-void introduce(const job::Job& job, const Arguments& arguments, Console& console) {
+void introduce(const job::Job& job, const frontend::Arguments& arguments, Console& console) {
   if (console.talkative()) console.print_line(fmt::format("VMAF version {}", version()));
   if (!arguments.explain) return;
   for (const job::Rendition& rendition : job.renditions()) {
@@ -39,11 +28,11 @@ job::Observer Progress::observer() {
 
 void Progress::complete() { console_.show_progress(done_, done_, Clock::now() - start_, true); }
 
-ScoreCommand::ScoreCommand(const Arguments& arguments, Console& console)
+ScoreCommand::ScoreCommand(const frontend::Arguments& arguments, Console& console)
     : arguments_(arguments),
       console_(console),
-      outputs_(arguments, console, arguments.input.distorted, files_read(arguments)),
-      job_(arguments, hooks_for(arguments.device, console)) {
+      outputs_(arguments, console, arguments.input.distorted, frontend::files_read(arguments)),
+      job_(arguments, frontend::hooks_for(arguments.device, console.warnings(), console.notes())) {
   for (const job::Rendition& rendition : job_.renditions()) {
     results::check_thresholds(arguments.reports.thresholds, rendition, arguments.predict);
   }

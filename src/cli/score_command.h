@@ -3,18 +3,15 @@
 
 #include <chrono>
 
-#include "cli/arguments.h"
 #include "cli/console.h"
 #include "cli/outputs.h"
+#include "frontend/arguments.h"
 #include "job/job.h"
 
 namespace lockstep::cli {
 
-// Connects a job to the console and the device flags, which must outlive it.
-job::Hooks hooks_for(const DeviceRequest& device, Console& console);
-
 // The version and, if asked for, where each metric runs.
-void introduce(const job::Job& job, const Arguments& arguments, Console& console);
+void introduce(const job::Job& job, const frontend::Arguments& arguments, Console& console);
 
 // The bar of a run that starts now.
 class Progress {
@@ -35,13 +32,13 @@ class Progress {
 class ScoreCommand {
  public:
   // Checks all that can be checked before the first frame. Both arguments must outlive it.
-  ScoreCommand(const Arguments& arguments, Console& console);
+  ScoreCommand(const frontend::Arguments& arguments, Console& console);
 
   // False if a threshold is missed.
   bool run();
 
  private:
-  const Arguments& arguments_;
+  const frontend::Arguments& arguments_;
   Console& console_;
   Outputs outputs_;
   job::Job job_;

@@ -1,15 +1,16 @@
-#include "cli/command_line.h"
+#include "frontend/command_line.h"
 
 #include <getopt.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 
-#include "cli/flags.h"
 #include "core/nearest_name.h"
 #include "core/usage_error.h"
+#include "frontend/flags.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 namespace {
 
 // What getopt_long returns besides a flag's code.
@@ -18,12 +19,23 @@ constexpr int kMissingValue = ':';
 constexpr int kIgnoredLetter = 'c';  // libvmaf takes it, with a value, and does nothing
 constexpr int kFirstLongCode = 256;
 
+enum class Accepted { kAll, kForMerge, kOptions };
+
+bool is_option(const FlagGroup& group, const Flag& flag) {
+  constexpr std::array<std::string_view, 5> kOthers{"reference", "distorted", "chunk", "range",
+                                                    "list-devices"};
+  return group.for_merge ? flag.name == "strict" : std::ranges::count(kOthers, flag.name) == 0;
+}
+
 class Parser {
  public:
-  explicit Parser(Action action) : action_(action) {
+  explicit Parser(Accepted accepted)
+      : action_(accepted == Accepted::kForMerge ? Action::kMerge : Action::kScore),
+        forgiving_(accepted != Accepted::kOptions) {
     for (FlagGroup& group : flag_groups()) {
       for (Flag& flag : group.flags) {
-        if (action == Action::kMerge && !group.for_merge) flag.apply = refuse_in_merge;
+        if (accepted == Accepted::kForMerge && !group.for_merge) flag.apply = refuse_in_merge;
+        if (accepted == Accepted::kOptions && !is_option(group, flag)) flag.apply = refuse_as_option;
         flags_.push_back(std::move(flag));
       }
     }
@@ -38,8 +50,9 @@ class Parser {
   Arguments parse(int argc, char** argv) const {
     Arguments arguments;
     arguments.action = action_;
+    optind = 0;  // starts getopt afresh
     while (arguments.action == action_) {
-      const int word = optind;
+      const int word = std::max(optind, 1);
       const int code = getopt_long(argc, argv, letters_.c_str(), long_options_.data(), nullptr);
       if (code == -1) break;
       if (const Flag* flag = find(code)) {
@@ -50,16 +63,21 @@ class Parser {
       } else if (code == kStrayWord && action_ == Action::kMerge) {
         arguments.parts.emplace_back(optarg);
       } else if (code == kStrayWord) {
-        arguments.warnings.push_back(fmt::format("\"{}\" belongs to no flag and is ignored", optarg));
+        arguments.warnings.push_back(describe_stray(optarg));
       } else if (code != kIgnoredLetter) {
         arguments.warnings.push_back(describe_unknown(argv[word]));
       }
     }
     if (action_ == Action::kMerge) arguments.parts.insert(arguments.parts.end(), argv + optind, argv + argc);
+    if (!forgiving_ && optind < argc) describe_stray(argv[optind]);
     return arguments;
   }
 
  private:
+  static void refuse_as_option(Arguments& /*to*/, const char* /*value*/) {
+    fail_usage("only the vmaf command takes it; here the flags say how to score, not what or where to");
+  }
+
   static void refuse_in_merge(Arguments& /*to*/, const char* /*value*/) {
     fail_usage("the chunks settle that; vmaf merge takes only the flags for output and reports");
   }
@@ -106,19 +124,30 @@ class Parser {
     }
   }
 
+  // The command's warning, or else a refusal.
+  std::string ignore(std::string_view what, std::string_view why = "") const {
+    if (!forgiving_) fail_usage("{} is refused{}", what, why);
+    return fmt::format("{} is ignored{}", what, why);
+  }
+
+  std::string describe_stray(std::string_view word) const {
+    return ignore(fmt::format("\"{}\" belongs to no flag and", word));
+  }
+
   std::string describe_unknown(std::string_view word) const {
-    if (!word.starts_with("--")) return fmt::format("unknown flag -{} is ignored", static_cast<char>(optopt));
+    if (!word.starts_with("--")) return ignore(fmt::format("unknown flag -{}", static_cast<char>(optopt)));
     if (const Flag* flag = find(optopt))
-      return fmt::format("{} is ignored, since --{} takes no value", word, flag->name);
+      return ignore(word, fmt::format(", since --{} takes no value", flag->name));
     std::vector<std::string_view> names;
     names.reserve(flags_.size());
     for (const Flag& flag : flags_) names.emplace_back(flag.name);
     word = word.substr(0, word.find('='));
-    return fmt::format("unknown flag {} is ignored; the nearest is --{}", word,
-                       nearest_name(word.substr(2), names));
+    return ignore(fmt::format("unknown flag {}", word),
+                  fmt::format("; the nearest is --{}", nearest_name(word.substr(2), names)));
   }
 
   Action action_;
+  bool forgiving_;
   std::vector<Flag> flags_;
   std::deque<std::string> long_names_;
   std::vector<option> long_options_;
@@ -134,12 +163,19 @@ std::optional<Format> raw_format(const RawFlags& raw) {
   return std::nullopt;
 }
 
+void complete(Arguments& arguments) {
+  arguments.input.raw_format = raw_format(arguments.raw);
+  if (arguments.models.empty() && arguments.predict) {
+    arguments.models.push_back({.version = std::string(Model::kDefaultVersion)});
+  }
+}
+
 }  // namespace
 
 Arguments parse_command_line(int argc, char** argv) {
   const bool merging = argc > 1 && argv[1] == std::string_view("merge");
-  Arguments arguments =
-      merging ? Parser(Action::kMerge).parse(argc - 1, argv + 1) : Parser(Action::kScore).parse(argc, argv);
+  Arguments arguments = merging ? Parser(Accepted::kForMerge).parse(argc - 1, argv + 1)
+                                : Parser(Accepted::kAll).parse(argc, argv);
   if (arguments.action == Action::kMerge && arguments.parts.empty())
     fail_usage("vmaf merge needs chunk files");
   if (arguments.action != Action::kScore) return arguments;
@@ -148,11 +184,17 @@ Arguments parse_command_line(int argc, char** argv) {
   const std::string hint = arguments.warnings.empty() ? "" : fmt::format(" ({})", arguments.warnings.front());
   if (arguments.input.reference.empty()) fail_usage("the reference video is missing: give -r FILE{}", hint);
   if (arguments.input.distorted.empty()) fail_usage("the distorted video is missing: give -d FILE{}", hint);
-  arguments.input.raw_format = raw_format(arguments.raw);
-  if (arguments.models.empty() && arguments.predict) {
-    arguments.models.push_back({.version = std::string(Model::kDefaultVersion)});
-  }
+  complete(arguments);
   return arguments;
 }
 
-}  // namespace lockstep::cli
+Arguments parse_options(std::vector<std::string> words) {
+  words.insert(words.begin(), "vmaf");
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  Arguments arguments = Parser(Accepted::kOptions).parse(static_cast<int>(words.size()), argv.data());
+  complete(arguments);
+  return arguments;
+}
+
+}  // namespace lockstep::frontend

@@ -10,12 +10,12 @@
 #include <vector>
 
 #include "chunk/range.h"
-#include "cli/requests.h"
+#include "frontend/requests.h"
 #include "job/settings.h"
 #include "lockstep/report.h"
 #include "results/threshold.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 
 struct DeviceRequest {
   std::string backend = "auto";
@@ -64,4 +64,4 @@ struct Arguments : job::Settings {
   std::vector<std::string> warnings;  // held back, since --strict may come later in the line
 };
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

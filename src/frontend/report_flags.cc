@@ -1,6 +1,6 @@
-#include "cli/report_flags.h"
+#include "frontend/report_flags.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 
 std::vector<Flag> report_flags() {
   constexpr Flag::Origin kLater = Flag::Origin::kLater;
@@ -23,4 +23,4 @@ std::vector<Flag> report_flags() {
   };
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "cli/flags.h"
+#include "frontend/flags.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 
 std::vector<Flag> colour_flags();
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

@@ -1,11 +1,11 @@
-#include "cli/rendition_paths.h"
+#include "frontend/rendition_paths.h"
 
 #include <algorithm>
 
 #include "core/usage_error.h"
 #include "job/job.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 
 std::vector<std::string> rendition_paths(std::string_view flag, const std::string& pattern,
                                          std::span<const std::string> videos) {
@@ -35,4 +35,4 @@ std::vector<std::string> files_read(const job::Settings& settings) {
   return paths;
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

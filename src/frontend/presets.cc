@@ -1,4 +1,4 @@
-#include "cli/presets.h"
+#include "frontend/presets.h"
 
 #include <fmt/ranges.h>
 #include <algorithm>
@@ -7,7 +7,7 @@
 
 #include "core/usage_error.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 namespace {
 
 void add_model_and_neg(Arguments& arguments, std::string_view version) {
@@ -50,4 +50,4 @@ void apply_nflx_ctc(Arguments& arguments, std::string_view version) {
       {"psnr=enable_chroma=true:enable_apsnr=true", "float_ssim=enable_db=true:clip_db=true", "cambi"});
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

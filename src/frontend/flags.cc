@@ -1,4 +1,4 @@
-#include "cli/flags.h"
+#include "frontend/flags.h"
 
 #include <fmt/ranges.h>
 #include <algorithm>
@@ -6,14 +6,13 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "cli/chunk_commands.h"
-#include "cli/colour_flags.h"
-#include "cli/presets.h"
-#include "cli/report_flags.h"
 #include "core/usage_error.h"
+#include "frontend/colour_flags.h"
+#include "frontend/presets.h"
+#include "frontend/report_flags.h"
 #include "lockstep/device.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 namespace {
 
 constexpr Flag::Origin kLater = Flag::Origin::kLater;
@@ -203,6 +202,13 @@ std::vector<Flag> output_flags() {
   };
 }
 
+std::vector<Flag> chunk_flags() {
+  return {{"chunk", 0, "FILE", "write raw sums, for vmaf merge, in place of scores",
+           [](Arguments& to, const char* value) { to.chunk = value; }, kLater},
+          {"range", 0, "FIRST:END", "the chunk's frames; END is not included, and may be left out",
+           [](Arguments& to, const char* value) { to.range = chunk::Range::parse(value); }, kLater}};
+}
+
 std::vector<Flag> hardware_flags() {
   std::vector<Flag> flags{
       {"threads", 0, "N", "CPU workers; 0 is the calling thread alone (default: all cores)",
@@ -240,4 +246,4 @@ std::vector<FlagGroup> flag_groups() {
           {"Chunks", chunk_flags()},        {"Hardware", hardware_flags()}};
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

@@ -3,12 +3,12 @@
 
 #include <string_view>
 
-#include "cli/arguments.h"
+#include "frontend/arguments.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 
 // Each appends its models and features. An unknown version is a UsageError.
 void apply_aom_ctc(Arguments& arguments, std::string_view version);
 void apply_nflx_ctc(Arguments& arguments, std::string_view version);
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

@@ -8,7 +8,7 @@
 
 #include "job/settings.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 
 // One path per video, with its name in place of each {name}. A UsageError names `flag` if two would be equal.
 std::vector<std::string> rendition_paths(std::string_view flag, const std::string& pattern,
@@ -17,4 +17,4 @@ std::vector<std::string> rendition_paths(std::string_view flag, const std::strin
 // No output may overwrite these.
 std::vector<std::string> files_read(const job::Settings& settings);
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

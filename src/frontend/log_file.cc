@@ -1,4 +1,4 @@
-#include "cli/log_file.h"
+#include "frontend/log_file.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -15,7 +15,7 @@
 #include "input/byte_source.h"
 #include "input/descriptor.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 namespace {
 
 namespace fs = std::filesystem;
@@ -199,4 +199,4 @@ void LogFile::write_and_rename(const Writer& writer) const {
   Rollback::cancel();
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

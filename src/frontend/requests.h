@@ -5,7 +5,7 @@
 
 #include "job/settings.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 
 using job::FeatureRequest;
 using job::ModelRequest;
@@ -16,4 +16,4 @@ ModelRequest parse_model(std::string_view text, const WarningSink& warn = ignore
 // Such as "adm", "adm=egl=1:debug=true" or "adm:egl=1". Throws a UsageError.
 FeatureRequest parse_feature(std::string_view text);
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

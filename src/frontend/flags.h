@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/arguments.h"
+#include "frontend/arguments.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 
 struct Flag {
   enum class Origin { kLibvmaf, kLater };
@@ -29,4 +29,4 @@ struct FlagGroup {
 
 std::vector<FlagGroup> flag_groups();
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

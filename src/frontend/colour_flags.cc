@@ -1,9 +1,9 @@
-#include "cli/colour_flags.h"
+#include "frontend/colour_flags.h"
 
 #include "conversion/colour.h"
 #include "core/usage_error.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 
 std::vector<Flag> colour_flags() {
   std::vector<Flag> flags;
@@ -24,4 +24,4 @@ std::vector<Flag> colour_flags() {
   return flags;
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 
 // Nothing is touched until the log is written, and then an earlier log is replaced in one step.
 class LogFile {
@@ -50,4 +50,4 @@ class LogFile {
   std::optional<std::filesystem::path> rename_to_;  // the path without links, if renaming is the way
 };
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

@@ -1,4 +1,4 @@
-#include "cli/requests.h"
+#include "frontend/requests.h"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,7 @@
 #include "core/trimmed.h"
 #include "core/usage_error.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 namespace {
 
 struct Item {
@@ -119,4 +119,4 @@ FeatureRequest parse_feature(std::string_view text) {
   return feature;
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend

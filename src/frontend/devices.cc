@@ -1,4 +1,4 @@
-#include "cli/devices.h"
+#include "frontend/devices.h"
 
 #include <array>
 #include <vector>
@@ -8,7 +8,7 @@
 #include "lockstep/self_check.h"
 #include "simd/target.h"
 
-namespace lockstep::cli {
+namespace lockstep::frontend {
 namespace {
 
 // --device without a back end: the best one that has such a GPU.
@@ -21,8 +21,6 @@ std::string_view backend_with_gpu(std::span<const std::string_view> backends, in
   fail(std::errc::no_such_device, "--device {}: no allowed back end has such a GPU; see --list-devices",
        index);
 }
-
-}  // namespace
 
 DeviceHandle open_named_backend(const DeviceRequest& request, std::string_view backend) {
   if (backend == "cpu") return nullptr;
@@ -49,6 +47,19 @@ DeviceHandle select_device(const DeviceRequest& request, std::string_view featur
   return self_check(choose_device(workload, allowed, warn), features, format, warn);
 }
 
+}  // namespace
+
+job::Hooks hooks_for(const DeviceRequest& request, const WarningSink& warn, const WarningSink& announce) {
+  return {.warn = warn,
+          .announce = announce,
+          .select_device =
+              [=](std::string_view feature_backend, const Features& features, const Format& format,
+                  const Workload& workload) {
+                return select_device(request, feature_backend, features, format, workload, warn);
+              },
+          .open_backend = [=](std::string_view backend) { return open_named_backend(request, backend); }};
+}
+
 std::string device_list() {
   constexpr std::array kKindNames{"discrete", "integrated", "software"};
   std::string text = fmt::format("cpu: {}, {} cores\n", simd::name(simd::best_target(0)), usable_cores());
@@ -63,4 +74,4 @@ std::string device_list() {
   return text;
 }
 
-}  // namespace lockstep::cli
+}  // namespace lockstep::frontend
