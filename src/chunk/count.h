@@ -1,8 +1,10 @@
-// The length of a clip, for dividing it into ranges.
+// The length of a clip, and its division into ranges.
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
+#include "chunk/range.h"
 #include "input/settings.h"
 
 namespace lockstep::chunk {
@@ -10,5 +12,9 @@ namespace lockstep::chunk {
 // The frames that a whole run gives its longest rendition. Where seeking is exact, only the last ones are
 // decoded. A pipe is an Error, since counting would use it up.
 uint32_t count_frames(const input::InputSettings& settings);
+
+// Ranges of equal length that cover the clip, each as near to `frames` as can be. There is only one if later
+// ones would have to read the videos from their start.
+std::vector<Range> divide(const input::InputSettings& settings, uint32_t frames);
 
 }  // namespace lockstep::chunk

@@ -114,6 +114,8 @@ class DecodedSource final : public input::Source {
     return number_ - first;
   }
 
+  bool skips_by_seeking() override { return info_.scan != input::Scan::kInterlaced && index().exact; }
+
   const std::vector<int64_t>& packet_times() override { return index().frames; }
 
  private:
@@ -186,7 +188,7 @@ class DecodedSource final : public input::Source {
   // Gets to that frame if a key frame allows it. The frame's time proves the place; else all starts again.
   void seek(uint64_t goal) {
     constexpr uint64_t kWorthAnIndex = 16;
-    if (goal < number_ + kWorthAnIndex || info_.scan == input::Scan::kInterlaced || !index().exact) return;
+    if (goal < number_ + kWorthAnIndex || !skips_by_seeking()) return;
     const std::vector<int64_t>& frames = index().frames;
     goal = std::min<uint64_t>(goal, frames.size() - 1);
     const auto key = std::ranges::upper_bound(index().keys, frames[goal]);

@@ -112,6 +112,14 @@ const Inputs::Forecast& Inputs::forecast(size_t index) {
   return forecast.emplace(Forecast{.matches = timelines.exact_matches()});
 }
 
+bool Inputs::pairs_can_be_sought() {
+  if (settings_.deinterlace || !reference_.source->skips_by_seeking()) return false;
+  for (size_t i = 0; i < renditions_.size(); ++i) {
+    if (!renditions_[i].video.source->skips_by_seeking() || !forecast(i).by_order) return false;
+  }
+  return true;
+}
+
 bool Inputs::prefers_hardware_decoding() const {
   return settings_.hardware_decoding != HardwareDecoding::kOff;
 }

@@ -26,6 +26,9 @@ class Inputs {
   // Whether the two get the same reference pictures, frame for frame, until one of them ends.
   bool pair_alike(size_t one, size_t other);
 
+  // Whether a late pair is reached without reading all those before it.
+  bool pairs_can_be_sought();
+
   // Where all metrics run on a CUDA device.
   bool prefers_hardware_decoding() const;
 

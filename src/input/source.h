@@ -74,6 +74,9 @@ class Source {
   // Returns how many frames there were to skip.
   virtual uint64_t skip(uint64_t count, const Voice& voice) = 0;
 
+  // Of a source as it was opened: whether `skip` gets far without reading every frame on the way.
+  virtual bool skips_by_seeking() { return info().seekable; }
+
   // The times of all frames, found without decoding; empty if the video cannot seek. It may be called while
   // another thread reads frames.
   virtual const std::vector<int64_t>& packet_times() = 0;

@@ -164,6 +164,24 @@ TEST(Chunks, FramesAreCountedWhateverTheFileSizeSuggests) {
   EXPECT_EQ(count_frames(settings), 50);
 }
 
+TEST(Chunks, AClipIsDividedEvenlyUnlessItCannotBeSought) {
+  input::InputSettings settings = any_job().input;
+  const auto ranges = [&](uint32_t frames) {
+    std::string text;
+    for (const Range& range : divide(settings, frames))
+      text += fmt::format("{}:{} ", range.first, range.end ? fmt::to_string(*range.end) : "");
+    return text;
+  };
+  EXPECT_EQ(ranges(1), "0:1 1:2 2:3 3:4 4:5 5:6 6:7 7: ");
+  EXPECT_EQ(ranges(3), "0:2 2:5 5: ");
+  EXPECT_EQ(ranges(5), "0:4 4: ");
+  EXPECT_EQ(ranges(6), "0: ");
+  EXPECT_EQ(ranges(UINT32_MAX), "0: ");
+  EXPECT_THAT(error_of([&] { ranges(0); }), HasSubstr("at least one frame"));
+  settings.align = true;
+  EXPECT_EQ(ranges(3), "0: ");
+}
+
 TEST(Chunks, AnyDamageIsFound) {
   const std::string bytes = encode(part_of(any_job(), {0, 1}).chunk);
   for (size_t at = 0; at < bytes.size(); ++at) {
