@@ -23,6 +23,7 @@ struct nlohmann::adl_serializer<std::vector<uint8_t>> {
 namespace lockstep {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Format, width, height, depth, chroma)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourSpace, range, primaries, transfer, matrix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Placement, metric, backend, unit)
 
 namespace input {
@@ -34,7 +35,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceInfo, path, codec, format, frame_rate)
 // Those that decide which pictures are scored.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSettings, raw_format, skip_reference, skip_distorted, max_pairs,
                                    pairing, align, shortest, scaler, display, crop, crop_offset, deinterlace,
-                                   widen_by_shift_only, allow_decode_errors)
+                                   widen_by_shift_only, keep_colours, allow_decode_errors)
 
 }  // namespace input
 
@@ -42,7 +43,7 @@ namespace chunk {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFeature, metric, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredModel, version, text, name, disable_clip, enable_transform, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, format, subsample, predict, features, models)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, format, measured, colours, subsample, predict, features, models)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Video, info, location, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Track, video, recipe, colour, model_labels, placements, conversions,
                                    warnings, ended_early, bitrate, frames, first_pair, next_pair, times, sums)
@@ -52,7 +53,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "sums are stored as they lie in memory");
 
-constexpr std::string_view kFormatVersion = "1\n";
+constexpr std::string_view kFormatVersion = "2\n";
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 // A chunk: the raw sums of a range of frames, and all else that a merge needs. docs/chunks.md has its file.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -36,6 +37,8 @@ struct StoredModel {
 // What turns a rendition's sums into scores.
 struct Recipe {
   Format format;
+  Format measured;                     // differs if a model converts the pictures
+  std::array<ColourSpace, 2> colours;  // as job::Settings has them
   unsigned subsample = 1;
   bool predict = true;
   std::vector<StoredFeature> features;

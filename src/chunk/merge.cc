@@ -7,6 +7,7 @@
 #include "chunk/recipe.h"
 #include "core/fail.h"
 #include "engine/score_writer.h"
+#include "input/alignment.h"
 
 namespace lockstep::chunk {
 namespace {
@@ -22,6 +23,7 @@ std::string differing_part(const Recipe& one, const Recipe& other) {
   if (one.subsample != other.subsample) return "subsample";
   if (one.models != other.models || one.predict != other.predict) return "models";
   if (one.features != other.features) return "metrics";
+  if (one.colours != other.colours) return "the colour flags";
   return one.format != other.format ? "the scored format" : "";
 }
 
@@ -96,9 +98,14 @@ void add_new(std::vector<Item>& list, const std::vector<Item>& more, Key key = {
   }
 }
 
+// Each chunk notices a misalignment anew, at its own first frame.
+std::string_view subject_of(std::string_view warning) {
+  return warning.starts_with(input::kMisaligned) ? input::kMisaligned : warning;
+}
+
 void add_facts(job::Rendition& rendition, const Track& track) {
   add_new(rendition.conversions, track.conversions);
-  add_new(rendition.warnings, track.warnings);
+  add_new(rendition.warnings, track.warnings, subject_of);
   add_new(rendition.placements, track.placements,
           [](const Placement& place) { return std::tie(place.metric, place.backend, place.unit); });
   rendition.ended_early = track.ended_early;
@@ -168,7 +175,7 @@ Merge::Merge(std::vector<Part> parts) {
     seconds_ += part.chunk.seconds;
   }
   const Chunk& first = parts.front().chunk;
-  input_ = first.input;
+  reading_ = {.input = first.input, .colours = first.tracks.front().recipe.colours};
   subsample_ = first.tracks.front().recipe.subsample;
   predicts_ = first.tracks.front().recipe.predict;
   videos_.push_back(first.reference);
@@ -186,7 +193,7 @@ std::vector<std::string> Merge::locations() const {
 }
 
 bool Merge::fetch(size_t rendition, std::span<const uint32_t> frames, const job::PairVisitor& visit) const {
-  job::Settings settings{.input = input_};
+  job::Settings settings = reading_;
   settings.input.reference = find_again(videos_.front());
   settings.input.distorted = {find_again(videos_.at(rendition + 1))};
   if (settings.input.reference.empty() || settings.input.distorted.front().empty()) return false;

@@ -37,7 +37,7 @@ class Merge {
   bool fetch(size_t rendition, std::span<const uint32_t> frames, const job::PairVisitor& visit) const;
 
  private:
-  input::InputSettings input_;
+  job::Settings reading_;      // enough to read the videos again
   std::vector<Video> videos_;  // the reference first
   std::vector<job::Rendition> renditions_;
   unsigned subsample_ = 1;

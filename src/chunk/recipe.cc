@@ -46,9 +46,8 @@ StoredModel store(const job::ModelRequest& request, const std::string& label, Mo
 }  // namespace
 
 Recipe recipe_of(const job::Settings& settings, const job::Rendition& rendition) {
-  if (rendition.features.conversion_target())
-    fail("a chunk cannot be made with a model that converts colours, as HDR models do");
-  Recipe recipe{rendition.format, std::max(settings.subsample, 1U), settings.predict};
+  Recipe recipe{rendition.format, rendition.plan->scored_format(), settings.colours,
+                std::max(settings.subsample, 1U), settings.predict};
   for (const auto& request : rendition.features.requests()) recipe.features.push_back(store(*request));
   for (size_t i = 0; i < rendition.models.size(); ++i) {
     recipe.models.push_back(store(settings.models.at(i), rendition.model_labels[i], rendition.models[i]));
@@ -64,7 +63,7 @@ Plan plan_of(const Recipe& recipe) {
     }
     features.add(feature.metric, feature.options);
   }
-  return {features, recipe.format, {.subsample = recipe.subsample}};
+  return {features, recipe.measured, {.subsample = recipe.subsample}};
 }
 
 std::vector<Model> models_of(const Recipe& recipe) {

@@ -11,7 +11,7 @@ namespace lockstep::chunk {
 
 Recipe recipe_of(const job::Settings& settings, const job::Rendition& rendition);
 
-// For one video on the CPU. A chunk's sums lie as this plan's do.
+// For one video on the CPU, as it is after any conversion by a model. A chunk's sums lie as this plan's do.
 Plan plan_of(const Recipe& recipe);
 
 std::vector<Model> models_of(const Recipe& recipe);

@@ -23,10 +23,10 @@ void check(const Range& range) {
 // chunk must start with.
 job::Settings narrowed(job::Settings settings, const Range& range) {
   check(range);
-  uint32_t& limit = settings.input.max_pairs;
+  const uint32_t limit = settings.input.max_pairs;
   if (limit != 0 && range.first >= limit)
     fail("the range starts at frame {}, but only {} are asked for", range.first, limit);
-  if (range.end && (limit == 0 || *range.end < limit)) limit = *range.end + 1;  // wraps to 0, which is all
+  if (range.end) settings.input.pause_at = *range.end + 1;  // wraps to 0, which is all
   settings.chunk_start = range.first;
   return settings;
 }
@@ -59,8 +59,9 @@ Recorder::Recorder(const job::Settings& settings, const Range& range, job::Hooks
       job_(narrowed(settings, range), std::move(hooks)),
       chunk_{.program = version(),
              .first = range.first,
-             .input = settings.input,
+             .input = job_.settings().input,
              .reference = describe(job_.reference())} {
+  chunk_.input.pause_at = 0;
   for (const job::Rendition& rendition : job_.renditions()) {
     const Track& track =
         chunk_.tracks.emplace_back(Track{describe(rendition.video), recipe_of(settings, rendition)});

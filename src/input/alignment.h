@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string_view>
 
 #include "input/thumbnail.h"
 
@@ -10,6 +11,9 @@ namespace lockstep::input {
 
 // How many frames of each video find_offset can use.
 constexpr size_t kAlignmentWindow = 16;
+
+// How the warning starts. A run gives it once.
+constexpr std::string_view kMisaligned = "the videos look misaligned";
 
 // The frames that must be dropped from the front of the reference (positive) or of the distorted video
 // (negative) for the two to fit. It is 0 unless the very first frames, and a run after them, fit far better

@@ -126,6 +126,7 @@ bool Inputs::prefers_hardware_decoding() const {
 
 std::optional<uint64_t> Inputs::expected_pairs(size_t rendition) const {
   uint64_t pairs = settings_.max_pairs > 0 ? settings_.max_pairs : kUnlimited;
+  if (settings_.pause_at > 0) pairs = std::min<uint64_t>(pairs, settings_.pause_at);
   const Video& distorted = renditions_.at(rendition).video;
   for (const Video* video : {&distorted, &reference_}) {
     const SourceInfo& info = video->info;

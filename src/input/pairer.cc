@@ -51,6 +51,12 @@ Pairer::Pairer(std::unique_ptr<Source> reference, std::unique_ptr<Source> distor
       watching_(!settings.align) {}
 
 bool Pairer::jump(uint32_t pairs) {
+  if (clock_) {  // times are not compared from here on, so what they would show is said now
+    const Timelines all = timelines();
+    const std::optional<Timelines::Disagreement> times = all.first_disagreement();
+    if (times && (settings_.max_pairs == 0 || times->frame < settings_.max_pairs))
+      accept_retiming(*times, all.reference_frames());
+  }
   clock_.reset();
   watched_.clear();
   pairs_ += pairs;
@@ -60,6 +66,10 @@ bool Pairer::jump(uint32_t pairs) {
 
 Pairer::Step Pairer::advance() {
   if (settings_.max_pairs > 0 && pairs_ >= settings_.max_pairs) return finish();
+  if (settings_.pause_at > 0 && pairs_ >= settings_.pause_at) {
+    while (!watched_.empty()) watch_alignment();
+    return Step::kEnd;
+  }
   reference_.prefetch();
   distorted_.prefetch();
   if (reference_.last() && by_time_) return advance_by_time();
@@ -199,22 +209,35 @@ bool Pairer::times_agree() {
                                clock_->of_distorted(shortest_interval(distorted_))));
 }
 
+Timelines Pairer::timelines() const {
+  return {*clock_, after(reference_.source().packet_times(), settings_.skip_reference),
+          after(distorted_.source().packet_times(), settings_.skip_distorted)};
+}
+
+std::string Pairer::describe(const Timelines::Disagreement& times) const {
+  return fmt::format("frame {} is at {:.3f} s in \"{}\" and at {:.3f} s in \"{}\"", times.frame,
+                     clock_->seconds(times.reference), reference_.path(), clock_->seconds(times.distorted),
+                     distorted_.path());
+}
+
+void Pairer::accept_retiming(const Timelines::Disagreement& times, size_t frames) {
+  voice_.warn(fmt::format("{}. Both have {}, so they are paired by order, as a retimed copy", describe(times),
+                          frames_text(frames)));
+  clock_.reset();
+}
+
 void Pairer::choose_rule() {
-  const std::string problem =
-      fmt::format("frame {} is at {:.3f} s in \"{}\" and at {:.3f} s in \"{}\"", pairs_,
-                  clock_->seconds(reference_time(*reference_.peek())), reference_.path(),
-                  clock_->seconds(distorted_time(*distorted_.peek())), distorted_.path());
+  const Timelines::Disagreement times{pairs_, reference_time(*reference_.peek()),
+                                      distorted_time(*distorted_.peek())};
+  const std::string problem = describe(times);
   constexpr std::string_view kRemedy = "say how frames belong together with --pair order or --pair time";
   for (const Track* track : {&reference_, &distorted_}) {
     if (!track->info().seekable)
       fail("{}, and \"{}\" cannot seek to find out why; {}", problem, track->path(), kRemedy);
   }
-  const Timelines timelines(*clock_, after(reference_.source().packet_times(), settings_.skip_reference),
-                            after(distorted_.source().packet_times(), settings_.skip_distorted));
+  const Timelines timelines = this->timelines();
   if (timelines.reference_frames() == timelines.distorted_frames()) {
-    voice_.warn(fmt::format("{}. Both have {}, so they are paired by order, as a retimed copy", problem,
-                            frames_text(timelines.reference_frames())));
-    clock_.reset();
+    accept_retiming(times, timelines.reference_frames());
   } else if (timelines.equal_durations()) {
     by_time_ = true;
   } else {
@@ -267,11 +290,11 @@ void Pairer::watch_alignment() {
   watching_ = false;
   const uint64_t size = std::abs(offset);
   voice_.warn(
-      fmt::format("the videos look misaligned: from frame {} on, \"{}\" is {} {} \"{}\". --frame_skip_{} {} "
+      fmt::format("{}: from frame {} on, \"{}\" is {} {} \"{}\". --frame_skip_{} {} "
                   "lines that part up, "
                   "and --align follows every such shift",
-                  pairs_ - count, distorted_.path(), frames_text(size), offset > 0 ? "ahead of" : "behind",
-                  reference_.path(), offset > 0 ? "ref" : "dist",
+                  kMisaligned, pairs_ - count, distorted_.path(), frames_text(size),
+                  offset > 0 ? "ahead of" : "behind", reference_.path(), offset > 0 ? "ref" : "dist",
                   size + (offset > 0 ? settings_.skip_reference : settings_.skip_distorted)));
 }
 

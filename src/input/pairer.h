@@ -68,6 +68,9 @@ class Pairer {
   Instant distorted_time(const Frame& frame) const;
   static int64_t shortest_interval(Track& track);
   bool times_agree();
+  Timelines timelines() const;
+  std::string describe(const Timelines::Disagreement& times) const;
+  void accept_retiming(const Timelines::Disagreement& times, size_t frames);
   void choose_rule();
   const Frame& closer_in_luma(const Frame& distorted, const Frame& earlier, const Frame& later);
 

@@ -27,6 +27,7 @@ struct InputSettings {
   uint32_t skip_reference = 0;  // leading frames to discard
   uint32_t skip_distorted = 0;
   uint32_t max_pairs = 0;  // 0 is all
+  uint32_t pause_at = 0;   // likewise, but another run goes on from there, so it excuses nothing
   Pairing pairing = Pairing::kAuto;
   bool align = false;
   bool shortest = false;

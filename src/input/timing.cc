@@ -43,12 +43,13 @@ Timelines::Timelines(const Clock& clock, std::span<const int64_t> reference,
   for (const int64_t ticks : distorted) distorted_.push_back(clock.of_distorted(ticks - distorted.front()));
 }
 
-bool Timelines::agree_in_order() const {
+std::optional<Timelines::Disagreement> Timelines::first_disagreement() const {
   for (size_t frame = 0; frame < std::min(reference_.size(), distorted_.size()); ++frame) {
     const Instant duration = shorter(interval_around(reference_, frame), interval_around(distorted_, frame));
-    if (!clock_.agree(reference_[frame], distorted_[frame], duration)) return false;
+    if (!clock_.agree(reference_[frame], distorted_[frame], duration))
+      return Disagreement{frame, reference_[frame], distorted_[frame]};
   }
-  return true;
+  return std::nullopt;
 }
 
 bool Timelines::equal_durations() const {

@@ -54,7 +54,15 @@ class Timelines {
   Instant reference_duration() const { return duration(reference_); }
   Instant distorted_duration() const { return duration(distorted_); }
 
-  bool agree_in_order() const;
+  // Where the times of frames of one number first differ.
+  struct Disagreement {
+    size_t frame = 0;
+    Instant reference = 0;
+    Instant distorted = 0;
+  };
+  std::optional<Disagreement> first_disagreement() const;
+
+  bool agree_in_order() const { return !first_disagreement(); }
   bool equal_durations() const;
 
   // The reference frame of each distorted one, if all have one at the very same time.

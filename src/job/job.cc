@@ -60,7 +60,7 @@ void Job::State::open() {
     for (const input::Voice& voice : voices) voice.warn(text);
   };
   const std::vector<Model> named_models = load_models(settings.models, warn_all);
-  settings.input.keep_colours =
+  settings.input.keep_colours |=
       gather_features(named_models, settings.features, warn_all).conversion_target().has_value();
 
   inputs.emplace(settings.input, voices, threads);

@@ -47,7 +47,7 @@ struct Settings {
   std::optional<unsigned> threads;  // all cores if absent
   uint32_t cpumask = 0;
 
-  // Makes the job a part of a clip, from this frame to input.max_pairs: it gives sums, and no scores.
+  // Makes the job a part of a clip, from this frame to input.pause_at: it gives sums, and no scores.
   std::optional<uint32_t> chunk_start;
 };
 

@@ -199,9 +199,9 @@ TEST(Chunks, OtherVersionsAreRefused) {
   const auto error_decoding = [](const std::string& start) {
     return error_of([&] { decode(start + digest_of(start), "part"); });
   };
-  EXPECT_THAT(error_decoding("lockstep chunk 2\n"),
+  EXPECT_THAT(error_decoding("lockstep chunk 3\n"),
               HasSubstr("\"part\" has another version of the chunk format"));
-  EXPECT_THAT(error_decoding("lockstep chunk 1\n\xA0"), HasSubstr("\"part\" is no valid chunk"));
+  EXPECT_THAT(error_decoding("lockstep chunk 2\n\xA0"), HasSubstr("\"part\" is no valid chunk"));
 
   Part part = part_of(any_job(), {});
   part.chunk.tracks[0].sums.pop_back();

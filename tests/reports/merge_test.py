@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import unittest
 
-from support import MODEL, PAIR, VMAF, CommandTest, give_up
+from support import MODEL, PAIR, SIDE, VMAF, CommandTest, give_up, header
 
 if not shutil.which("ffmpeg"):
     give_up("there is no ffmpeg")
@@ -73,6 +73,55 @@ class MergeTest(CommandTest):
             parts = self.chunks([5, *range(35, 41), *sorted(random.Random(reference).sample(range(41, 69), 2)), 69], *run)
             for flags in ["-o - --precision max", "--jsonl"]:
                 self.assertEqual(self.output("merge", *parts, *flags.split()), self.output(*run, *flags.split()))
+
+    def assert_merge_says_the_same(self, cuts: list[int], *run: str) -> str:
+        merged = self.vmaf("merge", *self.chunks(cuts, *run), "--jsonl", "--precision", "max")
+        whole = self.vmaf(*run, "--jsonl", "--precision", "max")
+        self.assertCountEqual(merged.stdout.splitlines(), whole.stdout.splitlines())  # a ladder's lines interleave
+        self.assertCountEqual(merged.stderr.splitlines(), whole.stderr.splitlines())
+        return merged.stderr.decode()
+
+    def test_times_as_containers_have_them(self) -> None:
+        self.ffmpeg(f"-f lavfi -i testsrc2=size=96x64:rate=30 -frames:v 80 {OPEN_GOP} -crf 10 ref.mp4")
+        self.ffmpeg(
+            f"-i ref.mp4 -s 48x32 {OPEN_GOP} dis.ts -vf fps=15 {OPEN_GOP} half.mp4"
+            f" -vf select=mod(n\\,7) -fps_mode vfr {OPEN_GOP} uneven.mkv"
+            f" -vf setpts=PTS+gte(N\\,30)/TB -fps_mode vfr {OPEN_GOP} paused.mkv"
+        )
+        self.ffmpeg("-ss 0.55 -i ref.mp4 -c copy edited.mp4")
+        for videos, remark in [
+            ("-r ref.mp4 -d dis.ts -d half.mp4", '"half.mp4" is paired by time: 40 frames of the reference skipped'),
+            ("-r ref.mp4 -d uneven.mkv", "paired by time"),
+            ("-r ref.mp4 -d paused.mkv", "frame 30 is at 1.000 s"),
+            ("-r edited.mp4 -d dis.ts --frame_skip_dist 17", "scaled"),
+        ]:
+            with self.subTest(videos):
+                self.assertIn(remark, self.assert_merge_says_the_same([7, 20, 39], *videos.split(), *SCORES))
+
+    def test_a_misalignment_is_reported_once(self) -> None:
+        frames = [b"FRAME\n" + random.Random(frame).randbytes(SIDE * SIDE * 3 // 2) for frame in range(31)]
+        (self.folder / "ref.y4m").write_bytes(header() + b"".join(frames[:-1]))
+        (self.folder / "dis.y4m").write_bytes(header() + b"".join(frames[1:]))
+        self.assertIn("look misaligned", self.assert_merge_says_the_same([10, 20], *RUN))
+
+    def test_a_range_does_not_excuse_differing_lengths(self) -> None:
+        self.ffmpeg("-i dis.y4m -frames:v 9 -c:v ffv1 short.mkv")
+        run = ["-r", "ref.y4m", "-d", "short.mkv", *SCORES]
+        for frames in ["4:9", "4:100", "4:"]:
+            self.assertIn("the lengths differ", self.refusal(*run, "--range", frames, "--chunk", "part", status=234))
+        self.assert_merge_says_the_same([4], *run, "--shortest")
+
+    def test_a_model_that_converts_colours(self) -> None:
+        colours = {"range": "limited", "primaries": "bt2020", "trc": "smpte2084", "matrix": "ictcp"}
+        target = {"bit_depth": 16, "colorspace": colours}
+        (self.folder / "model.json").write_text(json.dumps({"model_dict": {**MODEL["model_dict"], "conversion_target": target}}))
+        tags = {"range": "limited", "primaries": "bt2020", "trc": "pq", "matrix": "bt2020nc"}
+        run = [*RUN, *(f"--color_{tag}_{side}={value}" for tag, value in tags.items() for side in ["ref", "dist"])]
+        parts = self.chunks([1, 2, 7], *run)
+        for flags in ["--json -o - --precision max", "--html -"]:
+            self.assertEqual(self.output("merge", *parts, *flags.split()), self.output(*run, *flags.split()))
+        self.chunk("2:7", *run, "--color_range_dist=full")
+        self.assertIn("they differ in the colour flags", self.refusal("merge", *parts, status=255))
 
     def test_refusals_name_the_file(self) -> None:
         start, middle, end = self.chunk("0:4"), self.chunk("4:8"), self.chunk("8:99")
