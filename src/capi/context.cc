@@ -1,10 +1,11 @@
 #include "capi/context.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
 #include <limits>
 #include <utility>
+
+#include "core/output_file.h"
 
 namespace lockstep::capi {
 namespace {
@@ -23,6 +24,15 @@ void check_alike(const Format& reference, const Format& distorted, uint32_t inde
   if (reference == distorted) return;
   fail("frame {}: the reference picture is {}, but the distorted one is {}", index, reference.describe(),
        distorted.describe());
+}
+
+// As in libvmaf: "-" is a file's name, a client may hold the file open, and a bad path is -EINVAL.
+OutputFile open_log(std::string_view path) {
+  try {
+    return {std::string(path == "-" ? "./-" : path), "log", OutputFile::Way::kInPlace};
+  } catch (const Error& error) {
+    fail("{}", error.what());
+  }
 }
 
 Picture luma_of(const Picture& picture) {
@@ -247,12 +257,7 @@ void Context::write(const char* path, LogFormat format, const Precision& precisi
     settings.skip_holes = false;
   }
 
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path, "we"), std::fclose);
-  if (!file) fail("cannot open \"{}\": {}", path, std::generic_category().message(errno));
-  write_log(file.get(), table, settings);
-  if (std::fclose(file.release()) != 0) {
-    fail(std::errc::io_error, "cannot write \"{}\": {}", path, std::generic_category().message(errno));
-  }
+  open_log(path).write([&](std::FILE* file) { write_log(file, table, settings); });
 }
 
 }  // namespace lockstep::capi

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/descriptor.h"
 #include "gpu/transfer.h"
 #include "input/byte_source.h"
-#include "input/descriptor.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -29,7 +29,7 @@ std::string digest_of_file(const std::string& path) {
   std::string digests = fmt::to_string(size);
   for (uint64_t i = 0; i < kBlocks; ++i) {
     file.seekg(static_cast<std::streamoff>((size - block.size()) * i / (kBlocks - 1)));
-    if (!file.read(block.data(), std::ssize(block))) input::fail_with_errno("read", path);
+    if (!file.read(block.data(), std::ssize(block))) fail_with_errno("read", path);
     digests += digest_of(block);
   }
   return digest_of(digests);

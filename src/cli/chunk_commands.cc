@@ -9,7 +9,7 @@
 namespace lockstep::cli {
 namespace {
 
-std::string checked_chunk_path(const frontend::Arguments& arguments) {
+frontend::LogFile chunk_file(const frontend::Arguments& arguments) {
   if (!arguments.chunk) {
     fail_usage(
         "--range needs --chunk FILE. To score a part as a clip of its own, use --frame_skip_ref, "
@@ -20,9 +20,7 @@ std::string checked_chunk_path(const frontend::Arguments& arguments) {
     fail_usage(
         "a chunk holds sums, not scores; give the flags for logs, summaries and reports to vmaf merge");
   }
-  chunk::check_replaceable(*arguments.chunk);
-  const frontend::LogFile writable(*arguments.chunk, frontend::files_read(arguments), "chunk");
-  return *arguments.chunk;
+  return {*arguments.chunk, frontend::files_read(arguments), "chunk", OutputFile::Way::kDurable};
 }
 
 std::vector<chunk::Part> load(const std::vector<std::string>& paths) {
@@ -48,7 +46,7 @@ Outputs outputs_for(const chunk::Merge& merge, const frontend::Arguments& argume
 ChunkCommand::ChunkCommand(const frontend::Arguments& arguments, Console& console)
     : arguments_(arguments),
       console_(console),
-      path_(checked_chunk_path(arguments)),
+      file_(chunk_file(arguments)),
       recorder_(arguments, arguments.range.value_or(chunk::Range()),
                 frontend::hooks_for(arguments.device, console.warnings(), console.notes())) {}
 
@@ -60,7 +58,7 @@ bool ChunkCommand::run() {
   for (const chunk::Track& track : chunk.tracks) {
     if (!track.ended_early.empty()) console_.warn(track.ended_early);
   }
-  chunk::save(chunk, path_);
+  file_.write(chunk::encode(chunk));
   return true;
 }
 

@@ -20,7 +20,7 @@ class ChunkCommand {
  private:
   const frontend::Arguments& arguments_;
   Console& console_;
-  std::string path_;
+  frontend::LogFile file_;
   chunk::Recorder recorder_;
 };
 

@@ -8,8 +8,9 @@ namespace lockstep::cli {
 
 constexpr std::string_view kUsage =
     "Usage: vmaf -r REFERENCE -d DISTORTED [FLAG]...\n"
-    "       vmaf parity [--backend NAME]... [-r REFERENCE -d DISTORTED] [--json]\n"
-    "       vmaf --help | --version | --list-devices";
+    "  or:  vmaf merge CHUNK... [FLAG]...\n"
+    "  or:  vmaf parity [--backend NAME]... [-r REFERENCE -d DISTORTED] [--json]\n"
+    "  or:  vmaf --help | --version | --list-devices";
 
 std::string help_text();
 

@@ -5,11 +5,11 @@
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
-#include <cstdio>
 #include <exception>
 #include <mutex>
 #include <thread>
 
+#include "cli/signals.h"
 #include "engine/steps.h"
 
 namespace lockstep::cli {
@@ -114,10 +114,7 @@ class LiveRun {
 
   void die() {
     const std::scoped_lock lock(reporting_);
-    std::fputs("\nvmaf: interrupted; the streamed log has the finished frames\n", stderr);
-    std::signal(received_signal, SIG_DFL);
-    std::raise(received_signal);
-    std::_Exit(128 + received_signal);  // the first process of a container ignores its own signal
+    die_by(received_signal, "\nvmaf: interrupted; the streamed log has the finished frames\n");
   }
 
   job::Job& job_;

@@ -8,10 +8,11 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/score_command.h"
+#include "cli/signals.h"
+#include "core/descriptor.h"
 #include "core/usage_error.h"
 #include "frontend/command_line.h"
 #include "frontend/devices.h"
-#include "input/descriptor.h"
 #include "parity/command.h"
 
 namespace lockstep::cli {
@@ -28,7 +29,7 @@ enum ExitStatus {
 
 void print_to_stdout(const std::string& text) {
   if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
-    input::fail_with_errno("write to", "standard output");
+    fail_with_errno("write to", "standard output");
 }
 
 // `failure` is the status that an exception would call for.
@@ -41,6 +42,7 @@ ExitStatus perform(const frontend::Arguments& arguments, Console& console, ExitS
 }
 
 int run(int argc, char** argv) {
+  handle_signals();
   Console console(false, false);
   ExitStatus failure = kFailedToStart;
   try {

@@ -7,7 +7,18 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/fail.h"
+
 namespace lockstep {
+namespace {
+
+constexpr unsigned kNoWorker = -1;
+
+struct DroppedTask : std::exception {
+  const char* what() const noexcept override { return "the task was dropped"; }
+};
+
+}  // namespace
 
 unsigned usable_cores() {
 #ifdef __linux__
@@ -24,12 +35,16 @@ ThreadPool::~ThreadPool() {
   }
   wake_.notify_all();
   for (std::thread& worker : workers_) worker.join();
+  // Destroying a task that has not run allocates, which would end a process that is out of memory.
+  for (auto& task : tasks_) task(kNoWorker);
 }
 
 std::future<void> ThreadPool::run(std::function<void(unsigned)> task) {
   // A packaged task keeps its function for as long as the future lives; what it captured must go sooner.
-  std::packaged_task<void(unsigned)> packaged(
-      [task = std::move(task)](unsigned worker) mutable { std::exchange(task, nullptr)(worker); });
+  std::packaged_task<void(unsigned)> packaged([task = std::move(task)](unsigned worker) mutable {
+    if (worker == kNoWorker) throw DroppedTask();
+    std::exchange(task, nullptr)(worker);
+  });
   std::future<void> done = packaged.get_future();
   if (limit_ == 0) {
     packaged(0);
@@ -38,12 +53,21 @@ std::future<void> ThreadPool::run(std::function<void(unsigned)> task) {
   {
     const std::scoped_lock lock(mutex_);
     if (tasks_.size() >= idle_ && workers_.size() < limit_) {
-      workers_.emplace_back(&ThreadPool::work, this, static_cast<unsigned>(workers_.size()));
+      start_worker();
     }
     tasks_.push_back(std::move(packaged));
   }
   wake_.notify_one();
   return done;
+}
+
+void ThreadPool::start_worker() {
+  try {
+    workers_.emplace_back(&ThreadPool::work, this, static_cast<unsigned>(workers_.size()));
+  } catch (const std::system_error&) {
+    fail(std::errc::not_enough_memory,
+         "cannot start a thread, for lack of memory or by a limit on processes; ask for fewer");
+  }
 }
 
 void ThreadPool::work(unsigned worker) {

@@ -26,6 +26,7 @@ class ThreadPool {
   std::future<void> run(std::function<void(unsigned worker)> task);
 
  private:
+  void start_worker();
   void work(unsigned worker);
 
   unsigned limit_;

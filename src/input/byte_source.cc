@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/descriptor.h"
 #include "core/fail.h"
-#include "input/descriptor.h"
 #include "input/pipe_source.h"
 
 namespace lockstep::input {

@@ -52,11 +52,13 @@ Inputs::Inputs(InputSettings settings, std::vector<Voice> voices, unsigned threa
   // Opening a compressed file decodes its first frames. Pipes must stay on this thread.
   const auto is_file = [](const auto& source) { return source->remaining().has_value(); };
   const bool side_by_side = threads > 1 && std::ranges::all_of(bytes, is_file);
+  const std::launch policy =
+      side_by_side ? std::launch::async | std::launch::deferred : std::launch::deferred;
   std::vector<std::future<std::unique_ptr<Source>>> sources;
   sources.reserve(bytes.size());
   for (std::unique_ptr<ByteSource>& source : bytes) {
-    sources.push_back(std::async(side_by_side ? std::launch::async : std::launch::deferred, open_source,
-                                 std::move(source), std::cref(settings_), decoder_threads));
+    sources.push_back(
+        std::async(policy, open_source, std::move(source), std::cref(settings_), decoder_threads));
   }
   const auto open = [&](size_t index, uint32_t skip) {
     std::unique_ptr<Source> source = sources[index].get();

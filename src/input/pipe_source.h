@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "core/descriptor.h"
 #include "input/byte_source.h"
-#include "input/descriptor.h"
 
 namespace lockstep::input {
 

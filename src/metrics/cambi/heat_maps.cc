@@ -10,6 +10,7 @@
 #include <deque>
 #include <vector>
 
+#include "core/descriptor.h"
 #include "core/fail.h"
 #include "metrics/cambi/cambi.h"
 
@@ -29,24 +30,21 @@ class MapFile {
  public:
   explicit MapFile(fs::path path)
       : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)) {
-    if (descriptor_ < 0) fail_with_errno();
+    if (descriptor_.get() < 0) fail_with_errno();
   }
-  ~MapFile() { ::close(descriptor_); }
-  MapFile(const MapFile&) = delete;
-  MapFile& operator=(const MapFile&) = delete;
 
   // Empties the file, unless that would spoil another's maps.
   void claim() const {
-    if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    if (::flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
       cannot_write(path_, "another request is writing it; give each its own heatmaps_path");
-    if (::ftruncate(descriptor_, 0) != 0) fail_with_errno();
+    if (::ftruncate(descriptor_.get(), 0) != 0) fail_with_errno();
   }
-  void release() const { ::flock(descriptor_, LOCK_UN); }
+  void release() const { ::flock(descriptor_.get(), LOCK_UN); }
 
   void write(uint32_t frame, std::span<const uint16_t> samples) const {
     auto offset = static_cast<off_t>(frame * samples.size_bytes());
     for (std::span rest = std::as_bytes(samples); !rest.empty();) {
-      const ssize_t written = ::pwrite(descriptor_, rest.data(), rest.size(), offset);
+      const ssize_t written = ::pwrite(descriptor_.get(), rest.data(), rest.size(), offset);
       if (written < 0) fail_with_errno();
       rest = rest.subspan(written);
       offset += written;
@@ -57,7 +55,7 @@ class MapFile {
   [[noreturn]] void fail_with_errno() const { cannot_write(path_, std::generic_category().message(errno)); }
 
   fs::path path_;
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 class HeatMaps final : public Summary {

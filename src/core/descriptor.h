@@ -10,7 +10,7 @@
 
 #include "core/fail.h"
 
-namespace lockstep::input {
+namespace lockstep {
 
 class Descriptor {
  public:
@@ -34,4 +34,4 @@ class Descriptor {
        std::generic_category().message(code));
 }
 
-}  // namespace lockstep::input
+}  // namespace lockstep

@@ -1,0 +1,33 @@
+#include "cli/signals.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "core/output_file.h"
+
+namespace lockstep::cli {
+
+void handle_signals() {
+  struct sigaction action {};
+  action.sa_handler = [](int signal) { die_by(signal, "\nvmaf: interrupted\n"); };
+  action.sa_flags = SA_NODEFER | SA_RESETHAND;
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+    struct sigaction inherited {};
+    ::sigaction(signal, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) ::sigaction(signal, &action, nullptr);
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void die_by(int signal, std::string_view message) {
+  OutputFile::undo_unfinished();
+  [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, message.data(), message.size());
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  std::_Exit(128 + signal);  // the first process of a container ignores its own signal
+}
+
+}  // namespace lockstep::cli
