@@ -17,6 +17,9 @@ include(Components)
 include(Kernels)
 
 add_subdirectory(src)
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  include(Packages)
+endif()
 
 if(LOCKSTEP_TESTS)
   enable_testing()

@@ -5,4 +5,8 @@ if(NOT LOCKSTEP_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(install PROPERTIES
     ENVIRONMENT "CMAKE=${CMAKE_COMMAND};CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
+  if(TARGET lockstep_decoder AND EXISTS /etc/debian_version)
+    add_test(NAME packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packages.sh ${PROJECT_BINARY_DIR})
+    set_tests_properties(packages PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT CPACK=${CMAKE_CPACK_COMMAND})
+  endif()
 endif()

@@ -1,0 +1,36 @@
+# The man page, completion and manual, and the .deb and tarball that `cpack` makes of all that is installed.
+include(GNUInstallDirs)
+find_program(LOCKSTEP_HELP2MAN help2man)
+if(LOCKSTEP_HELP2MAN AND NOT CMAKE_CROSSCOMPILING AND NOT LOCKSTEP_SANITIZE)
+  set(page ${PROJECT_BINARY_DIR}/package/vmaf.1)
+  set(additions ${PROJECT_SOURCE_DIR}/packaging/vmaf.1.in)
+  add_custom_command(OUTPUT ${page} DEPENDS vmaf ${additions} VERBATIM
+    COMMAND ${LOCKSTEP_HELP2MAN} --no-info --version-string=${PROJECT_VERSION} --source=Lockstep --include=${additions}
+      --output=${page} $<TARGET_FILE:vmaf>)
+  add_custom_target(man_page ALL DEPENDS ${page})
+  install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 OPTIONAL)
+endif()
+install(FILES packaging/vmaf.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME vmaf)
+install(FILES README.md models/NOTICE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR TGZ)
+if(EXISTS /etc/debian_version)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PACKAGE_FILE_NAME lockstep-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "The Lockstep authors")
+set(CPACK_PACKAGE_DESCRIPTION "The vmaf command, libvmaf.so.3 and its headers. They replace libvmaf 3.2.")
+set(CPACK_STRIP_FILES ON)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION video)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+# These are opened at run time, so dpkg-shlibdeps does not see them.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, libzimg2")
+set(CPACK_DEBIAN_PACKAGE_PROVIDES "libvmaf3 (= 3.2.0), libvmaf-dev (= 3.2.0)")
+set(CPACK_DEBIAN_PACKAGE_CONFLICTS "libvmaf3, libvmaf-dev, vmaf")
+set(CPACK_DEBIAN_PACKAGE_REPLACES ${CPACK_DEBIAN_PACKAGE_CONFLICTS})
+include(CPack)
