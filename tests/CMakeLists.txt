@@ -10,4 +10,15 @@ function(lockstep_test name)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
+# Debian's Selenium serves only Debian's Python.
+find_program(LOCKSTEP_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# lockstep_command_test(NAME SCRIPT) registers a Python script, which may drive the command as users do.
+function(lockstep_command_test name script)
+  add_custom_target(${name}_test DEPENDS vmaf)
+  add_test(NAME ${name} COMMAND ${LOCKSTEP_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT "VMAF=$<TARGET_FILE:vmaf>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/reports")
+endfunction()
+
 lockstep_add_folders()

@@ -4,6 +4,7 @@
 
 #include "capi/client.h"
 #include "model/tiny_models.h"
+#include "support/devices.h"
 
 namespace lockstep::test {
 namespace {
@@ -50,9 +51,19 @@ TEST(Clients, Ffmpeg) {
   for (const unsigned threads : {0, 1, 3}) run_as_ffmpeg(threads);
 }
 
-TEST(Clients, SeveralFfmpegFiltersAtOnce) {
-  const std::jthread first(run_as_ffmpeg, 2);
-  const std::jthread second(run_as_ffmpeg, 0);
+void run_eight_at_once() {
+  std::array<std::jthread, 8> filters;
+  for (unsigned i = 0; i < filters.size(); ++i) filters.at(i) = std::jthread(run_as_ffmpeg, i % 3);
+}
+
+TEST(Clients, EightFfmpegFiltersAtOnce) { run_eight_at_once(); }
+
+using ClientsOnDevice = DeviceTest;
+LOCKSTEP_TEST_ON_DEVICES(ClientsOnDevice);
+
+TEST_P(ClientsOnDevice, EightFfmpegFiltersAtOnce) {
+  const ScopedVariable backend("VMAF_BACKEND", GetParam());
+  run_eight_at_once();
 }
 
 TEST(Clients, GStreamerReadsScoresDuringTheStream) {

@@ -6,6 +6,7 @@
 #include "lockstep/device.h"
 #include "lockstep/model.h"
 #include "lockstep/report.h"
+#include "model/tiny_models.h"
 
 namespace lockstep {
 namespace {
@@ -68,6 +69,13 @@ TEST_F(Command, OverloadsReachTheModelsMetrics) {
   ASSERT_EQ(score("-m path=psnr.json:psnr.enable_mse=true:motion.debug=true --strict -n --csv -o -"), 0)
       << err;
   EXPECT_THAT(out, AllOf(HasSubstr("mse_y"), Not(HasSubstr("vmaf"))));
+}
+
+TEST_F(Command, ACollectionLoadsByPathWithoutComplaint) {
+  folder.write("group.json", linear_collection({1, 3}, "psnr_y").dump());
+  ASSERT_EQ(score("-m path=group.json --csv -o - --strict"), 0) << err;
+  EXPECT_EQ(err, "");
+  EXPECT_THAT(out, HasSubstr("vmaf_bagging"));
 }
 
 TEST_F(Command, SkipsCountsAndSubsamples) {

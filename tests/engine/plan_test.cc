@@ -5,6 +5,7 @@
 #include "lockstep/self_check.h"
 #include "model/support.h"
 #include "support/devices.h"
+#include "support/faulty_device.h"
 
 namespace lockstep::test {
 namespace {
@@ -89,42 +90,6 @@ TEST_P(PlanOnDevice, ASuffixMovesOneMetric) {
                                              testing::Field(&Placement::backend, GetParam())));
 }
 
-// A device whose driver gets something wrong: `tamper` edits each submission on its way to a real one.
-class FaultyDevice final : public gpu::Device {
- public:
-  using Tamper = void (*)(gpu::Submission&);
-
-  FaultyDevice(DeviceHandle real, Tamper tamper) : real_(std::move(real)), tamper_(tamper) {}
-
-  const DeviceInfo& info() const override { return real_->info(); }
-  std::unique_ptr<gpu::Buffer> allocate(size_t bytes, gpu::Memory memory) override {
-    return real_->allocate(bytes, memory);
-  }
-  const gpu::Kernel& load(const gpu::KernelSet& set, std::string_view variant) override {
-    return real_->load(set, variant);
-  }
-  std::unique_ptr<gpu::Lane> make_lane() override {
-    return std::make_unique<Lane>(real_->make_lane(), tamper_);
-  }
-
- private:
-  struct Lane final : gpu::Lane {
-    Lane(std::unique_ptr<gpu::Lane> lane, Tamper edit) : real(std::move(lane)), tamper(edit) {}
-    void submit(const gpu::Submission& submission) override {
-      gpu::Submission edited = submission;
-      if (!edited.dispatches.empty()) tamper(edited);
-      real->submit(edited);
-    }
-    void wait() override { real->wait(); }
-
-    std::unique_ptr<gpu::Lane> real;
-    Tamper tamper;
-  };
-
-  DeviceHandle real_;
-  Tamper tamper_;
-};
-
 class SelfCheck : public DeviceTest {
  protected:
   DeviceHandle check(const DeviceHandle& candidate, const std::vector<std::string>& metrics,
@@ -135,8 +100,8 @@ class SelfCheck : public DeviceTest {
     return self_check(candidate, features, format,
                       [&](std::string_view text) { warnings_.emplace_back(text); });
   }
-  DeviceHandle faulty(FaultyDevice::Tamper tamper) {
-    return std::make_shared<FaultyDevice>(device(), tamper);
+  DeviceHandle faulty(void (*tamper)(gpu::Submission&)) {
+    return std::make_shared<FaultyDevice>(device(), Faults{.tamper = tamper});
   }
   const std::vector<std::string>& warnings() const { return warnings_; }
 

@@ -1,0 +1,11 @@
+# scripts/fuzz links and runs these. Any other build only compiles them, so that they keep up with the code.
+foreach(name chunk model options y4m)
+  if(LOCKSTEP_SANITIZE MATCHES fuzzer)
+    add_executable(${name}_fuzzer ${name}_fuzzer.cc)
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}_fuzzer OBJECT ${name}_fuzzer.cc)
+  endif()
+  target_include_directories(${name}_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name}_fuzzer PRIVATE lockstep_frontend lockstep_chunk)
+endforeach()

@@ -1,0 +1,12 @@
+// Merges a chunk. The input lacks the checksum, which no mutation would get past.
+#include "chunk/digests.h"
+#include "chunk/merge.h"
+#include "fuzz/fuzzer.h"
+
+namespace lockstep::fuzz {
+
+void try_input(std::string_view bytes) {
+  const chunk::Merge merge({{"chunk", chunk::decode(std::string(bytes) + chunk::digest_of(bytes), "chunk")}});
+}
+
+}  // namespace lockstep::fuzz

@@ -1,0 +1,1 @@
+lockstep_command_test(layers layers_test.py)

@@ -1,0 +1,97 @@
+"""Runs each `vmaf` line of the manual's shell blocks as it stands, on small videos of the names that it uses."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from support import MODEL, VMAF, CommandTest, give_up
+
+ROOT = Path(__file__).resolve().parents[2]
+HDR_TARGET = {
+    "pixel_format": "420",
+    "bit_depth": 16,
+    "colorspace": {"range": "limited", "primaries": "bt2020", "trc": "smpte2084", "matrix": "ictcp"},
+}
+HDR_TAGS = "-color_range tv -color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc"
+
+# The whole gate is a stage of CI, so one metric will do here.
+PRELUDE = """
+set -eo pipefail
+vmaf() { if [[ $1 == parity && $* != *--metric* ]]; then "$VMAF" "$@" --metric psnr; else "$VMAF" "$@"; fi; }
+"""
+
+
+def commands(page):
+    blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    lines = "".join(blocks).replace("\\\n", " ").splitlines()
+    return [line for line in lines if re.match(r"(\w+=\S+ )*vmaf ", line)]
+
+
+class Manual(CommandTest):
+    def make_files(self, size="224x224", frames=3, tags=""):
+        self.ffmpeg(f"-y -f lavfi -i testsrc2=size={size} -frames:v {frames} {tags} -c:v ffv1 source.mkv")
+        self.ffmpeg(f"-y -i source.mkv {tags} -c:v libx264 -preset ultrafast -qp 4 encode.mp4")
+        self.ffmpeg("-y -i source.mkv -i encode.mp4 -map 0 -frames:v 3 ref.y4m -map 1 -frames:v 3 dis.y4m")
+        for original, copies in {
+            "source.mkv": ["master.mkv"],
+            "encode.mp4": ["1080p.mp4", "720p.mp4", "360p.mp4"],
+            "ref.y4m": ["reference.y4m", "source.y4m"],
+            "dis.y4m": ["distorted.y4m", "encode.y4m"],
+            "model.json": ["mine.json"],
+        }.items():
+            for copy in copies:
+                shutil.copy(self.folder / original, self.folder / copy)
+
+    def run_page(self, page):
+        for line in commands(page):
+            with self.subTest(page=page.name, line=line):
+                if "--backend vulkan" in line and b"vulkan: none" in self.vmaf("--list-devices").stdout:
+                    self.skipTest("there is no Vulkan device")
+                run = subprocess.run(
+                    ["bash", "-c", PRELUDE + line],
+                    cwd=self.folder,
+                    env=os.environ | {"HOME": str(self.folder)},
+                    capture_output=True,
+                    text=True,
+                    check=False,
+                )
+                self.assertEqual(run.returncode, 0, run.stderr)
+                self.assertNotIn("warning", run.stderr)
+
+    def test_pages(self):
+        self.make_files()
+        for name in "ref.yuv", "dis.yuv":
+            (self.folder / name).write_bytes(b"\0\2" * (1920 * 1080 * 3 // 2))
+        pages = [page for page in ROOT.glob("docs/*.md") if page.name not in ("chunks.md", "hdr.md", "scale.md")]
+        self.assertGreater(sum(len(commands(page)) for page in pages), 10)
+        for page in [ROOT / "README.md", *pages]:
+            self.run_page(page)
+
+    def test_pages_on_long_videos(self):
+        self.make_files(size="32x32", frames=10_010)
+        for page in ROOT.glob("docs/*.md"):
+            if page.name in ("chunks.md", "scale.md"):
+                self.run_page(page)
+        self.assertEqual(len(self.read_json("log.json")["frames"]), 10_010)
+
+    def test_hdr(self):
+        self.make_files(size="64x64", tags=HDR_TAGS)
+        (self.folder / "models").mkdir()
+        model = {"model_dict": MODEL["model_dict"] | {"conversion_target": HDR_TARGET}}
+        for folder in self.folder, self.folder / "models":
+            (folder / "hdr_vmaf_v1.1.8_3d0h.json").write_text(json.dumps(model))
+        self.run_page(ROOT / "docs/hdr.md")
+
+
+if __name__ == "__main__":
+    for tool in "ffmpeg", "jq":
+        if not shutil.which(tool):
+            give_up(f"there is no {tool}")
+    if "  vmaf_v0.6.1\n" not in subprocess.check_output([VMAF, "--help"], text=True):
+        print("skipped: this build lacks Netflix's models")
+        raise SystemExit(77)
+    unittest.main()

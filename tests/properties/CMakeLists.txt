@@ -1,0 +1,1 @@
+lockstep_test(properties SOURCES properties_test.cc USES lockstep_parity lockstep_test_support)
