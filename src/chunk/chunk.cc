@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "chunk/digests.h"
-#include "core/fail.h"
+#include "core/syntax_check.h"
 
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
@@ -75,8 +75,13 @@ Chunk decode(std::string_view bytes, std::string_view name) {
     fail("\"{}\" has another version of the chunk format; merge it with the program that wrote it", name);
   }
   try {
-    return nlohmann::json::from_cbor(body.substr(kFormatVersion.size())).get<Chunk>();
-  } catch (const nlohmann::json::exception& error) {
+    const std::string_view cbor = body.substr(kFormatVersion.size());
+    SyntaxCheck check("CBOR");
+    nlohmann::json::sax_parse(cbor, &check, nlohmann::json::input_format_t::cbor);
+    return nlohmann::json::from_cbor(cbor).get<Chunk>();
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
     fail("\"{}\" is no valid chunk: {}", name, error.what());
   }
 }

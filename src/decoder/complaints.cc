@@ -69,6 +69,7 @@ void on_log(void* context, int level, const char* format, va_list arguments) {
 void capture_log() { av_log_set_callback(on_log); }
 
 std::string explain(int code) {
+  if (code == AVERROR(ENOMEM)) throw std::bad_alloc();  // it must never pass for damage, which may be allowed
   const std::string logged = std::exchange(last_error, "");
   return logged.empty() ? error_text(code) : fmt::format("{} ({})", error_text(code), logged);
 }
@@ -79,7 +80,6 @@ std::string last_logged_error() {
 }
 
 void check(int code, std::string_view action) {
-  if (code == AVERROR(ENOMEM)) throw std::bad_alloc();
   if (code < 0) fail("{}: {}", action, explain(code));
   last_error.clear();
 }

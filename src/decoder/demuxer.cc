@@ -31,7 +31,7 @@ void Demuxer::open() {
   // A playlist may name other files, but only local ones.
   AVFormatContext* file = allocated(avformat_alloc_context());
   file->pb = io_.get();
-  file->protocol_whitelist = av_strdup("file");
+  file->protocol_whitelist = allocated(av_strdup("file"));
   const int opened = avformat_open_input(&file, ("file:" + path).c_str(), nullptr, nullptr);
   file_.reset(file);
   if (failure_) std::rethrow_exception(failure_);

@@ -94,7 +94,6 @@ void StreamDecoder::feed() {
     }
   }
   const int result = avcodec_send_packet(codec_.get(), packet);
-  if (result == AVERROR(ENOMEM)) throw std::bad_alloc();
   if (result < 0 && result != AVERROR_EOF) complaints_.add(AV_NOPTS_VALUE, explain(result));
 }
 

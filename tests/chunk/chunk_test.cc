@@ -202,6 +202,7 @@ TEST(Chunks, OtherVersionsAreRefused) {
   EXPECT_THAT(error_decoding("lockstep chunk 3\n"),
               HasSubstr("\"part\" has another version of the chunk format"));
   EXPECT_THAT(error_decoding("lockstep chunk 2\n\xA0"), HasSubstr("\"part\" is no valid chunk"));
+  EXPECT_THAT(error_decoding("lockstep chunk 2\n" + std::string(1 << 20, '\x81')), HasSubstr("64 levels"));
 
   Part part = part_of(any_job(), {});
   part.chunk.tracks[0].sums.pop_back();

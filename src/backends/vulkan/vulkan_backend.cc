@@ -54,6 +54,7 @@ std::vector<Candidate> find_candidates(const Instance& instance) {
   check(instance.vkEnumeratePhysicalDevices(instance.handle, &count, nullptr), "list the devices");
   std::vector<VkPhysicalDevice> handles(count);
   check(instance.vkEnumeratePhysicalDevices(instance.handle, &count, handles.data()), "list the devices");
+  handles.resize(count);  // a device may have gone since it was counted
   std::vector<Candidate> found;
   for (VkPhysicalDevice handle : handles) {
     Candidate candidate{handle, {}, choose_queues(instance, handle), {}};
