@@ -8,6 +8,7 @@
 
 #include "core/descriptor.h"
 #include "core/fail.h"
+#include "input/checkpoint.h"
 #include "input/pipe_source.h"
 
 namespace lockstep::input {
@@ -47,6 +48,7 @@ class FileSource final : public ByteSource {
 
  private:
   size_t read_some(std::span<const iovec> pieces) override {
+    Checkpoint::pass();
     const ssize_t count =
         ::preadv(file_->get(), pieces.data(), static_cast<int>(pieces.size()), static_cast<off_t>(position_));
     if (count < 0) fail_with_errno("read", path());

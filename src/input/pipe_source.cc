@@ -8,11 +8,14 @@
 #include <deque>
 #include <vector>
 
+#include "input/checkpoint.h"
+
 namespace lockstep::input {
 namespace {
 
 constexpr size_t kChunkBytes = size_t{256} << 10;
 constexpr size_t kLineBytes = 256;
+constexpr int kCheckMilliseconds = 100;  // a signal may go to another thread, and so not end the wait
 
 // A slow writer looks like a stuck one, so what may be held back grows with the length of a single silence: a
 // slow writer costs a few megabytes, and a stuck one is freed within seconds.
@@ -111,6 +114,7 @@ class PipeGroup::Pipe final : public ByteSource {
     std::vector<pollfd> watched(pipes.size());
     size_t earned_backlog = 0;
     while (true) {
+      Checkpoint::pass();
       const Pipe* full = nullptr;
       for (size_t i = 0; i < pipes.size(); ++i) {
         const bool wanted =
@@ -121,10 +125,11 @@ class PipeGroup::Pipe final : public ByteSource {
       const bool may_grow = full != nullptr && group_->allowed_backlog < kMaxBacklog;
       if (full != nullptr && !may_grow) announce_stall(*full);
 
-      const int ready = ::poll(watched.data(), watched.size(), may_grow ? kTickMilliseconds : -1);
+      const int ready =
+          ::poll(watched.data(), watched.size(), may_grow ? kTickMilliseconds : kCheckMilliseconds);
       if (ready < 0 && errno != EINTR) fail_with_errno("read", path());
       if (watched[own].revents != 0) return;
-      if (ready == 0) {
+      if (ready == 0 && may_grow) {
         earned_backlog += kBacklogPerTick;
         group_->allowed_backlog = std::max(group_->allowed_backlog, earned_backlog);
       }
