@@ -6,6 +6,7 @@ option(LOCKSTEP_VULKAN "Build the Vulkan back end if glslc and the headers are f
 option(LOCKSTEP_SYCL "Build the SYCL back end if DPC++ is found" ON)
 option(LOCKSTEP_HIP "Build the HIP back end if its headers and a recent clang are found" ON)
 option(LOCKSTEP_METAL "Build the Metal back end if Xcode and metal-cpp are found" ${APPLE})
+option(LOCKSTEP_PYTHON "Build the Python extension, with the nanobind of Python_EXECUTABLE" OFF)
 option(LOCKSTEP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_WERROR "Treat warnings as errors" OFF)
 set(LOCKSTEP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

@@ -8,6 +8,7 @@ cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 highway_source=/usr/local/src/highway
 toolchains=/opt/lockstep # clang-tidy, and where CMake looks for those of the optional back ends
 python_tools=$root/build-tools
+with_python=(-DLOCKSTEP_PYTHON=ON "-DPython_EXECUTABLE=$python_tools/bin/python")
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() {

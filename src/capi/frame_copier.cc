@@ -36,19 +36,23 @@ void FrameCopier::check(const DeviceFrame& frame) const {
 }
 
 std::array<Picture, 2> FrameCopier::copy(const std::array<DeviceFrame, 2>& frames, uint32_t index) {
+  for (const DeviceFrame& frame : frames) check(frame);
+  const std::vector<Picture> pictures = copy_unchecked(frames, index);
+  return {pictures[0], pictures[1]};
+}
+
+std::vector<Picture> FrameCopier::copy_unchecked(std::span<const DeviceFrame> frames, uint32_t index) {
   const Format& format = pool_.format();
-  std::array pictures{pool_.take(), pool_.take()};
+  std::vector<Picture> pictures;
   const gpu::Span strays{strays_.get(), 0, sizeof(uint32_t)};
   gpu::Submission submission{.clear = strays, .downloads = {{strays, strays_on_host_.get()}}};
-  for (size_t side = 0; side < frames.size(); ++side) {
-    const DeviceFrame& frame = frames.at(side);
-    check(frame);
+  for (const DeviceFrame& frame : frames) {
+    const Picture& picture = pictures.emplace_back(pool_.take());
     const gpu::SampleBits bits{static_cast<int>(frame.shift), ~0U << (frame.shift + format.depth),
                                strays_->address()};
     for (int plane = 0; plane < pool_.planes(); ++plane) {
       if (format.plane_width(plane) == 0 || format.plane_height(plane) == 0) continue;
-      submission.dispatches.push_back(
-          repacker_.dispatch(frame.components.at(plane), bits, pictures.at(side), plane));
+      submission.dispatches.push_back(repacker_.dispatch(frame.components.at(plane), bits, picture, plane));
     }
   }
   lane_->submit(submission);

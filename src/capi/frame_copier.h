@@ -3,6 +3,8 @@
 
 #include <array>
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "gpu/repack.h"
 
@@ -19,6 +21,9 @@ class FrameCopier {
 
   // The reference first. It waits, so the frames are free when it returns.
   std::array<Picture, 2> copy(const std::array<DeviceFrame, 2>& frames, uint32_t index);
+
+  // For any number of frames, whose layouts the caller knows to be within their memory and under 2 GiB.
+  std::vector<Picture> copy_unchecked(std::span<const DeviceFrame> frames, uint32_t index);
 
   bool fits(const Format& format, int planes) const {
     return pool_.format() == format && pool_.planes() == planes;

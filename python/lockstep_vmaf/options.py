@@ -1,0 +1,140 @@
+"""Options are the command's flags, and its parser reads them."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+
+from . import _native
+from .errors import UsageError
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+
+class _CommonOptions(TypedDict, total=False):
+    model: StrPath | Sequence[StrPath] | None
+    features: str | Sequence[str]
+    subsample: int
+    aom_ctc: str
+    nflx_ctc: str
+    bitdepth: int
+    backend: str
+    device: int
+    threads: int
+    cpumask: int
+    strict: bool
+    color_range_ref: str
+    color_range_dist: str
+    color_primaries_ref: str
+    color_primaries_dist: str
+    color_trc_ref: str
+    color_trc_dist: str
+    color_matrix_ref: str
+    color_matrix_dist: str
+
+
+class ArrayOptions(_CommonOptions, total=False):
+    """The options for arrays."""
+
+    frame_rate: float
+
+
+class Options(_CommonOptions, total=False):
+    """The options for files."""
+
+    width: int
+    height: int
+    pixel_format: str
+    frame_cnt: int
+    frame_skip_ref: int
+    frame_skip_dist: int
+    pair: Literal["auto", "order", "time"]
+    align: bool
+    shortest: bool
+    scaler: str
+    display: str | tuple[int, int]
+    crop: bool
+    crop_offset: int
+    deinterlace: bool
+    allow_decode_errors: bool
+    hwdec: Literal["auto", "on", "off"]
+    flags: Sequence[str]
+
+
+def check_options(**options: Unpack[Options]) -> list[str]:
+    """Raises what scoring files with these options would, as far as that does not depend on videos or devices.
+
+    Returns the paths of the model files that they name.
+    """
+    return _native.check_options(file_words(options))
+
+
+def file_words(options: Mapping[str, Any]) -> list[str]:
+    _check_names(options, Options.__annotations__, "arrays")
+    return list(_words(options))
+
+
+def array_settings(options: Mapping[str, Any]) -> tuple[list[str], int | None, float | None]:
+    """The words, the depth and the frame rate."""
+    _check_names(options, ArrayOptions.__annotations__, "files")
+    rest = dict(options)
+    depth, rate = rest.pop("bitdepth", None), rest.pop("frame_rate", None)
+    if depth is not None and depth not in range(8, 17):
+        raise UsageError(f"bitdepth must be 8 to 16, not {depth!r}")
+    if rate is not None and not 0 < rate < float("inf"):
+        raise UsageError(f"frame_rate must be above 0, not {rate!r}")
+    return list(_words(rest)), depth and int(depth), rate and float(rate)
+
+
+def _check_names(options: Mapping[str, Any], known: Mapping[str, Any], others: str) -> None:
+    for name in options:
+        if name in known:
+            continue
+        if name in Options.__annotations__ | ArrayOptions.__annotations__:
+            raise TypeError(f"the option {name!r} is only for {others}")
+        raise TypeError(f"there is no option {name!r}; the nearest is {difflib.get_close_matches(name, known, 1, 0)[0]}")
+
+
+def _words(options: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in sorted(options.items(), key=lambda item: item[0] == "flags"):  # the last word wins
+        if name == "model":
+            models = [] if value is None else _each(value)
+            yield from [f"--model={_model(model)}" for model in models] or ["--no_prediction"]
+        elif value is None:
+            continue
+        elif name == "features":
+            yield from (f"--feature={feature}" for feature in _each(value))
+        elif name == "flags":
+            if isinstance(value, str):
+                raise TypeError("flags is a list of words, as from shlex.split()")
+            yield from value
+        elif Options.__annotations__[name] is bool:
+            if value not in (True, False):
+                raise TypeError(f"{name} is True or False, not {value!r}")
+            yield from [f"--{name}"] if value else []
+        else:
+            yield f"--{name}={_text(name, value)}"
+
+
+def _each(value: Any) -> list[Any]:
+    if isinstance(value, Mapping):  # its values would be dropped
+        raise TypeError('give options as text, as in "psnr:enable_apsnr=true" or "vmaf_v0.6.1:name=tv", not as a mapping')
+    return [value] if isinstance(value, str | os.PathLike) else list(value)
+
+
+def _model(model: StrPath) -> str:
+    if isinstance(model, str) and re.search(r"(^|:)\s*(version|path)\s*=", model):
+        return model
+    if isinstance(model, str) and not model.lower().endswith(".json"):
+        return f"version={model}"
+    return f'path="{os.fspath(model)}"'
+
+
+def _text(name: str, value: Any) -> str:
+    if name == "display" and not isinstance(value, str):
+        return "x".join(map(str, value))
+    # The command wraps numbers to 32 bits, as libvmaf does.
+    if hasattr(value, "__index__") and not 0 <= value < 2**32:
+        raise UsageError(f"{name} must be from 0 to {2**32 - 1}, not {value}")
+    return str(value)

@@ -1,0 +1,129 @@
+"""The scores of a run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from .errors import UsageError
+from .options import StrPath
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LogFormat: TypeAlias = Literal["xml", "json", "csv", "sub"]  # in the order of the library's enumeration
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The scores of one distorted video. Their names are those of the logs, such as "vmaf" and "psnr_y"."""
+
+    name: str
+    path: str
+    main_score: str
+    frames: dict[str, NDArray[np.float64]]
+    frame_numbers: NDArray[np.int64]
+    times: NDArray[np.float64] | None
+    pooled: dict[str, dict[str, float]]
+    aggregates: dict[str, float]
+    models: dict[str, str]
+    backends: dict[str, str]
+    warnings: list[str]
+    notes: list[str]
+    width: int
+    height: int
+    bitdepth: int
+    bitrate: float | None
+    seconds: float
+    _run: _native.Run | None
+    _index: int
+
+    @property
+    def mean(self) -> float:
+        """Of the main score: the first model's, or else the first metric's."""
+        return self.statistic(self.main_score, "mean")
+
+    def statistic(self, score: str, name: str) -> float:
+        """`name` is mean, harmonic_mean, min, max, median, or p0 to p100."""
+        if score not in self.frames:
+            raise UsageError(f'there is no score "{score}"; there are {", ".join(self.frames) or "none"}')
+        return _native.statistic(self.frames[score], name)
+
+    def percentile(self, percent: float, score: str | None = None) -> float:
+        """Interpolated between frames, as in summaries."""
+        return self.statistic(self.main_score if score is None else score, f"p{percent}")
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each frame, and a column for each score."""
+        import pandas as pd
+
+        return pd.DataFrame(self.frames, index=pd.Index(self.frame_numbers, name="frame"))
+
+    def write_log(self, path: StrPath, format: LogFormat | None = None, precision: int | str | None = None) -> None:
+        """Writes libvmaf's log. Without a `format`, the path's extension names it."""
+        formats = get_args(LogFormat)
+        name = format or str(path).rpartition(".")[2].lower()
+        if name not in formats:
+            raise UsageError(f'the log "{path}" needs a format or an extension among {", ".join(formats)}')
+        _run_of([self]).write_log(path, self._index, formats.index(name), None if precision is None else str(precision))
+
+    def write_summary(self, path: StrPath) -> None:
+        """Writes the JSON of `vmaf --summary`."""
+        Ladder([self]).write_summary(path)
+
+    def write_report(self, path: StrPath) -> None:
+        """Writes the page of `vmaf --html`."""
+        Ladder([self]).write_report(path)
+
+    def __repr__(self) -> str:
+        score = f", {self.main_score} {self.mean:.6f}" if self.main_score else ""
+        return f"<Result of {self.name!r}: {len(self.frame_numbers)} frames{score}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_run": None}
+
+
+class Ladder(list[Result]):
+    """The results of several distorted videos against one reference."""
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each rendition and frame."""
+        import pandas as pd
+
+        return pd.concat([result.to_pandas() for result in self], keys=[result.name for result in self], names=["rendition"])
+
+    def write_summary(self, path: StrPath) -> None:
+        _run_of(self).write_summary(path, [result._index for result in self])
+
+    def write_report(self, path: StrPath) -> None:
+        _run_of(self).write_report(path, [result._index for result in self])
+
+
+def results_of(run: _native.Run) -> Ladder:
+    return Ladder(_result(run, index, facts) for index, facts in enumerate(run.describe()))
+
+
+def _result(run: _native.Run, index: int, facts: dict[str, Any]) -> Result:
+    length, step, times = facts.pop("length"), facts.pop("step"), np.frombuffer(facts.pop("times"))
+    frames = {name: np.frombuffer(scores) for name, scores in facts.pop("frames").items()}
+    return Result(
+        frames=frames,
+        frame_numbers=np.arange(0, length, step),
+        times=times[:length:step] if len(times) >= length else None,
+        _run=run,
+        _index=index,
+        **facts,
+    )
+
+
+def _run_of(results: list[Result]) -> _native.Run:
+    runs = {result._run for result in results}
+    if len(runs) != 1:
+        raise UsageError("a summary or a report is of one or more results of a single run")
+    if (run := runs.pop()) is None:
+        raise UsageError("a pickled or copied Result has its scores, but only the original writes logs and reports")
+    return run

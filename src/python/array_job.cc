@@ -1,0 +1,169 @@
+#include "python/array_job.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/thread_pool.h"
+#include "core/usage_error.h"
+#include "frontend/rendition_paths.h"
+#include "job/hdr.h"
+#include "job/models.h"
+#include "python/host_frames.h"
+
+namespace lockstep::python {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// It keeps each message in `list`, and passes it on once.
+WarningSink recording(std::vector<std::string>& list, const WarningSink& out) {
+  return [&list, &out](std::string_view text) {
+    if (std::ranges::count(list, text) == 0) out(list.emplace_back(text));
+  };
+}
+
+}  // namespace
+
+ArrayJob::ArrayJob(job::Settings settings, const job::Hooks& hooks, std::span<const ArrayVideo> videos,
+                   Arrays arrays, std::optional<double> frame_rate)
+    : settings_(std::move(settings)),
+      arrays_(arrays),
+      reference_{.path = videos.front().name(),
+                 .kind = input::Kind::kRaw,
+                 .format = videos.front().format(),
+                 .frame_rate = frame_rate},
+      renditions_(videos.size() - 1) {
+  if (renditions_.empty()) fail_usage("there is no distorted video");
+  check(videos);
+  const job::Rendition common = describe(hooks, videos);
+  std::vector<ScoreTable*> tables;
+  for (size_t i = 0; i < renditions_.size(); ++i) {
+    renditions_[i] = common;
+    renditions_[i].name = renditions_[i].video.path = videos[i + 1].name();
+    tables.push_back(&renditions_[i].table);
+  }
+  scorer_.emplace(*common.plan, tables,
+                  ScorerSettings{.threads = settings_.threads.value_or(usable_cores())});
+  start_ = Clock::now();
+}
+
+// All renditions are alike but for their names.
+job::Rendition ArrayJob::describe(const job::Hooks& hooks, std::span<const ArrayVideo> videos) {
+  const Format& format = reference_.format;
+  job::Rendition rendition;
+  rendition.video = reference_;
+  rendition.format = format;
+  const WarningSink warn = recording(rendition.warnings, hooks.warn);
+  for (job::ModelRequest& request : settings_.models) {
+    if (request.version == job::kAutomaticModel)
+      request.version = job::choose_model(reference_, reference_, settings_.input,
+                                          recording(rendition.conversions, hooks.announce));
+    rendition.model_labels.push_back(request.label());
+  }
+  rendition.models = job::load_models(settings_.models, warn);
+  const Features features = job::gather_features(rendition.models, settings_.features, warn);
+
+  Workload workload{.threads = std::clamp(settings_.threads.value_or(usable_cores()), 1U, usable_cores())};
+  if (arrays_ == Arrays::kLasting) {
+    workload.samples = videos.front().frames() / std::max(settings_.subsample, 1U) * std::ssize(renditions_) *
+                       format.width * format.height;
+  }
+  device_ = hooks.select_device(features.named_backend(), features, format, workload);
+
+  std::vector<ColourSpace> colours;
+  if (features.conversion_target()) {
+    rendition.video.path = videos[1].name();
+    const auto [of_reference, of_others] = job::source_colours(settings_, reference_, rendition.video, {});
+    colours.assign(videos.size(), of_others);
+    colours.front() = of_reference;
+  }
+  rendition.plan.emplace(features, format,
+                         PlanSettings{.device = device_,
+                                      .distorted = static_cast<int>(renditions_.size()),
+                                      .subsample = settings_.subsample,
+                                      .cpumask = settings_.cpumask,
+                                      .warn = warn,
+                                      .colours = colours,
+                                      .open_backend = hooks.open_backend});
+  rendition.placements = rendition.plan->placements();
+  return rendition;
+}
+
+void ArrayJob::check(std::span<const ArrayVideo> videos) const {
+  if (videos.size() != renditions_.size() + 1) {
+    fail_usage("frame {} has {} distorted pictures, and the first had {}", frames_, videos.size() - 1,
+               renditions_.size());
+  }
+  const ArrayVideo& reference = videos.front();
+  if (reference.format() != reference_.format) {
+    fail_usage("frame {} is {}, and the first was {}", frames_, reference.format().describe(),
+               reference_.format.describe());
+  }
+  for (const ArrayVideo& video : videos) {
+    if (video.format() != reference.format()) {
+      fail_usage("{} is {} and {} is {}; only files are scaled and converted", reference.name(),
+                 reference.format().describe(), video.name(), video.format().describe());
+    }
+    if (video.frames() != reference.frames()) {
+      fail_usage("the lengths differ: {} has {} frames and {} has {}", reference.name(), reference.frames(),
+                 video.name(), video.frames());
+    }
+  }
+}
+
+CudaFrames& ArrayJob::cuda_frames(int gpu) {
+  if (cuda_frames_) return *cuda_frames_;
+  const bool scores_there =
+      device_ && device_info(*device_).backend == "cuda" && device_info(*device_).index == gpu;
+  return cuda_frames_.emplace(scores_there ? device_ : open_device("cuda", gpu), reference_.format,
+                              renditions_.front().plan->planes());
+}
+
+std::vector<Picture> ArrayJob::pictures_of(std::span<const ArrayVideo> videos, int64_t frame) {
+  std::vector<const ArrayVideo*> on_gpu;
+  for (const ArrayVideo& video : videos) {
+    if (video.gpu()) on_gpu.push_back(&video);
+  }
+  std::vector<Picture> copies;
+  if (!on_gpu.empty()) copies = cuda_frames(*on_gpu.front()->gpu()).copy(on_gpu, frame, frames_);
+
+  const int planes = renditions_.front().plan->planes();
+  std::vector<Picture> pictures;
+  auto next_copy = copies.begin();
+  for (const ArrayVideo& video : videos) {
+    if (video.gpu()) {
+      pictures.push_back(*next_copy++);
+      continue;
+    }
+    Picture picture = arrays_ == Arrays::kLasting ? borrow_frame(video, frame, planes) : Picture();
+    if (!picture) picture = copy_frame(video, frame, scorer_->pictures());
+    check_samples(picture, planes, video, frames_);
+    pictures.push_back(std::move(picture));
+  }
+  return pictures;
+}
+
+void ArrayJob::push(std::span<const ArrayVideo> videos, int64_t frame) {
+  check(videos);
+  const std::vector<Picture> pictures = pictures_of(videos, frame);
+  scorer_->push(frames_, pictures.front(), std::span(pictures).subspan(1));
+  ++frames_;
+}
+
+Run ArrayJob::finish() {
+  scorer_->flush();
+  for (job::Rendition& rendition : renditions_) {
+    rendition.frames = frames_;
+    for (uint32_t frame = 0; frame < frames_ && reference_.frame_rate; ++frame)
+      rendition.times.push_back(frame / *reference_.frame_rate);
+    if (settings_.predict)
+      rendition.summaries =
+          predict(rendition.models, rendition.table, {0, frames_ - 1, settings_.subsample}, rendition.format);
+  }
+  Run run(reference_, renditions_, settings_.subsample,
+          std::chrono::duration<double>(Clock::now() - start_).count());
+  run.protect(frontend::files_read(settings_));
+  return run;
+}
+
+}  // namespace lockstep::python

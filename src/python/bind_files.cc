@@ -1,0 +1,132 @@
+#include <nanobind/stl/optional.h>
+
+#include <filesystem>
+
+#include "chunk/count.h"
+#include "chunk/files.h"
+#include "chunk/recorder.h"
+#include "frontend/command_line.h"
+#include "job/models.h"
+#include "python/bindings.h"
+#include "python/run.h"
+
+namespace lockstep::python {
+namespace {
+
+std::string decoder_module() {
+  const std::filesystem::path own =
+      from_python(nb::module_::import_("lockstep_vmaf._native").attr("__file__"));
+  return own.parent_path() / "decoder.so";
+}
+
+frontend::Arguments arguments_for(const nb::list& words, nb::handle reference, const nb::list& distorted) {
+  frontend::Arguments arguments = frontend::parse_options(each_from_python(words));
+  arguments.input.reference = from_python(reference);
+  arguments.input.distorted = each_from_python(distorted);
+  arguments.input.decoder_module = decoder_module();
+  return arguments;
+}
+
+job::Observer interruptible() {
+  return {.should_stop = [] {
+    input::Checkpoint::pass();
+    return false;
+  }};
+}
+
+// Gives the paths of the model files.
+nb::list check_options(const nb::list& words) {
+  const frontend::Arguments arguments = frontend::parse_options(each_from_python(words));
+  job::gather_features(job::load_models(arguments.models, ignore_warning), arguments.features,
+                       ignore_warning);
+  nb::list files;
+  for (const job::ModelRequest& model : arguments.models) {
+    if (model.version.empty()) files.append(to_python(model.path));
+  }
+  return files;
+}
+
+Run score_files(const nb::list& words, nb::handle reference, const nb::list& distorted) {
+  const frontend::Arguments arguments = arguments_for(words, reference, distorted);
+  const job::Hooks hooks = hooks_for(arguments);
+  const Released released;
+  job::Job job(arguments, hooks);
+  const job::Outcome outcome = job.run(interruptible());
+  for (const job::Rendition& rendition : job.renditions()) {
+    if (!rendition.ended_early.empty()) hooks.warn(rendition.ended_early);
+  }
+  return {job, outcome.seconds};
+}
+
+uint32_t count_frames(const nb::list& words, nb::handle reference, const nb::list& distorted) {
+  const frontend::Arguments arguments = arguments_for(words, reference, distorted);
+  const Released released;
+  return chunk::count_frames(arguments.input);
+}
+
+nb::list divide(const nb::list& words, nb::handle reference, const nb::list& distorted, uint32_t frames) {
+  const frontend::Arguments arguments = arguments_for(words, reference, distorted);
+  std::vector<chunk::Range> ranges;
+  {
+    const Released released;
+    ranges = chunk::divide(arguments.input, frames);
+  }
+  nb::list pairs;
+  for (const chunk::Range& range : ranges) pairs.append(nb::make_tuple(range.first, range.end));
+  return pairs;
+}
+
+nb::bytes score_chunk(const nb::list& words, nb::handle reference, const nb::list& distorted,
+                      nb::handle range) {
+  const frontend::Arguments arguments = arguments_for(words, reference, distorted);
+  const chunk::Range frames = chunk::Range::parse(from_python(range));
+  const job::Hooks hooks = hooks_for(arguments);
+  std::string encoded;
+  {
+    const Released released;
+    const chunk::Chunk chunk = chunk::Recorder(arguments, frames, hooks).run(interruptible());
+    for (const chunk::Track& track : chunk.tracks) {
+      if (!track.ended_early.empty()) hooks.warn(track.ended_early);
+    }
+    encoded = chunk::encode(chunk);
+  }
+  return nb::bytes(encoded.data(), encoded.size());
+}
+
+// Each is a chunk's bytes, or its path.
+Run merge(const nb::list& chunks) {
+  const std::string decoder = decoder_module();
+  std::vector<chunk::Part> parts;
+  std::vector<std::string> files;
+  for (const nb::handle given : chunks) {
+    chunk::Part& part = parts.emplace_back();
+    if (nb::isinstance<nb::bytes>(given)) {
+      const auto bytes = nb::borrow<nb::bytes>(given);
+      part.name = "chunks[" + std::to_string(parts.size() - 1) + "]";
+      part.chunk = chunk::decode({bytes.c_str(), bytes.size()}, part.name);
+    } else {
+      part.name = files.emplace_back(from_python(given));
+      const Released released;
+      input::Checkpoint::pass();
+      part.chunk = chunk::load(part.name);
+    }
+    part.chunk.input.decoder_module = decoder;
+  }
+  const Released released;
+  Run run(std::move(parts));
+  run.protect(files);
+  return run;
+}
+
+}  // namespace
+
+void bind_files(nb::module_& module) {
+  module.def("check_options", check_options);
+  module.def("score_files", score_files);
+  module.def("count_frames", count_frames);
+  module.def("divide", divide);
+  module.def("score_chunk", score_chunk);
+  module.def("merge", merge);
+}
+
+}  // namespace lockstep::python
