@@ -19,26 +19,29 @@
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::vif::HWY_NAMESPACE {
 
-double log_over_noise(int32_t value) {
-  constexpr int kCopies = kLogBatch * kLanes;
-  return static_cast<double>(sum_logs(kCopies, [&](int /*at*/) HWY_ATTR { return Set(d32, value); })) /
-         kCopies;
+// Of `value` in every lane, after `earlier` in every lane.
+double sum_of_two_logs(int32_t earlier, int32_t value) {
+  constexpr int kCopies = LogSums::kBatch * kLanes;
+  const auto values_at = [&](int at) HWY_ATTR { return Set(d32, at < kCopies ? earlier : value); };
+  return static_cast<double>(sum_logs(2 * kCopies, values_at)) / kCopies;
 }
 
-void find_channels(std::span<const Moments> moments, double gain_limit, std::span<Channel> channels) {
-  PixelList pixels{};
+void find_channels(std::span<const Moments> moments, double highest_limit, double gain_limit,
+                   std::span<Channel> channels) {
+  PixelList pixels{.size = PixelList::kCapacity};
   for (size_t first = 0; first < moments.size(); first += PixelList::kCapacity) {
-    pixels.resize(PixelList::kCapacity);
     for (int i = 0; i < pixels.size; ++i) {
       pixels.reference[i] = moments[first + i].reference_variance;
       pixels.variance_then_noise[i] = moments[first + i].distorted_variance;
       pixels.covariance_then_signal[i] = moments[first + i].covariance;
     }
-    split_variances(pixels);
-    GainLimit(gain_limit).with_signals(pixels, [&](auto signals_at) HWY_ATTR {
-      for (int at = 0; at < pixels.size; at += kLanes)
-        Store(signals_at(at), d32, pixels.covariance_then_signal + at);
-    });
+    split_variances(pixels, highest_limit);
+    if (gain_limit < highest_limit) {
+      GainLimit(gain_limit).with_signals(pixels, [&](auto signals_at) HWY_ATTR {
+        for (int at = 0; at < pixels.size; at += kLanes)
+          Store(signals_at(at), d32, pixels.covariance_then_signal + at);
+      });
+    }
     for (int i = 0; i < pixels.size; ++i) {
       channels[first + i] = {pixels.covariance_then_signal[i], pixels.variance_then_noise[i]};
     }
@@ -60,13 +63,17 @@ TEST(VifLogarithm, HasLibvmafsTable) {
   EXPECT_EQ(plain_log(kNoise), kNoiseBits * kLogUnit);
 }
 
+// A logarithm is rounded as it joins the sum, which must not depend on whether that is even or odd.
 TEST(VifSimdValues, LogarithmIsExactForEveryMantissa) {
+  constexpr int32_t kOneStepUp = kNoise + 44;
+  ASSERT_EQ(plain_log(kOneStepUp), plain_log(kNoise) + 1);
   for (const parity::Unit& unit : parity::simd_units()) {
-    using Log = double(int32_t);
-    Log* const fast_log = LOCKSTEP_FOR_TARGET(Log, log_over_noise, unit.target);
+    using Sum = double(int32_t, int32_t);
+    Sum* const fast_sum = LOCKSTEP_FOR_TARGET(Sum, sum_of_two_logs, unit.target);
     for (const int32_t argument : test::log_arguments()) {
-      ASSERT_EQ(fast_log(argument), plain_log(argument) - plain_log(kNoise))
-          << unit.name() << ": " << argument;
+      const int32_t expected = plain_log(argument) - plain_log(kNoise);
+      ASSERT_EQ(fast_sum(kNoise, argument), expected) << unit.name() << ": " << argument;
+      ASSERT_EQ(fast_sum(kOneStepUp, argument), expected + 1) << unit.name() << ": " << argument;
     }
   }
 }
@@ -75,13 +82,15 @@ TEST(VifSimdValues, GainIsExactUnderEveryLimit) {
   const std::vector<Moments>& moments = test::hard_moments();
   std::vector<Channel> channels(moments.size());
   for (const parity::Unit& unit : parity::simd_units()) {
-    using Find = void(std::span<const Moments>, double, std::span<Channel>);
+    using Find = void(std::span<const Moments>, double, double, std::span<Channel>);
     for (const double limit : test::kGainLimits) {
-      LOCKSTEP_FOR_TARGET(Find, find_channels, unit.target)(moments, limit, channels);
-      for (size_t i = 0; i < moments.size(); ++i) {
-        const Channel plain = plain_channel(moments[i], limit);
-        ASSERT_TRUE(channels[i].signal == plain.signal && channels[i].noise == plain.noise)
-            << unit.name() << ": " << moments[i] << " with a limit of " << limit;
+      for (const double highest : {limit, 100.0}) {
+        LOCKSTEP_FOR_TARGET(Find, find_channels, unit.target)(moments, highest, limit, channels);
+        for (size_t i = 0; i < moments.size(); ++i) {
+          const Channel plain = plain_channel(moments[i], limit);
+          ASSERT_TRUE(channels[i].signal == plain.signal && channels[i].noise == plain.noise)
+              << unit.name() << ": " << moments[i] << " with a limit of " << limit << " beside " << highest;
+        }
       }
     }
   }

@@ -16,46 +16,42 @@
 #include <hwy/highway.h>
 
 #include "metrics/vif/cpu/horizontal-inl.h"
+#include "metrics/vif/cpu/pyramid-inl.h"
+#include "metrics/vif/cpu/vertical-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::vif::HWY_NAMESPACE {
 namespace {
 
-// Distorted pictures that share one sweep of the reference. More would push the rings out of the cache.
+// Distorted pictures that share one sweep of the reference. More would push the levels out of the cache.
 constexpr int kMaxTogether = 4;
 
 // One picture on its way through the pyramid.
+template <class Sample>
 struct Track {
-  Track(int width, int height) {
+  Track(int width, int height) : columns(Columns::storage_for(width)) {
     for (int scale = 0; scale < kScales; ++scale) {
-      levels.emplace_back(width >> scale, height >> scale, band.size(), kMargin);
+      levels.emplace_back(width >> scale, height >> scale, reach_of(scale));
     }
   }
 
-  Columns columns{};
-  BandRows band{};
-  std::vector<RowRing<int16_t>> levels;
+  BandReader<Sample> reader;
+  std::vector<Level> levels;
+  hwy::AlignedVector<int32_t> columns;
 };
 
 template <class Sample>
-HWY_NOINLINE void widen_row(const Sample* from, int width, int shift, int16_t* to) {
-  const auto widen = [&](V16 samples)
-                         HWY_ATTR { return sizeof(Sample) == 1 ? samples : ShiftLeftSame(samples, shift); };
-  // A ring's rows are aligned from kMargin on.
-  StoreU(widen(load_samples(from, kMargin)), d16, to);
-  int x = kMargin;
-  for (; x + kRunWidth <= width; x += kRunWidth) Store(widen(load_samples(from + x)), d16, to + x);
-  Store(widen(load_samples(from + x, width - x)), d16, to + x);
-}
-
 class Kernel final : public CpuKernel<Measure> {
  public:
   explicit Kernel(const Job<Measure>& job)
       : job_(job),
         width_(job.format.plane_width(job.shared.plane)),
         height_(job.format.plane_height(job.shared.plane)) {
-    for (const Measure::Variant& variant : job.variants) limits_.emplace_back(variant.gain_limit);
+    for (const Measure::Variant& variant : job.variants) {
+      limits_.emplace_back(variant.gain_limit);
+      highest_limit_ = std::max(highest_limit_, variant.gain_limit);
+    }
     const int tracks = 1 + std::min(job.others, kMaxTogether);
     tracks_.reserve(tracks);
     for (int i = 0; i < tracks; ++i) tracks_.emplace_back(width_, height_);
@@ -67,111 +63,122 @@ class Kernel final : public CpuKernel<Measure> {
       const auto together = others.subspan(first, std::min<size_t>(kMaxTogether, others.size() - first));
       active_ = std::span(tracks_).first(1 + together.size());
       sums_ = sums.subspan(job_.slot(first, 0));
-      if (job_.format.depth == 8) {
-        feed<uint8_t>(reference, together);
-      } else {
-        feed<uint16_t>(reference, together);
+      swept_ = {};
+      while (swept_[0] < height_) {
+        for (size_t i = 0; i < active_.size(); ++i) {
+          const Plane& plane = (i == 0 ? reference : together[i - 1]).plane(job_.shared.plane);
+          active_[i].reader.find_rows({plane, width_, height_, job_.format.depth}, swept_[0]);
+        }
+        sweep<0>();
       }
     }
   }
 
  private:
-  struct Progress {
-    int arrived = 0;  // rows of a level
-    int swept = 0;
-  };
-
-  template <class Sample>
-  void feed(const Picture& reference, std::span<const Picture> distorted) {
-    constexpr bool kBytes = sizeof(Sample) == 1;
-    const int shift = 16 - job_.format.depth;
-    progress_ = {};
-    for (int y = 0; y < height_; ++y) {
-      for (size_t i = 0; i < active_.size(); ++i) {
-        const Plane& plane = (i == 0 ? reference : distorted[i - 1]).plane(job_.shared.plane);
-        widen_row(plane.row<const Sample>(y), width_, shift, active_[i].levels[0].row(y));
-      }
-      advance<0, kBytes>(y + 1);
+  // Sweeps the next band of a level, and then all that this completes of the later levels.
+  template <int kScale>
+  void sweep() {
+    const int top = swept_[kScale];
+    const int last = last_block(width_ >> kScale);
+    for (int block = 0; block <= last; ++block) {
+      for (size_t picture = 0; picture < active_.size(); ++picture) sweep_block<kScale>(picture, block, top);
+    }
+    swept_[kScale] += kBandHeight;
+    if constexpr (kScale + 1 < kScales) {
+      for (Track<Sample>& track : active_) feed<kScale + 1>(track, last + 1, top);
+      advance<kScale + 1>(top / 2);
     }
   }
 
-  // Takes note that a level has `rows` rows now, and sweeps every band that they complete.
-  template <int kScale, bool kBytes>
-  void advance(int rows) {
-    Progress& progress = progress_[kScale];
-    for (; progress.arrived < rows; ++progress.arrived) {
-      for (Track& track : active_) track.levels[kScale].mirror_margins(progress.arrived);
-    }
-    const int height = height_ >> kScale;
-    while (progress.swept < height &&
-           rows >= std::min(progress.swept + kBandHeight + radius_of(kScale), height)) {
-      const int band_height = std::min(kBandHeight, height - progress.swept);
-      sweep<kScale, kBytes>(progress.swept, band_height);
-      progress.swept += band_height;
-      if constexpr (kScale + 1 < kScales) advance<kScale + 1, false>(progress.swept / 2);
-    }
-  }
-
-  template <int kScale, bool kBytes>
-  void sweep(int top, int band_height) {
-    for (Track& track : active_) track.levels[kScale].find_rows(top - kReach<kScale>, track.band);
+  // Picture 0 is the reference, and comes first. No step reads what the one before it has only just stored,
+  // since an unaligned load would have to wait for that.
+  template <int kScale>
+  void sweep_block(size_t picture, int block, int top) {
+    constexpr bool kBytes = kScale == 0 && sizeof(Sample) == 1;
+    Track<Sample>& track = active_[picture];
+    Level& level = track.levels[kScale];
+    const RowPair* band = level.at(block, top / 2);
+    const Columns columns(track.columns.data(), block);
     const bool measured = kScale >= job_.shared.first_scale;
-    const int width = width_ >> kScale;
-    Track& reference = active_[0];
-    // The tile left of the level only fills the first margin.
-    for (int left = -kTileWidth; left < width; left += kTileWidth) {
-      const TileArea tile{left, std::min(kTileWidth, width - left), band_height};
-      ScaleSums of_reference{};
-      for (size_t i = 0; i < active_.size(); ++i) {
-        Track& track = active_[i];
-        const auto vertical =
-            i > 0 && measured ? filter_vertically<kScale, kBytes, 2> : filter_vertically<kScale, kBytes, 1>;
-        vertical(taps_, track.band, reference.band, tile, measured, track.columns);
-        if (left < 0) continue;
-        if constexpr (kScale + 1 < kScales) {
-          write_next_level<kScale + 1>(taps_, track.columns, tile, top, track.levels[kScale + 1]);
-        }
-        if (!measured) continue;
-        if (i == 0) {
-          of_reference.flat_pixels = list_reference<kScale>(taps_, track.columns, tile, runs_, pixels_);
-          of_reference.source = sum_source(pixels_);
-        } else {
-          add_tile(i - 1, kScale, of_reference, list_distorted<kScale>(taps_, track.columns, runs_, pixels_));
-        }
+    if constexpr (kScale == 0) track.reader.read(block, level);
+    if constexpr (kScale + 1 < kScales) halve_down<kScale + 1, kBytes>(taps_, band, columns);
+    if (measured) {
+      const RowPair* upcoming = level.at(block + 1, top / 2);
+      filter_means_down<kScale, kBytes>(taps_, band, columns);
+      filter_products_down<kScale, kBytes>(taps_, band, band, upcoming,
+                                           columns.from_plane(Columns::kSquaresLow));
+      if (picture > 0) {
+        filter_products_down<kScale, kBytes>(taps_, band, active_[0].levels[kScale].at(block, top / 2),
+                                             upcoming, columns.from_plane(Columns::kCrossLow));
       }
+    }
+    if constexpr (kScale + 1 < kScales) feed<kScale + 1>(track, block, top);
+    if (!measured || block == 0) return;
+    const TileArea tile{std::min(kTileWidth, (width_ >> kScale) - (block - 1) * kTileWidth),
+                        std::min(kBandHeight, (height_ >> kScale) - top)};
+    if (picture == 0) {
+      of_reference_.flat_pixels = list_reference<kScale>(taps_, columns, tile, rows_, pixels_);
+      of_reference_.source = sum_source(pixels_);
+    } else {
+      add_tile(picture - 1, kScale, list_distorted<kScale>(taps_, columns, tile, rows_, pixels_));
     }
   }
 
-  void add_tile(size_t other, int scale, const ScaleSums& of_reference, int64_t flat_variance) {
-    const int32_t noise = split_variances(pixels_);
+  template <int kNext>
+  void feed(Track<Sample>& track, int block, int top) {
+    halve_along<kNext>(taps_, {track.columns.data(), block}, track.levels[kNext].at(block / 2, top / 4),
+                       block % 2);
+  }
+
+  // Takes note that half a band of a level has arrived, from row `first` on.
+  template <int kScale>
+  void advance(int first) {
+    const int height = height_ >> kScale;
+    const int rows = std::min(first + kBandHeight / 2, height);
+    for (Track<Sample>& track : active_) {
+      for (int y = first; y < rows; y += 2) track.levels[kScale].mirror_columns(y / 2);
+    }
+    while (swept_[kScale] < height &&
+           rows >= std::min(swept_[kScale] + kBandHeight + kReach<kScale>, height)) {
+      for (Track<Sample>& track : active_) track.levels[kScale].mirror_rows(swept_[kScale]);
+      sweep<kScale>();
+    }
+  }
+
+  void add_tile(size_t other, int scale, int64_t flat_variance) {
+    const ChannelLogs logs = pixels_.size == 0 ? ChannelLogs{} : split_variances(pixels_, highest_limit_);
     for (size_t variant = 0; variant < limits_.size(); ++variant) {
+      const bool highest = job_.variants[variant].gain_limit == highest_limit_;
       ScaleSums& sums = sums_[job_.slot(other, variant)][scale];
-      sums.source += of_reference.source;
-      sums.kept += sum_received(pixels_, limits_[variant]) - noise;
-      sums.flat_pixels += of_reference.flat_pixels;
+      sums.source += of_reference_.source;
+      sums.kept += (highest ? logs.received : sum_received(pixels_, limits_[variant])) - logs.noise;
+      sums.flat_pixels += of_reference_.flat_pixels;
       sums.flat_variance += flat_variance;
     }
   }
 
   TapTable taps_;
-  ReferenceRuns runs_{};
+  ReferenceRows rows_{};
   PixelList pixels_{};
+  ScaleSums of_reference_{};  // of the tile
   Job<Measure> job_;
   int width_;
   int height_;
   std::vector<GainLimit> limits_;
-  std::vector<Track> tracks_;  // the reference's is the first
+  double highest_limit_ = 0;
+  std::vector<Track<Sample>> tracks_;  // the reference's is the first
 
   // Of the pictures that are being swept together.
-  std::span<Track> active_;
+  std::span<Track<Sample>> active_;
   std::span<Measure::Sums> sums_;
-  std::array<Progress, kScales> progress_;
+  std::array<int, kScales> swept_{};  // rows of each level
 };
 
 }  // namespace
 
 std::unique_ptr<CpuKernel<Measure>> make_kernel(const Job<Measure>& job) {
-  return std::make_unique<Kernel>(job);
+  if (job.format.depth > 8) return std::make_unique<Kernel<uint16_t>>(job);
+  return std::make_unique<Kernel<uint8_t>>(job);
 }
 
 }  // namespace lockstep::vif::HWY_NAMESPACE

@@ -13,9 +13,9 @@
 #include <span>
 #include <vector>
 
+#include "metrics/float_vif/cpu/row_ring.h"
 #include "metrics/float_vif/weights.h"
 #include "metrics/prescale-inl.h"
-#include "metrics/vif/cpu/row_ring.h"
 #include "simd/padded_row.h"
 #include "simd/vectors-inl.h"
 
@@ -25,7 +25,7 @@ namespace lockstep::float_vif::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-using Ring = vif::RowRing<float>;
+using Ring = RowRing<float>;
 
 // It writes whole vectors.
 template <class Sample>

@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "metrics/vif/cpu/tile.h"
+#include "metrics/vif/cpu/tile-inl.h"
 #include "simd/vectors-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
@@ -22,7 +22,6 @@ namespace lockstep::vif::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-constexpr int kRunWidth = 2 * kLanes;   // the 16-bit words of a vector
 constexpr int32_t kUnflip = INT32_MIN;  // restores the sum of flipped words
 constexpr int32_t kRounding = 1 << 15;  // of a sum that loses its low word
 
@@ -77,20 +76,18 @@ class Taps {
 };
 
 // Adds to the sums of kStreams inputs at kOutputs positions, kSpacing apart; each load serves all of them.
-// `first` points at the pair kReach before the first position. Steps count words.
-template <int kSpacing, int kScale, int kStreams, int kOutputs>
-HWY_INLINE void filter(const Taps<kScale>& taps, const int16_t* first, int stream_step, int pair_step,
-                       V32 (&sums)[kStreams][kOutputs]) {
-  constexpr int kPairs = kReach<kScale> + (kOutputs - 1) * kSpacing / 2 + 1;
+// words_at(stream, offset) gives the pair at an even offset from the first position.
+template <int kSpacing, int kScale, int kStreams, int kOutputs, class WordsAt>
+HWY_INLINE void filter(const Taps<kScale>& taps, V32 (&sums)[kStreams][kOutputs], WordsAt words_at) {
   UNROLL
-  for (int pair = 0; pair < kPairs; ++pair) {
+  for (int offset = -kReach<kScale>; offset <= kReach<kScale> + (kOutputs - 1) * kSpacing; offset += 2) {
     UNROLL
     for (int stream = 0; stream < kStreams; ++stream) {
-      const V16 words = pin(LoadU(d16, first + stream * stream_step + pair * pair_step));
+      const V16 words = pin(words_at(stream, offset));
       UNROLL
       for (int output = 0; output < kOutputs; ++output) {
         V32& sum = sums[stream][output];
-        sum = taps.apply(2 * pair - kReach<kScale> - output * kSpacing, words, sum);
+        sum = taps.apply(offset - output * kSpacing, words, sum);
       }
     }
   }
@@ -105,6 +102,24 @@ HWY_INLINE void start(V32 (&sums)[kOutputs], int32_t value) {
 template <int kBits>
 HWY_INLINE V32 shift_right_unsigned(V32 value) {
   return BitCast(d32, ShiftRight<kBits>(BitCast(du32, value)));
+}
+
+HWY_INLINE V16 flip(V16 words) { return Xor(words, Set(d16, INT16_MIN)); }
+
+// Bits kFrom to kFrom + 15 of each lane of `even` and of `odd`, in alternate words.
+template <int kFrom>
+HWY_INLINE V16 weave(V32 even, V32 odd) {
+  if constexpr (kLanes == 16 && kFrom % 16 == 0) {
+    // AVX-512 shuffles and blends in one step.
+    const Repartition<uint8_t, decltype(d32)> d8;
+    const auto swap_words = Dup128VecFromValues(d8, 2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13);
+    const auto moved = TableLookupBytes(BitCast(d8, kFrom == 0 ? odd : even), swap_words);
+    const auto places = Dup128MaskFromMaskBits(d8, kFrom == 0 ? 0xCCCC : 0x3333);
+    return BitCast(d16, IfThenElse(places, moved, BitCast(d8, kFrom == 0 ? even : odd)));
+  }
+  if constexpr (kFrom > 0) even = shift_right_unsigned<kFrom>(even);
+  if constexpr (kFrom < 16) odd = ShiftLeft<16 - kFrom>(odd);
+  return OddEven(BitCast(d16, odd), BitCast(d16, even));
 }
 
 }  // namespace lockstep::vif::HWY_NAMESPACE

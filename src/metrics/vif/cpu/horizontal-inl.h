@@ -1,5 +1,4 @@
-// The horizontal pass over one tile. It works on runs: kRunWidth pixels of a row, as a vector of the even and
-// one of the odd columns. The sums do not care about that order.
+// The horizontal pass over one tile. It lists the moments of the rows that have textured pixels.
 #if defined(LOCKSTEP_VIF_HORIZONTAL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef LOCKSTEP_VIF_HORIZONTAL_INL_H
 #undef LOCKSTEP_VIF_HORIZONTAL_INL_H
@@ -9,9 +8,8 @@
 
 #include <cstdint>
 
+#include "metrics/vif/cpu/filter-inl.h"
 #include "metrics/vif/cpu/information-inl.h"
-#include "metrics/vif/cpu/row_ring.h"
-#include "metrics/vif/cpu/vertical-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -19,108 +17,109 @@ namespace lockstep::vif::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// What every distorted picture needs of the reference's tile. A run is named by its offset in
-// Columns::moments.
-struct ReferenceRuns {
-  static constexpr int kCapacity = kBandHeight * kTileWidth / kRunWidth;
+// The part of a tile that is inside the level.
+struct TileArea {
+  int width;
+  int height;
+};
 
+// What every distorted picture needs of the reference's tile.
+struct ReferenceRows {
   int flat_count;
   int listed_count;
-  int flat[kCapacity];    // all of their pixels are flat, and so need neither covariance nor logarithms
-  int listed[kCapacity];  // the others, in the order of the PixelList
-  alignas(64) int32_t means[kCapacity * kRunWidth];  // in that order too
+  int flat[kBandHeight];    // all of their pixels are flat, and so need neither covariance nor logarithms
+  int listed[kBandHeight];  // the others, in the order of the PixelList
+  alignas(64) int32_t means[PixelList::kCapacity];  // in that order too
 };
 
-// The high half of an unsigned product, rounded.
-HWY_INLINE V32 rounded_product(V32 left, V32 right) {
-  const auto odd_lanes = [](V32 lanes)
-                             HWY_ATTR { return BitCast(du32, ShiftRight<32>(BitCast(du64, lanes))); };
-  const V64 rounding = Set(du64, 1U << 31);
-  const V64 even = Add(MulEven(BitCast(du32, left), BitCast(du32, right)), rounding);
-  const V64 odd = Add(MulEven(odd_lanes(left), odd_lanes(right)), rounding);
-  return InterleaveOdd(d32, BitCast(d32, even), BitCast(d32, odd));
+using Phases = V32[kPhases];
+
+template <int kScale, int kPlanes>
+HWY_INLINE void filter_along(const Taps<kScale>& taps, Columns row, int first_plane,
+                             Phases (&sums)[kPlanes]) {
+  filter<1>(taps, sums, [&](int plane, int offset) HWY_ATTR {
+    return row.load(first_plane + plane, 0, offset - kMargin);
+  });
 }
 
-// The first kPlanes planes of Columns, filtered along one run.
-template <int kPlanes>
-class RunSums {
- public:
+// The mean of a product less the rounded product of the unsigned means. The first comes as the sums of its
+// flipped words; that of the low ones starts at kRounding.
+HWY_INLINE V32 central(V32 low_words, V32 high_words, V32 left_means, V32 right_means) {
+  constexpr uint64_t kLostByFlipping = (1U << 31) + (1U << 15);
+  const V64 offset = Set(du64, (1U << 31) - (kLostByFlipping << 32));
+  const auto left = BitCast(du32, left_means);
+  const auto right = BitCast(du32, right_means);
+  const V64 even = Add(MulEven(left, right), offset);
+  const V64 odd = Add(MulEven(DupOdd(left), DupOdd(right)), offset);
+  return Sub(Add(high_words, ShiftRight<16>(low_words)),
+             InterleaveOdd(d32, BitCast(d32, even), BitCast(d32, odd)));
+}
+
+// Of one row of one picture. Variances beyond `width` are 0.
+struct RowMoments {
   template <int kScale>
-  HWY_INLINE RunSums(const Taps<kScale>& taps, const Columns& columns, int run) {
+  HWY_INLINE RowMoments(const Taps<kScale>& taps, Columns row, int width) {
+    Phases sums[3];
+    start(sums[0], kUnflip);
+    start(sums[1], kRounding);
+    start(sums[2], 0);
+    filter_along(taps, row, Columns::kMeans, sums);
     UNROLL
-    for (int plane = 0; plane < kPlanes; ++plane) {
-      const bool low_words = plane == Columns::kSquaresLow || plane == Columns::kCrossLow;
-      start(sums_[plane], low_words ? kUnflip + kRounding : kUnflip);
+    for (int phase = 0; phase < kPhases; ++phase) {
+      means[phase] = sums[0][phase];
+      variances[phase] = central(sums[1][phase], sums[2][phase], means[phase], means[phase]);
     }
-    const auto* words = reinterpret_cast<const int16_t*>(columns.moments);
-    filter<1>(taps, words + run + Columns::kOrigin - kReach<kScale>, Columns::kPitch, 2, sums_);
+    if (HWY_LIKELY(width == kTileWidth)) return;
+    UNROLL
+    for (int phase = 0; phase < kPhases; ++phase) {
+      variances[phase] = IfThenElseZero(FirstN(d32, divide_up(width - phase, kPhases)), variances[phase]);
+    }
   }
 
-  HWY_INLINE V32 means(int parity) const { return sums_[Columns::kMeans][parity]; }
-  HWY_INLINE V32 variances(int parity) const { return central(Columns::kSquaresLow, parity, means(parity)); }
-  HWY_INLINE V32 covariances(int parity, V32 reference_means) const {
-    return central(Columns::kCrossLow, parity, reference_means);
-  }
-
- private:
-  HWY_INLINE V32 central(int low_plane, int parity, V32 other_means) const {
-    const V32 raw = Add(sums_[low_plane + 1][parity], shift_right_unsigned<16>(sums_[low_plane][parity]));
-    return Sub(raw, rounded_product(means(parity), other_means));
-  }
-
-  V32 sums_[kPlanes][2];
+  Phases means;
+  Phases variances;
 };
 
-// Lists the reference's runs and variances, and returns the number of flat pixels.
+// Lists the reference's rows and variances, and returns the number of flat pixels.
 template <int kScale>
-HWY_NOINLINE int list_reference(const TapTable& table, const Columns& columns, TileArea tile,
-                                ReferenceRuns& runs, PixelList& pixels) {
+HWY_NOINLINE int list_reference(const TapTable& table, Columns columns, TileArea tile, ReferenceRows& rows,
+                                PixelList& pixels) {
   const Taps<kScale> taps(table);
-  V32 flat_pixels = Zero(d32);
-  int flat_count = 0;
+  int flat_pixels = tile.width * tile.height;
   int listed_count = 0;
-  for (int x = 0; x < tile.width; x += kRunWidth) {
-    const V32 even_columns = ShiftLeft<1>(Iota(d32, x / 2));
-    const Mask<decltype(d32)> inside[2] = {Lt(even_columns, Set(d32, tile.width)),
-                                           Lt(even_columns, Set(d32, tile.width - 1))};
-    for (int y = 0; y < tile.height; ++y) {
-      const int run = y * Columns::kPlanes * Columns::kPitch + x;
-      const RunSums<Columns::kCrossLow> sums(taps, columns, run);
-      V32 any = Zero(d32);
-      UNROLL
-      for (int parity = 0; parity < 2; ++parity) {
-        const V32 variances = sums.variances(parity);
-        const V32 marked =
-            IfThenElse(inside[parity], IfThenElseZero(Gt(variances, Set(d32, kNoise - 1)), variances),
-                       Set(d32, PixelList::kOutside));
-        const int at = listed_count * kRunWidth + parity * kLanes;
-        Store(marked, d32, pixels.reference + at);
-        Store(sums.means(parity), d32, runs.means + at);
-        flat_pixels = MaskedAddOr(flat_pixels, Eq(marked, Zero(d32)), flat_pixels, Set(d32, 1));
-        any = Or(any, marked);
-      }
-      // Both lists take the run and one keeps it, since a branch here would be hard to predict.
-      const int flat = AllTrue(d32, Eq(any, Zero(d32))) ? 1 : 0;
-      runs.flat[flat_count] = run;
-      runs.listed[listed_count] = run;
-      flat_count += flat;
-      listed_count += 1 - flat;
+  for (int y = 0; y < tile.height; ++y) {
+    const RowMoments moments(taps, columns.from_row(y), tile.width);
+    int textured_pixels = 0;
+    UNROLL
+    for (int phase = 0; phase < kPhases; ++phase) {
+      const auto textured = Gt(moments.variances[phase], Set(d32, kNoise - 1));
+      const int at = listed_count * kTileWidth + phase * kLanes;
+      Store(IfThenElseZero(textured, moments.variances[phase]), d32, pixels.reference + at);
+      Store(moments.means[phase], d32, rows.means + at);
+      textured_pixels += static_cast<int>(CountTrue(d32, textured));
     }
+    // Both lists take the row and one keeps it, since a branch here would be hard to predict.
+    rows.flat[y - listed_count] = y;
+    rows.listed[listed_count] = y;
+    listed_count += textured_pixels > 0 ? 1 : 0;
+    flat_pixels -= textured_pixels;
   }
-  runs.flat_count = flat_count;
-  runs.listed_count = listed_count;
-  pixels.resize(listed_count * kRunWidth);
-  return ReduceSum(d32, flat_pixels);
+  rows.flat_count = tile.height - listed_count;
+  rows.listed_count = listed_count;
+  pixels.size = listed_count * kTileWidth;
+  return flat_pixels;
 }
 
-// Adds up a tile's non-negative 31-bit values.
-class WideSum {
+// Adds up a tile's variances, which are not negative.
+class VarianceSum {
  public:
-  HWY_INLINE WideSum() : wrapped_(Zero(d32)), high_words_(Zero(d32)) {}
+  HWY_INLINE VarianceSum() : wrapped_(Zero(d32)), high_words_(Zero(d32)) {}
 
-  HWY_INLINE void add(V32 values) {
-    wrapped_ = Add(wrapped_, values);
-    high_words_ = Add(high_words_, ShiftRight<16>(values));
+  HWY_INLINE void add(const Phases& variances) {
+    const V32 first = Add(variances[0], variances[1]);
+    const V32 second = Add(variances[2], variances[3]);
+    wrapped_ = Add(wrapped_, Add(first, second));
+    high_words_ = Add(high_words_, Add(shift_right_unsigned<16>(first), shift_right_unsigned<16>(second)));
   }
 
   HWY_INLINE int64_t total() const {
@@ -135,53 +134,44 @@ class WideSum {
 
 // Completes the listed pixels with one distorted picture, and returns its variance over the flat pixels.
 template <int kScale>
-HWY_NOINLINE int64_t list_distorted(const TapTable& table, const Columns& columns, const ReferenceRuns& runs,
-                                    PixelList& pixels) {
+HWY_NOINLINE int64_t list_distorted(const TapTable& table, Columns columns, TileArea tile,
+                                    const ReferenceRows& rows, PixelList& pixels) {
   const Taps<kScale> taps(table);
   const V32 zero = Zero(d32);
-  WideSum flat_variance;
-  for (int i = 0; i < runs.flat_count; ++i) {
-    const RunSums<Columns::kCrossLow> sums(taps, columns, runs.flat[i]);
-    flat_variance.add(Max(sums.variances(0), zero));
-    flat_variance.add(Max(sums.variances(1), zero));
-  }
-  const int listed_count = runs.listed_count;
-  for (int i = 0; i < listed_count; ++i) {
-    const RunSums<Columns::kPlanes> sums(taps, columns, runs.listed[i]);
+  VarianceSum flat_variance;
+  for (int i = 0; i < rows.flat_count; ++i) {
+    RowMoments moments(taps, columns.from_row(rows.flat[i]), tile.width);
     UNROLL
-    for (int parity = 0; parity < 2; ++parity) {
-      const int at = i * kRunWidth + parity * kLanes;
-      const V32 reference = Load(d32, pixels.reference + at);
-      const V32 variances = Max(sums.variances(parity), zero);
-      const V32 covariances = Max(sums.covariances(parity, Load(d32, runs.means + at)), zero);
-      flat_variance.add(IfThenElseZero(Eq(reference, zero), variances));
-      const auto live = And(Gt(reference, Set(d32, PixelList::kOutside)), Gt(variances, zero));
+    for (V32& variances : moments.variances) variances = Max(variances, zero);
+    flat_variance.add(moments.variances);
+  }
+  const int listed_count = rows.listed_count;
+  for (int i = 0; i < listed_count; ++i) {
+    const Columns row = columns.from_row(rows.listed[i]);
+    RowMoments moments(taps, row, tile.width);
+    UNROLL
+    for (int phase = 0; phase < kPhases; ++phase) {
+      const int at = i * kTileWidth + phase * kLanes;
+      V32& variances = moments.variances[phase];
       Store(variances, d32, pixels.variance_then_noise + at);
-      Store(IfThenElseZero(live, covariances), d32, pixels.covariance_then_signal + at);
+      variances = IfThenElseZero(Eq(Load(d32, pixels.reference + at), zero), Max(variances, zero));
+    }
+    flat_variance.add(moments.variances);
+
+    Phases cross[2];
+    start(cross[0], kRounding);
+    start(cross[1], 0);
+    filter_along(taps, row, Columns::kCrossLow, cross);
+    UNROLL
+    for (int phase = 0; phase < kPhases; ++phase) {
+      const int at = i * kTileWidth + phase * kLanes;
+      const V32 covariances =
+          central(cross[0][phase], cross[1][phase], moments.means[phase], Load(d32, rows.means + at));
+      const auto varies = Gt(Load(d32, pixels.variance_then_noise + at), zero);
+      Store(IfThenElseZero(varies, Max(covariances, zero)), d32, pixels.covariance_then_signal + at);
     }
   }
   return flat_variance.total();
-}
-
-// Writes the tile's part of the level that kNextScale measures. `top` is the tile's first row.
-template <int kNextScale>
-HWY_NOINLINE void write_next_level(const TapTable& table, const Columns& columns, TileArea tile, int top,
-                                   RowRing<int16_t>& next) {
-  const Taps<kNextScale> taps(table);
-  const Rebind<int16_t, decltype(d32)> narrow;
-  for (int y = 0; y < tile.height / 2; ++y) {
-    int16_t* row = next.row(top / 2 + y) + tile.left / 2;
-    constexpr int kRuns = kTileWidth / kRunWidth;
-    V32 sums[kRuns][1];
-    UNROLL
-    for (auto& run : sums) start(run, kRounding);
-    filter<2>(taps, columns.next_level[y] + Columns::kOrigin - kReach<kNextScale>, kRunWidth, 2, sums);
-    UNROLL
-    for (int run = 0; run < kRuns; ++run) {
-      const auto flipped = DemoteTo(narrow, ShiftRight<16>(sums[run][0]));
-      StoreU(Xor(flipped, Set(narrow, INT16_MIN)), narrow, row + run * kLanes);
-    }
-  }
 }
 
 }  // namespace lockstep::vif::HWY_NAMESPACE

@@ -1,4 +1,4 @@
-// The vertical pass over one tile of one picture.
+// The vertical pass over one block of one picture. `band` points at the pair with the band's first row.
 //
 // With kBytes, samples are 0 to 255 and their products fit one word. Otherwise they are 16 bits wide.
 #if defined(LOCKSTEP_VIF_VERTICAL_INL_H) == defined(HWY_TARGET_TOGGLE)
@@ -8,9 +8,6 @@
 #define LOCKSTEP_VIF_VERTICAL_INL_H
 #endif
 
-#include <hwy/cache_control.h>
-
-#include <algorithm>
 #include <cstdint>
 
 #include "metrics/vif/cpu/filter-inl.h"
@@ -21,153 +18,99 @@ namespace lockstep::vif::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// Each step makes this many rows of the even and of the odd columns: eight sums hide the multiplier's
-// latency.
-constexpr int kStepRows = 4;
-
-HWY_INLINE V16 flip(V16 words) { return Xor(words, Set(d16, INT16_MIN)); }
-
-// Bits kFrom to kFrom + 15 of each lane of `even` and of `odd`, in alternate words.
-template <int kFrom>
-HWY_INLINE V16 weave(V32 even, V32 odd) {
-  if constexpr (kFrom > 0) even = shift_right_unsigned<kFrom>(even);
-  if constexpr (kFrom < 16) odd = ShiftLeft<16 - kFrom>(odd);
-  return OddEven(BitCast(d16, odd), BitCast(d16, even));
-}
-
-// Two rows of a run of columns. A 32-bit lane holds one column of both.
-struct RowPair {
-  HWY_INLINE RowPair(const BandRows& rows, int pair, int x) {
-    const int16_t* upper_row = rows[2 * pair] + x;
-    const int16_t* lower_row = rows[2 * pair + 1] + x;
-    hwy::Prefetch(upper_row + kTileWidth);
-    hwy::Prefetch(lower_row + kTileWidth);
-    const V32 upper = BitCast(d32, Load(d16, upper_row));
-    const V32 lower = BitCast(d32, Load(d16, lower_row));
-    by_parity[0] = weave<0>(upper, lower);
-    by_parity[1] = weave<16>(upper, lower);
-  }
-
-  V16 by_parity[2];  // of the column
-};
-
-// The filter's input for one run of a band: samples, then each product's low and, unless kBytes, high words.
-template <bool kBytes, int kProducts>
-struct PairedRows {
-  static constexpr int kProductWords = kBytes ? 1 : 2;
-  static constexpr int kPlanes = 1 + kProducts * kProductWords;
-  static constexpr int kPairStep = kPlanes * 2 * kRunWidth;
-
-  HWY_INLINE void set(int pair, const BandRows& own_rows, const BandRows& reference_rows, int x) {
-    const RowPair own(own_rows, pair, x);
-    UNROLL
-    for (int parity = 0; parity < 2; ++parity) {
-      Store(kBytes ? own.by_parity[parity] : flip(own.by_parity[parity]), d16, words[pair][0][parity]);
-    }
-    set_product(pair, 1, own, own);
-    if constexpr (kProducts == 2) set_product(pair, 1 + kProductWords, own, RowPair(reference_rows, pair, x));
-  }
-
-  HWY_INLINE void set_product(int pair, int plane, const RowPair& first, const RowPair& second) {
-    UNROLL
-    for (int parity = 0; parity < 2; ++parity) {
-      const auto left = BitCast(du16, first.by_parity[parity]);
-      const auto right = BitCast(du16, second.by_parity[parity]);
-      Store(flip(BitCast(d16, Mul(left, right))), d16, words[pair][plane][parity]);
-      if constexpr (!kBytes)
-        Store(flip(BitCast(d16, MulHigh(left, right))), d16, words[pair][plane + 1][parity]);
-    }
-  }
-
-  // Adds to the sums of both parities, for rows from 2 * pair + kReach on.
-  template <int kSpacing, int kScale, int kRows>
-  HWY_INLINE void filter_down(const Taps<kScale>& taps, int pair, int plane, V32 (&sums)[2][kRows]) const {
-    filter<kSpacing>(taps, words[pair][plane][0], kRunWidth, kPairStep, sums);
-  }
-
-  alignas(64) int16_t words[kBandHeight / 2 + kMargin][kPlanes][2][kRunWidth];
-};
-
-// Stores a run in a row of Columns, and keeps the previous tile's beside it.
-HWY_INLINE void push(V16 run, int16_t* row) {
-  Store(Load(d16, row + kTileWidth), d16, row);
-  Store(run, d16, row + kTileWidth);
-}
-
-// The rounded means of kStepRows / kSpacing rows. `row_at(i)` says where each goes.
-template <int kSpacing, int kScale, bool kBytes, int kProducts, class RowAt>
-HWY_INLINE void filter_samples_down(const Taps<kScale>& taps, const PairedRows<kBytes, kProducts>& paired,
-                                    int pair, RowAt row_at) {
-  constexpr int kRows = kStepRows / kSpacing;
-  constexpr int kShift = kBytes ? 8 : 16;
-  // Bytes come in unflipped, so their sums are flipped here.
-  constexpr int32_t kStart = kBytes ? (1 << 7) - (1 << 23) : kRounding;
-  V32 sums[2][kRows];
-  start(sums[0], kStart);
-  start(sums[1], kStart);
-  paired.template filter_down<kSpacing>(taps, pair, 0, sums);
-  UNROLL
-  for (int i = 0; i < kRows; ++i) push(weave<kShift>(sums[0][i], sums[1][i]), row_at(i));
-}
-
-// The 32-bit means of one product for kStepRows rows, as planes of low and of high words.
-template <int kScale, bool kBytes, int kProducts>
-HWY_INLINE void filter_product_down(const Taps<kScale>& taps, const PairedRows<kBytes, kProducts>& paired,
-                                    int pair, int product, int x, Columns& columns) {
-  V32 sums[2][kStepRows];
-  start(sums[0], kBytes ? 0 : kUnflip + kRounding);
-  start(sums[1], kBytes ? 0 : kUnflip + kRounding);
-  const int plane = 1 + product * paired.kProductWords;
-  paired.template filter_down<1>(taps, pair, plane, sums);
-  if constexpr (!kBytes) {
-    UNROLL
-    for (int i = 0; i < 2 * kStepRows; ++i) sums[i % 2][i / 2] = shift_right_unsigned<16>(sums[i % 2][i / 2]);
-    paired.template filter_down<1>(taps, pair, plane + 1, sums);
-  }
-  UNROLL
-  for (int i = 0; i < kStepRows; ++i) {
-    auto& planes = columns.moments[2 * pair + i];
-    push(flip(weave<0>(sums[0][i], sums[1][i])), planes[Columns::kSquaresLow + 2 * product] + x);
-    push(weave<16>(sums[0][i], sums[1][i]), planes[Columns::kSquaresHigh + 2 * product] + x);
-  }
-}
-
-struct TileArea {
-  int left;
-  int width;  // inside the level
-  int height;
-};
-
-// kProducts is 1 for the reference, and 2 for a distorted picture, which also has its product with the
-// reference. Without `with_moments` it only works toward the next level.
-template <int kScale, bool kBytes, int kProducts>
-HWY_NOINLINE void filter_vertically(const TapTable& table, const BandRows& own_rows,
-                                    const BandRows& reference_rows, TileArea tile, bool with_moments,
-                                    Columns& columns) {
-  constexpr int kNext = std::min(kScale + 1, kScales - 1);
-  const Taps<kScale> taps(table);
-  const Taps<kNext> next_taps(table);
-  PairedRows<kBytes, kProducts> paired;
-  for (int x = 0; x < kTileWidth; x += kRunWidth) {
-    const int column = tile.left + kMargin + x;
-    for (int pair = 0; pair < kReach<kScale>; ++pair) paired.set(pair, own_rows, reference_rows, column);
-    for (int pair = 0; 2 * pair < tile.height; pair += kStepRows / 2) {
+// Runs sum_up(phase, sums) for each phase, and store(y, half, even, odd) for each row of each two phases. One
+// phase takes all the registers.
+template <class SumUp, class StoreHalf>
+HWY_INLINE void for_phases(SumUp sum_up, StoreHalf store) {
+  alignas(64) int32_t waiting[kBandHeight][kLanes];
+  for (ptrdiff_t phase = 0; phase < kPhases; ++phase) {
+    V32 sums[1][kBandHeight];
+    sum_up(phase, sums);
+    if (phase % 2 == 0) {
       UNROLL
-      for (int i = 0; i < kStepRows / 2; ++i) {
-        paired.set(pair + kReach<kScale> + i, own_rows, reference_rows, column);
-      }
-      if constexpr (kNext > kScale) {
-        filter_samples_down<2>(next_taps, paired, pair + (kReach<kScale> - kReach<kNext>) / 2,
-                               [&](int i) { return columns.next_level[pair + i] + x; });
-      }
-      if (!with_moments) continue;
-      filter_samples_down<1>(taps, paired, pair,
-                             [&](int i) { return columns.moments[2 * pair + i][Columns::kMeans] + x; });
-      for (int product = 0; product < kProducts; ++product) {
-        filter_product_down(taps, paired, pair, product, x, columns);
-      }
+      for (int y = 0; y < kBandHeight; ++y) Store(sums[0][y], d32, waiting[y]);
+    } else {
+      UNROLL
+      for (int y = 0; y < kBandHeight; ++y) store(y, phase / 2, Load(d32, waiting[y]), sums[0][y]);
     }
   }
+}
+
+// How samples go into a filter and their rounded means come out. Bytes need no flipping, so their sums are
+// flipped instead.
+template <bool kBytes>
+struct SampleMeans {
+  static constexpr int32_t kStart = kBytes ? (1 << 7) - (1 << 23) : kRounding;
+
+  static HWY_INLINE V16 input(V16 samples) { return kBytes ? samples : flip(samples); }
+  static HWY_INLINE V16 output(V32 even, V32 odd) { return weave < kBytes ? 8 : 16 > (even, odd); }
+};
+
+// The means of the even rows, with the next scale's taps.
+template <int kNextScale, bool kBytes>
+HWY_NOINLINE HWY_FLATTEN void halve_down(const TapTable& table, const RowPair* band, Columns columns) {
+  using Means = SampleMeans<kBytes>;
+  constexpr int kRows = kBandHeight / 2;
+  const Taps<kNextScale> taps(table);
+  for (ptrdiff_t half = 0; half < 2; ++half) {
+    V32 sums[2][kRows];
+    start(sums[0], Means::kStart);
+    start(sums[1], Means::kStart);
+    filter<2>(taps, sums, [&](int parity, int offset) HWY_ATTR {
+      return Means::input(band[offset / 2].load(2 * half + parity));
+    });
+    UNROLL
+    for (int y = 0; y < kRows; ++y) {
+      columns.store(Columns::kNextLevel, y, half, Means::output(sums[0][y], sums[1][y]));
+    }
+  }
+}
+
+template <int kScale, bool kBytes>
+HWY_NOINLINE HWY_FLATTEN void filter_means_down(const TapTable& table, const RowPair* band, Columns columns) {
+  using Means = SampleMeans<kBytes>;
+  const Taps<kScale> taps(table);
+  for_phases(
+      [&](ptrdiff_t phase, auto& sums) HWY_ATTR {
+        start(sums[0], Means::kStart);
+        filter<1>(taps, sums, [&](int /*stream*/, int offset) HWY_ATTR {
+          return Means::input(band[offset / 2].load(phase));
+        });
+      },
+      [&](int y, ptrdiff_t half, V32 even, V32 odd)
+          HWY_ATTR { columns.store(Columns::kMeans, y, half, Means::output(even, odd)); });
+}
+
+// The 32-bit means of the products of two pictures, as a plane of low words and the next one of high words.
+// Meanwhile it fetches the band at `upcoming`.
+template <int kScale, bool kBytes>
+HWY_NOINLINE HWY_FLATTEN void filter_products_down(const TapTable& table, const RowPair* first,
+                                                   const RowPair* second, const RowPair* upcoming,
+                                                   Columns planes) {
+  const Taps<kScale> taps(table);
+  const auto add_words = [&](bool high, ptrdiff_t phase, auto& sums) HWY_ATTR {
+    filter<1>(taps, sums, [&](int /*stream*/, int offset) HWY_ATTR {
+      if (!high) hwy::Prefetch(upcoming[offset / 2].phases[phase]);
+      const auto left = BitCast(du16, first[offset / 2].load(phase));
+      const auto right = BitCast(du16, second[offset / 2].load(phase));
+      return flip(BitCast(d16, high ? MulHigh(left, right) : Mul(left, right)));
+    });
+  };
+  for_phases(
+      [&](ptrdiff_t phase, auto& sums) HWY_ATTR {
+        start(sums[0], kBytes ? 0 : kUnflip + kRounding);
+        add_words(false, phase, sums);
+        if constexpr (!kBytes) {
+          UNROLL
+          for (V32& sum : sums[0]) sum = shift_right_unsigned<16>(sum);
+          HWY_FENCE;  // loading the samples again costs less than keeping them
+          add_words(true, phase, sums);
+        }
+      },
+      [&](int y, ptrdiff_t half, V32 even, V32 odd) HWY_ATTR {
+        planes.store(0, y, half, flip(weave<0>(even, odd)));
+        planes.store(1, y, half, weave<16>(even, odd));
+      });
 }
 
 }  // namespace lockstep::vif::HWY_NAMESPACE

@@ -10,7 +10,7 @@
 #include "core/arithmetic.h"
 #include "core/borders.h"
 
-namespace lockstep::vif {
+namespace lockstep::float_vif {
 
 template <class T>
 class RowRing {
@@ -55,4 +55,4 @@ class RowRing {
   hwy::AlignedVector<T> samples_;
 };
 
-}  // namespace lockstep::vif
+}  // namespace lockstep::float_vif
