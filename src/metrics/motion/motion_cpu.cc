@@ -1,12 +1,11 @@
-// Integer motion with Highway. A row is smoothed in 16-bit lanes where its values fit, and else in 32-bit
-// ones.
-#include <array>
+// Integer motion with Highway, in tiles that stay in the first-level cache. Even and odd columns are kept
+// apart, so that a pixel's neighbours are in its own lane or the next. Content does not change the time.
+#include <algorithm>
 #include <cstdint>
 
 #include "core/arithmetic.h"
 #include "core/borders.h"
 #include "metrics/motion/motion.h"
-#include "simd/padded_row.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "metrics/motion/motion_cpu.cc"
@@ -15,7 +14,7 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "simd/vectors-inl.h"
+#include "simd/weave-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -26,144 +25,158 @@ using motion::kCentreTap;
 using motion::kInnerTap;
 using motion::kOuterTap;
 
-// The sum of two differences must fit a 16-bit lane.
-constexpr int kMaxNarrowDepth = 14;
+constexpr int kRadius = 2;
+constexpr int kTileWidth = 512;
+constexpr int kTileHeight = 8;
+constexpr int kInputRows = kTileHeight + 2 * kRadius;
+constexpr int kStep = 2 * kLanes;  // columns
 
 // The sum needs 33 bits. Dropping its lowest bit first changes no rounding, and only one tap is odd.
-HWY_INLINE V32 smooth_wide(const V32 (&v)[5], int shift) {
-  V32 half = ShiftRight<1>(Mul(Add(v[0], v[4]), Set(d32, kOuterTap)));
-  half = Add(half, Mul(Add(v[1], v[3]), Set(d32, kInnerTap / 2)));
-  half = Add(half, Mul(v[2], Set(d32, kCentreTap / 2)));
-  return ShiftRightSame(Add(half, Set(d32, 1 << (shift - 2))), shift - 1);
+template <int kShift>
+HWY_INLINE V32 smooth_wide(V32 outer_sum, V32 inner_sum, V32 centre) {
+  V32 half = ShiftRight<1>(Mul(outer_sum, Set(d32, kOuterTap)));
+  half = Add(half, Mul(inner_sum, Set(d32, kInnerTap / 2)));
+  half = Add(half, Mul(centre, Set(d32, kCentreTap / 2)));
+  return ShiftRight<kShift - 1>(Add(half, Set(d32, 1 << (kShift - 2))));
+}
+
+// What the vertical pass leaves of a tile, by row and by parity of the column.
+class Columns {
+ public:
+  // Place 0 has the first two columns that the pass read. A vector may overhang at either end.
+  int32_t* row(int y, int parity) { return values_[y][parity] + kLanes; }
+
+  // Columns count from the first that the pass read.
+  void copy_column(int from, int to) {
+    for (int y = 0; y < kTileHeight; ++y) row(y, to & 1)[to >> 1] = row(y, from & 1)[from >> 1];
+  }
+
+ private:
+  alignas(64) int32_t values_[kTileHeight][2][kTileWidth / 2 + 2 * kLanes]{};
+};
+
+// The vertical pass over kStep columns, for differences that fit a word. samples_at(picture, y) loads them.
+template <class SamplesAt>
+HWY_INLINE void smooth_words_down(SamplesAt samples_at, int depth, Columns& columns, int place) {
+  const V32 rounding = Set(d32, 1 << (depth - 1));
+  const V16 taps[2][3] = {
+      {set_pair(kOuterTap, kInnerTap), set_pair(kCentreTap, kInnerTap), set_pair(kOuterTap, 0)},
+      {set_pair(0, kOuterTap), set_pair(kInnerTap, kCentreTap), set_pair(kInnerTap, kOuterTap)}};
+  V16 pairs[kInputRows / 2][2];  // a lane has the differences of two rows
+  UNROLL
+  for (int pair = 0; pair < kInputRows / 2; ++pair) {
+    const V32 upper = BitCast(d32, Sub(samples_at(0, 2 * pair), samples_at(1, 2 * pair)));
+    const V32 lower = BitCast(d32, Sub(samples_at(0, 2 * pair + 1), samples_at(1, 2 * pair + 1)));
+    pairs[pair][0] = weave<0>(upper, lower);
+    pairs[pair][1] = weave<16>(upper, lower);
+    if (pair < kRadius) continue;
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const int first = pair - kRadius;
+      V32 sum = rounding;
+      UNROLL
+      for (int k = 0; k < 3; ++k) sum = mul_add_pairs(pairs[first + k][i % 2], taps[i / 2][k], sum);
+      Store(ShiftRightSame(sum, depth), d32, columns.row(2 * first + i / 2, i % 2) + place);
+    }
+  }
+}
+
+// The same for 16-bit samples.
+template <class SamplesAt>
+HWY_INLINE void smooth_deep_down(SamplesAt samples_at, Columns& columns, int place) {
+  for (int parity = 0; parity < 2; ++parity) {
+    const auto widened = [&](V16 samples) HWY_ATTR {
+      return BitCast(d32, And(ShiftRightSame(BitCast(du32, samples), 16 * parity), Set(du32, 0xFFFF)));
+    };
+    V32 rows[kInputRows];
+    for (int y = 0; y < kInputRows; ++y) rows[y] = Sub(widened(samples_at(0, y)), widened(samples_at(1, y)));
+    for (int y = 0; y < kTileHeight; ++y) {
+      Store(smooth_wide<16>(Add(rows[y], rows[y + 4]), Add(rows[y + 1], rows[y + 3]), rows[y + 2]), d32,
+            columns.row(y, parity) + place);
+    }
+  }
+}
+
+// The horizontal pass over `width` columns from `place` on, and the sum of the magnitudes.
+HWY_NOINLINE uint32_t sum_along(Columns& columns, int place, int width, int height) {
+  V32 total = Zero(d32);
+  for (int y = 0; y < height; ++y) {
+    const int32_t* even = columns.row(y, 0) + place;
+    const int32_t* odd = columns.row(y, 1) + place;
+    for (int x = 0; x < width; x += kStep, even += kLanes, odd += kLanes) {
+      const V32 v[6] = {LoadU(d32, even - 1), LoadU(d32, odd - 1),  LoadU(d32, even),
+                        LoadU(d32, odd),      LoadU(d32, even + 1), LoadU(d32, odd + 1)};
+      V32 of_even = Abs(smooth_wide<16>(Add(v[0], v[4]), Add(v[1], v[3]), v[2]));
+      V32 of_odd = Abs(smooth_wide<16>(Add(v[1], v[5]), Add(v[2], v[4]), v[3]));
+      if (HWY_UNLIKELY(x + kStep > width)) {
+        of_even = IfThenElseZero(FirstN(d32, (width - x + 1) / 2), of_even);
+        of_odd = IfThenElseZero(FirstN(d32, (width - x) / 2), of_odd);
+      }
+      total = Add(total, Add(of_even, of_odd));
+    }
+  }
+  return ReduceSum(du32, BitCast(du32, total));  // 2^12 terms below 2^16
 }
 
 template <class Sample>
 class MotionKernel final : public CpuKernel<MotionMeasure> {
  public:
   explicit MotionKernel(const Format& format)
-      : width_(format.width),
-        height_(format.height),
-        depth_(format.depth),
-        differences_(5, format.width),
-        narrow_(1, format.width),
-        wide_(1, format.width) {}
+      : width_(format.width), height_(format.height), depth_(format.depth) {}
 
   void run(const Picture& newer, std::span<const Picture> others,
            std::span<MotionMeasure::Sums> sums) override {
-    const Plane& before = others[0].plane(0);
-    const Plane& after = newer.plane(0);
-    const bool narrow = depth_ <= kMaxNarrowDepth;
-    for (int y = 0, subtracted = 0; y < height_; ++y) {
-      for (; narrow && subtracted < std::min(y + 3, height_); ++subtracted)
-        subtract(before, after, subtracted);
-      sums[0].absolute_differences += narrow && narrow_columns(y) ? narrow_row() : wide_row(before, after, y);
+    for (int top = 0; top < height_; top += kTileHeight) {
+      for (int i = 0; i < kInputRows + kTileHeight; ++i) {
+        const int y = mirror(std::min(top - kRadius + i, height_ - 1 + kRadius), height_);
+        rows_[0][i] = others[0].plane(0).row<const Sample>(y);
+        rows_[1][i] = newer.plane(0).row<const Sample>(y);
+      }
+      for (int left = 0; left < width_; left += kTileWidth) {
+        sums[0].absolute_differences += sum_tile(left, std::min(kTileHeight, height_ - top));
+      }
     }
   }
 
  private:
-  void subtract(const Plane& before, const Plane& after, int y) {
-    const Sample* a = before.row<const Sample>(y);
-    const Sample* b = after.row<const Sample>(y);
-    const int ahead = std::min(y + 2, height_ - 1);
-    const Sample* a_ahead = before.row<const Sample>(ahead);
-    const Sample* b_ahead = after.row<const Sample>(ahead);
-    int16_t* out = differences_.row(y % 5);
-    const int width = width_;
-    int x = 0;
-    for (; x + 2 * kLanes <= width; x += 2 * kLanes) {
-      hwy::Prefetch(a_ahead + x);
-      hwy::Prefetch(b_ahead + x);
-      Store(Sub(load_samples(a + x), load_samples(b + x)), d16, out + x);
-    }
-    Store(Sub(load_samples(a + x, width - x), load_samples(b + x, width - x)), d16, out + x);
+  uint32_t sum_tile(int left, int height) {
+    const int right = std::min(left + kTileWidth, width_);
+    const int first = std::max(left - kRadius, 0);
+    smooth_down(first, std::min(right + kRadius, width_));
+    for (int x = left - kRadius; x < 0; ++x) columns_.copy_column(mirror(x, width_), x);
+    for (int x = width_; x < right + kRadius; ++x) columns_.copy_column(mirror(x, width_) - first, x - first);
+    return sum_along(columns_, (left - first) / 2, right - left, height);
   }
 
-  // The vertical pass. False if a result does not fit 16 bits, as at a cut or a flash.
-  bool narrow_columns(int y) {
-    std::array<const int16_t*, 5> rows{};
-    for (int k = 0; k < 5; ++k) rows[k] = differences_.row(mirror(y + k - 2, height_) % 5);
-    const V16 side_taps = set_pair(kOuterTap, kInnerTap);
-    const V16 centre_tap = set_pair(kCentreTap, 0);
-    const V32 rounding = Set(d32, 1 << (depth_ - 1));
+  HWY_NOINLINE HWY_FLATTEN void smooth_down(int first, int end) {
     const int depth = sizeof(Sample) == 1 ? 8 : depth_;
-    int16_t* out = narrow_.row(0);
-    V16 least = Zero(d16);
-    V16 most = Zero(d16);
-    for (int x = 0, width = width_; x < width; x += 2 * kLanes) {
-      const V16 outer = Add(Load(d16, rows[0] + x), Load(d16, rows[4] + x));
-      const V16 inner = Add(Load(d16, rows[1] + x), Load(d16, rows[3] + x));
-      const V16 centre = Load(d16, rows[2] + x);
-      const V32 lower =
-          mul_add_pairs(InterleaveLower(d16, outer, inner), side_taps,
-                        mul_add_pairs(InterleaveLower(d16, centre, centre), centre_tap, rounding));
-      const V32 upper =
-          mul_add_pairs(InterleaveUpper(d16, outer, inner), side_taps,
-                        mul_add_pairs(InterleaveUpper(d16, centre, centre), centre_tap, rounding));
-      const V16 saturated = ReorderDemote2To(d16, ShiftRightSame(lower, depth), ShiftRightSame(upper, depth));
-      least = Min(least, saturated);
-      most = Max(most, saturated);
-      Store(saturated, d16, out + x);
-    }
-    return AllTrue(d16, And(Gt(least, Set(d16, INT16_MIN)), Lt(most, Set(d16, INT16_MAX))));
-  }
-
-  // The horizontal pass. Each load of a pair of columns serves an even and an odd output.
-  uint64_t narrow_row() {
-    int16_t* row = narrow_.row(0);
-    narrow_.mirror_ends(row, 2);
-    const V32 rounding = Set(d32, 1 << 15);
-    V32 total = Zero(d32);
-    for (int x = 0, width = width_; x < width; x += 2 * kLanes) {
-      const V16 left = LoadU(d16, row + x - 2);
-      const V16 middle = Load(d16, row + x);
-      const V16 right = LoadU(d16, row + x + 2);
-      V32 even = mul_add_pairs(left, set_pair(kOuterTap, kInnerTap), rounding);
-      V32 odd = mul_add_pairs(left, set_pair(0, kOuterTap), rounding);
-      even = mul_add_pairs(middle, set_pair(kCentreTap, kInnerTap), even);
-      odd = mul_add_pairs(middle, set_pair(kInnerTap, kCentreTap), odd);
-      even = mul_add_pairs(right, set_pair(kOuterTap, 0), even);
-      odd = mul_add_pairs(right, set_pair(kInnerTap, kOuterTap), odd);
-      if (HWY_UNLIKELY(x + 2 * kLanes > width)) {
-        even = IfThenElseZero(FirstN(d32, (width - x + 1) / 2), even);
-        odd = IfThenElseZero(FirstN(d32, (width - x) / 2), odd);
-      }
-      total = Add(total, Add(Abs(ShiftRight<16>(even)), Abs(ShiftRight<16>(odd))));
-    }
-    return ReduceSum(du32, BitCast(du32, total));  // at most 2^15 terms below 2^16
-  }
-
-  uint64_t wide_row(const Plane& before, const Plane& after, int y) {
-    std::array<const Sample*, 5> a{};
-    std::array<const Sample*, 5> b{};
-    for (int k = 0; k < 5; ++k) {
-      a[k] = before.row<const Sample>(mirror(y + k - 2, height_));
-      b[k] = after.row<const Sample>(mirror(y + k - 2, height_));
-    }
-    int32_t* row = wide_.row(0);
     const int width = width_;
-    V32 window[5];
-    for (int x = 0; x < width; x += kLanes) {
-      UNROLL
-      for (int k = 0; k < 5; ++k)
-        window[k] = Sub(load_widened(a[k] + x, width - x), load_widened(b[k] + x, width - x));
-      Store(smooth_wide(window, depth_), d32, row + x);
+    const auto smooth = [&](int x, auto samples_at) HWY_ATTR {
+      if (depth == 16) {
+        smooth_deep_down(samples_at, columns_, (x - first) / 2);
+      } else {
+        smooth_words_down(samples_at, depth, columns_, (x - first) / 2);
+      }
+    };
+    int x = first;
+    for (; x < end && x + kStep <= width; x += kStep) {
+      smooth(x, [&](int picture, int y) HWY_ATTR {
+        if (y >= 2 * kRadius) hwy::Prefetch(rows_[picture][y + kTileHeight] + x);
+        return load_samples(rows_[picture][y] + x);
+      });
     }
-    wide_.mirror_ends(row, 2);
-    V32 total = Zero(d32);
-    for (int x = 0; x < width; x += kLanes) {
-      UNROLL
-      for (int k = 0; k < 5; ++k) window[k] = LoadU(d32, row + x + k - 2);
-      total = Add(total, IfThenElseZero(first_lanes(width - x), Abs(smooth_wide(window, 16))));
-    }
-    return ReduceSum(du32, BitCast(du32, total));
+    if (x >= end) return;
+    Sample tails[2][kInputRows][kStep]{};
+    for (int i = 0; i < 2 * kInputRows; ++i)
+      std::copy_n(rows_[i % 2][i / 2] + x, width - x, tails[i % 2][i / 2]);
+    smooth(x, [&](int picture, int y) HWY_ATTR { return load_samples(tails[picture][y]); });
   }
 
+  Columns columns_;
+  const Sample* rows_[2][kInputRows + kTileHeight]{};  // older, then newer: this band's and the next one's
   int width_;
   int height_;
   int depth_;
-  simd::PaddedRows<int16_t> differences_;  // a ring
-  simd::PaddedRows<int16_t> narrow_;
-  simd::PaddedRows<int32_t> wide_;
 };
 
 }  // namespace
