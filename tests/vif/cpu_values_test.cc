@@ -21,7 +21,7 @@ namespace lockstep::vif::HWY_NAMESPACE {
 
 // Of `value` in every lane, after `earlier` in every lane.
 double sum_of_two_logs(int32_t earlier, int32_t value) {
-  constexpr int kCopies = LogSums::kBatch * kLanes;
+  constexpr int kCopies = kTileWidth;
   const auto values_at = [&](int at) HWY_ATTR { return Set(d32, at < kCopies ? earlier : value); };
   return static_cast<double>(sum_logs(2 * kCopies, values_at)) / kCopies;
 }

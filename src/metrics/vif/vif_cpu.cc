@@ -75,6 +75,9 @@ class Kernel final : public CpuKernel<Measure> {
   }
 
  private:
+  template <int kScale>
+  static constexpr bool kBytes = kScale == 0 && sizeof(Sample) == 1;
+
   // Sweeps the next band of a level, and then all that this completes of the later levels.
   template <int kScale>
   void sweep() {
@@ -94,33 +97,42 @@ class Kernel final : public CpuKernel<Measure> {
   // since an unaligned load would have to wait for that.
   template <int kScale>
   void sweep_block(size_t picture, int block, int top) {
-    constexpr bool kBytes = kScale == 0 && sizeof(Sample) == 1;
     Track<Sample>& track = active_[picture];
     Level& level = track.levels[kScale];
     const RowPair* band = level.at(block, top / 2);
     const Columns columns(track.columns.data(), block);
     const bool measured = kScale >= job_.shared.first_scale;
     if constexpr (kScale == 0) track.reader.read(block, level);
-    if constexpr (kScale + 1 < kScales) halve_down<kScale + 1, kBytes>(taps_, band, columns);
+    if constexpr (kScale + 1 < kScales) halve_down<kScale + 1, kBytes<kScale>>(taps_, band, columns);
     if (measured) {
       const RowPair* upcoming = level.at(block + 1, top / 2);
-      filter_means_down<kScale, kBytes>(taps_, band, columns);
-      filter_products_down<kScale, kBytes>(taps_, band, band, upcoming,
-                                           columns.from_plane(Columns::kSquaresLow));
-      if (picture > 0) {
-        filter_products_down<kScale, kBytes>(taps_, band, active_[0].levels[kScale].at(block, top / 2),
-                                             upcoming, columns.from_plane(Columns::kCrossLow));
-      }
+      filter_means_down<kScale, kBytes<kScale>>(taps_, band, columns);
+      filter_products_down<kScale, kBytes<kScale>>(taps_, band, band, upcoming,
+                                                   columns.from_plane(Columns::kSquaresLow));
+      if (picture > 0) filter_cross_down<kScale>(track, block, top);
     }
     if constexpr (kScale + 1 < kScales) feed<kScale + 1>(track, block, top);
     if (!measured || block == 0) return;
     const TileArea tile{std::min(kTileWidth, (width_ >> kScale) - (block - 1) * kTileWidth),
                         std::min(kBandHeight, (height_ >> kScale) - top)};
     if (picture == 0) {
+      earlier_textured_ = block > 1 && pixels_.size > 0;
       of_reference_.flat_pixels = list_reference<kScale>(taps_, columns, tile, rows_, pixels_);
       of_reference_.source = sum_source(pixels_);
     } else {
       add_tile(picture - 1, kScale, list_distorted<kScale>(taps_, columns, tile, rows_, pixels_));
+    }
+  }
+
+  // Only a tile with textured pixels needs the products of the two pictures, of its block and the one before.
+  template <int kScale>
+  void filter_cross_down(Track<Sample>& track, int block, int top) {
+    if (block == 0 || pixels_.size == 0) return;
+    for (int each = earlier_textured_ ? block : block - 1; each <= block; ++each) {
+      filter_products_down<kScale, kBytes<kScale>>(
+          taps_, track.levels[kScale].at(each, top / 2), active_[0].levels[kScale].at(each, top / 2),
+          track.levels[kScale].at(block + 1, top / 2),
+          Columns(track.columns.data(), each).from_plane(Columns::kCrossLow));
     }
   }
 
@@ -160,7 +172,8 @@ class Kernel final : public CpuKernel<Measure> {
   TapTable taps_;
   ReferenceRows rows_{};
   PixelList pixels_{};
-  ScaleSums of_reference_{};  // of the tile
+  ScaleSums of_reference_{};       // of the tile
+  bool earlier_textured_ = false;  // the tile before it
   Job<Measure> job_;
   int width_;
   int height_;

@@ -28,6 +28,14 @@ struct PixelList {
   alignas(64) int32_t covariance_then_signal[kCapacity];
 };
 
+using VD = Vec<decltype(dd)>;
+constexpr Rebind<int32_t, decltype(dd)> kHalf;
+
+// Of values that are in range.
+HWY_INLINE V32 truncate(VD lower, VD upper) {
+  return Combine(d32, DemoteInRangeTo(kHalf, upper), DemoteInRangeTo(kHalf, lower));
+}
+
 // The bits of floats that have the same top 16 significant bits as `values`.
 HWY_INLINE V32 float_bits(V32 values) {
 #if HWY_TARGET <= HWY_AVX3
@@ -39,97 +47,109 @@ HWY_INLINE V32 float_bits(V32 values) {
 #endif
 }
 
-// Two sums of plain_log(value) - plain_log(kNoise), over no more than a PixelList each. Two vectors of each
-// are taken side by side, to hide the latency of the polynomial.
-class LogSums {
+// A sum of plain_log(value) - plain_log(kNoise), over no more than a PixelList. Each vector goes through
+// reduce() and then add(), and callers put other work between the two to hide their latency.
+#if HWY_NATIVE_FMA
+// The top three bits of the mantissa choose a factor that brings it near kCentre, where four terms do. The
+// numbers are fitted so that this sequence of fused steps gives plain_log for every mantissa.
+class LogSum {
  public:
-  static constexpr int kBatch = 4;
+  HWY_INLINE LogSum() : eighths_(Zero(d32)), rest_(BitCast(df, Set(d32, kStart))) {}
 
-  HWY_INLINE LogSums() {
-    UNROLL
-    for (V32& sum : mantissa_logs_) sum = Set(d32, kStart);
-    exponents_[0] = exponents_[1] = Zero(d32);
+  HWY_INLINE VF reduce(V32 values) {
+    const V32 bits = float_bits(values);
+    const V32 eighths = ShiftRight<20>(bits);
+    eighths_ = Add(eighths_, eighths);
+    const V32 mantissas = OrAnd(BitCast(d32, Set(df, 1.0F)), bits, Set(d32, 0x007FFF00));
+    return MulSub(factors_for(eighths), BitCast(df, mantissas), Set(df, kCentre));
   }
 
-  // The first two vectors go to sum 0, and the others to sum 1.
-  HWY_INLINE void add(const V32 (&values)[kBatch]) {
-    V32 bits[kBatch];
-    UNROLL
-    for (int i = 0; i < kBatch; ++i) {
-      bits[i] = float_bits(values[i]);
-      exponents_[i / 2] = Add(exponents_[i / 2], ShiftRight<23>(bits[i]));
-    }
-    add_mantissa_logs(bits);
+  HWY_INLINE void add(VF offset) {
+    VF slope = Sub(Set(df, 0x1.c19f14p2F), offset);
+    slope = MulAdd(slope, offset, Set(df, -0x1.b5120ap5F));
+    slope = MulAdd(slope, offset, Set(df, 0x1.1c186cp9F));
+    rest_ = MulAdd(slope, offset, rest_);
   }
 
   // `count` is the number of values that the sum has taken.
-  HWY_INLINE int32_t total(int sum, int count) const {
-    const V32 logs = Add(Add(mantissa_logs_[2 * sum], mantissa_logs_[2 * sum + 1]),
-                         ShiftLeft<kLogFractionBits>(exponents_[sum]));
-    constexpr uint32_t kExcess = kLogUnit * (127 + kNoiseBits) - kLogOfCentre;
-    return static_cast<int32_t>(ReduceSum(du32, BitCast(du32, logs)) - 2U * kLanes * kStart -
+  HWY_INLINE int32_t total(int count) const {
+    const V32 logs = Add(ShiftLeft<kLogFractionBits - 3>(eighths_), BitCast(d32, rest_));
+    constexpr uint32_t kExcess = kLogUnit * (127 + kNoiseBits) - kLogOfFirstCentre;
+    return static_cast<int32_t>(ReduceSum(du32, BitCast(du32, logs)) - kLanes * uint32_t{kStart} -
                                 count * kExcess);
   }
 
  private:
-#if HWY_NATIVE_FMA
   // The bits of the float 1.5 * 2^23. Near it, floats are whole numbers, so the step that adds a logarithm to
   // the sum also rounds it.
   static constexpr int32_t kStart = 0x4B400000;
-  static constexpr int kLogOfCentre = 1015;
+  static constexpr float kCentre = 0x1.4cce14p2F;
+  static constexpr int kLogOfFirstCentre = 210;  // each later one is an eighth of a bit higher
 
-  HWY_INLINE void add_mantissa_logs(const V32 (&bits)[kBatch]) {
-    // These are fitted so that this sequence of fused steps gives plain_log for every mantissa.
-    constexpr float kCentre = 0x1.68effcp0F;
-    constexpr float kPolynomial[] = {-0x1.3699fcp4F, 0x1.5dc352p5F, -0x1.040fb6p6F, 0x1.a5a2ep6F,
-                                     -0x1.754c68p7F, 0x1.5f6f7p8F,  -0x1.73977ap9F, 0x1.05f3d2p11F};
-    constexpr int kTerms = std::size(kPolynomial);
-    VF centred[kBatch];
-    VF slopes[kBatch];
-    UNROLL
-    for (int i = 0; i < kBatch; ++i) {
-      const V32 mantissas = OrAnd(BitCast(d32, Set(df, 1.0F)), bits[i], Set(d32, 0x007FFF00));
-      centred[i] = Sub(BitCast(df, mantissas), Set(df, kCentre));
-      slopes[i] = Set(df, kPolynomial[0]);
-    }
-    UNROLL
-    for (int term = 1; term < kTerms; ++term) {
-      UNROLL
-      for (int i = 0; i < kBatch; ++i) slopes[i] = MulAdd(slopes[i], centred[i], Set(df, kPolynomial[term]));
-    }
-    UNROLL
-    for (int i = 0; i < kBatch; ++i) {
-      mantissa_logs_[i] = BitCast(d32, MulAdd(slopes[i], centred[i], BitCast(df, mantissa_logs_[i])));
-    }
-  }
+  static HWY_INLINE VF factors_for(V32 eighths) {
+    alignas(64) static constexpr float kFactors[16] = {
+        0x1.35f8dep2F, 0x1.1c3ee6p2F, 0x1.04a78ap2F, 0x1.de0ad8p1F, 0x1.b65de6p1F, 0x1.91fbfp1F,
+        0x1.709efep1F, 0x1.5206eap1F, 0x1.35f8dep2F, 0x1.1c3ee6p2F, 0x1.04a78ap2F, 0x1.de0ad8p1F,
+        0x1.b65de6p1F, 0x1.91fbfp1F,  0x1.709efep1F, 0x1.5206eap1F};
+#if HWY_ARCH_X86  // It ignores the upper bits of an index.
+    return TableLookupLanes(Load(df, kFactors), decltype(IndicesFromVec(df, eighths)){eighths.raw});
 #else
-  static constexpr int32_t kStart = 0;
-  static constexpr int kLogOfCentre = 0;
-
-  HWY_INLINE void add_mantissa_logs(const V32 (&bits)[kBatch]) {
-    UNROLL
-    for (int i = 0; i < kBatch; ++i) {
-      const V32 mantissas = And(ShiftRight<8>(bits[i]), Set(d32, 0x7FFF));
-      const V32 words = BitCast(d32, GatherIndex(du32, table_, ShiftRight<3>(mantissas)));
-      mantissa_logs_[i] = Add(mantissa_logs_[i], ShiftRight<3>(Add(words, mantissas)));
-    }
+    return TwoTablesLookupLanes(df, Load(df, kFactors), Load(df, kFactors + kLanes),
+                                IndicesFromVec(df, And(eighths, Set(d32, 7))));
+#endif
   }
 
+  V32 eighths_;
+  VF rest_;
+};
+#else
+class LogSum {
+ public:
+  HWY_INLINE LogSum() : exponents_(Zero(d32)), rest_(Zero(d32)) {}
+
+  HWY_INLINE VF reduce(V32 values) {
+    const V32 bits = float_bits(values);
+    exponents_ = Add(exponents_, ShiftRight<23>(bits));
+    return BitCast(df, bits);
+  }
+
+  HWY_INLINE void add(VF value) {
+    const V32 mantissas = And(ShiftRight<8>(BitCast(d32, value)), Set(d32, 0x7FFF));
+    const V32 words = BitCast(d32, GatherIndex(du32, table_, ShiftRight<3>(mantissas)));
+    rest_ = Add(rest_, ShiftRight<3>(Add(words, mantissas)));
+  }
+
+  HWY_INLINE int32_t total(int count) const {
+    return ReduceSum(d32, Add(ShiftLeft<kLogFractionBits>(exponents_), rest_)) -
+           count * kLogUnit * (127 + kNoiseBits);
+  }
+
+ private:
   const uint32_t* table_ = log_table().data();
+  V32 exponents_;
+  V32 rest_;
+};
 #endif
 
-  V32 mantissa_logs_[kBatch];
-  V32 exponents_[2];
-};
-
-// The sum of plain_log(value) - plain_log(kNoise) over `count` values; values_at(i) gives a vector of them.
+// The sum of plain_log(value) - plain_log(kNoise) over `count` values, a multiple of kTileWidth.
+// values_at(i) gives a vector of them.
 template <class ValuesAt>
 HWY_INLINE int32_t sum_logs(int count, ValuesAt values_at) {
-  LogSums sums;
-  for (int at = 0; at < count; at += LogSums::kBatch * kLanes) {
-    sums.add({values_at(at), values_at(at + kLanes), values_at(at + 2 * kLanes), values_at(at + 3 * kLanes)});
+  if (count == 0) return 0;
+  LogSum sum;
+  VF reduced[kPhases];
+  UNROLL
+  for (int i = 0; i < kPhases; ++i) reduced[i] = sum.reduce(values_at(i * kLanes));
+  for (int at = kTileWidth; at < count; at += kTileWidth) {
+    UNROLL
+    for (int i = 0; i < kPhases; ++i) {
+      sum.add(reduced[i]);
+      reduced[i] = sum.reduce(values_at(at + i * kLanes));
+    }
   }
-  return sums.total(0, count / 2) + sums.total(1, count / 2);
+  UNROLL
+  for (const VF& last : reduced) sum.add(last);
+  return sum.total(count);
 }
 
 HWY_NOINLINE inline int32_t sum_source(const PixelList& pixels) {
@@ -143,45 +163,81 @@ struct ChannelLogs {
   int32_t received;
 };
 
-// Replaces each variance and covariance by the noise and the signal of plain_channel. The list is not empty.
-HWY_NOINLINE inline ChannelLogs split_variances(PixelList& pixels, double gain_limit) {
-  constexpr int kStep = 2 * kLanes;
-  const auto limit = Set(dd, gain_limit);
-  const auto divide = [&](int first) HWY_ATTR __attribute__((always_inline)) {
-    const Rebind<int32_t, decltype(dd)> half;
-    UNROLL
-    for (int i = 0; i < 4; ++i) {
-      const int at = first + i * kLanes / 2;
-      const auto reference = PromoteTo(dd, Load(half, pixels.reference + at));
-      const auto variance = PromoteTo(dd, Load(half, pixels.variance_then_noise + at));
-      const auto covariance = PromoteTo(dd, Load(half, pixels.covariance_then_signal + at));
-      const auto gain = Div(covariance, Add(reference, Set(dd, kEpsilon)));
-      const auto limited = Min(gain, limit);
-      // Only a flat pixel's can be out of range, and then any value will do.
-      Store(DemoteInRangeTo(half, Sub(variance, Mul(gain, covariance))), half,
-            pixels.variance_then_noise + at);
-      Store(DemoteInRangeTo(half, Mul(Mul(limited, limited), reference)), half,
-            pixels.covariance_then_signal + at);
-    }
-  };
-  // The divisions run ahead, so that the divider works while logarithms are taken.
-  constexpr int kLead = 2 * kStep;
-  const int size = pixels.size;
-  LogSums sums;
-  for (int first = -kLead; first < size; first += kStep) {
-    if (first + kLead < size) divide(first + kLead);
-    if (first < 0) continue;
-    V32 batch[LogSums::kBatch];
+// plain_channel and its logarithms, in four steps that work on consecutive vectors. One vector's chain is
+// longer than the processor looks ahead.
+class ChannelSteps {
+ public:
+  HWY_INLINE ChannelSteps(PixelList& pixels, double gain_limit)
+      : pixels_(pixels), limit_(Set(dd, gain_limit)) {}
+
+  HWY_INLINE void divide(int at) {
     UNROLL
     for (int i = 0; i < 2; ++i) {
-      const int at = first + i * kLanes;
-      batch[i] = Add(Max(Load(d32, pixels.variance_then_noise + at), Zero(d32)), Set(d32, kNoise));
-      batch[2 + i] = Add(batch[i], Load(d32, pixels.covariance_then_signal + at));
-      Store(batch[i], d32, pixels.variance_then_noise + at);
+      reference_[i] = PromoteTo(dd, Load(kHalf, pixels_.reference + at + i * kLanes / 2));
+      covariance_[i] = PromoteTo(dd, Load(kHalf, pixels_.covariance_then_signal + at + i * kLanes / 2));
+      gain_[i] = Div(covariance_[i], Add(reference_[i], Set(dd, kEpsilon)));
     }
-    sums.add(batch);
   }
-  return {sums.total(0, size), sums.total(1, size)};
+
+  HWY_INLINE void split(int at) {
+    VD unexplained[2];
+    VD signal[2];
+    UNROLL
+    for (int i = 0; i < 2; ++i) {
+      const VD variance = PromoteTo(dd, Load(kHalf, pixels_.variance_then_noise + at + i * kLanes / 2));
+      const VD limited = Min(gain_[i], limit_);
+      unexplained[i] = Sub(variance, Mul(gain_[i], covariance_[i]));
+      signal[i] = Mul(Mul(limited, limited), reference_[i]);
+    }
+    // Only a flat pixel's can be out of range, and then any value will do.
+    unexplained_ = truncate(unexplained[0], unexplained[1]);
+    signal_ = truncate(signal[0], signal[1]);
+  }
+
+  HWY_INLINE void reduce(int at) {
+    const V32 noise = Add(Max(unexplained_, Zero(d32)), Set(d32, kNoise));
+    Store(noise, d32, pixels_.variance_then_noise + at);
+    Store(signal_, d32, pixels_.covariance_then_signal + at);
+    reduced_[0] = sums_[0].reduce(noise);
+    reduced_[1] = sums_[1].reduce(Add(noise, signal_));
+  }
+
+  HWY_INLINE void add() {
+    sums_[0].add(reduced_[0]);
+    sums_[1].add(reduced_[1]);
+  }
+
+  HWY_INLINE ChannelLogs totals(int count) const { return {sums_[0].total(count), sums_[1].total(count)}; }
+
+ private:
+  PixelList& pixels_;
+  VD limit_;
+  VD reference_[2]{};
+  VD covariance_[2]{};
+  VD gain_[2]{};
+  V32 unexplained_{};
+  V32 signal_{};
+  VF reduced_[2]{};
+  LogSum sums_[2];
+};
+
+// Replaces each variance and covariance by the noise and the signal of plain_channel. The list is not empty.
+HWY_NOINLINE inline ChannelLogs split_variances(PixelList& pixels, double gain_limit) {
+  ChannelSteps steps(pixels, gain_limit);
+  const int size = pixels.size;
+  // Runs those of the steps `first` to `last`, latest first. The division is of the vector at `at`.
+  const auto run = [&](int at, int first, int last) HWY_ATTR __attribute__((always_inline)) {
+    if (last == 3) steps.add();
+    if (first <= 2 && last >= 2) steps.reduce(at - 2 * kLanes);
+    if (first <= 1 && last >= 1) steps.split(at - kLanes);
+    if (first == 0) steps.divide(at);
+  };
+  UNROLL
+  for (int i = 0; i < 3; ++i) run(i * kLanes, 0, i);
+  for (int at = 3 * kLanes; at < size; at += kLanes) run(at, 0, 3);
+  UNROLL
+  for (int i = 0; i < 3; ++i) run(size + i * kLanes, i + 1, 3);
+  return steps.totals(size);
 }
 
 // A gain limit, as a cap on the signal.
@@ -202,10 +258,8 @@ class GainLimit {
     const V32 largest = Set(d32, static_cast<int32_t>(cap_.largest_variance));
     const auto square = Set(dd, square_);
     return capped_by([&](V32 variances) HWY_ATTR {
-      const Rebind<int32_t, decltype(dd)> half;
       const V32 small = Min(variances, largest);
-      return Combine(d32, DemoteInRangeTo(half, Mul(square, PromoteUpperTo(dd, small))),
-                     DemoteInRangeTo(half, Mul(square, PromoteLowerTo(dd, small))));
+      return truncate(Mul(square, PromoteLowerTo(dd, small)), Mul(square, PromoteUpperTo(dd, small)));
     });
   }
 

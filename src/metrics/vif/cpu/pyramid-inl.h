@@ -14,6 +14,7 @@
 
 #include "lockstep/picture.h"
 #include "metrics/vif/cpu/filter-inl.h"
+#include "simd/row_fetcher.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -80,11 +81,14 @@ class BandReader {
     count_ = top + kBandHeight + kMargin - first;
     width_ = source.width;
     shift_ = 16 - source.depth;
-    for (int i = 0; i < count_; ++i)
+    for (int i = 0; i < count_; ++i) {
       rows_[i] = source.plane.row<const Sample>(mirror(first + i, source.height));
+    }
+    ahead_.start(source.plane, top + kBandHeight + kMargin, source.height, width_ * sizeof(Sample));
   }
 
-  HWY_NOINLINE void read(int block, Level& level) const {
+  HWY_NOINLINE void read(int block, Level& level) {
+    ahead_.fetch(kBandHeight * kTileWidth * sizeof(Sample));
     const int left = first_column(block);
     const int count = count_;
     const int shift = shift_;
@@ -98,7 +102,7 @@ class BandReader {
       }
       return;
     }
-    const int ahead = std::min(left + 3 * kTileWidth, width_ - kTileWidth);
+    const int ahead = std::min(left + 2 * kTileWidth, width_ - kTileWidth);
     for (int i = 0; i < count; i += 2) {
       UNROLL
       for (size_t x = 0; x < kTileWidth; x += 64 / sizeof(Sample)) {
@@ -111,6 +115,7 @@ class BandReader {
 
  private:
   const Sample* rows_[kBandHeight + 2 * kMargin]{};
+  simd::RowFetcher ahead_;
   int first_pair_ = 0;
   int count_ = 0;
   int width_ = 0;
