@@ -103,10 +103,14 @@ class Kernel final : public CpuKernel<Measure> {
     const Columns columns(track.columns.data(), block);
     const bool measured = kScale >= job_.shared.first_scale;
     if constexpr (kScale == 0) track.reader.read(block, level);
-    if constexpr (kScale + 1 < kScales) halve_down<kScale + 1, kBytes<kScale>>(taps_, band, columns);
+    if (kBytes<kScale> && measured) {
+      fold_bytes_down(band, columns);
+    } else {
+      if constexpr (kScale + 1 < kScales) halve_down<kScale + 1, kBytes<kScale>>(taps_, band, columns);
+      if (measured) filter_means_down<kScale>(taps_, band, columns);
+    }
     if (measured) {
       const RowPair* upcoming = level.at(block + 1, top / 2);
-      filter_means_down<kScale, kBytes<kScale>>(taps_, band, columns);
       filter_products_down<kScale, kBytes<kScale>>(taps_, band, band, upcoming,
                                                    columns.from_plane(Columns::kSquaresLow));
       if (picture > 0) filter_cross_down<kScale>(track, block, top);

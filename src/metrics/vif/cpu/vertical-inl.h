@@ -19,20 +19,17 @@ namespace lockstep::vif::HWY_NAMESPACE {
 using namespace lockstep::HWY_NAMESPACE;
 
 // Runs sum_up(phase, sums) for each phase, and store(y, half, even, odd) for each row of each two phases. One
-// phase takes all the registers.
+// phase takes all the registers, so the fence keeps the compiler from mixing two.
 template <class SumUp, class StoreHalf>
 HWY_INLINE void for_phases(SumUp sum_up, StoreHalf store) {
-  alignas(64) int32_t waiting[kBandHeight][kLanes];
-  for (ptrdiff_t phase = 0; phase < kPhases; ++phase) {
-    V32 sums[1][kBandHeight];
-    sum_up(phase, sums);
-    if (phase % 2 == 0) {
-      UNROLL
-      for (int y = 0; y < kBandHeight; ++y) Store(sums[0][y], d32, waiting[y]);
-    } else {
-      UNROLL
-      for (int y = 0; y < kBandHeight; ++y) store(y, phase / 2, Load(d32, waiting[y]), sums[0][y]);
-    }
+  for (ptrdiff_t half = 0; half < 2; ++half) {
+    V32 even[1][kBandHeight];
+    V32 odd[1][kBandHeight];
+    sum_up(2 * half, even);
+    HWY_FENCE;
+    sum_up(2 * half + 1, odd);
+    UNROLL
+    for (int y = 0; y < kBandHeight; ++y) store(y, half, even[0][y], odd[0][y]);
   }
 }
 
@@ -66,9 +63,10 @@ HWY_NOINLINE HWY_FLATTEN void halve_down(const TapTable& table, const RowPair* b
   }
 }
 
-template <int kScale, bool kBytes>
+// Of 16-bit samples.
+template <int kScale>
 HWY_NOINLINE HWY_FLATTEN void filter_means_down(const TapTable& table, const RowPair* band, Columns columns) {
-  using Means = SampleMeans<kBytes>;
+  using Means = SampleMeans<false>;
   const Taps<kScale> taps(table);
   for_phases(
       [&](ptrdiff_t phase, auto& sums) HWY_ATTR {
@@ -79,6 +77,50 @@ HWY_NOINLINE HWY_FLATTEN void filter_means_down(const TapTable& table, const Row
       },
       [&](int y, ptrdiff_t half, V32 even, V32 odd)
           HWY_ATTR { columns.store(Columns::kMeans, y, half, Means::output(even, odd)); });
+}
+
+// halve_down and filter_means_down of bytes in one, with half the multiplies: rows that are equally far above
+// and below are added first, and both filters use those sums.
+HWY_NOINLINE HWY_FLATTEN inline void fold_bytes_down(const RowPair* band, Columns columns) {
+  using Means = SampleMeans<true>;
+  constexpr int kSide = kMargin / 2;  // pairs
+  const V32 start = Set(d32, Means::kStart);
+  // The centre is added to itself, so its tap is halved.
+  static_assert(tap(0, 0) % 2 == 0 && tap(1, 0) % 2 == 0);
+  const auto taps = [](int scale, int offset) HWY_ATTR {
+    return set_pair(static_cast<int>(tap(scale, offset)) / (offset == 0 ? 2 : 1),
+                    static_cast<int>(tap(scale, offset + 1)));
+  };
+  for (ptrdiff_t half = 0; half < 2; ++half) {
+    V16 pairs[2][kBandHeight / 2 + 2 * kSide];  // of the two phases
+    UNROLL
+    for (int first = 0; first < kBandHeight / 2; ++first) {
+      V32 next[2] = {start, start};
+      V32 even[2] = {start, start};
+      V32 odd[2];
+      UNROLL
+      for (int phase = 0; phase < 2; ++phase) {
+        UNROLL
+        for (int n = first == 0 ? 0 : first + 2 * kSide; n <= first + 2 * kSide; ++n) {
+          pairs[phase][n] = band[n - kSide].load(2 * half + phase);
+        }
+        const V16* centre = pairs[phase] + first + kSide;
+        odd[phase] = mul_add_pairs(*centre, set_pair(0, tap(0, 0)), start);
+        UNROLL
+        for (int n = 0; n < kSide; ++n) {
+          const V16 above = OddEven(centre[-n - 1], centre[-n]);  // the lower row first
+          const V16 folded = Add(above, centre[n]);
+          even[phase] = mul_add_pairs(folded, taps(0, 2 * n), even[phase]);
+          if (2 * n <= kReach<1>) next[phase] = mul_add_pairs(folded, taps(1, 2 * n), next[phase]);
+          odd[phase] = mul_add_pairs(Add(above, centre[n + 1]), taps(0, 2 * n + 1), odd[phase]);
+        }
+        even[phase] = mul_add_pairs(Add(centre[-kSide], centre[kSide]), taps(0, kMargin), even[phase]);
+      }
+      columns.store(Columns::kNextLevel, first, half, Means::output(next[0], next[1]));
+      columns.store(Columns::kMeans, 2 * first, half, Means::output(even[0], even[1]));
+      columns.store(Columns::kMeans, 2 * first + 1, half, Means::output(odd[0], odd[1]));
+    }
+  }
 }
 
 // The 32-bit means of the products of two pictures, as a plane of low words and the next one of high words.
