@@ -6,7 +6,9 @@
 #define LOCKSTEP_ADM_ENERGY_INL_H
 #endif
 
+#include <array>
 #include <span>
+#include <vector>
 
 #include "metrics/adm/adm.h"
 #include "metrics/adm/lanes-inl.h"
@@ -17,37 +19,69 @@ namespace lockstep::adm::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// One band's masked energy along a row.
-template <int kSquareShift>
-class CubeSum {
+// The masked energies of a row. Most magnitudes are masked away, so the others are listed first, by band, and
+// only they are cubed.
+class MaskedRow {
  public:
-  HWY_INLINE explicit CubeSum(int cube_shift)
-      : shift_(cube_shift), bias_(Set(du64, kSignBit + (uint64_t{1} << cube_shift >> 1))), sum_(Zero(du64)) {}
-
-  HWY_INLINE void add(V32 visible) {
-    UNROLL
-    for (int odd = 0; odd < 2; ++odd) {
-      const V32 value = odd != 0 ? odd_lanes(visible) : visible;
-      const V64 square =
-          ShiftRight<kSquareShift>(Add(mul_signed(value, value), Set(du64, 1 << (kSquareShift - 1))));
-      const V64 cube = Add(mul_signed(BitCast(d32, square), value), bias_);
-      sum_ = Add(sum_, HWY_TARGET == HWY_SSE4 ? ShiftRightSame(cube, shift_) : Shr(cube, Set(du64, shift_)));
+  // Where each band's list ends so far.
+  struct Ends {
+    // `floor` is the vector of floors() for these positions.
+    HWY_INLINE void list(int band, V32 masked, V32 floor) {
+      const auto visible = Gt(masked, floor);
+      StoreU(Compress(masked, visible), d32, of_band[band]);  // CompressStore is slow on Zen 4
+      of_band[band] += CountTrue(d32, visible);
     }
-    ++vectors_;
+
+    std::array<int32_t*, 3> of_band;
+  };
+
+  // Its positions come in `phases` vectors at a time; lane i of phase p has position phases * i + p.
+  MaskedRow(const Axis& axis, int phases)
+      : floors_(phases * divide_up(ringed_core(axis).size(), phases * kLanes)), lists_(3, axis.core.size()) {
+    for (int x = 0; x < static_cast<int>(floors_.size()) * kLanes; ++x) {
+      floors_[x / (phases * kLanes) * phases + x % phases].lanes[x / phases % kLanes] =
+          x >= 1 && x <= axis.core.size() ? kLeastVisible - 1 : INT32_MAX;
+    }
   }
 
-  HWY_INLINE uint64_t total() const {
-    return ReduceSum(du64, sum_) - vectors_ * kLanes * (kSignBit >> shift_);
+  // What a magnitude must exceed to count. None does outside the core.
+  std::span<const Cell<int32_t>> floors() const { return floors_; }
+
+  Ends start() const { return {lists_.bands()}; }
+
+  template <int kScale>
+  HWY_INLINE std::array<uint64_t, 3> energies(const Ends& ends, int width_bits) const {
+    for (int32_t* end : ends.of_band) StoreU(Zero(d32), d32, end);
+    return {
+        sum_cubes<square_shift(kScale, 0)>(lists_[0], ends.of_band[0], cube_shift(kScale, 0, width_bits)),
+        sum_cubes<square_shift(kScale, 1)>(lists_[1], ends.of_band[1], cube_shift(kScale, 1, width_bits)),
+        sum_cubes<square_shift(kScale, 2)>(lists_[2], ends.of_band[2], cube_shift(kScale, 2, width_bits))};
   }
 
  private:
-  // Only AVX-512 shifts signed 64-bit lanes, so each term is made positive, and total() takes that back.
-  static constexpr uint64_t kSignBit = uint64_t{1} << 63;
+  template <int kSquareShift>
+  static HWY_INLINE uint64_t sum_cubes(const int32_t* first, const int32_t* end, int shift) {
+    // Only AVX-512 shifts signed 64-bit lanes, so each term is made positive, and that is taken back later.
+    constexpr uint64_t kSignBit = uint64_t{1} << 63;
+    const V64 bias = Set(du64, kSignBit + (uint64_t{1} << shift >> 1));
+    V64 sum = Zero(du64);
+    const int32_t* at = first;
+    for (; at < end; at += kLanes) {
+      const V32 visible = Load(d32, at);
+      UNROLL
+      for (int odd = 0; odd < 2; ++odd) {
+        const V32 value = odd != 0 ? odd_lanes(visible) : visible;
+        const V64 square =
+            ShiftRight<kSquareShift>(Add(mul_signed(value, value), Set(du64, 1 << (kSquareShift - 1))));
+        const V64 cube = Add(mul_signed(BitCast(d32, square), value), bias);
+        sum = Add(sum, HWY_TARGET == HWY_SSE4 ? ShiftRightSame(cube, shift) : Shr(cube, Set(du64, shift)));
+      }
+    }
+    return ReduceSum(du64, sum) - (at - first) * (kSignBit >> shift);
+  }
 
-  int shift_;
-  uint64_t vectors_ = 0;
-  V64 bias_;
-  V64 sum_;
+  std::vector<Cell<int32_t>> floors_;
+  Rows<int32_t> lists_;
 };
 
 // Of one band's row. `inside` has all ones in the core.

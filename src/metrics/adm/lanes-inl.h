@@ -45,6 +45,15 @@ std::vector<Cell<T>> core_mask(const Axis& axis) {
   return cells;
 }
 
+// Of a loaded value with several uses, which g++ 12 would load again for each.
+template <class V>
+HWY_INLINE V held(V v) {
+#if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL
+  asm("" : "+v"(v.raw));
+#endif
+  return v;
+}
+
 // The one of 0, a and b that lies between the others.
 template <class V>
 HWY_INLINE V median_with_zero(V a, V b) {

@@ -44,9 +44,10 @@ class NarrowMasking {
   }
 
   NarrowMasking(const Scale& geometry, const MaskSettings& settings)
-      : rings_(geometry), settings_(settings) {}
+      : rings_(geometry), row_(geometry.x, 2), settings_(settings) {}
 
   HWY_NOINLINE void weigh(const Split<int16_t>* splits, int y) {
+    const bool limited = settings_.gain_limit != 1;  // at scale 0, a limit of 1 changes nothing
     const WholeGain<int16_t> limit_gain(settings_.gain_limit);
     const Weigher weigher(settings_.weights);
     const bool aim = settings_.aim;
@@ -58,7 +59,8 @@ class NarrowMasking {
       UNROLL
       for (int band = 0; band < 3; ++band) {
         const V16 distorted = splits[i].distorted[band].load();
-        parts[0][band] = limit_gain(splits[i].restored[band].load(), distorted, splits[i].aligned.load());
+        parts[0][band] = splits[i].restored[band].load();
+        if (limited) parts[0][band] = limit_gain(parts[0][band], distorted, splits[i].aligned.load());
         parts[1][band] = Sub(distorted, parts[0][band]);
       }
       UNROLL
@@ -81,43 +83,30 @@ class NarrowMasking {
   }
 
   HWY_NOINLINE std::array<uint64_t, 3> energies(int direction, int y) {
-    using Straight = CubeSum<square_shift(0, 0)>;
-    Straight straight[2] = {Straight(cube_shift(0, 0, settings_.width_bits)),
-                            Straight(cube_shift(0, 1, settings_.width_bits))};
-    CubeSum<square_shift(0, 2)> diagonal(cube_shift(0, 2, settings_.width_bits));
     const V32 weights[2] = {Set(d32, settings_.weights.straight), Set(d32, settings_.weights.diagonal)};
     const int16_t* sides[3] = {rings_.sides(direction, y - 1), rings_.sides(direction, y),
                                rings_.sides(direction, y + 1)};
     const Own* own = rings_.own(direction, y);
-    int x = 0;
-    for (const Cell<int16_t>& inside : rings_.inside()) {
-      V32 threshold[2];
-      thresholds(sides, x, *own, threshold);
-      V32 visible[3][2];
-      V32 any = Zero(d32);
+    const auto floors = row_.floors();
+    MaskedRow::Ends ends = row_.start();
+    V32 next[2];  // a step ahead, to hide the latency
+    thresholds(sides, 0, *own, next);
+    for (size_t i = 0; i < floors.size(); i += 2, ++own) {
+      const V32 threshold[2] = {next[0], next[1]};
+      if (i + 2 < floors.size()) thresholds(sides, (i + 2) * kLanes, own[1], next);
       UNROLL
       for (int odd = 0; odd < 2; ++odd) {
-        const V32 pairs = BitCast(d32, inside.load());
-        const V32 scored = ShiftRight<16>(odd != 0 ? pairs : ShiftLeft<16>(pairs));
+        const V32 floor = floors[i + odd].load();
+        const V32 masks[2] = {threshold[odd],
+                              ShiftLeft<threshold_shift(0, 2) - threshold_shift(0, 0)>(threshold[odd])};
         UNROLL
         for (int band = 0; band < 3; ++band) {
           const V32 magnitude = Mul(unsigned_half(own->magnitude[band].load(), odd), weights[band / 2]);
-          const V32 mask = ShiftLeftSame(threshold[odd], threshold_shift(0, band));
-          visible[band][odd] = And(Max(Sub(magnitude, mask), Zero(d32)), scored);
-          any = Or(any, visible[band][odd]);
+          ends.list(band, Sub(magnitude, masks[band / 2]), floor);
         }
       }
-      ++own;
-      x += kCount<int16_t>;
-      if (AllTrue(d32, Lt(any, Set(d32, kLeastVisible)))) continue;
-      UNROLL
-      for (int odd = 0; odd < 2; ++odd) {
-        straight[0].add(visible[0][odd]);
-        straight[1].add(visible[1][odd]);
-        diagonal.add(visible[2][odd]);
-      }
     }
-    return {straight[0].total(), straight[1].total(), diagonal.total()};
+    return row_.energies<0>(ends, settings_.width_bits);
   }
 
  private:
@@ -144,23 +133,33 @@ class NarrowMasking {
     V16 diagonal_;
   };
 
-  // Of the even and the odd positions.
-  static HWY_INLINE void thresholds(const int16_t* const (&sides)[3], int x, const Own& own, V32 (&out)[2]) {
-    out[0] = out[1] = Set(d32, -8 * kSideBias);
+  // Of the even and the odd positions, in the unit of the straight bands' magnitudes. Two sums of each are
+  // kept, to halve the chain of multiplies.
+  static HWY_INLINE void thresholds(const int16_t* const (&sides)[3], size_t x, const Own& own,
+                                    V32 (&out)[2]) {
+    constexpr int kOne = 1 << threshold_shift(0, 0);
+    const V16 only[2] = {set_pair(kOne, 0), set_pair(0, kOne)};
+    const V16 both = set_pair(kOne, kOne);
+    V16 beside[2][3];  // left and right
     UNROLL
-    for (int row = 0; row < 3; ++row) {
-      const V16 left = LoadU(d16, sides[row] + x - 1);
-      const V16 right = LoadU(d16, sides[row] + x + 1);
-      const V16 centre = own.centre[row].load();
-      const int same_column = row == 1 ? 0 : 1;
-      out[0] = mul_add_pairs(left, set_pair(1, same_column), out[0]);
-      out[0] = mul_add_pairs(centre, set_pair(1, 0), mul_add_pairs(right, set_pair(1, 0), out[0]));
-      out[1] = mul_add_pairs(right, set_pair(same_column, 1), out[1]);
-      out[1] = mul_add_pairs(centre, set_pair(0, 1), mul_add_pairs(left, set_pair(0, 1), out[1]));
+    for (int i = 0; i < 6; ++i) beside[i % 2][i / 2] = held(LoadU(d16, sides[i / 2] + x + 2 * (i % 2) - 1));
+    UNROLL
+    for (int odd = 0; odd < 2; ++odd) {
+      V32 near = Set(d32, -8 * kSideBias * kOne);
+      V32 centre = Zero(d32);
+      UNROLL
+      for (int row = 0; row < 3; ++row) {
+        near = mul_add_pairs(beside[odd][row], row == 1 ? only[odd] : both, near);
+        V32& shorter = row == 0 ? near : centre;
+        shorter = mul_add_pairs(beside[1 - odd][row], only[odd], shorter);
+        centre = mul_add_pairs(own.centre[row].load(), only[odd], centre);
+      }
+      out[odd] = Add(near, centre);
     }
   }
 
   MaskRings<int16_t, Own> rings_;
+  MaskedRow row_;
   MaskSettings settings_;
 };
 
@@ -168,7 +167,8 @@ class NarrowMasking {
 template <class T>
 class WideMasking {
  public:
-  WideMasking(const Scale& geometry, const MaskSettings& settings) : rings_(geometry), settings_(settings) {}
+  WideMasking(const Scale& geometry, const MaskSettings& settings)
+      : rings_(geometry), row_(geometry.x, 1), settings_(settings) {}
 
   HWY_NOINLINE void weigh(const Split<T>* splits, int y) {
     const WholeGain<int32_t> limit_gain(settings_.gain_limit);
@@ -207,31 +207,26 @@ class WideMasking {
   }
 
   HWY_NOINLINE std::array<uint64_t, 3> energies(int direction, int y) {
-    using Straight = CubeSum<square_shift(kScale, 0)>;
-    Straight horizontal(cube_shift(kScale, 0, settings_.width_bits));
-    Straight vertical = horizontal;
-    CubeSum<square_shift(kScale, 2)> diagonal(cube_shift(kScale, 2, settings_.width_bits));
     const int32_t* sides[3] = {rings_.sides(direction, y - 1), rings_.sides(direction, y),
                                rings_.sides(direction, y + 1)};
     const Own* own = rings_.own(direction, y);
     int x = 0;
-    for (const Cell<int32_t>& inside : rings_.inside()) {
+    MaskedRow::Ends ends = row_.start();
+    for (const Cell<int32_t>& floor : row_.floors()) {
       V32 threshold = own->centre[0].load();
       UNROLL
       for (int i = 0; i < 9; ++i) {
         if (i != 4) threshold = Add(threshold, LoadU(d32, sides[i / 3] + x + i % 3 - 1));
       }
-      const auto visible = [&](int band) HWY_ATTR {
-        const V32 mask = ShiftLeftSame(threshold, threshold_shift(kScale, band));
-        return And(Max(Sub(own->magnitude[band].load(), mask), Zero(d32)), inside.load());
-      };
-      horizontal.add(visible(0));
-      vertical.add(visible(1));
-      diagonal.add(visible(2));
+      UNROLL
+      for (int band = 0; band < 3; ++band) {
+        const V32 mask = kScale == 0 ? ShiftLeftSame(threshold, threshold_shift(0, band)) : threshold;
+        ends.list(band, Sub(own->magnitude[band].load(), mask), floor.load());
+      }
       ++own;
       x += kLanes;
     }
-    return {horizontal.total(), vertical.total(), diagonal.total()};
+    return row_.energies<kScale>(ends, settings_.width_bits);
   }
 
  private:
@@ -276,6 +271,7 @@ class WideMasking {
   }
 
   MaskRings<int32_t, Own> rings_;
+  MaskedRow row_;
   MaskSettings settings_;
 };
 

@@ -39,8 +39,8 @@ HWY_INLINE V32 filter_down(bool high, const V16 (&rows)[4], int upper, V32 start
                       start);
 }
 
-HWY_INLINE V32 filter_along(bool high, const int16_t* inputs, V32 start) {
-  return filter_pairs(high, Load(d16, inputs), LoadU(d16, inputs + 2), start);
+HWY_INLINE V32 filter_along(bool high, const V16 (&inputs)[2], V32 start) {
+  return filter_pairs(high, inputs[0], inputs[1], start);
 }
 
 // The high plane's share of a value, in the upper half of its lane.
@@ -74,11 +74,12 @@ class Wavelet {
     }
     for (int row = 0; row < 2 * kPlanes; ++row)
       fold_row(scratch[row], tapped(geometry_.x), geometry_.x.input);
-    if (kScale < kScales - 1) filter_row<false, false>(scratch, y);
-    if (!details) return;
-    filter_row<false, true>(scratch, y);
-    filter_row<true, false>(scratch, y);
-    filter_row<true, true>(scratch, y);
+    if (details) {
+      filter_row<false, true>(scratch, y);
+      filter_row<true, true>(scratch, y);
+    } else if (kScale < kScales - 1) {
+      filter_row<false, false>(scratch, y);
+    }
   }
 
   // Of the last row made, from the column left of the core.
@@ -157,43 +158,60 @@ class Wavelet {
   }
 
   // At scale 0 the result is in the upper half of each lane.
-  static HWY_INLINE V32 filter_planes(bool high, const int16_t* low_plane, const int16_t* high_plane) {
+  static HWY_INLINE V32 filter_planes(bool high, const V16 (&planes)[kPlanes][2]) {
     constexpr int kShift = row_shift(kScale);
-    const V32 low_sum = filter_along(high, low_plane, Set(d32, 1 << (kShift - 1)));
+    const V32 low_sum = filter_along(high, planes[0], Set(d32, 1 << (kShift - 1)));
     if constexpr (kScale == 0) {
       return low_sum;
     } else if constexpr (kShift == 16) {
-      return filter_along(high, high_plane, ShiftRight<16>(low_sum));
+      return filter_along(high, planes[1], ShiftRight<16>(low_sum));
     } else {
-      const V32 high_sum = filter_along(high, high_plane, Zero(d32));
+      const V32 high_sum = filter_along(high, planes[1], Zero(d32));
       return Add(Add(high_sum, high_sum), ShiftRight<15>(low_sum));
     }
   }
 
-  template <bool kHighDown, bool kHighAlong>
+  // Makes the band that is low along the rows and, with kDetails, the one that is high from the same loads.
+  template <bool kHighDown, bool kDetails>
   HWY_INLINE void filter_row(const Rows<int16_t>& scratch, int y) {
-    constexpr int kBand = int{kHighDown} + 2 * int{kHighAlong} - 1;  // -1 is the approximation
-    const int16_t* low_plane = scratch[kHighDown];
-    const int16_t* high_plane = scratch[2 + kHighDown];
-    Coefficient<kScale>* band = details_[std::max(kBand, 0)];
-    int16_t* next_low = kBand < 0 ? approximation_[y & 3] : nullptr;
-    int16_t* next_high = kBand < 0 ? approximation_[4 * (kPlanes - 1) + (y & 3)] : nullptr;
+    constexpr bool kApproximation = !kHighDown && kScale < kScales - 1;
+    const int16_t* from[2] = {scratch[kHighDown], scratch[2 + kHighDown]};
+    const auto bands = details_.bands();
+    int16_t* next_low = kApproximation ? approximation_[y & 3] : nullptr;
+    int16_t* next_high = kApproximation ? approximation_[4 * (kPlanes - 1) + (y & 3)] : nullptr;
     const int count = geometry_.x.needed.size();
     for (int x = 0; x < count; x += 2 * kLanes) {
-      const V32 left = filter_planes(kHighAlong, low_plane + 2 * x, high_plane + 2 * x);
-      const V32 right =
-          filter_planes(kHighAlong, low_plane + 2 * (x + kLanes), high_plane + 2 * (x + kLanes));
-      if constexpr (kScale == 0) {
-        Store(ConcatOdd(d16, BitCast(d16, right), BitCast(d16, left)), d16,
-              (kBand < 0 ? next_low : band) + x);
-      } else if constexpr (kBand >= 0) {
-        Store(left, d32, band + x);
-        Store(right, d32, band + x + kLanes);
-      } else {
-        Store(ConcatEven(d16, BitCast(d16, right), BitCast(d16, left)), d16, next_low + x);
-        Store(ConcatOdd(d16, BitCast(d16, carry_to_high(right)), BitCast(d16, carry_to_high(left))), d16,
+      V32 low[2];
+      V32 high[2];
+      UNROLL
+      for (int right = 0; right < 2; ++right) {
+        V16 planes[kPlanes][2];
+        UNROLL
+        for (int i = 0; i < 2 * kPlanes; ++i) {
+          planes[i / 2][i % 2] = held(LoadU(d16, from[i / 2] + 2 * (x + right * kLanes + i % 2)));
+        }
+        low[right] = filter_planes(false, planes);
+        high[right] = filter_planes(true, planes);
+      }
+      if constexpr (kDetails) store_band(high, bands[kHighDown ? 2 : 1] + x);
+      if constexpr (kHighDown) {
+        store_band(low, bands[0] + x);
+      } else if constexpr (kScale == 0) {
+        store_band(low, next_low + x);
+      } else if constexpr (kApproximation) {
+        Store(ConcatEven(d16, BitCast(d16, low[1]), BitCast(d16, low[0])), d16, next_low + x);
+        Store(ConcatOdd(d16, BitCast(d16, carry_to_high(low[1])), BitCast(d16, carry_to_high(low[0]))), d16,
               next_high + x);
       }
+    }
+  }
+
+  static HWY_INLINE void store_band(const V32 (&values)[2], Coefficient<kScale>* to) {
+    if constexpr (kScale == 0) {
+      Store(ConcatOdd(d16, BitCast(d16, values[1]), BitCast(d16, values[0])), d16, to);
+    } else {
+      Store(values[0], d32, to);
+      Store(values[1], d32, to + kLanes);
     }
   }
 
