@@ -1,1 +1,1 @@
-lockstep_test(motion SOURCES motion_test.cc USES lockstep_test_support)
+lockstep_test(motion SOURCES motion_test.cc USES lockstep_parity lockstep_test_support)

@@ -1,6 +1,9 @@
 // Flat frames make the motion equal to the step between their greys, so the series can be worked out by hand.
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
+#include "parity/outcome.h"
 #include "support/scoring.h"
 
 namespace lockstep::test {
@@ -58,6 +61,22 @@ TEST(Motion, TheBorderDoesNotRepeatTheEdge) {
                            flat_picture(format, 0)};
   const ScoreTable table = score_pictures("motion", {}, frames, frames);
   EXPECT_EQ(values_of(table, "integer_motion2").at(1), (26283 + 15941 + 3557) / 256.0 / 8);
+}
+
+// The vector code's tiles are 512 wide, so these mirror columns of one tile into the next.
+TEST(Motion, IsExactWhereAFrameEndsNearATile) {
+  const Metric& motion = **std::ranges::find(all_metrics(), "motion", &Metric::name);
+  for (int width = 510; width <= 515; ++width) {
+    for (const int depth : {8, 15, 16}) {
+      const parity::Clip clip = parity::make_clip(parity::Content::kExtremes, {width, width - 504, depth}, 2);
+      const parity::Outcome plain = parity::score(motion, {}, clip, {});
+      ASSERT_FALSE(plain.sums.empty());
+      for (const parity::Unit& unit : parity::simd_units()) {
+        EXPECT_TRUE(parity::score(motion, {}, clip, unit).sums == plain.sums)
+            << unit.name() << ", " << clip.name;
+      }
+    }
+  }
 }
 
 TEST(Motion, RefusesTinyFrames) {

@@ -1,6 +1,7 @@
 // The scores, keys and refusals of `vif`.
 #include <gmock/gmock.h>
 
+#include "support/scoring.h"
 #include "vif/pattern.h"
 
 namespace lockstep::test {
@@ -55,6 +56,24 @@ TEST(Vif, DropsTheChromaOptionWithoutChroma) {
   EXPECT_THAT(
       keys_of(score("vif", {{"enable_chroma", "true"}}, pattern_clip({91, 70, 8, Chroma::k400}))),
       ElementsAre("integer_vif_scale0", "integer_vif_scale1", "integer_vif_scale2", "integer_vif_scale3"));
+}
+
+// The vector code skips work in flat tiles, and makes up for it where a textured one follows.
+TEST(Vif, IsExactOnIslandsOfTexture) {
+  for (const int depth : {8, 10}) {
+    const auto islands = [&](bool distorted) {
+      return make_picture({900, 72, depth}, [&](int x, int y, int) {
+        return (x + y / 24 * 107) % 389 < 50 ? pattern_sample(x, y + 20, depth, distorted)
+                                             : 100 << (depth - 8);
+      });
+    };
+    const parity::Clip clip{"islands", {islands(false)}, {islands(true)}};
+    const parity::Outcome plain = score("vif", {}, clip);
+    ASSERT_FALSE(plain.sums.empty());
+    for (const parity::Unit& unit : parity::simd_units()) {
+      EXPECT_TRUE(score("vif", {}, clip, unit).sums == plain.sums) << unit.name() << ", " << depth << " bits";
+    }
+  }
 }
 
 TEST(Vif, RefusesPlanesUnder16By16) {
