@@ -87,8 +87,10 @@ class BandReader {
     ahead_.start(source.plane, top + kBandHeight + kMargin, source.height, width_ * sizeof(Sample));
   }
 
-  HWY_NOINLINE void read(int block, Level& level) {
-    ahead_.fetch(kBandHeight * kTileWidth * sizeof(Sample));
+  // A quarter of a block's share of the next band. More at once would stall the processor.
+  HWY_INLINE void fetch_ahead() { ahead_.fetch(kBandHeight * kTileWidth * sizeof(Sample) / 4); }
+
+  HWY_NOINLINE void read(int block, Level& level) const {
     const int left = first_column(block);
     const int count = count_;
     const int shift = shift_;
