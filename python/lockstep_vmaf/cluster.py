@@ -1,0 +1,80 @@
+"""Starts a Ray that keeps to this machine, or joins a cluster."""
+
+import logging
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from unittest import mock
+from urllib.parse import urlsplit
+
+import ray
+from ray.exceptions import RayError
+
+from . import Error
+
+_KNOCK_SECONDS = 30
+_OBJECT_STORE_BYTES = 256 << 20  # only chunks pass through it
+
+
+@contextmanager
+def on_loopback() -> Iterator[None]:
+    """Nodes that start within this listen on loopback only, and contact no other host."""
+    # Despite its name, the first applies everywhere. Without it, Ray takes the address that routes to 8.8.8.8.
+    variables = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+    with (
+        mock.patch.dict(os.environ, variables),
+        mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # read when Ray was imported
+        # Even with the dashboard and statistics off, this server asks the clouds' metadata addresses where it is.
+        # No setting stops it. A Ray that renames it fails here, before anything starts.
+        mock.patch("ray._private.node.Node.start_api_server"),
+    ):
+        yield
+
+
+@contextmanager
+def connected(address: str | None, cpus: int | None = None) -> Iterator[bool]:
+    """Joins the cluster at `address`, or else starts a local Ray, and says whether it did.
+
+    A program that is connected already stays so.
+    """
+    if ray.is_initialized():
+        yield False
+        return
+    with on_loopback():  # a driver that joins a cluster takes its node's address all the same
+        try:
+            if address is None:
+                _start(cpus)
+            else:
+                _join(address)
+            yield address is None
+        finally:
+            ray.shutdown()
+
+
+def _start(cpus: int | None) -> None:
+    ray.init(
+        "local",
+        num_cpus=cpus,
+        resources={"TPU": 0},  # Ray would ask Google's metadata server about any that it finds
+        object_store_memory=_OBJECT_STORE_BYTES,
+        include_dashboard=False,
+        logging_level=logging.ERROR,
+    )
+
+
+def _join(address: str) -> None:
+    try:
+        if address != "auto":
+            _knock(address)
+        ray.init(address, logging_level=logging.ERROR)
+    except (OSError, ValueError, RuntimeError, RayError) as error:
+        raise Error(f"cannot join the cluster at {address!r}: {error}") from None
+
+
+def _knock(address: str) -> None:
+    """Ray would try a wrong address for many minutes."""
+    parts = urlsplit(address if "://" in address else f"//{address}")
+    if not parts.hostname or not parts.port:
+        raise ValueError("an address is HOST:PORT or auto")
+    socket.create_connection((parts.hostname, parts.port), _KNOCK_SECONDS).close()

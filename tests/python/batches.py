@@ -1,0 +1,52 @@
+"""What the tests of batches share. They start Ray only through lockstep_vmaf.cluster, which keeps it on loopback."""
+
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import lockstep_vmaf
+import pyarrow.parquet as pq
+import pytest
+from clips import command_log, logged_scores
+
+FLAGS = ["-m", "version=vmaf_estimate", "--feature", "psnr:enable_apsnr=true", "--feature", "motion:motion_five_frame_window=true"]
+
+
+@contextmanager
+def private_ray():
+    """Keeps Ray's files, its token among them, apart from those of a Ray that the developer runs."""
+    with (
+        tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder,  # a socket's path must be short
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("HOME", folder)
+        patch.setenv("RAY_TMPDIR", folder)
+        patch.setenv("PYTHONPATH", str(Path(lockstep_vmaf.__file__).absolute().parents[1]))
+        patch.setenv("RAY_worker_niceness", "0")  # these three are for a busy machine
+        patch.setenv("RAY_worker_register_timeout_seconds", "600")
+        patch.setenv("RAY_raylet_start_wait_time_s", "600")
+        patch.delenv("RAY_ADDRESS", raising=False)
+        yield
+
+
+def write_manifest(*distorted):
+    Path("pairs.csv").write_text("reference,distorted\n" + "".join(f"ref.y4m,{name}\n" for name in distorted))
+
+
+def pooled_rows():
+    return {Path(row["distorted"]).name: row for row in pq.read_table("out/pooled.parquet").to_pylist()}
+
+
+def assert_equals_single_run(distorted, flags=FLAGS):
+    row = pooled_rows()[distorted]
+    assert row["error"] is None
+    log = command_log("-r", row["reference"], "-d", row["distorted"], "--backend", "cpu", *flags)
+    frames = pq.read_table(Path("out", row["frames_file"])).to_pydict()
+    assert set(frames.pop("reference")) == {row["reference"]}
+    assert set(frames.pop("distorted")) == {row["distorted"]}
+    assert frames.pop("frame") == [frame["frameNum"] for frame in log["frames"]]
+    assert len(frames.pop("time")) == row["frames"] == len(log["frames"])
+    assert frames == logged_scores(log)
+    pooled = {f"{name}_{which}": value for name, values in log["pooled_metrics"].items() for which, value in values.items()}
+    expected = pooled | log["aggregate_metrics"]
+    assert {name: row[name] for name in expected} == expected

@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import pytest
+from lockstep_vmaf.manifest import ManifestError, read_manifest
+
+CLEAN = 'reference,distorted\nsrc/café.mkv,"a, b; c.mp4"\nsrc/café.mkv,/enc/Two.mp4\n'
+
+
+def read(folder, content):
+    (folder / "pairs.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_manifest(folder / "pairs.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.rstrip(),
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "\n\n,\n  ,,\n"),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("reference,distorted", '"REFERENCE", Distorted'),
+        CLEAN.replace("mkv,", "mkv\u00a0 ,  ").replace("\n", " \n "),
+        CLEAN.replace("src/", "./src/x/../"),
+        CLEAN.replace('"\n', '"\nReference,distorted\n'),
+        "Encodes of May, second try\n\n" + CLEAN,
+        'reference;distorted\nsrc/café.mkv;"a, b; c.mp4"\n;\nsrc/café.mkv;/enc/Two.mp4\n',
+        '\ufeffsep=;\r\nreference;distorted\r\nsrc/café.mkv;"a, b; c.mp4"\r\nsrc/café.mkv;/enc/Two.mp4\r\n',
+        "\tdistorted\treference\t\n1\ta, b; c.mp4\tsrc/café.mkv\tgood\n2\t/enc/Two.mp4\tsrc/café.mkv\n",
+    ],
+)
+def test_a_saved_manifest_reads_like_a_clean_one(tmp_path, text):
+    source = tmp_path / "src/café.mkv"
+    assert read(tmp_path, text) == ([(source, tmp_path / "a, b; c.mp4"), (source, Path("/enc/Two.mp4"))], [])
+
+
+def test_paths_start_at_the_manifest_wherever_one_stands(tmp_path, monkeypatch):
+    (tmp_path / "lists").mkdir()
+    (tmp_path / "lists/pairs.csv").write_text("reference,distorted,crf\n../a.y4m,~/b.mp4,23\n")
+    monkeypatch.setenv("HOME", "/home/me")
+    for folder, path in [(tmp_path, "lists/pairs.csv"), (tmp_path / "lists", "../lists/pairs.csv")]:
+        monkeypatch.chdir(folder)
+        assert read_manifest(path) == ([(tmp_path / "a.y4m", Path("/home/me/b.mp4"))], ["crf"])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", 'no row names the columns "reference" and "distorted"'),
+        ("a.y4m,b.y4m\n", "no row names the columns"),
+        ("reference,distorted\n,\n", "no pair below the header"),
+        ("reference,distorted,distorted\na,b,c\n", 'several columns are named "distorted"'),
+        (CLEAN + "\n,merged.mp4\n", 'line 5 has nothing in the column "reference"'),
+        (CLEAN + "a.y4m\n", 'line 4 has nothing in the column "distorted"'),
+        (CLEAN + "a.y4m,b, c.mp4\n", "line 4 has more cells than the header"),
+        (CLEAN + 'a,"b\nc,d\n', "line 4 .* is a quote left open"),
+        (CLEAN + "a,\x1b[2Jb\n", "line 4 has a line break or control character"),
+        (CLEAN + "a," + "b" * 200_000, "field larger than"),
+        (CLEAN.encode("cp1252"), 'not UTF-8 text; save it as "CSV UTF-8"'),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        ("reference,distorted\na,b\n".encode("utf-16-le"), "not UTF-8"),
+    ],
+    ids=lambda value: repr(value[-24:]),
+)
+def test_a_refusal_names_the_cause(tmp_path, content, cause):
+    with pytest.raises(ManifestError, match=f"pairs.csv.*{cause}"):
+        read(tmp_path, content)
