@@ -84,6 +84,9 @@ class Device : public std::enable_shared_from_this<Device> {
   virtual std::unique_ptr<Buffer> allocate(size_t bytes, Memory memory) = 0;
   virtual const Kernel& load(const KernelSet& set, std::string_view variant) = 0;
   virtual std::unique_ptr<Lane> make_lane() = 0;
+
+  // Whether it can load, and should be given, the variants with MATRIX=1.
+  virtual bool has_matrix_units() { return false; }
 };
 
 // Throws if the build has not compiled that variant.

@@ -30,6 +30,8 @@ class Resources {
     return device_.load(set, variant);
   }
 
+  bool has_matrix_units() const { return device_.has_matrix_units(); }
+
   // Holds anything when a frame starts.
   Region scratch(size_t bytes) { return reserve(Region::kScratch, bytes); }
   // Holds zeros when a frame starts.

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "core/dialect.h"
+#include "gpu/matrix_probe.h"
 #include "lockstep/error.h"
 #include "metal/emulation/emulated_device.h"
 #include "metal/emulation/fibers.h"
@@ -140,6 +141,28 @@ TEST_P(Emulation, MotionSeesChangeAtTheBordersAlone) {
     EXPECT_THAT(expect_cpu_scores(*metric, {}, make_clip(Content::kBorder, format, kFrames)).values,
                 testing::Contains(testing::Field(&parity::Value::value, testing::Gt(0))));
   }
+}
+
+TEST(MatrixUnits, TheirDefinitionPassesTheTrialThatDevicesGet) {
+  EXPECT_TRUE(gpu::matrix_units_agree(*open_emulation(32, true)));
+  EXPECT_FALSE(gpu::matrix_units_agree(*open_emulation(0, true))) << "this one runs no kernel";
+}
+
+// The sizes give blocks inside the picture and across each edge, and several groups each way.
+TEST(MatrixUnits, TheirVariantsEqualTheCpu) {
+  const Metric* metric = metric_named("vif");
+  if (metric == nullptr) GTEST_SKIP() << "this build has no vif";
+  const DeviceHandle device = open_emulation(32, true);
+  for (const Clip& clip :
+       {make_clip(Content::kScene, {501, 91, 8}, 1), make_clip(Content::kExtremes, {56, 41, 8}, 1),
+        make_clip(Content::kNoise, {17, 16, 8}, 1), make_clip(Content::kScene, {83, 50, 10}, 1),
+        make_clip(Content::kExtremes, {87, 85, 16}, 1)}) {
+    const Trial trial(*metric, {}, clip);
+    ASSERT_FALSE(trial.expected.values.empty()) << trial.expected.refusal << trial.expected.failure;
+    trial.expect_on(device);
+  }
+  EXPECT_THAT(kernels_not_run(*device),
+              testing::Not(testing::Contains(testing::MatchesRegex("metrics/.*MATRIX=1"))));
 }
 
 constexpr int kThreads = 128;

@@ -9,6 +9,7 @@
 
 #include "gpu/transfer.h"
 #include "kernels/vif_probe.h"
+#include "metrics/vif/log_steps.h"
 #include "metrics/vif/shortcuts.h"
 #include "support/devices.h"
 #include "vif/hard_values.h"
@@ -20,7 +21,7 @@ using namespace kernels::vif_probe;
 
 constexpr int kLimits = kGainLimits.size();
 using Input = std::array<int32_t, kInputs>;
-using Probed = std::array<int32_t, kFirstCap + kLimits>;
+using Probed = std::array<int32_t, kFirstLimited + kLimits>;
 
 class VifKernelValues : public DeviceTest {
  protected:
@@ -28,7 +29,7 @@ class VifKernelValues : public DeviceTest {
     std::array<vif::SignalCap, kLimits> caps{};
     std::ranges::transform(kGainLimits, caps.begin(), vif::SignalCap::of);
     const auto caps_buffer = gpu::upload(*device(), std::as_bytes(std::span(caps)));
-    const auto table = gpu::upload(*device(), std::as_bytes(vif::log_table()));
+    const auto table = gpu::upload(*device(), std::as_bytes(vif::log_steps()));
     const gpu::Groups groups{static_cast<int>(inputs.size()) / (kProbeThreads * kRun)};
     return run_kernels<Probed>(inputs, inputs.size(), [&](gpu::Encoder& encoder, Address in, Address out) {
       encoder.dispatch(0, device()->load(kSet, ""), groups,
@@ -60,17 +61,20 @@ TEST_P(VifKernelValues, GainIsExactWhereTheShortcutAloneIsNot) {
   const std::vector<Probed> probed = probe_hard_moments();
   int rescued_signals = 0;
   int rescued_noises = 0;
+  int settled_closely = 0;
   for (size_t i = 0; i < probed.size(); ++i) {
     const vif::Channel plain = vif::plain_channel(hard_moments()[i], std::numeric_limits<double>::infinity());
     ASSERT_EQ(probed[i][kSignal], plain.signal) << hard_moments()[i];
     ASSERT_EQ(probed[i][kExactSignal], plain.signal) << hard_moments()[i];
-    ASSERT_EQ(probed[i][kUnexplained] + vif::kNoise, plain.noise) << hard_moments()[i];
-    ASSERT_EQ(probed[i][kExactUnexplained] + vif::kNoise, plain.noise) << hard_moments()[i];
-    rescued_signals += probed[i][kQuickSignal] != probed[i][kSignal] ? 1 : 0;
-    rescued_noises += probed[i][kQuickUnexplained] != probed[i][kUnexplained] ? 1 : 0;
+    ASSERT_EQ(probed[i][kSplitNoise], plain.noise) << hard_moments()[i];
+    ASSERT_EQ(probed[i][kExactNoise], plain.noise) << hard_moments()[i];
+    rescued_signals += probed[i][kCloseSignal] != probed[i][kSignal] ? 1 : 0;
+    rescued_noises += probed[i][kCloseNoise] != probed[i][kSplitNoise] ? 1 : 0;
+    settled_closely += probed[i][kQuickSignal] != probed[i][kCloseSignal] ? 1 : 0;
   }
   EXPECT_GT(rescued_signals, 1000);
   EXPECT_GT(rescued_noises, 1000);
+  EXPECT_GT(settled_closely, 1000);
 }
 
 TEST_P(VifKernelValues, CapsEqualGainLimits) {
@@ -80,7 +84,7 @@ TEST_P(VifKernelValues, CapsEqualGainLimits) {
     const vif::Moments& moments = hard_moments()[i];
     for (int limit = 0; limit < kLimits; ++limit) {
       const int32_t signal = vif::plain_channel(moments, kGainLimits[limit]).signal;
-      ASSERT_EQ(std::min(probed[i][kSignal], probed[i][kFirstCap + limit]), signal)
+      ASSERT_EQ(probed[i][kFirstLimited + limit], signal)
           << moments << " with a limit of " << kGainLimits[limit];
       const double square = kGainLimits[limit] * kGainLimits[limit];
       rounded_up_to_whole += std::fma(square, moments.reference_variance, -signal) < 0 ? 1 : 0;

@@ -60,6 +60,7 @@ class Context {
   using Event = CUevent;
 
   static constexpr const char* kBackend = "cuda";
+  static constexpr bool kHasMatrixUnits = true;  // every GPU from compute capability 7.5 on
   static constexpr auto kIsIntegrated = CU_DEVICE_ATTRIBUTE_INTEGRATED;
   static constexpr auto kLaunchBound = CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
   static constexpr unsigned kStreamNonBlocking = CU_STREAM_NON_BLOCKING;

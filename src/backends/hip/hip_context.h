@@ -57,6 +57,7 @@ class Context {
   using Event = hipEvent_t;
 
   static constexpr const char* kBackend = "hip";
+  static constexpr bool kHasMatrixUnits = false;
   static constexpr auto kIsIntegrated = hipDeviceAttributeIntegrated;
   static constexpr auto kLaunchBound = HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
   static constexpr unsigned kStreamNonBlocking = hipStreamNonBlocking;

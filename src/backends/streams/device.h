@@ -110,6 +110,8 @@ class Device final : public gpu::Device {
                                        upload_stream_.get());
   }
 
+  bool has_matrix_units() override { return Api::kHasMatrixUnits; }
+
  private:
   Api context_;
   DeviceInfo info_;

@@ -59,6 +59,12 @@ float fused(float a, float b, float c) {
   return result;
 }
 
+#ifdef MATRIX
+#if MATRIX
+#include "backends/vulkan/matrix_units.inc"
+#endif
+#endif
+
 #define KERNEL_BEGIN \
   layout(push_constant, scalar) uniform Push { Params p; };
 

@@ -13,6 +13,7 @@ namespace lockstep::vulkan {
 #define LOCKSTEP_VULKAN_INSTANCE_FUNCTIONS(X) \
   X(vkCreateDevice)                           \
   X(vkDestroyInstance)                        \
+  X(vkEnumerateDeviceExtensionProperties)     \
   X(vkEnumeratePhysicalDevices)               \
   X(vkGetDeviceProcAddr)                      \
   X(vkGetPhysicalDeviceFeatures2)             \

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/vulkan/matrix_units.h"
 #include "backends/vulkan/vulkan_device.h"
 #include "core/fail.h"
 
@@ -129,9 +130,18 @@ void check_abilities(const Instance& instance, const Candidate& device) {
   require(limits.maxComputeSharedMemorySize >= kGroupMemory, "32 KB of group memory");
 }
 
-VkDevice create_device(const Instance& instance, const Candidate& device) {
+VkDevice create_device(const Instance& instance, const Candidate& device, bool with_matrices) {
   FeatureChain enabled;
   for (const auto& [name, flag] : enabled.needed()) *flag = VK_TRUE;
+  const char* const extension = VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME;
+  VkPhysicalDeviceCooperativeMatrixFeaturesNV matrices{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_NV,
+      .cooperativeMatrix = VK_TRUE};
+  if (with_matrices) {
+    enabled.v12.pNext = &matrices;
+    enabled.v12.shaderInt8 = VK_TRUE;
+    enabled.v12.vulkanMemoryModel = VK_TRUE;
+  }
   const std::vector<float> priorities(device.queues.count, 0.5F);
   const VkDeviceQueueCreateInfo queues{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                        .queueFamilyIndex = device.queues.family,
@@ -140,7 +150,9 @@ VkDevice create_device(const Instance& instance, const Candidate& device) {
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &enabled.all,
                                 .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queues};
+                                .pQueueCreateInfos = &queues,
+                                .enabledExtensionCount = with_matrices ? 1U : 0U,
+                                .ppEnabledExtensionNames = &extension};
   VkDevice handle = VK_NULL_HANDLE;
   check(instance.vkCreateDevice(device.handle, &info, nullptr, &handle),
         fmt::format("open {}", device.info.name));
@@ -153,9 +165,12 @@ DeviceHandle open_own(int index, bool validate) {
   gpu::check_device_index("vulkan", index, candidates.size());
   const Candidate& chosen = candidates[index];
   check_abilities(*instance, chosen);
-  VkDevice device = create_device(*instance, chosen);
-  return std::make_shared<VulkanDevice>(std::move(instance), chosen.handle, device, chosen.queues,
-                                        chosen.info);
+  const bool with_matrices = offers_matrix_units(*instance, chosen.handle);
+  VkDevice handle = create_device(*instance, chosen, with_matrices);
+  auto device =
+      std::make_shared<VulkanDevice>(std::move(instance), chosen.handle, handle, chosen.queues, chosen.info);
+  if (with_matrices) device->allow_matrix_units();
+  return device;
 }
 
 void check_arguments(const SharedDevice& shared) {

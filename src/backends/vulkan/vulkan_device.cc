@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/fail.h"
+#include "gpu/matrix_probe.h"
 
 namespace lockstep::vulkan {
 
@@ -119,6 +120,12 @@ const gpu::Kernel& VulkanDevice::load(const gpu::KernelSet& set, std::string_vie
   kernel.pipeline = {api_, api_.vkDestroyPipeline, pipeline};
   kernel.params_bytes = static_cast<uint32_t>(set.params_bytes);
   return kernels_.emplace(&image, std::move(kernel)).first->second;
+}
+
+bool VulkanDevice::has_matrix_units() {
+  std::call_once(matrix_units_tried_,
+                 [&] { matrix_units_allowed_ = matrix_units_allowed_ && gpu::matrix_units_agree(*this); });
+  return matrix_units_allowed_;
 }
 
 uint64_t VulkanDevice::submit_uploads(VkCommandBuffer commands, const TimelinePoints& waits,

@@ -45,10 +45,14 @@ class VulkanDevice final : public gpu::Device {
   void borrow_queue(const SharedDevice& shared);
   SharedDevice share();
 
+  // For a device that was made with cooperative matrices, before any other use.
+  void allow_matrix_units() { matrix_units_allowed_ = true; }
+
   const DeviceInfo& info() const override { return info_; }
   std::unique_ptr<gpu::Buffer> allocate(size_t bytes, gpu::Memory memory) override;
   const gpu::Kernel& load(const gpu::KernelSet& set, std::string_view variant) override;
   std::unique_ptr<gpu::Lane> make_lane() override;
+  bool has_matrix_units() override;
 
   const DeviceApi& api() const { return api_; }
   const VkPhysicalDeviceMemoryProperties& memory_types() const { return memory_types_; }
@@ -101,6 +105,8 @@ class VulkanDevice final : public gpu::Device {
   std::atomic<uint64_t> bytes_to_host_ = 0;
   Owned<VkDescriptorSetLayout> image_set_layout_;
   Owned<VkPipelineLayout> pipeline_layout_;
+  bool matrix_units_allowed_ = false;
+  std::once_flag matrix_units_tried_;
   std::mutex kernels_mutex_;
   std::map<const gpu::KernelImage*, VulkanKernel> kernels_;
 };

@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "core/arithmetic.h"
+#include "gpu/filter/tiling.h"
 #include "kernels/vif.h"
+#include "metrics/vif/log_steps.h"
 #include "metrics/vif/shortcuts.h"
 #include "metrics/vif/vif.h"
 
@@ -19,10 +21,14 @@ namespace {
 using namespace kernels::vif;
 
 // Tall groups repeat fewer rows of margin, and short ones keep the device busy on the small levels.
-constexpr std::array<int, kScales> kGroupRows{40, 16, 8, 8};
+constexpr std::array<int, kScales> kGroupRows{40, 16, 16, 16};
+
+// On matrix units, from which only the first scale gains: the later ones have too few taps.
+constexpr int kGroupColumns = 480;
 
 // A pixel has under 15 bits of information, and a group adds them up in 32-bit words.
-static_assert(int64_t{kGroupRows[0]} * kThreads * 15 * kLogUnit <= UINT32_MAX);
+static_assert(int64_t{std::max(kGroupRows[0] * kColumnThreads, kGroupColumns* kBandHeight)} * 15 * kLogUnit <=
+              UINT32_MAX);
 
 class Program final : public GpuProgram<Measure> {
  public:
@@ -32,14 +38,22 @@ class Program final : public GpuProgram<Measure> {
         height_(job.format.plane_height(job.shared.plane)),
         limits_(static_cast<int>(job.variants.size())),
         limit_groups_(divide_up(limits_, kMaxLimits)),
-        log_table_(resources.constants(std::as_bytes(log_table()))),
+        log_steps_(resources.constants(std::as_bytes(log_steps()))),
         sums_(resources.results(first_sum(job.others, 0, 0) * sizeof(int64_t))) {
     std::vector<SignalCap> caps;
+    caps.reserve(job.variants.size());
     for (const Measure::Variant& variant : job.variants) caps.push_back(SignalCap::of(variant.gain_limit));
     caps_ = resources.constants(std::as_bytes(std::span(caps)));
     for (int scale = 0; scale < kScales; ++scale) {
       const int depth = scale == 0 && job.format.depth == 8 ? 8 : 16;
-      kernels_[scale] = &resources.kernel(kSet, fmt::format("SCALE={} DEPTH={}", scale, depth));
+      const bool on_matrices = scale == 0 && job.shared.first_scale == 0 && resources.has_matrix_units();
+      kernels_[scale] =
+          &resources.kernel(kSet, fmt::format("SCALE={} DEPTH={} MATRIX={:d}", scale, depth, on_matrices));
+      const int width = width_ >> scale;
+      const int height = height_ >> scale;
+      tilings_[scale] = on_matrices
+                            ? gpu::filter::on_matrices(width, height, kGroupColumns)
+                            : gpu::filter::in_columns(width, height, radius_of(scale), kGroupRows[scale]);
       if (scale > 0) levels_[scale] = resources.scratch(job.others * level_bytes(scale));
     }
   }
@@ -60,9 +74,10 @@ class Program final : public GpuProgram<Measure> {
       for (int limit = 0; limit < limits_; ++limit) {
         for (int scale = job_.shared.first_scale; scale < kScales; ++scale) {
           const auto found = all.subspan(first_sum(other, limit / kMaxLimits, scale), kSums);
+          const int64_t pixels = int64_t{width_ >> scale} * (height_ >> scale);
           sums[job_.slot(other, limit)][scale] = {.source = found[kSourceSum],
                                                   .kept = found[kFirstKeptSum + limit % kMaxLimits],
-                                                  .flat_pixels = found[kFlatPixelsSum],
+                                                  .flat_pixels = pixels - found[kTexturedPixelsSum],
                                                   .flat_variance = found[kFlatVarianceSum]};
         }
       }
@@ -74,7 +89,8 @@ class Program final : public GpuProgram<Measure> {
     return ((other * limit_groups_ + limit_group) * kScales + scale) * kSums;
   }
 
-  size_t level_bytes(int scale) const { return sizeof(uint32_t) * (width_ >> scale) * (height_ >> scale); }
+  int level_pitch(int scale) const { return gpu::filter::level_pitch(width_ >> scale); }
+  size_t level_bytes(int scale) const { return static_cast<size_t>(level_pitch(scale)) * (height_ >> scale); }
 
   void encode_scale(int scale, size_t other, const gpu::PlaneView& reference, const gpu::PlaneView& distorted,
                     gpu::Encoder& encoder) const {
@@ -82,22 +98,22 @@ class Program final : public GpuProgram<Measure> {
     const bool measured = scale >= job_.shared.first_scale;
     for (int group = 0; group < (measured ? limit_groups_ : 1); ++group) {
       const int first_limit = group * kMaxLimits;
-      const Params params{.reference = scale == 0 ? reference.data : level(scale),
-                          .distorted = distorted.data,
-                          .next_level = group == 0 && scale + 1 < kScales ? level(scale + 1) : 0,
-                          .log_table = encoder.address(log_table_),
+      const FilterPictures pictures{.first = scale == 0 ? reference.data : level(scale),
+                                    .second = distorted.data,
+                                    .halved = group == 0 && scale + 1 < kScales ? level(scale + 1) : 0,
+                                    .width = width_ >> scale,
+                                    .height = height_ >> scale,
+                                    .first_pitch = scale == 0 ? reference.pitch : level_pitch(scale),
+                                    .second_pitch = distorted.pitch,
+                                    .halved_pitch = level_pitch(scale + 1),
+                                    .sample_shift = 16 - job_.format.depth,
+                                    .walk = tilings_[scale].walk};
+      const Params params{.pictures = pictures,
+                          .log_steps = encoder.address(log_steps_),
                           .caps = encoder.address(caps_) + first_limit * sizeof(SignalCap),
                           .sums = encoder.address(sums_) + first_sum(other, group, scale) * sizeof(int64_t),
-                          .width = width_ >> scale,
-                          .height = height_ >> scale,
-                          .reference_pitch = reference.pitch,
-                          .distorted_pitch = distorted.pitch,
-                          .sample_shift = 16 - job_.format.depth,
-                          .group_rows = kGroupRows[scale],
                           .limits = measured ? std::min(limits_ - first_limit, kMaxLimits) : 0};
-      const gpu::Groups groups{divide_up(params.width, STRIP_WIDTH(radius_of(scale))),
-                               divide_up(params.height, params.group_rows)};
-      encoder.dispatch(scale, *kernels_[scale], groups, params);
+      encoder.dispatch(scale, *kernels_[scale], tilings_[scale].groups, params);
     }
   }
 
@@ -106,11 +122,12 @@ class Program final : public GpuProgram<Measure> {
   int height_;
   int limits_;
   int limit_groups_;
-  gpu::Region log_table_;
+  gpu::Region log_steps_;
   gpu::Region sums_;
   gpu::Region caps_;
   std::array<gpu::Region, kScales> levels_;  // of every distorted picture; the input is not among them
   std::array<const gpu::Kernel*, kScales> kernels_{};
+  std::array<gpu::filter::Tiling, kScales> tilings_{};
 };
 
 }  // namespace

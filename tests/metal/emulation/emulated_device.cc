@@ -81,11 +81,15 @@ class EmulatedLane final : public gpu::Lane {
 
 class EmulatedDevice final : public gpu::Device {
  public:
-  explicit EmulatedDevice(int subgroup_width)
+  EmulatedDevice(int subgroup_width, bool has_matrix_units)
       : subgroup_width_(subgroup_width),
+        has_matrix_units_(has_matrix_units),
         info_{"metal", 0, fmt::format("emulation with subgroups of {}", subgroup_width),
               DeviceKind::kSoftware} {
-    for (const HostKernel& compiled : host_kernels()) kernels_.emplace_back(compiled);
+    for (const HostKernel& compiled : host_kernels()) {
+      if (has_matrix_units || !std::string_view(compiled.variant).ends_with("MATRIX=1"))
+        kernels_.emplace_back(compiled);
+    }
   }
 
   const DeviceInfo& info() const override { return info_; }
@@ -103,10 +107,13 @@ class EmulatedDevice final : public gpu::Device {
 
   std::unique_ptr<gpu::Lane> make_lane() override { return std::make_unique<EmulatedLane>(subgroup_width_); }
 
+  bool has_matrix_units() override { return has_matrix_units_; }
+
   const std::deque<EmulatedKernel>& kernels() const { return kernels_; }
 
  private:
   int subgroup_width_;
+  bool has_matrix_units_;
   DeviceInfo info_;
   std::deque<EmulatedKernel> kernels_;
 };
@@ -118,7 +125,9 @@ bool list_host_kernel(const HostKernel& kernel) {
   return true;
 }
 
-DeviceHandle open_emulation(int subgroup_width) { return std::make_shared<EmulatedDevice>(subgroup_width); }
+DeviceHandle open_emulation(int subgroup_width, bool has_matrix_units) {
+  return std::make_shared<EmulatedDevice>(subgroup_width, has_matrix_units);
+}
 
 std::set<std::string> kernels_not_run(const gpu::Device& emulation) {
   std::set<std::string> names;

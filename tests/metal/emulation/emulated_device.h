@@ -8,13 +8,14 @@
 
 namespace lockstep::test {
 
-// Its addresses are the host's.
-DeviceHandle open_emulation(int subgroup_width);
+// Its addresses are the host's. Its matrix units are the definition in gpu/matrix.kernel.
+DeviceHandle open_emulation(int subgroup_width, bool has_matrix_units = false);
 
 // One that notes which kernels are dispatched, and runs none.
 inline DeviceHandle open_rehearsal() { return open_emulation(0); }
 
-// The variants, as "metrics/psnr/psnr WIDE=0", that no submission to this emulation has run yet.
+// The variants, as "metrics/psnr/psnr WIDE=0", that this emulation has and that no submission to it has run
+// yet.
 std::set<std::string> kernels_not_run(const gpu::Device& emulation);
 
 }  // namespace lockstep::test

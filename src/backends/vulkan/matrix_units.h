@@ -1,0 +1,12 @@
+// Cooperative matrices, through NVIDIA's extension: Debian 12's glslc does not know Khronos's.
+#pragma once
+
+#include "backends/vulkan/vulkan_api.h"
+
+namespace lockstep::vulkan {
+
+// Whether the device has the product that gpu/matrix.kernel needs. Vulkan does not say which thread holds
+// which element, so that still takes a trial.
+bool offers_matrix_units(const Instance& instance, VkPhysicalDevice device);
+
+}  // namespace lockstep::vulkan
