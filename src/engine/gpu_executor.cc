@@ -17,7 +17,7 @@ using gpu::Region;
 
 constexpr int64_t kSubmissionsInFlight = 4;
 constexpr size_t kScratchInFlight = size_t{2} << 30;
-constexpr int64_t kSamplesPerSubmission = int64_t{4} * 1920 * 1088;
+constexpr int64_t kSamplesPerSubmission = int64_t{8} * 1920 * 1088;
 constexpr int64_t kMaxFramesPerSubmission = 8;
 
 // A metric that keeps whole planes of floats gets fewer frames in flight, so that it fits a small GPU.
