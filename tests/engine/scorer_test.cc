@@ -121,6 +121,15 @@ size_t pictures_needed_for_a_long_stream(const DeviceHandle& device) {
 
 TEST(Scorer, HoldsFewPictures) { EXPECT_LE(pictures_needed_for_a_long_stream(nullptr), 6U); }
 
+// It holds no device meanwhile, which would keep the driver loaded.
+TEST(Scorer, VulkanMayBeOpenedAgainAndAgain) {
+  if (probe_backend("vulkan").devices.empty()) GTEST_SKIP() << "there is no Vulkan device";
+  const ScoreTable expected = score_scene(plan_of({"psnr"}));
+  for (int i = 0; i < 20; ++i) {
+    expect_same_scores(score_scene(plan_of({"psnr"}, {.device = open_device("vulkan")})), expected);
+  }
+}
+
 class ScorerOnDevice : public DeviceTest {};
 LOCKSTEP_TEST_ON_DEVICES(ScorerOnDevice);
 

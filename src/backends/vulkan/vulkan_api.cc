@@ -1,5 +1,7 @@
 #include "backends/vulkan/vulkan_api.h"
 
+#include <atomic>
+
 #include "core/fail.h"
 #include "gpu/driver_library.h"
 
@@ -60,6 +62,14 @@ Instance::Instance(bool validate) : owned(true), find(system_loader()) {
 Instance::Instance(VkInstance borrowed, PFN_vkGetInstanceProcAddr loader)
     : owned(false), find(loader != nullptr ? loader : system_loader()), handle(borrowed) {
   bind_functions();
+}
+
+// The loader unloads the drivers with the last instance, and NVIDIA's fails after a dozen reloads. So one is
+// never destroyed.
+Instance::~Instance() {
+  static std::atomic<VkInstance> kept;
+  VkInstance none = VK_NULL_HANDLE;
+  if (owned && !kept.compare_exchange_strong(none, handle)) vkDestroyInstance(handle, nullptr);
 }
 
 void Instance::bind_functions() {

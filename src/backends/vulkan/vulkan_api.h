@@ -78,9 +78,7 @@ struct Instance {
   explicit Instance(bool validate = false);
   // Borrows it. A null loader stands for the system's.
   Instance(VkInstance borrowed, PFN_vkGetInstanceProcAddr loader);
-  ~Instance() {
-    if (owned) vkDestroyInstance(handle, nullptr);
-  }
+  ~Instance();
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
 
