@@ -97,7 +97,7 @@ bool Inputs::pair_alike(size_t one, size_t other) {
 const Inputs::Forecast& Inputs::forecast(size_t index) {
   auto& [video, voice, match, forecast] = renditions_.at(index);
   if (forecast) return *forecast;
-  if (settings_.align) return forecast.emplace();
+  if (settings_.align) return forecast.emplace(Forecast());
   const std::optional<Clock> clock =
       clock_for(converted(reference(), match.reference), converted(video.info, match.distorted), settings_);
   const bool automatic = settings_.pairing == Pairing::kAuto;
