@@ -214,7 +214,7 @@ TEST_P(SyclApi, AModelScoresHostPicturesOnTheDevice) {
   char* text = nullptr;
   ASSERT_EQ(vmaf_sycl_profiling_get_string(state, &text), 0);
   const std::unique_ptr<char, void (*)(void*)> profile(text, std::free);
-  EXPECT_THAT(text, testing::ContainsRegex("\nvif SCALE=0 DEPTH=8 +3 "));
+  EXPECT_THAT(text, testing::ContainsRegex("\nvif SCALE=0 DEPTH=8 MATRIX=0 +3 "));
 
   vmaf_sycl_profiling_disable(state);
   start(false, 8);
