@@ -19,7 +19,7 @@ struct ScorerSettings {
 
   // A GPU is kept busy by several submissions of several frames each. 0 picks what suits the frame size.
   unsigned frames_per_submission = 0;
-  unsigned submissions_in_flight = 0;
+  unsigned submissions_in_flight = 0;  // fewer are used if their scratch memory would pass 2 GiB
 
   // Sees the raw sums of each frame, in order. For integer metrics they do not depend on where they were
   // made.

@@ -15,7 +15,7 @@ namespace {
 
 using gpu::Region;
 
-constexpr int64_t kSubmissionsInFlight = 4;
+constexpr int64_t kSubmissionsInFlight = 6;
 constexpr size_t kScratchInFlight = size_t{2} << 30;
 constexpr int64_t kSamplesPerSubmission = int64_t{8} * 1920 * 1088;
 constexpr int64_t kMaxFramesPerSubmission = 8;
@@ -25,18 +25,21 @@ int64_t frames_that_fit(const gpu::Resources& resources) {
   return static_cast<int64_t>(kScratchInFlight / (resources.bytes(Region::kScratch) + 1));
 }
 
+int64_t most_submissions(const ScorerSettings& settings) {
+  return settings.submissions_in_flight > 0 ? settings.submissions_in_flight : kSubmissionsInFlight;
+}
+
 size_t frames_per_submission(const Plan::Steps& steps, const ScorerSettings& settings,
                              const gpu::Resources& resources) {
   if (settings.frames_per_submission > 0) return settings.frames_per_submission;
   const int64_t samples = int64_t{steps.format.width} * steps.format.height * steps.distorted;
   return std::clamp(
-      std::min(kSamplesPerSubmission / samples, frames_that_fit(resources) / kSubmissionsInFlight),
+      std::min(kSamplesPerSubmission / samples, frames_that_fit(resources) / most_submissions(settings)),
       int64_t{1}, kMaxFramesPerSubmission);
 }
 
 size_t submissions_in_flight(const ScorerSettings& settings, const gpu::Resources& resources) {
-  if (settings.submissions_in_flight > 0) return settings.submissions_in_flight;
-  return std::clamp(frames_that_fit(resources), int64_t{1}, kSubmissionsInFlight);
+  return std::clamp(frames_that_fit(resources), int64_t{1}, most_submissions(settings));
 }
 
 std::vector<Pass::GpuRun> make_programs(const UnitWork& work, gpu::Resources& resources) {

@@ -5,6 +5,12 @@
 #include "engine/steps.h"
 
 namespace lockstep::job {
+namespace {
+
+// Reading is slower than the GPU, so more would only add pinned pictures, which are costly to allocate.
+constexpr unsigned kSubmissionsInFlight = 4;
+
+}  // namespace
 
 uint32_t first_pair(const Plan& plan, const Settings& settings) {
   const uint32_t start = settings.chunk_start.value_or(0);
@@ -25,6 +31,7 @@ GroupRun::GroupRun(std::span<Rendition> renditions, std::span<const size_t> memb
   }
   scorer_.emplace(plan_, tables,
                   ScorerSettings{.threads = threads,
+                                 .submissions_in_flight = kSubmissionsInFlight,
                                  .on_sums = [this](uint32_t frame,
                                                    std::span<const std::byte> sums) { on_sums(frame, sums); },
                                  .chunk_start = settings.chunk_start});

@@ -11,7 +11,7 @@
 namespace lockstep::vulkan {
 namespace {
 
-constexpr uint32_t kMaxQueues = 5;  // one for uploads, and one for each submission in flight
+constexpr uint32_t kMaxQueues = 5;  // one for uploads; the submissions in flight share the others
 constexpr uint32_t kGroupSize = 256;
 constexpr uint32_t kGroupMemory = 32768;
 
