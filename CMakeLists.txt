@@ -16,6 +16,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Compiler)
 include(Components)
 include(Kernels)
+include(Licences)
 
 add_subdirectory(src)
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)

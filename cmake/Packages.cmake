@@ -13,6 +13,7 @@ endif()
 install(FILES packaging/vmaf.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME vmaf)
 install(FILES README.md models/NOTICE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+lockstep_install_licences(${CMAKE_INSTALL_DOCDIR}/licences)
 
 set(CPACK_GENERATOR TGZ)
 if(EXISTS /etc/debian_version)

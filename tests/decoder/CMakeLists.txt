@@ -2,6 +2,7 @@
 find_package(Python3 QUIET COMPONENTS Interpreter)
 find_program(LOCKSTEP_FFMPEG_COMMAND ffmpeg)
 foreach(topic conversions damage ladders pairing)
+  add_custom_target(decoder_${topic}_test DEPENDS vmaf)
   add_test(NAME decoder_${topic} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
   set_tests_properties(decoder_${topic} PROPERTIES
     ENVIRONMENT "VMAF=$<TARGET_FILE:vmaf>;FFMPEG=${LOCKSTEP_FFMPEG_COMMAND}")

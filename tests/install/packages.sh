@@ -42,6 +42,7 @@ for prefix in "$PWD/tarball" "$PWD/deb/usr"; do
   expect "the score" "$(score "$prefix/bin/vmaf")" "$expected"
   grep -qF 'fail_below' "$prefix/share/man/man1/vmaf.1"
   grep -qF Netflix "$prefix/share/doc/lockstep/NOTICE"
+  grep -qF Lohmann "$prefix/share/doc/lockstep/licences/nlohmann-json3-dev"
   expect "a flag" "$(offers "$prefix" 'vmaf --subs' vmaf --subs)" --subsample
   expect "a subcommand" "$(offers "$prefix" 'vmaf par' vmaf par)" parity
   expect "a metric" "$(offers "$prefix" 'vmaf --feature motion_' --feature motion_)" motion_v2
