@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 #include "core/arithmetic.h"
 #include "core/dialect.h"
@@ -62,6 +63,8 @@ struct Launch {
 
 template <class M>
 class Program final : public GpuProgram<M> {
+  static_assert(std::is_same_v<typename M::Variant, NoVariant>, "there is one set of totals for each picture");
+
  public:
   using ToSums = typename M::Sums (*)(std::span<const int64_t> totals);
 
