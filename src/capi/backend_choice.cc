@@ -2,10 +2,10 @@
 
 #include <fmt/ranges.h>
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 
 #include "core/fail.h"
+#include "core/parse_exactly.h"
 #include "lockstep/self_check.h"
 
 namespace lockstep::capi {
@@ -44,9 +44,8 @@ void BackendChoice::parse(std::string_view text) {
   const bool is_gpu = std::ranges::count(backend_names(), backend_) > 0;
   bool is_valid = is_gpu || plain.empty() || plain == kCpu || plain == kAuto;
   if (is_gpu && colon != std::string::npos) {
-    const char* last = plain.data() + plain.size();
-    const auto [end, error] = std::from_chars(plain.data() + colon + 1, last, index_.emplace());
-    is_valid = error == std::errc() && end == last && index_ >= 0;
+    index_ = parse_exactly<int>(std::string_view(plain).substr(colon + 1)).value_or(-1);
+    is_valid = index_ >= 0;
   }
   if (!is_valid) {
     fail("VMAF_BACKEND must be cpu, auto or one of {}, which may name a device as in cuda:1; it is \"{}\"",

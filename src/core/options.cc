@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -10,24 +9,17 @@
 
 #include "core/fail.h"
 #include "core/nearest_name.h"
+#include "core/parse_exactly.h"
 
 namespace lockstep {
 namespace {
 
-template <class T>
-std::optional<T> parse_whole(std::string_view text) {
-  T value{};
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
-  return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
-}
-
 // libvmaf passes every number through a float and six digits, and scores depend on that.
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
-  const std::optional<double> value = parse_whole<double>(text);
+  const std::optional<double> value = parse_exactly<double>(text);
   if (!value || !(std::abs(*value) <= std::numeric_limits<float>::max())) return std::nullopt;
-  return parse_whole<double>(to_string(double{static_cast<float>(*value)}));
+  return parse_exactly<double>(to_string(double{static_cast<float>(*value)}));
 }
 
 std::optional<OptionValue> parse_value(const OptionSpec& spec, std::string_view text) {
