@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/descriptor.h"
+#include "core/within.h"
 
 namespace lockstep {
 namespace {
@@ -156,13 +157,7 @@ void OutputFile::write(std::string_view text) const {
 }
 
 void OutputFile::write(const Writer& writer) const {
-  deliver([&](std::FILE* file) {
-    try {
-      writer(file);
-    } catch (const Error& error) {
-      fail(error.code(), "\"{}\": {}", path_, error.what());
-    }
-  });
+  deliver([&](std::FILE* file) { within(fmt::format("\"{}\"", path_), [&] { writer(file); }); });
 }
 
 void OutputFile::deliver(const Writer& writer) const {

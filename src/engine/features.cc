@@ -4,6 +4,7 @@
 
 #include "core/fail.h"
 #include "core/nearest_name.h"
+#include "core/within.h"
 #include "engine/request.h"
 #include "lockstep/device.h"
 
@@ -46,13 +47,7 @@ void Features::add_output(std::string_view output, const OptionMap& options) {
 
 void Features::add(Request request) {
   const Metric& metric = *request.metric;
-  if (metric.check != nullptr) {
-    try {
-      metric.check(request.options);
-    } catch (const Error& error) {
-      fail(error.code(), "{}: {}", metric.name, error.what());
-    }
-  }
+  if (metric.check != nullptr) within(metric.name, [&] { metric.check(request.options); });
 
   const std::string suffix = request.options.key_suffix();
   const auto twin = std::ranges::find_if(requests_, [&](const auto& earlier) {

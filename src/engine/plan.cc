@@ -6,6 +6,7 @@
 #include "conversion/conversion.h"
 #include "core/arithmetic.h"
 #include "core/fail.h"
+#include "core/within.h"
 #include "engine/steps.h"
 
 namespace lockstep {
@@ -22,11 +23,7 @@ class RequestPlanner final : public Planner {
         warn_(warn) {}
 
   void plan() {
-    try {
-      metric_.plan(options_, *this);
-    } catch (const Error& error) {
-      fail(error.code(), "{}: {}", metric_.name, error.what());
-    }
+    within(metric_.name, [&] { metric_.plan(options_, *this); });
     for (const std::string& warning : warnings_) warn_(fmt::format("{}: {}", metric_.name, warning));
   }
 
