@@ -19,48 +19,67 @@ namespace {
 
 struct Backend {
   std::string_view name;
-  std::vector<DeviceInfo> (*list)();
-  DeviceHandle (*open)(int index);
-  bool (*may_have_gpu)() = [] { return true; };  // for one that is slow to find that it has none
+  std::string_view tools;                       // that building it takes
+  std::vector<DeviceInfo> (*list)() = nullptr;  // null if this build lacks it
+  DeviceHandle (*open)(int index) = nullptr;
+  bool (*may_have_gpu)() = nullptr;  // for one that is slow to find that it has none
 };
 
-const std::vector<Backend>& built_backends() {
-  static const std::vector<Backend> backends{
+// Best first.
+constexpr auto kBackends = std::to_array<Backend>({
+    {
+        .name = "cuda",
+        .tools = "a CUDA toolkit (12 or later)",
 #ifdef LOCKSTEP_HAS_CUDA
-      {"cuda", cuda::list_devices, cuda::open},
+        .list = cuda::list_devices,
+        .open = cuda::open,
 #endif
+    },
+    {
+        .name = "vulkan",
+        .tools = "glslc and the Vulkan headers (scripts/setup)",
 #ifdef LOCKSTEP_HAS_VULKAN
-      {"vulkan", vulkan::list_devices, vulkan::open},
+        .list = vulkan::list_devices,
+        .open = vulkan::open,
 #endif
+    },
+    {
+        .name = "sycl",
+        .tools = "Intel's DPC++ compiler (scripts/setup --all)",
 #ifdef LOCKSTEP_HAS_SYCL
-      {"sycl", sycl::list_devices, sycl::open, sycl::may_have_gpu},
+        .list = sycl::list_devices,
+        .open = sycl::open,
+        .may_have_gpu = sycl::may_have_gpu,
 #endif
+    },
+    {
+        .name = "hip",
+        .tools = "HIP's headers and clang 17 or later (scripts/setup --all)",
 #ifdef LOCKSTEP_HAS_HIP
-      {"hip", hip::list_devices, hip::open},
+        .list = hip::list_devices,
+        .open = hip::open,
 #endif
+    },
+    {
+        .name = "metal",
+        .tools = "Xcode's Metal toolchain and metal-cpp on a Mac",
 #ifdef LOCKSTEP_HAS_METAL
-      {"metal", metal::list_devices, metal::open},
+        .list = metal::list_devices,
+        .open = metal::open,
 #endif
-  };
-  return backends;
-}
-
-std::string_view tools_for(std::string_view backend) {
-  if (backend == "cuda") return "a CUDA toolkit (12 or later)";
-  if (backend == "vulkan") return "glslc and the Vulkan headers (scripts/setup)";
-  if (backend == "sycl") return "Intel's DPC++ compiler (scripts/setup --all)";
-  if (backend == "hip") return "HIP's headers and clang 17 or later (scripts/setup --all)";
-  return "Xcode's Metal toolchain and metal-cpp on a Mac";
-}
+    },
+});
 
 const Backend& find_backend(std::string_view name) {
-  const auto found = std::ranges::find(built_backends(), name, &Backend::name);
-  if (found != built_backends().end()) return *found;
-  if (std::ranges::count(backend_names(), name) == 0) {
+  const auto* found = std::ranges::find(kBackends, name, &Backend::name);
+  if (found == kBackends.end()) {
     fail("there is no back end \"{}\"; the names are cpu, {}", name, fmt::join(backend_names(), ", "));
   }
-  fail(std::errc::function_not_supported, "this build has no {} back end; install {}, and build again", name,
-       tools_for(name));
+  if (found->list == nullptr) {
+    fail(std::errc::function_not_supported, "this build has no {} back end; install {}, and build again",
+         name, found->tools);
+  }
+  return *found;
 }
 
 // Starting a GPU takes about a second, in which one CPU thread scores some 100 frames of 1080p.
@@ -69,12 +88,17 @@ constexpr int64_t kSamplesPerThreadDuringStartUp = int64_t{100} * 1920 * 1080;
 }  // namespace
 
 std::span<const std::string_view> backend_names() {
-  static constexpr std::array<std::string_view, 5> kNames{"cuda", "vulkan", "sycl", "hip", "metal"};
+  static constexpr auto kNames = [] {
+    std::array<std::string_view, kBackends.size()> names;
+    std::ranges::transform(kBackends, names.begin(), &Backend::name);
+    return names;
+  }();
   return kNames;
 }
 
 bool is_built(std::string_view backend) {
-  return std::ranges::count(built_backends(), backend, &Backend::name) > 0;
+  const auto* found = std::ranges::find(kBackends, backend, &Backend::name);
+  return found != kBackends.end() && found->list != nullptr;
 }
 
 void require_built(std::string_view backend) { find_backend(backend); }
@@ -104,7 +128,9 @@ DeviceHandle choose_device(const Workload& workload, std::span<const std::string
   }
   for (const std::string_view backend : backends) {
     if (backend == "metal") continue;  // it has never run on a Mac
-    if (!is_built(backend) || !find_backend(backend).may_have_gpu()) continue;
+    if (!is_built(backend)) continue;
+    const auto may_have_gpu = find_backend(backend).may_have_gpu;
+    if (may_have_gpu != nullptr && !may_have_gpu()) continue;
     for (const DeviceInfo& info : probe_backend(backend).devices) {
       if (info.kind != DeviceKind::kDiscrete) continue;
       try {
