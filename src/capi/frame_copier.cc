@@ -10,8 +10,7 @@ namespace lockstep::capi {
 FrameCopier::FrameCopier(const DeviceHandle& device, const Format& format, int planes)
     : pool_(gpu::picture_pool(device, gpu::Memory::kDevice, format, planes)),
       repacker_(*device, format),
-      strays_(device->allocate(sizeof(uint32_t), gpu::Memory::kDevice)),
-      strays_on_host_(device->allocate(sizeof(uint32_t), gpu::Memory::kPinned)),
+      strays_(*device),
       lane_(device->make_lane()) {}
 
 void FrameCopier::check(const DeviceFrame& frame) const {
@@ -44,20 +43,17 @@ std::array<Picture, 2> FrameCopier::copy(const std::array<DeviceFrame, 2>& frame
 std::vector<Picture> FrameCopier::copy_unchecked(std::span<const DeviceFrame> frames, uint32_t index) {
   const Format& format = pool_.format();
   std::vector<Picture> pictures;
-  const gpu::Span strays{strays_.get(), 0, sizeof(uint32_t)};
-  gpu::Submission submission{.clear = strays, .downloads = {{strays, strays_on_host_.get()}}};
+  std::vector<gpu::Dispatch> dispatches;
   for (const DeviceFrame& frame : frames) {
     const Picture& picture = pictures.emplace_back(pool_.take());
     const gpu::SampleBits bits{static_cast<int>(frame.shift), ~0U << (frame.shift + format.depth),
-                               strays_->address()};
+                               strays_.address()};
     for (int plane = 0; plane < pool_.planes(); ++plane) {
       if (format.plane_width(plane) == 0 || format.plane_height(plane) == 0) continue;
-      submission.dispatches.push_back(repacker_.dispatch(frame.components.at(plane), bits, picture, plane));
+      dispatches.push_back(repacker_.dispatch(frame.components.at(plane), bits, picture, plane));
     }
   }
-  lane_->submit(submission);
-  lane_->wait();
-  if (*reinterpret_cast<const uint32_t*>(strays_on_host_->data()) != 0) {
+  if (!strays_.run(*lane_, std::move(dispatches))) {
     fail("frame {} has samples above the {}-bit maximum; P010 and P012 need a shift by 6 and 4", index,
          format.depth);
   }

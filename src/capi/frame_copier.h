@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpu/repack.h"
+#include "gpu/stray_check.h"
 
 namespace lockstep::capi {
 
@@ -34,8 +35,7 @@ class FrameCopier {
 
   PicturePool pool_;
   gpu::Repacker repacker_;
-  std::unique_ptr<gpu::Buffer> strays_;
-  std::unique_ptr<gpu::Buffer> strays_on_host_;
+  gpu::StrayCheck strays_;
   std::unique_ptr<gpu::Lane> lane_;
 };
 

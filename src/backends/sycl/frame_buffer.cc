@@ -13,8 +13,7 @@ FrameBuffer::FrameBuffer(const DeviceHandle& device, const Format& format)
     : device_(device),
       pictures_(gpu::picture_pool(device, gpu::Memory::kDevice, format, 1)),
       luma_(device->allocate(row_bytes() * format.height, gpu::Memory::kDevice)),
-      strays_(device->allocate(sizeof(uint32_t), gpu::Memory::kDevice)),
-      strays_on_host_(device->allocate(sizeof(uint32_t), gpu::Memory::kPinned)),
+      strays_(*device),
       lane_(device->make_lane()) {}
 
 void FrameBuffer::run(const gpu::Submission& submission) {
@@ -73,13 +72,10 @@ Picture FrameBuffer::snapshot(uint32_t frame, std::string_view role) {
 
   Picture picture = pictures_.take();
   const uint32_t maximum = (1U << format().depth) - 1;
-  const gpu::Span strays{strays_.get(), 0, sizeof(uint32_t)};
-  const gpu::Dispatch copy =
-      gpu::Repacker(*device_, format())
-          .dispatch({luma_->address(), static_cast<int>(row_bytes())},
-                    {.stray_bits = ~maximum, .strays = strays_->address()}, picture, 0);
-  run({.clear = strays, .dispatches = {copy}, .downloads = {{strays, strays_on_host_.get()}}});
-  if (*reinterpret_cast<const uint32_t*>(strays_on_host_->data()) != 0) {
+  const gpu::Dispatch copy = gpu::Repacker(*device_, format())
+                                 .dispatch({luma_->address(), static_cast<int>(row_bytes())},
+                                           {.stray_bits = ~maximum, .strays = strays_.address()}, picture, 0);
+  if (!strays_.run(*lane_, {copy})) {
     fail(
         "frame {}: the {} frame buffer has a sample above the {}-bit maximum of {}; samples belong in the "
         "low "

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "gpu/device.h"
+#include "gpu/stray_check.h"
 #include "lockstep/picture.h"
 
 namespace lockstep::sycl {
@@ -39,8 +40,7 @@ class FrameBuffer {
   PicturePool pictures_;
   std::unique_ptr<gpu::Buffer> luma_;
   std::unique_ptr<gpu::Buffer> staging_;
-  std::unique_ptr<gpu::Buffer> strays_;  // whether a sample was above the maximum
-  std::unique_ptr<gpu::Buffer> strays_on_host_;
+  gpu::StrayCheck strays_;
   Picture adopted_;
   bool shared_ = false;
   bool filled_ = false;
