@@ -129,7 +129,8 @@ void Context::start(const Format& format, const Format& distorted) {
   started_ = Clock::now();
 }
 
-int Context::expect(const Format& format, uint32_t index) {
+int Context::expect(const Format& format, const Format& distorted, uint32_t index) {
+  check_alike(format, distorted, index);
   if (flushed_) fail("frame {} comes after the flush", index);
   try {
     if (!plan_) start(format, format);
@@ -142,11 +143,6 @@ int Context::expect(const Format& format, uint32_t index) {
     fail("frame {} is {}, but the first was {}", index, format.describe(), plan_->format().describe());
   }
   return plan_->planes();
-}
-
-int Context::expect(const Format& reference, const Format& distorted, uint32_t index) {
-  check_alike(reference, distorted, index);
-  return expect(reference, index);
 }
 
 void Context::log_placements() const {

@@ -57,8 +57,7 @@ class Context {
   bool has_device_pool() const { return device_supply_ != nullptr; }
 
   // Fixes the format and the features ahead of the first pair, and returns how many planes the metrics read.
-  int expect(const Format& format, uint32_t index);
-  int expect(const Format& reference, const Format& distorted, uint32_t index);
+  int expect(const Format& format, const Format& distorted, uint32_t index);
   std::optional<Format> format() const { return plan_ ? std::optional(plan_->format()) : std::nullopt; }
 
   void read(VmafPicture& reference, VmafPicture& distorted, uint32_t index);
