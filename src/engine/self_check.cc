@@ -73,8 +73,7 @@ std::optional<Plan> smallest_plan(const Features& features, const Format& run) {
 
 // One frame, after those that motion looks back to.
 ScoreTable score(const Plan& plan) {
-  unsigned frames = 1;
-  for (const auto& measurement : plan.steps().measurements) frames = std::max(frames, measurement.lag + 1U);
+  const unsigned frames = plan.lead_in() + 1;
   ScoreTable table;
   Scorer scorer(plan, table, {.frames_per_submission = frames, .submissions_in_flight = 1});
   const PicturePool pool(plan.format(), plan.planes());
