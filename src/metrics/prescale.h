@@ -64,7 +64,4 @@ float resampled(const Values& values, const ResamplingAxis& across, const Resamp
   return across.normalised ? sum / total_weight : sum;
 }
 
-// What a sample is multiplied by to reach the range of 8 bits.
-constexpr float sample_unit(int depth) { return 1.0F / static_cast<float>(1 << (depth - 8)); }
-
 }  // namespace lockstep

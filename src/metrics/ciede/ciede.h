@@ -5,14 +5,12 @@
 
 #include "core/dialect.h"
 #include "metrics/measure.h"
+#include "metrics/sample_unit.h"
 
 namespace lockstep {
 namespace ciede {
 
 #include "metrics/ciede/constants.kernel"
-
-// Takes a sample to the scale of 8 bits.
-inline float sample_scale(const Format& format) { return 1.0F / static_cast<float>(1 << (format.depth - 8)); }
 
 }  // namespace ciede
 

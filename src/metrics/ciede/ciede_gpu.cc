@@ -25,7 +25,7 @@ class ColourDifferenceProgram final : public GpuProgram<ColourDifferenceMeasure>
                        kernel::Params{colour::describe<kernel::ColourPicture>(reference, format_),
                                       colour::describe<kernel::ColourPicture>(others[i], format_),
                                       encoder.address(sums_) + i * sizeof(uint64_t), format_.width,
-                                      format_.height, ciede::sample_scale(format_)});
+                                      format_.height, sample_unit(format_.depth)});
     }
   }
 

@@ -23,7 +23,7 @@ ColourDifferenceMeasure::Sums ColourDifferenceMeasure::plain(const Shared& /*sha
   for (int y = 0; y < format.height; ++y) {
     for (int x = 0; x < format.width; ++x) {
       const auto lab = [&](const colour::Planes& planes) {
-        return to_lab(planes[0](x, y), planes[1](x, y), planes[2](x, y), sample_scale(format));
+        return to_lab(planes[0](x, y), planes[1](x, y), planes[2](x, y), sample_unit(format.depth));
       };
       sums.units += difference(lab(wanted), lab(got));
     }

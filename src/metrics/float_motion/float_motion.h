@@ -7,6 +7,7 @@
 
 #include "core/dialect.h"
 #include "metrics/measure.h"
+#include "metrics/sample_unit.h"
 
 namespace lockstep {
 
@@ -15,9 +16,6 @@ namespace float_motion {
 
 // Bilinear, to half the size rounded up.
 std::vector<HalvingTap> halving_taps(int size);
-
-// A sample v counts as v * sample_scale - 128, which is exact.
-inline float sample_scale(int depth) { return 1.0F / static_cast<float>(1 << (depth - 8)); }
 }  // namespace float_motion
 
 struct FloatMotionMeasure {

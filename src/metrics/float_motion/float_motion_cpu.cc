@@ -71,7 +71,7 @@ class Smoother {
  private:
   template <class Sample>
   void convert(const Sample* from, float* to) const {
-    const VF scale = Set(df, float_motion::sample_scale(depth_));
+    const VF scale = Set(df, sample_unit(depth_));
     for (int x = 0, width = width_; x < width; x += kLanes) {
       Store(MulSub(ConvertTo(df, load_widened(from + x, width - x)), scale, Set(df, 128)), df, to + x);
     }

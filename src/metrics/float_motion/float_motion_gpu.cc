@@ -19,7 +19,7 @@ class FloatMotionProgram final : public GpuProgram<FloatMotionMeasure> {
       : shared_(job.shared),
         width_(job.format.plane_width(shared_.plane)),
         height_(job.format.plane_height(shared_.plane)),
-        sample_scale_(float_motion::sample_scale(job.format.depth)),
+        sample_unit_(sample_unit(job.format.depth)),
         kernel_(resources.kernel(whole::kSet, job.format.depth > 8 ? "WIDE=1" : "WIDE=0")),
         sums_(resources.results(sizeof(Sums))) {
     if (!shared_.halved) return;
@@ -41,7 +41,7 @@ class FloatMotionProgram final : public GpuProgram<FloatMotionMeasure> {
                      {divide_up(width_, whole::kSpansAcross * whole::kSpanColumns),
                       divide_up(height_, whole::kSpansDown * whole::kRowsPerThread)},
                      whole::Params{newer.data, older.data, sums + offsetof(Sums, whole), smoothed,
-                                   newer.pitch, older.pitch, width_, height_, sample_scale_, shared_.taps[0],
+                                   newer.pitch, older.pitch, width_, height_, sample_unit_, shared_.taps[0],
                                    shared_.taps[1], shared_.taps[2]});
     if (!halving_) return;
     const int width = divide_up(width_, 2);
@@ -67,7 +67,7 @@ class FloatMotionProgram final : public GpuProgram<FloatMotionMeasure> {
   FloatMotionMeasure::Shared shared_;
   int width_;
   int height_;
-  float sample_scale_;
+  float sample_unit_;
   const gpu::Kernel& kernel_;
   gpu::Region sums_;
   std::optional<Halving> halving_;

@@ -18,7 +18,7 @@ Grid<float> smoothed(const Picture& picture, const FloatMotionMeasure::Shared& s
     return sum;
   };
   const Grid<float> samples = samples_of<float>(picture, shared.plane);
-  const float scale = sample_scale(picture.format().depth);
+  const float scale = sample_unit(picture.format().depth);
   const int width = samples.width();
   const int height = samples.height();
   const Grid<float> columns(width, height, [&](int x, int y) {

@@ -7,6 +7,7 @@
 #include "core/dialect.h"
 #include "metrics/measure.h"
 #include "metrics/prescale.h"
+#include "metrics/sample_unit.h"
 #include "metrics/vif/common.h"
 
 namespace lockstep::float_vif {

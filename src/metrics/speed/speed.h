@@ -9,6 +9,7 @@
 
 #include "metrics/measure.h"
 #include "metrics/prescale.h"
+#include "metrics/sample_unit.h"
 
 namespace lockstep::speed {
 
