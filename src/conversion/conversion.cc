@@ -28,8 +28,8 @@ ColourSpace checked(ColourSpace colour, size_t video) {
       flags.push_back(fmt::format("{} ({})", flag, tag.choices()));
     } else {
       fail(
-          "the model cannot convert the {}, whose {} is \"{:.40}\"; it takes {}. If that tag is wrong, give "
-          "{}",
+          "the model cannot convert the {}, whose {} is \"{:.40}\"; it takes {}. "
+          "If that tag is wrong, give {}",
           role_of(video), tag.name, value, tag.choices(), flag);
     }
   }

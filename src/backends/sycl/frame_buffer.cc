@@ -78,8 +78,7 @@ Picture FrameBuffer::snapshot(uint32_t frame, std::string_view role) {
   if (!strays_.run(*lane_, {copy})) {
     fail(
         "frame {}: the {} frame buffer has a sample above the {}-bit maximum of {}; samples belong in the "
-        "low "
-        "bits, so shift those of P010 down",
+        "low bits, so shift those of P010 down",
         frame, role, format().depth, maximum);
   }
   return picture;

@@ -37,9 +37,8 @@ ImageLoans::ImageLoans(const VulkanDevice& device, std::span<const ForeignFrame>
     }
   }
   for (size_t i = 0; i < signals_.values.size(); ++i) {
-    const uint64_t awaited =
-        waits_
-            .values[std::ranges::find(waits_.semaphores, signals_.semaphores[i]) - waits_.semaphores.begin()];
+    const auto wait = std::ranges::find(waits_.semaphores, signals_.semaphores[i]);
+    const uint64_t awaited = waits_.values[wait - waits_.semaphores.begin()];
     if (signals_.values[i] <= awaited) {
       fail("vulkan: one image is to signal {} on a semaphore at which another waits for {}",
            signals_.values[i], awaited);

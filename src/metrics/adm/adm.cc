@@ -85,8 +85,8 @@ Measure::Variant variant_of(const Weights<float>& real, const Options& options, 
   if (wraps) {
     planner.warn(fmt::format(
         "with adm_csf_scale={:g} and adm_csf_diag_scale={:g} the weights overflow fixed point, as in "
-        "libvmaf, so "
-        "the scores may be meaningless; 0.002893 and 0.001586 are the usual values, and float_adm takes any",
+        "libvmaf, so the scores may be meaningless; 0.002893 and 0.001586 are the usual values, and "
+        "float_adm takes any",
         options.csf_scale, options.csf_diagonal_scale));
   }
   return variant;

@@ -115,8 +115,8 @@ Weights<float> tabulated_weights(const CommonOptions& options) {
     known.push_back(fmt::format("({}, {:g})", table.display_height, table.view_distance));
   }
   fail(
-      "adm_csf_mode={} has no weights for adm_ref_display_height={} with adm_norm_view_dist={:g}, only for "
-      "{}",
+      "adm_csf_mode={} has no weights for adm_ref_display_height={} with adm_norm_view_dist={:g}, "
+      "only for {}",
       options.csf_mode, options.display_height, options.view_distance, fmt::join(known, ", "));
 }
 

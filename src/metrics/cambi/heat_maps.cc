@@ -67,10 +67,8 @@ class HeatMaps final : public Summary {
     if (error) cannot_write(folder, error.message());
     for (int scale = 0; scale < kScales; ++scale) {
       const Size size = analysis_.scale(scale);
-      files_
-          .emplace_back(folder /
-                        fmt::format("cambi_heatmap_scale_{}_{}x{}_16b.gray", scale, size.width, size.height))
-          .claim();
+      const auto name = fmt::format("cambi_heatmap_scale_{}_{}x{}_16b.gray", scale, size.width, size.height);
+      files_.emplace_back(folder / name).claim();
     }
   }
 
