@@ -32,6 +32,19 @@ NamedMetric resolve(std::string_view name) {
   fail("there is no metric \"{}\"; the nearest is {}", name, nearest_name(name, known));
 }
 
+// The request that writes the same keys.
+auto find_twin(std::vector<std::shared_ptr<const Request>>& requests, const Metric& metric,
+               const OptionValues& options) {
+  const std::string suffix = options.key_suffix();
+  return std::ranges::find_if(requests, [&](const auto& request) {
+    return request->metric == &metric && request->options.key_suffix() == suffix;
+  });
+}
+
+bool is_merged(const Metric& metric, const OptionSpec& spec) {
+  return std::ranges::count(metric.merged_options, spec.name) > 0;
+}
+
 }  // namespace
 
 void Features::add(std::string_view metric, const OptionMap& options) {
@@ -42,17 +55,26 @@ void Features::add(std::string_view metric, const OptionMap& options) {
 void Features::add_output(std::string_view output, const OptionMap& options) {
   const Metric* metric = find_output(output).metric;
   if (metric == nullptr) fail("no metric of this build writes the feature \"{}\"", output);
-  add(metric->name, options);
+  const OptionValues wanted(metric->name, metric->options, options, warn_);
+  add({metric, wanted, ""});
+
+  // A later request may leave an option to an earlier one, but a model was trained on the default.
+  const OptionValues& used = (*find_twin(requests_, *metric, wanted))->options;
+  for (size_t i = 0; i < metric->options.size(); ++i) {
+    const OptionSpec& spec = metric->options[i];
+    const bool only_adds_outputs = spec.name == "debug" || is_merged(*metric, spec);
+    if (used[i] == wanted[i] || wanted[i] != spec.fallback || only_adds_outputs) continue;
+    warn_(fmt::format(
+        "{0}: a model gets its scores with {1}={2}, since an earlier request for {0} writes the same keys",
+        metric->name, spec.name, to_string(used[i])));
+  }
 }
 
 void Features::add(Request request) {
   const Metric& metric = *request.metric;
   if (metric.check != nullptr) within(metric.name, [&] { metric.check(request.options); });
 
-  const std::string suffix = request.options.key_suffix();
-  const auto twin = std::ranges::find_if(requests_, [&](const auto& earlier) {
-    return earlier->metric == &metric && earlier->options.key_suffix() == suffix;
-  });
+  const auto twin = find_twin(requests_, metric, request.options);
   if (twin == requests_.end()) {
     requests_.push_back(std::make_shared<const Request>(std::move(request)));
     return;
@@ -68,8 +90,7 @@ void Features::add(Request request) {
   for (size_t i = 0; i < metric.options.size(); ++i) {
     const OptionSpec& spec = metric.options[i];
     const OptionValue& later = request.options[i];
-    const bool added =
-        first.options[i] == spec.fallback && std::ranges::count(metric.merged_options, spec.name) > 0;
+    const bool added = first.options[i] == spec.fallback && is_merged(metric, spec);
     const OptionValue& kept = added ? later : first.options[i];
     adds_something |= kept != first.options[i];
     if (kept != spec.fallback) merged[std::string(spec.name)] = to_string(kept);

@@ -44,6 +44,14 @@ TEST(Features, TheFirstOfTwoRequestsForTheSameKeysCounts) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("enable_mse=true is ignored")));
 }
 
+TEST(Features, AModelThatGetsAnEarlierRequestsOptionIsWarnedOf) {
+  std::vector<std::string> warnings;
+  Features features([&](std::string_view message) { warnings.emplace_back(message); });
+  features.add("adm", {{"adm_skip_aim", "true"}, {"debug", "true"}});
+  features.add_output("VMAF_integer_feature_adm3_score", {});
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("a model gets its scores with adm_skip_aim=true")));
+}
+
 TEST(Features, NamesAreChecked) {
   Features features;
   EXPECT_THAT([&] { features.add("psrn"); }, ThrowsMessage<Error>(HasSubstr("the nearest is psnr")));
