@@ -73,7 +73,7 @@ WarningSink Console::notes() {
 
 void Console::show_progress(uint64_t done, std::optional<uint64_t> total,
                             std::chrono::duration<double> elapsed, bool complete) {
-  if (!talkative_ || (!complete && elapsed < next_redraw_)) return;
+  if (!talkative_ || done == 0 || (!complete && elapsed < next_redraw_)) return;
   next_redraw_ = elapsed + kRedrawInterval;
   // A line that wrapped could not be overwritten.
   const std::string text = progress_text(done, total, elapsed.count()).substr(0, terminal_columns() - 1);

@@ -30,7 +30,7 @@ class Console {
   WarningSink notes();
   const std::vector<std::string>& warned() const { return warned_; }
 
-  // Redraws the bar if it is due, or if the run is `complete`.
+  // Redraws the bar if it is due, or if the run is `complete`. There is none before the first frame.
   void show_progress(uint64_t done, std::optional<uint64_t> total, std::chrono::duration<double> elapsed,
                      bool complete);
 
