@@ -4,11 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <cstdio>
 #include <utility>
 
 #include "core/fail.h"
+#include "results/summary.h"
 
 namespace lockstep::cli {
 namespace {
@@ -18,6 +20,16 @@ constexpr std::chrono::milliseconds kRedrawInterval(100);
 
 // A closed or full standard error must not stop the run, so nothing is checked.
 void put(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+// Messages quote names of files and models, which must not steer the terminal.
+std::string without_controls(std::string_view text) {
+  std::string plain;
+  for (const char letter : text) {
+    const bool control = std::iscntrl(static_cast<unsigned char>(letter)) != 0 && letter != '\n';
+    plain += control ? results::printable({&letter, 1}) : std::string(1, letter);
+  }
+  return plain;
+}
 
 size_t terminal_columns() {
   winsize size{};
@@ -48,7 +60,7 @@ Console::Console(bool quiet, bool strict)
     : talkative_(!quiet && ::isatty(STDERR_FILENO) != 0), strict_(strict) {}
 
 void Console::print_line(std::string_view text) {
-  put(fmt::format("{}{}\n", std::exchange(bar_visible_, false) ? kClearLine : "", text));
+  put(fmt::format("{}{}\n", std::exchange(bar_visible_, false) ? kClearLine : "", without_controls(text)));
 }
 
 void Console::report_error(std::string_view message) { print_line(fmt::format("vmaf: error: {}", message)); }

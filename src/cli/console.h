@@ -21,6 +21,7 @@ class Console {
   // Whether someone is watching, and wants more than warnings.
   bool talkative() const { return talkative_; }
 
+  // Control characters other than line feeds are spelt out.
   void print_line(std::string_view text);
   void report_error(std::string_view message);
 
