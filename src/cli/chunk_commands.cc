@@ -1,7 +1,7 @@
 #include "cli/chunk_commands.h"
 
 #include "chunk/files.h"
-#include "cli/score_command.h"
+#include "cli/progress.h"
 #include "core/usage_error.h"
 #include "frontend/devices.h"
 #include "frontend/rendition_paths.h"

@@ -1,33 +1,12 @@
 // Runs a job for the command, and writes its results.
 #pragma once
 
-#include <chrono>
-
 #include "cli/console.h"
 #include "cli/outputs.h"
 #include "frontend/arguments.h"
 #include "job/job.h"
 
 namespace lockstep::cli {
-
-// The version and, if asked for, where each metric runs.
-void introduce(const job::Job& job, const frontend::Arguments& arguments, Console& console);
-
-// The bar of a run that starts now.
-class Progress {
- public:
-  explicit Progress(Console& console) : console_(console) {}
-
-  job::Observer observer();
-  void complete();
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  Console& console_;
-  Clock::time_point start_ = Clock::now();
-  uint64_t done_ = 0;
-};
 
 class ScoreCommand {
  public:
