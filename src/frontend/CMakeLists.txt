@@ -1,4 +1,3 @@
 add_library(lockstep_frontend STATIC
-  colour_flags.cc command_line.cc devices.cc flags.cc presets.cc rendition_paths.cc report_flags.cc requests.cc
-  score_log.cc)
+  command_line.cc devices.cc flags.cc presets.cc rendition_paths.cc requests.cc score_log.cc)
 target_link_libraries(lockstep_frontend PUBLIC lockstep_chunk lockstep_results)

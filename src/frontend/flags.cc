@@ -6,10 +6,9 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "conversion/colour.h"
 #include "core/usage_error.h"
-#include "frontend/colour_flags.h"
 #include "frontend/presets.h"
-#include "frontend/report_flags.h"
 #include "lockstep/device.h"
 
 namespace lockstep::frontend {
@@ -27,10 +26,12 @@ uint32_t to_unsigned(const char* text) {
 }
 
 int to_side(const char* text) {
-  if (to_unsigned(text) != std::strtoull(text, nullptr, 0) || to_unsigned(text) - 1 >= Format::kMaxSide) {
+  const uint32_t side = to_unsigned(text);
+  const bool wrapped = side != std::strtoull(text, nullptr, 0);
+  if (wrapped || side < 1 || side > Format::kMaxSide) {
     fail_usage("{} is outside the limit of 1 to {}", text, Format::kMaxSide);
   }
-  return static_cast<int>(to_unsigned(text));
+  return static_cast<int>(side);
 }
 
 int to_device_index(const char* text) {
@@ -182,6 +183,24 @@ std::vector<Flag> score_flags() {
   };
 }
 
+std::vector<Flag> colour_flags() {
+  std::vector<Flag> flags;
+  for (const size_t side : {0, 1}) {
+    for (const ColourTag& tag : colour_tags()) {
+      const auto apply = [side, &tag](Arguments& to, const char* text) {
+        const ColourTag::Value* value = tag.find(text);
+        if (value == nullptr && text != std::string_view("unknown")) {
+          fail_usage("must be one of {}, not \"{}\"", tag.choices(), text);
+        }
+        to.colours.at(side).*tag.member = value != nullptr ? value->name : "";
+      };
+      flags.push_back({fmt::format("color_{}_{}", tag.name, side == 0 ? "ref" : "dist"), 0, "NAME",
+                       side == 0 ? tag.choices() : "the same for the distorted video", apply, kLater});
+    }
+  }
+  return flags;
+}
+
 std::vector<Flag> output_flags() {
   return {
       {"output", 'o', "FILE", "write a log; - is standard output, and {name} each rendition's name",
@@ -199,6 +218,26 @@ std::vector<Flag> output_flags() {
       {"strict", 0, "", "make every warning an error", set(&Arguments::strict, true), kLater},
       {"version", 'v', "", "print the version", set(&Arguments::action, Action::kVersion)},
       {"help", 0, "", "print this text", set(&Arguments::action, Action::kHelp), kLater},
+  };
+}
+
+std::vector<Flag> report_flags() {
+  return {
+      {"summary", 0, "FILE", "write statistics, worst moments, conversions and warnings as JSON",
+       [](Arguments& to, const char* value) { to.reports.summary = value; }, kLater},
+      {"html", 0, "FILE", "write a report: one page with charts and the worst frames",
+       [](Arguments& to, const char* value) { to.reports.html = value; }, kLater},
+      {"jsonl", 0, "[FILE]", "stream a line of JSON per frame: to FILE, else to -o, else to standard output",
+       [](Arguments& to, const char* value) {
+         to.reports.lines = true;
+         to.reports.lines_path = value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+       },
+       kLater},
+      {"fail_below", 0, "LIMIT", "exit with 3 if a score is below it: 93, p5=85 or psnr_y:min=30; may repeat",
+       [](Arguments& to, const char* value) {
+         to.reports.thresholds.push_back(results::Threshold::parse(value));
+       },
+       kLater},
   };
 }
 
