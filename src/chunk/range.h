@@ -14,6 +14,9 @@ struct Range {
 
   // "FIRST:END", either of which may be left out. Else an Error.
   static Range parse(std::string_view text);
+
+  // Throws an Error if it has no frame.
+  void check() const;
 };
 
 }  // namespace lockstep::chunk

@@ -1,28 +1,20 @@
 #include "chunk/recorder.h"
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 
 #include "chunk/digests.h"
 #include "chunk/recipe.h"
 #include "core/fail.h"
-#include "core/trimmed.h"
 #include "engine/steps.h"
 
 namespace lockstep::chunk {
 namespace {
 
-void check(const Range& range) {
-  if (range.end && *range.end <= range.first) {
-    fail("the range {}:{} has no frame, since its end is not included", range.first, *range.end);
-  }
-}
-
 // The job reads one pair more than the range has. That tells whether the clip goes on, and what the next
 // chunk must start with.
 job::Settings narrowed(job::Settings settings, const Range& range) {
-  check(range);
+  range.check();
   const uint32_t limit = settings.input.max_pairs;
   if (limit != 0 && range.first >= limit)
     fail("the range starts at frame {}, but only {} are asked for", range.first, limit);
@@ -36,23 +28,6 @@ Video describe(const input::SourceInfo& info) {
 }
 
 }  // namespace
-
-Range Range::parse(std::string_view text) {
-  const auto refuse = [&] { fail("must be FIRST:END in frames, such as 0:1000 or 1000:, not \"{}\"", text); };
-  const auto number = [&](std::string_view digits) -> std::optional<uint32_t> {
-    if (digits.empty()) return std::nullopt;
-    uint32_t value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size()) refuse();
-    return value;
-  };
-  const size_t colon = text.find(':');
-  if (colon == std::string_view::npos) refuse();
-  const Range range{number(trimmed(text.substr(0, colon))).value_or(0),
-                    number(trimmed(text.substr(colon + 1)))};
-  check(range);
-  return range;
-}
 
 Recorder::Recorder(const job::Settings& settings, const Range& range, job::Hooks hooks)
     : range_(range),
