@@ -150,10 +150,7 @@ job::Rendition join(const Parts& parts, size_t index) {
   }
   writer.flush();
   if (first.bitrate) rendition.bitrate = bits / rendition.frames;
-  if (first.recipe.predict) {
-    rendition.summaries = predict(rendition.models, rendition.table,
-                                  {0, rendition.frames - 1, first.recipe.subsample}, rendition.format);
-  }
+  if (first.recipe.predict) rendition.summarise(first.recipe.subsample);
   return rendition;
 }
 

@@ -126,10 +126,7 @@ std::optional<uint64_t> Job::State::expected_pairs() const {
 
 DeviceHandle Job::State::select_device() const {
   const Rendition& first = renditions.front();
-  Workload workload{.threads = std::clamp(threads, 1U, usable_cores())};
-  if (const std::optional<uint64_t> pairs = expected_pairs())
-    workload.samples = static_cast<int64_t>(*pairs / std::max(settings.subsample, 1U)) * first.format.width *
-                       first.format.height;
+  const Workload workload = workload_of(settings, first.format, expected_pairs());
   const bool needs_cuda = settings.input.hardware_decoding == input::HardwareDecoding::kOn;
   const std::string_view named = first.features.named_backend();
   DeviceHandle device = hooks.select_device(named.empty() && needs_cuda ? "cuda" : named, first.features,
@@ -221,7 +218,7 @@ Outcome Job::run(const Observer& observer) {
   const std::scoped_lock lock(state_->mutex);
   for (Rendition& rendition : state_->renditions) {
     if (settings().predict && !settings().chunk_start && rendition.frames > 0)
-      rendition.summaries = predict(rendition.models, rendition.table, range(rendition), rendition.format);
+      rendition.summarise(settings().subsample);
   }
   return outcome;
 }
@@ -234,10 +231,6 @@ void Job::settle() {
 const Settings& Job::settings() const { return state_->settings; }
 const input::SourceInfo& Job::reference() const { return state_->inputs->reference(); }
 std::span<const Rendition> Job::renditions() const { return state_->renditions; }
-
-FrameRange Job::range(const Rendition& rendition) const {
-  return {.first = 0, .last = rendition.frames - 1, .subsample = state_->settings.subsample};
-}
 
 bool Job::fetch(size_t rendition, std::span<const uint32_t> frames, const PairVisitor& visit) const {
   const input::SourceInfo& video = state_->renditions.at(rendition).video;
@@ -254,6 +247,14 @@ bool Job::fetch(size_t rendition, std::span<const uint32_t> frames, const PairVi
     if (pairs && pairs->reference) visit(frame, pairs->reference, pairs->distorted.front());
   }
   return true;
+}
+
+Workload workload_of(const Settings& settings, const Format& format, std::optional<uint64_t> pairs) {
+  Workload workload{.threads = std::clamp(settings.threads.value_or(usable_cores()), 1U, usable_cores())};
+  if (pairs)
+    workload.samples =
+        static_cast<int64_t>(*pairs / std::max(settings.subsample, 1U)) * format.width * format.height;
+  return workload;
 }
 
 std::string rendition_name(const std::string& path) {

@@ -63,9 +63,6 @@ class Job {
   const input::SourceInfo& reference() const;
   std::span<const Rendition> renditions() const;
 
-  // The finished frames of a rendition that has some.
-  FrameRange range(const Rendition& rendition) const;
-
   // Reads these frames of a rendition again, in rising order. False if a video cannot seek.
   bool fetch(size_t rendition, std::span<const uint32_t> frames, const PairVisitor& visit) const;
 
@@ -73,6 +70,9 @@ class Job {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// For the choice of a device. `pairs` counts those of all renditions, if that is known.
+Workload workload_of(const Settings& settings, const Format& format, std::optional<uint64_t> pairs);
 
 // What `{name}` stands for: the file's name without its folder and extension.
 std::string rendition_name(const std::string& path);

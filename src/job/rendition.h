@@ -37,6 +37,12 @@ struct Rendition {
   std::optional<double> bitrate;        // of the frames read, in bits per second; compressed videos only
   std::vector<ModelSummary> summaries;  // by model; empty without prediction, or without frames
   std::string ended_early;              // libvmaf's line, if Y4M or raw videos differ in length
+
+  // Its finished frames, of which there must be some.
+  FrameRange range(unsigned subsample) const { return {0, frames - 1, subsample}; }
+
+  // Fills `summaries`, once all frames are finished.
+  void summarise(unsigned subsample) { summaries = predict(models, table, range(subsample), format); }
 };
 
 }  // namespace lockstep::job

@@ -7,6 +7,7 @@
 #include "core/usage_error.h"
 #include "frontend/rendition_paths.h"
 #include "job/hdr.h"
+#include "job/job.h"
 #include "job/models.h"
 #include "python/host_frames.h"
 
@@ -63,12 +64,10 @@ job::Rendition ArrayJob::describe(const job::Hooks& hooks, std::span<const Array
   rendition.models = job::load_models(settings_.models, warn);
   const Features features = job::gather_features(rendition.models, settings_.features, warn);
 
-  Workload workload{.threads = std::clamp(settings_.threads.value_or(usable_cores()), 1U, usable_cores())};
-  if (arrays_ == Arrays::kLasting) {
-    workload.samples = videos.front().frames() / std::max(settings_.subsample, 1U) * std::ssize(renditions_) *
-                       format.width * format.height;
-  }
-  device_ = hooks.select_device(features.named_backend(), features, format, workload);
+  std::optional<uint64_t> pairs;
+  if (arrays_ == Arrays::kLasting) pairs = videos.front().frames() * renditions_.size();
+  device_ = hooks.select_device(features.named_backend(), features, format,
+                                job::workload_of(settings_, format, pairs));
 
   std::vector<ColourSpace> colours;
   if (features.conversion_target()) {
@@ -156,9 +155,7 @@ Run ArrayJob::finish() {
     rendition.frames = frames_;
     for (uint32_t frame = 0; frame < frames_ && reference_.frame_rate; ++frame)
       rendition.times.push_back(frame / *reference_.frame_rate);
-    if (settings_.predict)
-      rendition.summaries =
-          predict(rendition.models, rendition.table, {0, frames_ - 1, settings_.subsample}, rendition.format);
+    if (settings_.predict) rendition.summarise(settings_.subsample);
   }
   Run run(reference_, renditions_, settings_.subsample,
           std::chrono::duration<double>(Clock::now() - start_).count());

@@ -33,7 +33,7 @@ struct Results {
   // has.
   std::string main_score() const;
 
-  FrameRange range(const job::Rendition& rendition) const { return {0, rendition.frames - 1, subsample}; }
+  FrameRange range(const job::Rendition& rendition) const { return rendition.range(subsample); }
 
   // Throws if there is no such column, or if a frame lacks its score.
   Distribution distribution(const job::Rendition& rendition, std::string_view score) const;
