@@ -2,13 +2,12 @@
 #include "results/html.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
+#include <nlohmann/json.hpp>
 
 #include "core/embed.h"
-#include "report/names.h"
 #include "results/image.h"
 #include "results/summary.h"
 
@@ -28,6 +27,8 @@ EMBED(lockstep_page_main, PAGE_FOLDER "main.js")
 namespace lockstep::results {
 namespace {
 
+using Json = nlohmann::json;
+
 // About 21 MB of page. Past it, only the models' series go in.
 constexpr uint64_t kMostValues = 4'000'000;
 constexpr int kOverviewSide = 960;
@@ -46,13 +47,12 @@ std::string base64(std::string_view bytes) {
   return text;
 }
 
-// A JSON string that the page turns into a typed array.
+// Text that the page turns into a typed array.
 template <class Number>
 std::string packed(const std::vector<double>& values) {
   static_assert(std::endian::native == std::endian::little);
   const std::vector<Number> numbers(values.begin(), values.end());
-  return fmt::format(
-      "\"{}\"", base64({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)}));
+  return base64({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)});
 }
 
 // In JSON a < stands only within strings, and without one no name can end or alter its script element.
@@ -63,8 +63,8 @@ std::string inert(std::string_view json) {
 }
 
 // The overviews are JPEG. The details are where people look for artefacts, so they lose nothing.
-std::string stills_json(uint32_t frame, const Picture& reference, const Picture& distorted,
-                        const input::Colour& colour) {
+Json stills_json(uint32_t frame, const Picture& reference, const Picture& distorted,
+                 const input::Colour& colour) {
   const Format& format = reference.format();
   const int shrink = (std::max(format.width, format.height) + kOverviewSide - 1) / kOverviewSide;
   const Window window = most_different(reference, distorted, kDetailWidth, kDetailHeight);
@@ -75,19 +75,19 @@ std::string stills_json(uint32_t frame, const Picture& reference, const Picture&
   const auto detail = [&](const Picture& picture) {
     return "data:image/png;base64," + base64(encode_png(to_rgb(picture, colour, window, 1)));
   };
-  return fmt::format(
-      R"({{"frame": {}, "window": [{}, {}, {}, {}], "overviews": ["{}", "{}"], "details": ["{}", "{}"]}})",
-      frame, window.x, window.y, window.width, window.height, overview(reference), overview(distorted),
-      detail(reference), detail(distorted));
+  return {{"frame", frame},
+          {"window", Json::array({window.x, window.y, window.width, window.height})},
+          {"overviews", Json::array({overview(reference), overview(distorted)})},
+          {"details", Json::array({detail(reference), detail(distorted)})}};
 }
 
-std::vector<std::string> stills_of(const Results& results, size_t index, const FrameFetcher& fetch) {
+Json stills_of(const Results& results, size_t index, const FrameFetcher& fetch) {
   std::vector<uint32_t> frames;
   for (const Moment& moment : results.worst_moments(results.renditions[index]))
     frames.push_back(moment.frame);
-  if (!fetch || frames.empty()) return {};
   std::ranges::sort(frames);
-  std::vector<std::string> stills;
+  Json stills = Json::array();
+  if (!fetch || frames.empty()) return stills;
   fetch(index, frames, [&](uint32_t frame, const Picture& reference, const Picture& distorted) {
     stills.push_back(stills_json(frame, reference, distorted, results.renditions[index].colour));
   });
@@ -95,7 +95,7 @@ std::vector<std::string> stills_of(const Results& results, size_t index, const F
 }
 
 // Those of the models come first.
-std::vector<std::string> series_of(const Results& results, const job::Rendition& rendition, bool complete) {
+Json series_of(const Results& results, const job::Rendition& rendition, bool complete) {
   std::vector<const Column*> columns = results.whole_columns(rendition);
   const std::string main_score = results.main_score();
   const auto others = std::ranges::stable_partition(columns, [&](const Column* column) {
@@ -103,17 +103,16 @@ std::vector<std::string> series_of(const Results& results, const job::Rendition&
            std::ranges::count(rendition.models, column->name(), &Model::name) > 0;
   });
   if (!complete) columns.erase(others.begin(), others.end());
-  std::vector<std::string> series;
-  series.reserve(columns.size());
+  Json series = Json::array();
   for (const Column* column : columns) {
-    series.push_back(fmt::format("[{}, {}]", inert(json_string(column->log_name())),
-                                 packed<float>(scores_of(*column, results.range(rendition)))));
+    series.push_back(
+        Json::array({column->log_name(), packed<float>(scores_of(*column, results.range(rendition)))}));
   }
   return series;
 }
 
-std::string times_of(const Results& results, const job::Rendition& rendition) {
-  if (rendition.times.size() < rendition.frames) return "null";
+Json times_of(const Results& results, const job::Rendition& rendition) {
+  if (rendition.times.size() < rendition.frames) return nullptr;
   std::vector<double> times;
   results.range(rendition).for_each([&](uint32_t frame) { times.push_back(rendition.times[frame]); });
   return packed<double>(times);
@@ -125,15 +124,15 @@ std::string bulk_json(const Results& results, const FrameFetcher& fetch) {
     values += rendition.frames / results.range(rendition).step() * rendition.table.columns().size();
   }
   const bool complete = values <= kMostValues;
-  std::vector<std::string> entries;
+  Json entries = Json::array();
   for (size_t i = 0; i < results.renditions.size(); ++i) {
     const job::Rendition& rendition = results.renditions[i];
-    entries.push_back(fmt::format(R"({{"times": {}, "series": [{}], "stills": [{}]}})",
-                                  times_of(results, rendition),
-                                  fmt::join(series_of(results, rendition, complete), ", "),
-                                  fmt::join(stills_of(results, i, fetch), ", ")));
+    entries.push_back({{"times", times_of(results, rendition)},
+                       {"series", series_of(results, rendition, complete)},
+                       {"stills", stills_of(results, i, fetch)}});
   }
-  return fmt::format(R"({{"complete": {}, "renditions": [{}]}})", complete, fmt::join(entries, ", "));
+  const Json bulk{{"complete", complete}, {"renditions", std::move(entries)}};
+  return bulk.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace
@@ -144,7 +143,7 @@ std::string html_report(const Results& results, const FrameFetcher& fetch) {
                   PAGE_FILE(charts), PAGE_FILE(worst), PAGE_FILE(main));
   return fmt::format(fmt::runtime(PAGE_FILE(html)), fmt::arg("style", PAGE_FILE(css)),
                      fmt::arg("script", script), fmt::arg("summary", inert(summary_json(results))),
-                     fmt::arg("bulk", bulk_json(results, fetch)));
+                     fmt::arg("bulk", inert(bulk_json(results, fetch))));
 }
 
 }  // namespace lockstep::results
