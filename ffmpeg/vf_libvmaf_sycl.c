@@ -1,5 +1,4 @@
-/* Scores frames that Intel's decoders leave in VA-API or Quick Sync surfaces, with Lockstep's SYCL back end.
- */
+/* The libvmaf_sycl filter: scores the VA-API or Quick Sync surfaces of Intel's decoders. */
 #include <libvmaf_sycl.h>
 #include <stdlib.h>
 

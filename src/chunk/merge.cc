@@ -83,8 +83,7 @@ Parts covering(std::span<const Part> all, size_t track) {
     if (ours.next_pair != theirs.first_pair) {
       fail(
           "\"{}\" does not continue \"{}\": they saw other pictures as frame {}. Their inputs differ, or "
-          "their machines "
-          "scale differently, which --scaler bicubic+accurate_rnd+bitexact prevents",
+          "their machines scale differently, which --scaler bicubic+accurate_rnd+bitexact prevents",
           next.name, part.name, end);
     }
   }

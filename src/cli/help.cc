@@ -8,6 +8,11 @@
 namespace lockstep::cli {
 namespace {
 
+constexpr std::string_view kPurpose = R"(
+Scores a distorted video against its reference. `vmaf merge CHUNK...` joins chunks, with the flags
+for output and reports. `vmaf parity` checks that the back ends agree.
+)";
+
 constexpr std::string_view kModelSyntax = R"(
 A MODEL is items joined by colons, such as version=vmaf_v0.6.1:name=phone:enable_transform
   version=NAME                a built-in model
@@ -58,12 +63,8 @@ std::string describe_metrics() {
 }  // namespace
 
 std::string help_text() {
-  return fmt::format(
-      "{}\n\nScores a distorted video against its reference. `vmaf merge CHUNK...` joins chunks, with the "
-      "flags\n"
-      "for output and reports. `vmaf parity` checks that the back ends "
-      "agree.\n{}{}{}{}",
-      kUsage, describe_flags(), kModelSyntax, describe_models(), describe_metrics());
+  return fmt::format("{}\n{}{}{}{}{}", kUsage, kPurpose, describe_flags(), kModelSyntax, describe_models(),
+                     describe_metrics());
 }
 
 }  // namespace lockstep::cli

@@ -1,6 +1,7 @@
 #include "frontend/flags.h"
 
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <charconv>

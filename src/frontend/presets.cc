@@ -1,6 +1,7 @@
 #include "frontend/presets.h"
 
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <initializer_list>

@@ -16,8 +16,7 @@ constexpr size_t kAlignmentWindow = 16;
 constexpr std::string_view kMisaligned = "the videos look misaligned";
 
 // The frames that must be dropped from the front of the reference (positive) or of the distorted video
-// (negative) for the two to fit. It is 0 unless the very first frames, and a run after them, fit far better
-// so.
+// (negative) for the two to fit. It is 0 unless the first frames, and a run after them, then fit far better.
 int find_offset(std::span<const Thumbnail* const> reference, std::span<const Thumbnail* const> distorted);
 
 }  // namespace lockstep::input

@@ -1,5 +1,4 @@
-// The module that holds all use of FFmpeg. Loading those libraries is slow, so only a run that needs them
-// does.
+// The module that holds all use of FFmpeg. It is slow to load, so only a run that needs it does.
 #pragma once
 
 #include <memory>

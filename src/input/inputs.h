@@ -29,7 +29,7 @@ class Inputs {
   // Whether a late pair is reached without reading all those before it.
   bool pairs_can_be_sought();
 
-  // Where all metrics run on a CUDA device.
+  // It counts only where all metrics run on a CUDA device.
   bool prefers_hardware_decoding() const;
 
   // An estimate, if sizes, headers or the settings give one.
@@ -47,8 +47,7 @@ class Inputs {
   // How a rendition will pair, as far as packet times tell.
   struct Forecast {
     bool by_order = false;
-    std::optional<std::vector<size_t>>
-        matches;  // the reference frames otherwise, if the pictures have no say
+    std::optional<std::vector<size_t>> matches;  // else its reference frames, if the pictures have no say
   };
 
   struct Rendition {

@@ -216,8 +216,7 @@ std::optional<Pairs> PairReader::step(size_t group) {
     if (pairer->reference_number() != leader->reference_number()) {
       fail(
           "\"{}\", frame {}: its times are not those of its packets, and it pairs otherwise than \"{}\"; "
-          "score it in a "
-          "run of its own",
+          "score it in a run of its own",
           info.path, pairs.index, leader->distorted().path());
     }
     const Frame& frame = pairer->distorted_frame();

@@ -173,8 +173,7 @@ Pairer::Step Pairer::finish() {
   if (by_time_ && skipped + repeats_ > 0) {
     voice_.warn(
         fmt::format("\"{}\" is paired by time: {} of the reference skipped, {} repeated. Dropped frames are "
-                    "not penalised, and "
-                    "repeats lower the motion feature and so the score",
+                    "not penalised, and repeats lower the motion feature and so the score",
                     distorted_.path(), frames_text(skipped), repeats_));
   }
   return Step::kEnd;
@@ -290,8 +289,7 @@ void Pairer::watch_alignment() {
   watching_ = false;
   const uint64_t size = std::abs(offset);
   voice_.warn(
-      fmt::format("{}: from frame {} on, \"{}\" is {} {} \"{}\". --frame_skip_{} {} "
-                  "lines that part up, "
+      fmt::format("{}: from frame {} on, \"{}\" is {} {} \"{}\". --frame_skip_{} {} lines that part up, "
                   "and --align follows every such shift",
                   kMisaligned, pairs_ - count, distorted_.path(), frames_text(size),
                   offset > 0 ? "ahead of" : "behind", reference_.path(), offset > 0 ? "ref" : "dist",

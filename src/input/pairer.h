@@ -22,8 +22,7 @@ class Pairer {
  public:
   enum class Step {
     kPair,
-    kBusy,  // a reference frame was passed over; no step keeps others that share the reference waiting for
-            // long
+    kBusy,  // one reference frame was passed over; others that share the reference get a turn
     kEnd,
   };
 

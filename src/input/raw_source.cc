@@ -1,6 +1,7 @@
 #include "input/raw_source.h"
 
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>

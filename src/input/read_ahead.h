@@ -14,8 +14,7 @@ enum class Overlap {
   kReading,  // one other thread does everything
 };
 
-// What is said about a frame, or thrown, comes with that frame, so nothing beyond the last one used is heard
-// of.
+// A frame's messages and errors come with that frame, so those beyond the last one used stay unheard.
 std::unique_ptr<Source> read_ahead(std::unique_ptr<Source> source, Overlap overlap, size_t frames);
 
 }  // namespace lockstep::input

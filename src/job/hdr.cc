@@ -34,8 +34,7 @@ std::array<ColourSpace, 2> source_colours(const Settings& settings, const input:
   if (!wanted.empty() && !found.empty() && wanted != found) {
     fail(
         "\"{}\" has the transfer {} and \"{}\" has {}; nothing is tone-mapped, so convert one first, or "
-        "correct a "
-        "wrong tag with --color_trc_ref or --color_trc_dist",
+        "correct a wrong tag with --color_trc_ref or --color_trc_dist",
         reference.path, wanted, distorted.path, found);
   }
   return colours;

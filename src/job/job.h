@@ -30,8 +30,7 @@ struct Observer {
   // Pairs handed to the scorers so far, over all renditions.
   std::function<void(uint64_t done, std::optional<uint64_t> expected)> on_progress;
 
-  // Asked before and after each read. The frames finished by then keep the scores that a whole run gives
-  // them.
+  // Asked before and after each read. The frames finished by then have the scores of a whole run.
   std::function<bool()> should_stop;
 };
 

@@ -1,6 +1,7 @@
 #include "python/arrays.h"
 
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -22,9 +23,8 @@ ArrayVideo::ArrayVideo(std::string name, std::vector<Array> planes, const Readin
     : name_(std::move(name)), planes_(std::move(planes)) {
   if (planes_.size() != 1 && planes_.size() != 3) {
     fail_usage(
-        "{} is a tuple of {} planes; give luma or (y, u, v). NV12's chroma is uv[..., 0::2] and uv[..., "
-        "1::2], "
-        "and a ladder is a list",
+        "{} is a tuple of {} planes; give luma or (y, u, v). NV12's chroma is uv[..., 0::2] and "
+        "uv[..., 1::2], and a ladder is a list",
         name_, planes_.size());
   }
   for (Array& array : planes_) {

@@ -57,8 +57,7 @@ void check_samples(const Picture& picture, int planes, const ArrayVideo& video, 
       if (input::bits_used(row) <= maximum) continue;
       fail_usage(
           "{}, frame {}: row {} of {} has the sample {}, above the {}-bit maximum of {}; check bitdepth=, "
-          "and "
-          "shift samples down that are high-aligned as in P010",
+          "and shift samples down that are high-aligned as in P010",
           video.name(), index, y, "YUV"[plane], std::ranges::max(row), format.depth, maximum);
     }
   }

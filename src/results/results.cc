@@ -33,13 +33,14 @@ void check_thresholds(std::span<const Threshold> thresholds, const job::Renditio
   ScoreTable planned;
   for (const auto& column : rendition.plan->steps().columns)
     planned.column(column.names.name, column.names.log_name);
-  for (const Model& model : rendition.models) {
-    if (!predict) break;
+  const std::span<const Model> models = predict ? std::span(rendition.models) : std::span<const Model>();
+  for (const Model& model : models) {
     for (const std::string& name : columns_of(model)) planned.column(name);
   }
   for (const Threshold& threshold : thresholds) {
-    if (!threshold.score.empty()) require_column(planned, threshold.score);
-    if (threshold.score.empty() && (!predict || rendition.models.empty())) {
+    if (!threshold.score.empty()) {
+      require_column(planned, threshold.score);
+    } else if (models.empty()) {
       fail("without a model a limit must name its score, as in psnr_y:{}", threshold.limit);
     }
   }

@@ -29,8 +29,7 @@ struct Results {
   std::span<const Threshold> thresholds;
   std::span<const std::string> warnings;  // of the front end; they may repeat the renditions' own
 
-  // The column that leads every report: the first model's, or else the first that has scores. Empty if none
-  // has.
+  // The column that leads every report: the first model's, else the first that has scores, else empty.
   std::string main_score() const;
 
   FrameRange range(const job::Rendition& rendition) const { return rendition.range(subsample); }
