@@ -22,10 +22,10 @@ constexpr std::string_view kUsage =
 
 Runs every option of every metric on each back end, and compares the scores with the plain CPU code.
 
-  --backend B     cpu (each instruction set), cuda, vulkan; by default all that have a device
+  --backend B     cpu (each instruction set) or a GPU back end; by default all that have a device
   --device N      the device of each GPU back end (default 0)
   --metric NAME   only this metric
-  -r REF -d DIS   use the first frames of these Y4M files rather than generated clips
+  -r REF -d DIS   use the first frames of these videos rather than generated clips
   --json          write the checks as JSON; the closing line then goes to stderr
 )";
 

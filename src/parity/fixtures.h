@@ -42,7 +42,7 @@ std::vector<Clip> standard_clips(int margin = 0);
 // For Metric::needs_banding. The long one has the widest windows.
 std::vector<Clip> banded_clips();
 
-// The first frames of two Y4M files.
+// The first frames of two videos.
 Clip read_clip(const std::string& reference, const std::string& distorted, uint32_t frames = kWindowFrames);
 
 }  // namespace lockstep::parity
