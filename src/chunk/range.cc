@@ -1,8 +1,7 @@
 #include "chunk/range.h"
 
-#include <charconv>
-
 #include "core/fail.h"
+#include "core/parse_exactly.h"
 #include "core/trimmed.h"
 
 namespace lockstep::chunk {
@@ -11,9 +10,8 @@ Range Range::parse(std::string_view text) {
   const auto refuse = [&] { fail("must be FIRST:END in frames, such as 0:1000 or 1000:, not \"{}\"", text); };
   const auto number = [&](std::string_view digits) -> std::optional<uint32_t> {
     if (digits.empty()) return std::nullopt;
-    uint32_t value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size()) refuse();
+    const std::optional<uint32_t> value = parse_exactly<uint32_t>(digits);
+    if (!value) refuse();
     return value;
   };
   const size_t colon = text.find(':');

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cstdlib>
 
 #include "conversion/colour.h"
+#include "core/parse_exactly.h"
 #include "core/usage_error.h"
 #include "frontend/presets.h"
 #include "lockstep/device.h"
@@ -65,9 +65,8 @@ Enum to_choice(std::string_view text, std::initializer_list<std::string_view> na
 
 input::Size to_size(std::string_view text) {
   const auto side = [&](std::string_view digits) {
-    int value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size() || value < 1 || value > Format::kMaxSide)
+    const int value = parse_exactly<int>(digits).value_or(0);
+    if (value < 1 || value > Format::kMaxSide)
       fail_usage("must be a size such as 1920x1080, of at most {} a side, not \"{}\"", Format::kMaxSide,
                  text);
     return value;

@@ -3,24 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 #include <string>
 
 #include "core/fail.h"
+#include "core/parse_exactly.h"
 
 namespace lockstep::input {
 namespace {
 
-template <class T>
-std::optional<T> parse_integer(std::string_view text) {
-  T value{};
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
-  return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
-}
-
 int parse_side(std::string_view tag) {
-  const std::optional<int> side = parse_integer<int>(tag.substr(1));
+  const std::optional<int> side = parse_exactly<int>(tag.substr(1));
   if (!side) fail("the tag {:?} is not a size within the limit of 1 to {} a side", tag, Format::kMaxSide);
   return *side;
 }
@@ -29,8 +21,8 @@ int parse_side(std::string_view tag) {
 std::optional<Ratio> parse_ratio(std::string_view text) {
   const size_t colon = text.find(':');
   if (colon == std::string_view::npos) return std::nullopt;
-  const Ratio ratio{parse_integer<int32_t>(text.substr(0, colon)).value_or(0),
-                    parse_integer<int32_t>(text.substr(colon + 1)).value_or(0)};
+  const Ratio ratio{parse_exactly<int32_t>(text.substr(0, colon)).value_or(0),
+                    parse_exactly<int32_t>(text.substr(colon + 1)).value_or(0)};
   return ratio.numerator > 0 && ratio.denominator > 0 ? std::optional(ratio) : std::nullopt;
 }
 
@@ -60,7 +52,7 @@ void parse_colour(std::string_view text, Y4mHeader& header) {
     if (name == layout.name) {
       depth = 8;
     } else if (name.starts_with(layout.before_depth)) {
-      depth = parse_integer<int>(std::string_view(name).substr(layout.before_depth.size()));
+      depth = parse_exactly<int>(std::string_view(name).substr(layout.before_depth.size()));
     }
     if (!depth) continue;
     header.info.format.chroma = layout.chroma;
@@ -97,7 +89,7 @@ Y4mHeader parse_y4m_header(std::string_view line) {
     if (tag.starts_with('C')) colour = tag.substr(1);
     if (tag.starts_with(kOldColourTag)) old_colour = tag.substr(kOldColourTag.size());
     if (tag.starts_with(kLengthTag))
-      header.info.promised_frames = parse_integer<uint64_t>(tag.substr(kLengthTag.size()));
+      header.info.promised_frames = parse_exactly<uint64_t>(tag.substr(kLengthTag.size()));
     if (tag == "XCOLORRANGE=FULL") header.info.colour.range = Range::kFull;
   }
   if (!width || !height) fail("the header has no {} tag", width ? "H (height)" : "W (width)");

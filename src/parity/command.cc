@@ -4,12 +4,12 @@
 #include <getopt.h>
 
 #include <array>
-#include <charconv>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 #include <optional>
 
 #include "core/fail.h"
+#include "core/parse_exactly.h"
 #include "core/thread_pool.h"
 #include "engine/request.h"
 #include "parity/gate.h"
@@ -40,10 +40,9 @@ struct Arguments {
 };
 
 int parse_device(std::string_view text) {
-  int index = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), index);
-  if (error != std::errc() || end != text.end()) fail("--device takes a number, not \"{}\"", text);
-  return index;
+  const std::optional<int> index = parse_exactly<int>(text);
+  if (!index) fail("--device takes a number, not \"{}\"", text);
+  return *index;
 }
 
 const Metric* parse_metric(std::string_view name) {

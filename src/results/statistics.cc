@@ -1,11 +1,11 @@
 #include "results/statistics.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
 #include "core/fail.h"
+#include "core/parse_exactly.h"
 #include "report/percentile.h"
 
 namespace lockstep::results {
@@ -20,10 +20,8 @@ double percent_named(std::string_view name) {
   if (name == "min") return 0;
   if (name == "median") return 50;
   if (name == "max") return 100;
-  double percent = -1;
-  const char* end = name.data() + name.size();
-  if (!name.starts_with('p') || std::from_chars(name.data() + 1, end, percent).ptr != end ||
-      !(percent >= 0 && percent <= 100)) {
+  const double percent = name.starts_with('p') ? parse_exactly<double>(name.substr(1)).value_or(-1) : -1;
+  if (!(percent >= 0 && percent <= 100)) {
     fail("\"{}\" is no statistic; there are mean, harmonic_mean, min, max, median, and p0 to p100", name);
   }
   return percent;

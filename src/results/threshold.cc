@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 
 #include "core/fail.h"
+#include "core/parse_exactly.h"
 #include "core/trimmed.h"
 #include "results/statistics.h"
 
@@ -29,8 +29,8 @@ Threshold Threshold::parse(std::string_view text) {
     text.remove_prefix(equals + 1);
   }
   text = trimmed(text);
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), threshold.limit);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(threshold.limit)) {
+  threshold.limit = parse_exactly<double>(text).value_or(NAN);
+  if (!std::isfinite(threshold.limit)) {
     fail("the limit must be a number such as 93 or 92.5, not \"{}\"; repeat the flag for several limits",
          text);
   }
