@@ -83,8 +83,7 @@ Parts covering(std::span<const Part> all, size_t track) {
     if (ours.next_pair != theirs.first_pair) {
       fail(
           "\"{}\" does not continue \"{}\": they saw other pictures as frame {}. Their inputs differ, or "
-          "their machines "
-          "scale differently, which --scaler bicubic+accurate_rnd+bitexact prevents",
+          "their machines scale differently, which --scaler bicubic+accurate_rnd+bitexact prevents",
           next.name, part.name, end);
     }
   }
@@ -150,10 +149,7 @@ job::Rendition join(const Parts& parts, size_t index) {
   }
   writer.flush();
   if (first.bitrate) rendition.bitrate = bits / rendition.frames;
-  if (first.recipe.predict) {
-    rendition.summaries = predict(rendition.models, rendition.table,
-                                  {0, rendition.frames - 1, first.recipe.subsample}, rendition.format);
-  }
+  if (first.recipe.predict) rendition.summarise(first.recipe.subsample);
   return rendition;
 }
 

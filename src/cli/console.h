@@ -21,6 +21,7 @@ class Console {
   // Whether someone is watching, and wants more than warnings.
   bool talkative() const { return talkative_; }
 
+  // Control characters other than line feeds are spelt out.
   void print_line(std::string_view text);
   void report_error(std::string_view message);
 
@@ -30,7 +31,7 @@ class Console {
   WarningSink notes();
   const std::vector<std::string>& warned() const { return warned_; }
 
-  // Redraws the bar if it is due, or if the run is `complete`.
+  // Redraws the bar if it is due, or if the run is `complete`. There is none before the first frame.
   void show_progress(uint64_t done, std::optional<uint64_t> total, std::chrono::duration<double> elapsed,
                      bool complete);
 

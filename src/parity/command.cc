@@ -4,12 +4,12 @@
 #include <getopt.h>
 
 #include <array>
-#include <charconv>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 #include <optional>
 
 #include "core/fail.h"
+#include "core/parse_exactly.h"
 #include "core/thread_pool.h"
 #include "engine/request.h"
 #include "parity/gate.h"
@@ -22,10 +22,10 @@ constexpr std::string_view kUsage =
 
 Runs every option of every metric on each back end, and compares the scores with the plain CPU code.
 
-  --backend B     cpu (each instruction set), cuda, vulkan; by default all that have a device
+  --backend B     cpu (each instruction set) or a GPU back end; by default all that have a device
   --device N      the device of each GPU back end (default 0)
   --metric NAME   only this metric
-  -r REF -d DIS   use the first frames of these Y4M files rather than generated clips
+  -r REF -d DIS   use the first frames of these videos rather than generated clips
   --json          write the checks as JSON; the closing line then goes to stderr
 )";
 
@@ -40,10 +40,9 @@ struct Arguments {
 };
 
 int parse_device(std::string_view text) {
-  int index = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), index);
-  if (error != std::errc() || end != text.end()) fail("--device takes a number, not \"{}\"", text);
-  return index;
+  const std::optional<int> index = parse_exactly<int>(text);
+  if (!index) fail("--device takes a number, not \"{}\"", text);
+  return *index;
 }
 
 const Metric* parse_metric(std::string_view name) {
