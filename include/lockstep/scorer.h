@@ -68,7 +68,4 @@ class Scorer {
   std::unique_ptr<Stream> stream_;
 };
 
-// The host pictures' counterpart in a GPU's own memory, which a Scorer on that device reads in place.
-PicturePool device_picture_pool(const DeviceHandle& device, const Format& format, int planes);
-
 }  // namespace lockstep

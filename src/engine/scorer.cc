@@ -9,7 +9,6 @@
 #include "core/fail.h"
 #include "engine/executor.h"
 #include "engine/score_writer.h"
-#include "gpu/transfer.h"
 
 namespace lockstep {
 
@@ -183,10 +182,5 @@ void Scorer::wait_for(uint32_t index) { stream_->wait_for(index); }
 void Scorer::end_video(int video) { stream_->end_video(video); }
 
 void Scorer::flush() { stream_->flush(); }
-
-PicturePool device_picture_pool(const DeviceHandle& device, const Format& format, int planes) {
-  if (!device) fail("device pictures need a GPU");
-  return gpu::picture_pool(device, gpu::Memory::kDevice, format, planes);
-}
 
 }  // namespace lockstep

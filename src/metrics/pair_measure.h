@@ -63,7 +63,8 @@ struct Launch {
 
 template <class M>
 class Program final : public GpuProgram<M> {
-  static_assert(std::is_same_v<typename M::Variant, NoVariant>, "there is one set of totals for each picture");
+  static_assert(std::is_same_v<typename M::Variant, NoVariant>,
+                "there is one set of totals for each picture");
 
  public:
   using ToSums = typename M::Sums (*)(std::span<const int64_t> totals);
