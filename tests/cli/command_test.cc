@@ -89,6 +89,7 @@ TEST_F(Command, SkipsCountsAndSubsamples) {
 TEST_F(Command, UsageErrorsExitWithOne) {
   const Cases cases{{"--threads abc", "--threads: must be a whole number"},
                     {"--subsample 2x", "whole number"},
+                    {"--cpumask all", "--cpumask: must be a whole number"},
                     {"-w 32 -h 32", "needs all of"},
                     {"-w -1", "limit of 1 to 32768"},
                     {"-h 0", "limit of 1 to 32768"},
@@ -137,6 +138,33 @@ TEST_F(Command, WhatCannotStartExitsWith255) {
     EXPECT_THAT(err, AllOf(StartsWith("vmaf: error: "), HasSubstr(cause)));
     EXPECT_FALSE(std::filesystem::exists(folder.path("log")));
   }
+}
+
+TEST_F(Command, AModelScoresFromSeventeenSamplesASideAndSaysSoBelow) {
+  if (!has_metric("adm") || !has_metric("vif")) GTEST_SKIP() << "this build lacks adm or vif";
+  const std::string flags = "-r /dev/zero -d /dev/zero -p 444 -b 8 --frame_cnt 2 -m version=vmaf_estimate";
+  for (const char* threads : {" --threads 0", " --threads 2"}) {
+    EXPECT_EQ(shell("vmaf -w 17 -h 16 " + flags + threads), 255);
+    EXPECT_THAT(err, HasSubstr("adm: needs frames of at least 17x17, not 17x16"));
+    EXPECT_EQ(shell("vmaf -w 17 -h 17 " + flags + threads), 0) << err;
+  }
+}
+
+TEST_F(Command, AMetricThatFailsInMidRunFailsTheRunWithOrWithoutThreads) {
+  if (!has_metric("cambi")) GTEST_SKIP() << "this build lacks cambi";
+  for (const char* threads : {"0", "2"}) {
+    EXPECT_EQ(shell("ulimit -f 64; vmaf -r /dev/zero -d /dev/zero -w 216 -h 32 -p 420 -b 8 --frame_cnt 20 -n "
+                    "--feature cambi:heatmaps_path=maps --feature psnr -o log --threads " +
+                    std::string(threads)),
+              234);
+    EXPECT_THAT(err, AllOf(HasSubstr("cambi: cannot write heat maps"), HasSubstr("File too large")));
+    EXPECT_FALSE(std::filesystem::exists(folder.path("log")));
+  }
+}
+
+TEST_F(Command, ANameCannotSteerTheTerminal) {
+  EXPECT_EQ(shell("vmaf -r ref.y4m -m path=psnr.json -d '\x1b[2J\r.y4m'"), 255);
+  EXPECT_THAT(err, HasSubstr(R"(cannot open "\x1b[2J\r.y4m")"));
 }
 
 TEST_F(Command, DoubtsWarnAndStrictMakesThemErrors) {

@@ -34,6 +34,17 @@ TEST_F(Log, TheFlagChoosesTheFormatAndTheNameDoesNot) {
   EXPECT_EQ(log["frames"].size(), 4);
 }
 
+// The pause costs no processor time. It starts once the command has read more than a pipe holds.
+TEST_F(Log, CountsItsFrameRateByTheClock) {
+  ASSERT_EQ(
+      shell(
+          "(head -c 3072000 /dev/zero; sleep 1; head -c 1536 /dev/zero) | "
+          "vmaf -r /dev/zero -d - -w 32 -h 32 -p 420 -b 8 -m path=psnr.json --frame_cnt 2001 --json -o log"),
+      0)
+      << err;
+  EXPECT_LE(nlohmann::json::parse(folder.read("log"))["fps"].get<double>(), 2001);
+}
+
 TEST_F(Log, GoesToStreamsAndThroughLinks) {
   for (const char* rest :
        {"-o -", "-o /dev/stdout", "-o /dev/stdout | cat", "-o /dev/fd/3 3>three && cat three",
