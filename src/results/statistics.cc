@@ -21,7 +21,7 @@ double percent_named(std::string_view name) {
   if (name == "median") return 50;
   if (name == "max") return 100;
   const double percent = name.starts_with('p') ? parse_exactly<double>(name.substr(1)).value_or(-1) : -1;
-  if (!(percent >= 0 && percent <= 100)) {
+  if (std::isnan(percent) || percent < 0 || percent > 100) {
     fail("\"{}\" is no statistic; there are mean, harmonic_mean, min, max, median, and p0 to p100", name);
   }
   return percent;

@@ -38,6 +38,7 @@ int CommandTest::run(const std::string& line, const std::string& error_path) {
   const ScopedVariable programs("TEST_PROGRAMS", LOCKSTEP_COMMAND_FOLDER);
   const std::string script =
       R"(cd "$TEST_FOLDER" && PATH="$TEST_PROGRAMS:$PATH" && ()" + line + ") </dev/null >out 2>" + error_path;
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests are shell lines
   const int status = std::system(script.c_str());
   out = folder.read("out");
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

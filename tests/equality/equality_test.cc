@@ -157,11 +157,10 @@ void expect_sharing_changes_nothing(const Unit& unit) {
   for (const auto& [margin, metrics] : metrics_by_margin()) {
     for (const int depth : {8, 10}) {
       if (margin > 0 && depth == 8) continue;  // the long ladder is for small clips
-      std::vector<Clip> videos;
-      for (unsigned seed = 0; seed < (depth == 8 ? 5 : 2); ++seed) {
-        videos.push_back(make_clip(content_for(margin, Content::kScene),
-                                   enlarged({75, 58, depth, Chroma::k420}, margin), margin > 0 ? 2 : 3,
-                                   seed));
+      std::vector<Clip> videos(depth == 8 ? 5 : 2);
+      for (unsigned seed = 0; seed < videos.size(); ++seed) {
+        videos[seed] = make_clip(content_for(margin, Content::kScene),
+                                 enlarged({75, 58, depth, Chroma::k420}, margin), margin > 0 ? 2 : 3, seed);
       }
       for (const Metric* metric : metrics) {
         const std::vector<OptionMap> settings = settings_with_own_keys(*metric, videos[0]);

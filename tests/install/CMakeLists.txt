@@ -1,3 +1,7 @@
+# check.sh builds the examples against an installed copy. This target only tells clang-tidy how to read them.
+add_library(examples OBJECT EXCLUDE_FROM_ALL ../../examples/score.c ../../examples/score.cc)
+target_link_libraries(examples PRIVATE lockstep)
+
 # A sanitized or cross-compiled library does not link into a plain program of this machine.
 if(NOT LOCKSTEP_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_custom_target(install_test)

@@ -53,10 +53,10 @@ class LumaOutputs {
  public:
   // In the order of the log.
   static std::vector<Output> list(std::string_view stem, std::string_view model_stem) {
-    std::vector<Output> outputs;
+    std::vector<Output> outputs(kScales);
     for (int scale = 0; scale < kScales; ++scale) {
-      outputs.push_back(
-          {fmt::format("{}_scale{}", stem, scale), fmt::format("{}_scale{}_score", model_stem, scale)});
+      outputs[scale] = {fmt::format("{}_scale{}", stem, scale),
+                        fmt::format("{}_scale{}_score", model_stem, scale)};
     }
     outputs.push_back({std::string(stem)});
     for (const char* part : {"", "_scale0", "_scale1", "_scale2", "_scale3"}) {
