@@ -32,8 +32,8 @@ int main(int argc, char** argv) {
     fprintf(stderr, "usage, with two readable files: %s REF.yuv DIS.yuv WIDTH HEIGHT [MODEL]\n", argv[0]);
     return EXIT_FAILURE;
   }
-  const unsigned width = atoi(argv[3]);
-  const unsigned height = atoi(argv[4]);
+  const unsigned width = strtoul(argv[3], NULL, 10);
+  const unsigned height = strtoul(argv[4], NULL, 10);
 
   VmafContext* vmaf;
   VmafModel* model;
