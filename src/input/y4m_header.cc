@@ -76,6 +76,7 @@ Y4mHeader parse_y4m_header(std::string_view line) {
   std::optional<std::string_view> colour;
   std::string_view old_colour = "420";
 
+  if (!line.starts_with(kY4mSignature)) fail("the header does not start with {}", kY4mSignature);
   line.remove_prefix(kY4mSignature.size());
   while (!line.empty()) {
     const std::string_view tag = line.substr(0, line.find_first_of(" \t"));

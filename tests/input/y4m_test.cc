@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "input/videos.h"
+#include "input/y4m_header.h"
 
 namespace lockstep::input {
 namespace {
@@ -87,6 +88,12 @@ TEST_F(Y4m, RefusesBadHeadersByName) {
   for (const auto& [video, cause] : cases) {
     EXPECT_THAT(error_reading(small_y4m(1), video),
                 AllOf(HasSubstr(settings.distorted[0]), HasSubstr(cause)));
+  }
+}
+
+TEST(Y4mHeader, NeedsItsWholeSignature) {
+  for (const char* line : {"", "YUV4", "YUV4MPEG3 W18 H20"}) {
+    EXPECT_THAT(error_of([&] { parse_y4m_header(line); }), HasSubstr("does not start with YUV4MPEG2"));
   }
 }
 
