@@ -26,6 +26,10 @@ void die_by(int signal, std::string_view message) {
   OutputFile::undo_unfinished();
   [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, message.data(), message.size());
   std::signal(signal, SIG_DFL);
+  sigset_t signals{};
+  sigemptyset(&signals);
+  sigaddset(&signals, signal);
+  ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   std::raise(signal);
   std::_Exit(128 + signal);  // the first process of a container ignores its own signal
 }

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <mutex>
 
 #include "core/fail.h"
 
@@ -25,6 +26,8 @@ fs::path module_path(const InputSettings& settings) {
 
 // It is never closed, since pictures may outlive every source.
 const Decoding& load_decoding(const InputSettings& settings, std::string_view need) {
+  static std::mutex loading;  // inputs open side by side, and TSan cannot see the loader's own lock
+  const std::scoped_lock lock(loading);
   void* module = ::dlopen(module_path(settings).c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* entry = module != nullptr ? ::dlsym(module, Decoding::kEntry) : nullptr;
   if (entry == nullptr) {
