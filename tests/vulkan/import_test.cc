@@ -210,13 +210,14 @@ TEST_F(Vulkan, OnlySumsReachTheHost) {
 
 TEST_F(Vulkan, SamplesThatWereNotShiftedDownAreRefused) {
   client->make_frames(kP010InTwo, deep(10));
-  client->write(noise(deep(10)), 0);
+  client->reference->write(flat_picture(deep(10), 0));  // else the second import might already be refused
+  client->distorted->write(noise(deep(10)).distorted[0]);
   const Scoring plain(client->state, false);
   plain.import_images(*client->reference, *client->distorted);
   EXPECT_REFUSED(plain.read(0), "above the 10-bit maximum");
 
   const Scoring rich(client->state, true);
-  VmafVulkanFrame frame = client->reference->describe();
+  VmafVulkanFrame frame = client->distorted->describe();
   frame.shift = 0;
   EXPECT_EQ(rich.import(frame, frame), 0);
   EXPECT_EQ(rich.read(0), 0);
