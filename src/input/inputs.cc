@@ -57,8 +57,10 @@ Inputs::Inputs(InputSettings settings, std::vector<Voice> voices, unsigned threa
   std::vector<std::future<std::unique_ptr<Source>>> sources;
   sources.reserve(bytes.size());
   for (std::unique_ptr<ByteSource>& source : bytes) {
-    sources.push_back(
-        std::async(policy, open_source, std::move(source), std::cref(settings_), decoder_threads));
+    // Not as an argument, which libstdc++ loses when no thread starts and it defers the call.
+    sources.push_back(std::async(policy, [&source, this, decoder_threads] {
+      return open_source(std::move(source), settings_, decoder_threads);
+    }));
   }
   const auto open = [&](size_t index, uint32_t skip) {
     std::unique_ptr<Source> source = sources[index].get();

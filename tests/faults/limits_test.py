@@ -12,8 +12,9 @@ OWN_MODEL = ["-m", "path=model.json"]
 
 
 class Limits(CommandTest):
-    def confined(self, *words, mebibytes=128):
+    def confined(self, *words, mebibytes=128, stack_mebibytes=8):
         def confine():
+            resource.setrlimit(resource.RLIMIT_STACK, (stack_mebibytes * MEBIBYTE,) * 2)
             resource.setrlimit(resource.RLIMIT_AS, (mebibytes * MEBIBYTE,) * 2)
             resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
@@ -68,6 +69,12 @@ class Limits(CommandTest):
         run = subprocess.run([VMAF, "merge", "/dev/zero"], capture_output=True, timeout=60, check=False)
         self.assertEqual(run.returncode, 255)
         self.assertIn(b"/dev/zero", run.stderr)
+
+    def test_a_process_that_can_start_no_thread_says_so(self):
+        self.write_pair([1])
+        run = self.confined(*PAIR, *OWN_MODEL, "--threads", "3", stack_mebibytes=256)  # each thread's stack is as large
+        self.assertEqual(run.returncode, 234, run.stderr)
+        self.assertIn(b"cannot start a thread", run.stderr)
 
     def test_any_amount_of_memory_gives_the_log_or_a_reason(self):
         for name, luma in ("ref.y4m", 100), ("dis.y4m", 104):
