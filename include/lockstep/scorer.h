@@ -28,6 +28,10 @@ struct ScorerSettings {
   // Makes the stream a part of a clip: `on_sums` sees the frames from this one on, and no score is written.
   // The first picture pushed is that of Plan::lead_in() frames earlier, or of frame 0.
   std::optional<uint32_t> chunk_start;
+
+  // A sample above the depth's maximum would give a wrong score, so pictures of 9 to 15 bits are searched for
+  // one. Turn it off only for pictures that are known to have none.
+  bool check_samples = true;
 };
 
 // Use it from one thread at a time. Scores are written into the tables only during its calls. A failure of a

@@ -6,19 +6,12 @@
 #include <utility>
 
 #include "core/output_file.h"
+#include "engine/pace.h"
 
 namespace lockstep::capi {
 namespace {
 
 constexpr uint32_t kLastIndex = std::numeric_limits<uint32_t>::max();
-constexpr int64_t kSamplesWorthAThread = int64_t{1280} * 720;
-
-// A GPU outruns the thread that feeds it large pictures, so work on them is worth taking off that thread.
-bool client_sets_pace(const Plan& plan) {
-  return int64_t{plan.format().width} * plan.format().height >= kSamplesWorthAThread &&
-         std::ranges::any_of(plan.placements(),
-                             [](const Placement& metric) { return metric.backend != "cpu"; });
-}
 
 void check_alike(const Format& reference, const Format& distorted, uint32_t index) {
   if (reference == distorted) return;
@@ -121,9 +114,8 @@ void Context::start(const Format& format, const Format& distorted) {
                    .distorted_formats = {distorted},
                    .open_backend = [&](std::string_view name) { return backend_.open_named(name); }});
   scorer_.emplace(*plan_, book_.table(), ScorerSettings{.threads = configuration_.n_threads});
-  sample_range_.emplace(plan_->planes(), client_sets_pace(*plan_));
   cleaner_.reset();
-  if (client_sets_pace(*plan_)) cleaner_.emplace(format);
+  if (caller_sets_pace(*plan_)) cleaner_.emplace(format);
   book_.follow(*plan_);
   log_placements();
   started_ = Clock::now();
@@ -154,15 +146,14 @@ void Context::log_placements() const {
 }
 
 void Context::push(uint32_t index, const Picture& reference, const Picture& distorted) {
-  if (reference.format() == plan_->format()) {  // else the Scorer refuses it
-    sample_range_->check(index, reference, distorted);
-    if (device_supply_ && device_supply_->lacks_chroma(reference, distorted)) {
-      fail(
-          "frame {}: a metric reads chroma, but only luma was copied into the device pictures, as FFmpeg's "
-          "own libvmaf_cuda filter does. Use Lockstep's version of that filter, or the libvmaf filter with "
-          "VMAF_BACKEND=cuda, or only luma metrics, such as psnr with enable_chroma=false",
-          index);
-    }
+  // The Scorer refuses a picture of another format.
+  if (reference.format() == plan_->format() && device_supply_ &&
+      device_supply_->lacks_chroma(reference, distorted)) {
+    fail(
+        "frame {}: a metric reads chroma, but only luma was copied into the device pictures, as FFmpeg's "
+        "own libvmaf_cuda filter does. Use Lockstep's version of that filter, or the libvmaf filter with "
+        "VMAF_BACKEND=cuda, or only luma metrics, such as psnr with enable_chroma=false",
+        index);
   }
   if (cleaner_) cleaner_->clean_spares();
   book_.check_not_imported(index);

@@ -12,7 +12,6 @@
 #include "capi/host_cache.h"
 #include "capi/logger.h"
 #include "capi/picture_supply.h"
-#include "capi/sample_range.h"
 #include "capi/score_book.h"
 #include "lockstep/report.h"
 #include "lockstep/scorer.h"
@@ -105,7 +104,6 @@ class Context {
   std::optional<Clock::time_point> flushed_;
   std::optional<Plan> plan_;
   std::optional<Scorer> scorer_;
-  std::optional<SampleRangeCheck> sample_range_;
   std::optional<BlockCleaner> cleaner_;
 };
 

@@ -4,12 +4,12 @@
 #include <deque>
 #include <tuple>
 
+#include "core/excess.h"
 #include "core/fail.h"
 #include "decoder/complaints.h"
 #include "decoder/filter_graph.h"
 #include "decoder/frames.h"
 #include "decoder/nvdec.h"
-#include "input/samples.h"
 
 namespace lockstep::decoder {
 namespace {
@@ -249,15 +249,13 @@ class Converter final : public input::Stage {
   // No real decoder can give a sample above the maximum.
   void check_samples(const AVFrame& frame, uint64_t number) const {
     const Format format = planar_format(frame);
-    if (format.depth % 8 == 0 || !is_planar(frame)) return;
+    if (!is_planar(frame)) return;
     for (int plane = 0; plane < format.planes(); ++plane) {
       const Plane rows{reinterpret_cast<std::byte*>(frame.data[plane]), frame.linesize[plane]};
-      for (int y = 0; y < format.plane_height(plane); ++y) {
-        const std::span<const uint16_t> row(rows.row<uint16_t>(y), format.plane_width(plane));
-        if (input::bits_used(row) >> format.depth == 0) continue;
+      if (const std::optional<Excess> excess = find_excess(format, plane, rows)) {
         fail(
             "\"{}\", frame {}: the sample {} is above the {}-bit maximum; its pixel format is tagged wrongly",
-            stored_.path, number, std::ranges::max(row), format.depth);
+            stored_.path, number, excess->sample, format.depth);
       }
     }
   }

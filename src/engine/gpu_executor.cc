@@ -5,9 +5,11 @@
 #include <tuple>
 #include <vector>
 
+#include "core/excess.h"
 #include "engine/executor.h"
 #include "engine/unit_work.h"
 #include "gpu/program.h"
+#include "gpu/range_check.h"
 #include "gpu/transfer.h"
 
 namespace lockstep {
@@ -49,6 +51,12 @@ std::vector<Pass::GpuRun> make_programs(const UnitWork& work, gpu::Resources& re
   return programs;
 }
 
+std::optional<gpu::RangeCheck> make_range_check(const Format& format, int planes,
+                                                const ScorerSettings& settings, gpu::Resources& resources) {
+  if (!settings.check_samples || !has_spare_bits(format)) return std::nullopt;
+  return gpu::RangeCheck(resources, format, planes);
+}
+
 gpu::PictureView view_of(const Picture& picture) {
   gpu::PictureView view;
   for (int plane = 0; plane < 3; ++plane) {
@@ -66,6 +74,7 @@ class GpuExecutor final : public Executor {
         work_(steps, device),
         resources_(*device),
         programs_(make_programs(work_, resources_)),
+        range_check_(make_range_check(steps.format, work_.planes(), settings, resources_)),
         capacity_(frames_per_submission(steps, settings, resources_)),
         pictures_(gpu::picture_pool(device, gpu::Memory::kPinned, steps.format, steps.planes)),
         uploader_(device, steps.format, work_.planes()),
@@ -145,6 +154,12 @@ class GpuExecutor final : public Executor {
       }
     }
     gpu::Encoder encoder = encoder_for_next_frame(batch);
+    if (range_check_) {
+      if (!reference.on_host()) range_check_->encode(view_of(device_reference), true, encoder);
+      for (size_t i = 0; i < device_distorted.size(); ++i) {
+        if (!distorted[i].on_host()) range_check_->encode(view_of(device_distorted[i]), false, encoder);
+      }
+    }
     for (size_t i = 0; i < programs_.size(); ++i) {
       const UnitWork::Measurement& measurement = *work_.measurements()[i];
       if (!steps_.runs(measurement, index)) continue;
@@ -186,6 +201,7 @@ class GpuExecutor final : public Executor {
     batch.lane->wait();
     const std::byte* results = batch.results->data();
     for (const Frame& frame : batch.frames) {
+      if (range_check_) range_check_->judge(gpu::Results(results), frame.index);
       for (size_t i = 0; i < programs_.size(); ++i) {
         const UnitWork::Measurement& measurement = *work_.measurements()[i];
         if (steps_.runs(measurement, frame.index)) {
@@ -208,6 +224,7 @@ class GpuExecutor final : public Executor {
   UnitWork work_;
   gpu::Resources resources_;
   std::vector<Pass::GpuRun> programs_;
+  std::optional<gpu::RangeCheck> range_check_;
   size_t capacity_;
   PicturePool pictures_;
   gpu::Uploader uploader_;

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <deque>
 #include <exception>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "core/fail.h"
 #include "engine/executor.h"
+#include "engine/pace.h"
+#include "engine/sample_range.h"
 #include "engine/score_writer.h"
 
 namespace lockstep {
@@ -25,6 +28,7 @@ class Scorer::Stream {
       fail("the plan is for {} distorted videos, but there are {} score tables", steps_.distorted,
            tables.size());
     }
+    if (settings.check_samples) sample_range_.emplace(steps_.planes, caller_sets_pace(plan_));
     std::vector<DeviceHandle> devices;
     for (const auto& measurement : steps_.measurements) {
       if (std::ranges::count(devices, measurement.device) == 0) devices.push_back(measurement.device);
@@ -48,6 +52,7 @@ class Scorer::Stream {
   void push(uint32_t index, const Picture& reference, std::span<const Picture> distorted) {
     rethrow_failure();
     check_frame(index, reference, distorted);
+    if (sample_range_) sample_range_->check(index, reference, distorted);
     keeping_failure([&] {
       if (depth_ > 0 && in_flight_.size() == depth_) finish_oldest();
       FrameSums& frame = in_flight_.emplace_back(
@@ -154,6 +159,7 @@ class Scorer::Stream {
   std::optional<uint32_t> chunk_start_;
   uint32_t first_;  // the index that the stream begins with
   ScoreWriter writer_;
+  std::optional<SampleRangeCheck> sample_range_;
   size_t depth_ = 0;
   uint64_t pushed_ = 0;
   Column seen_{"", ""};  // the indices so far, where any order is allowed

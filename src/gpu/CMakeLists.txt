@@ -1,3 +1,4 @@
-lockstep_component(gpu SOURCES device.cc driver_library.cc matrix_probe.cc program.cc repack.cc transfer.cc)
+lockstep_component(gpu SOURCES device.cc driver_library.cc matrix_probe.cc program.cc range_check.cc repack.cc transfer.cc)
+lockstep_kernel(lockstep_gpu find_excess)
 lockstep_kernel(lockstep_gpu matrix_probe VARIANTS "MATRIX=1")
 lockstep_kernel(lockstep_gpu repack VARIANTS "WIDE=0" "WIDE=1")

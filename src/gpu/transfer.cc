@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/excess.h"
 #include "core/fail.h"
 
 namespace lockstep::gpu {
@@ -74,6 +75,12 @@ Picture Downloader::on_host(const Picture& picture) {
   Submission submission;
   add_copies(picture, copy, planes_, submission.downloads);
   run_now(*lane_, submission);
+  for (int plane = 0; plane < planes_; ++plane) {
+    if (const std::optional<Excess> excess = find_excess(copy.format(), plane, copy.plane(plane))) {
+      fail("a device picture has the sample {}, above the {}-bit maximum; {}", excess->sample,
+           copy.format().depth, kExcessRemedy);
+    }
+  }
   return copy;
 }
 

@@ -24,7 +24,8 @@ class Downloader {
  public:
   explicit Downloader(int planes) : planes_(planes) {}
 
-  // The picture itself if it is there already. Otherwise it waits for a copy.
+  // The picture itself if it is there already. Otherwise it waits for a copy, and refuses one with a sample
+  // above the depth's maximum.
   Picture on_host(const Picture& picture);
 
  private:

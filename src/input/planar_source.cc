@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/arithmetic.h"
+#include "core/excess.h"
 #include "core/fail.h"
-#include "input/samples.h"
 
 namespace lockstep::input {
 namespace {
@@ -25,8 +25,6 @@ size_t stored_row_bytes(const Format& format, int plane) {
 int stored_rows(const Format& format, int plane) {
   return divide_up(format.height, 1 << format.shift_y(plane));
 }
-
-bool has_spare_bits(const Format& format) { return format.depth < 8 * format.sample_bytes(); }
 
 std::string_view likely_format(std::span<const uint16_t> row, const SourceInfo& info) {
   const int spare_bits = 16 - info.format.depth;
@@ -125,7 +123,7 @@ uint64_t PlanarSource::read_plane(ByteSource& bytes, uint64_t frame, const Pictu
     }
     found += bytes.read(pieces);
     if (found < stored * bottom) return found;
-    if (has_spare_bits(format)) check_samples(frame, picture, plane, top, bottom);
+    check_samples(frame, picture, plane, top, bottom);
   }
   return stored_rows(format, plane) > rows ? found + bytes.skip(stored) : found;
 }
@@ -133,15 +131,11 @@ uint64_t PlanarSource::read_plane(ByteSource& bytes, uint64_t frame, const Pictu
 void PlanarSource::check_samples(uint64_t frame, const Picture& picture, int plane, int top,
                                  int bottom) const {
   constexpr std::array kPlaneNames{"Y", "Cb", "Cr"};
-  const int maximum = (1 << info_.format.depth) - 1;
-  for (int y = top; y < bottom; ++y) {
-    const std::span<const uint16_t> row(picture.plane(plane).row<uint16_t>(y),
-                                        info_.format.plane_width(plane));
-    if (bits_used(row) <= maximum) continue;
-    fail("\"{}\", frame {}: row {} of {} has the sample {}, above the {}-bit maximum of {}; {}", info_.path,
-         frame, y, kPlaneNames.at(plane), std::ranges::max(row), info_.format.depth, maximum,
-         likely_format(row, info_));
-  }
+  const std::optional<Excess> excess = find_excess(info_.format, plane, picture.plane(plane), top, bottom);
+  if (!excess) return;
+  fail("\"{}\", frame {}: row {} of {} has the sample {}, above the {}-bit maximum of {}; {}", info_.path,
+       frame, excess->y, kPlaneNames.at(plane), excess->sample, info_.format.depth, excess->maximum,
+       likely_format(excess->row, info_));
 }
 
 void PlanarSource::require_whole(uint64_t frame, uint64_t bytes_found) const {

@@ -10,13 +10,6 @@ void widen_samples(std::span<const Sample> in, int shift, int repeat_shift, uint
 
 }  // namespace
 
-uint16_t bits_used(std::span<const uint16_t> samples) {
-  uint16_t bits = 0;
-#pragma GCC unroll 4
-  for (const uint16_t sample : samples) bits |= sample;
-  return bits;
-}
-
 void widen_row(std::span<const uint8_t> in, int shift, int repeat_shift, uint16_t* out) {
   widen_samples(in, shift, repeat_shift, out);
 }

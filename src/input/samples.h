@@ -6,9 +6,6 @@
 
 namespace lockstep::input {
 
-// The bitwise OR of all samples.
-uint16_t bits_used(std::span<const uint16_t> samples);
-
 // out[i] = in[i] << shift | in[i] >> repeat_shift
 void widen_row(std::span<const uint8_t> in, int shift, int repeat_shift, uint16_t* out);
 void widen_row(std::span<const uint16_t> in, int shift, int repeat_shift, uint16_t* out);

@@ -34,7 +34,8 @@ GroupRun::GroupRun(std::span<Rendition> renditions, std::span<const size_t> memb
                                  .submissions_in_flight = kSubmissionsInFlight,
                                  .on_sums = [this](uint32_t frame,
                                                    std::span<const std::byte> sums) { on_sums(frame, sums); },
-                                 .chunk_start = settings.chunk_start});
+                                 .chunk_start = settings.chunk_start,
+                                 .check_samples = false});
 }
 
 void GroupRun::on_sums(uint32_t frame, std::span<const std::byte> sums) {

@@ -43,8 +43,9 @@ ArrayJob::ArrayJob(job::Settings settings, const job::Hooks& hooks, std::span<co
     renditions_[i].name = renditions_[i].video.path = videos[i + 1].name();
     tables.push_back(&renditions_[i].table);
   }
-  scorer_.emplace(*common.plan, tables,
-                  ScorerSettings{.threads = settings_.threads.value_or(usable_cores())});
+  scorer_.emplace(
+      *common.plan, tables,
+      ScorerSettings{.threads = settings_.threads.value_or(usable_cores()), .check_samples = false});
   start_ = Clock::now();
 }
 

@@ -1,12 +1,10 @@
 #include "python/host_frames.h"
 
-#include <algorithm>
 #include <array>
 #include <cstring>
-#include <span>
 
+#include "core/excess.h"
 #include "core/usage_error.h"
-#include "input/samples.h"
 
 namespace lockstep::python {
 namespace {
@@ -49,17 +47,13 @@ Picture copy_frame(const ArrayVideo& video, int64_t frame, const PicturePool& po
 
 void check_samples(const Picture& picture, int planes, const ArrayVideo& video, uint32_t index) {
   const Format& format = picture.format();
-  if (format.depth == 8 * format.sample_bytes()) return;
-  const int maximum = (1 << format.depth) - 1;
   for (int plane = 0; plane < planes; ++plane) {
-    for (int y = 0; y < format.plane_height(plane); ++y) {
-      const std::span<const uint16_t> row(picture.plane(plane).row<uint16_t>(y), format.plane_width(plane));
-      if (input::bits_used(row) <= maximum) continue;
-      fail_usage(
-          "{}, frame {}: row {} of {} has the sample {}, above the {}-bit maximum of {}; check bitdepth=, "
-          "and shift samples down that are high-aligned as in P010",
-          video.name(), index, y, "YUV"[plane], std::ranges::max(row), format.depth, maximum);
-    }
+    const std::optional<Excess> excess = find_excess(format, plane, picture.plane(plane));
+    if (!excess) continue;
+    fail_usage(
+        "{}, frame {}: row {} of {} has the sample {}, above the {}-bit maximum of {}; check bitdepth=, "
+        "and shift samples down that are high-aligned as in P010",
+        video.name(), index, excess->y, "YUV"[plane], excess -> sample, format.depth, excess->maximum);
   }
 }
 

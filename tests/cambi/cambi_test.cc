@@ -110,7 +110,7 @@ void expect_plain_maps(const Unit& unit) {
 void expect_large_sample_refused(const Unit& unit) {
   const parity::Clip clip = ramps(221, 9, 10);
   clip.distorted[0].plane(0).row<uint16_t>(8)[220] = 1024;
-  EXPECT_EQ(score(clip, {}, unit).failure,
+  EXPECT_EQ(parity::score(*find_metric("cambi"), {}, clip, unit, {.check_samples = false}).failure,
             "cambi: frame 0 of the distorted video has a luma sample of more than 10 bits");
 }
 

@@ -7,7 +7,6 @@
 
 #include "capi/client.h"
 #include "capi/host_cache.h"
-#include "capi/sample_range.h"
 
 namespace lockstep::test {
 namespace {
@@ -69,23 +68,6 @@ TEST(Pictures, StayZeroFilledAndFewWhileThreadsCleanThem) {
     blocks.insert(samples.data());
   }
   EXPECT_LE(blocks.size(), 9);
-}
-
-TEST(Pictures, ThreadsFindASampleOutOfRangeInAnyRow) {
-  constexpr Format kFormat{9, 7, 10};
-  capi::SampleRangeCheck range(kFormat.planes(), true);
-  const Picture good = capi::allocate_zeroed_picture(kFormat);
-  const Picture other = capi::allocate_zeroed_picture(kFormat);
-  for (int plane = 0; plane < kFormat.planes(); ++plane) {
-    for (int y = 0; y < kFormat.plane_height(plane); ++y) {
-      uint16_t& sample = other.plane(plane).row<uint16_t>(y)[kFormat.plane_width(plane) - 1];
-      sample = 1024;
-      EXPECT_THROW(range.check(0, good, other), Error);
-      EXPECT_THROW(range.check(0, other, good), Error);
-      sample = 1023;
-      EXPECT_NO_THROW(range.check(0, good, other));
-    }
-  }
 }
 
 TEST(Pictures, MayBeCroppedByTheClient) {

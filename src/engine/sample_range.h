@@ -1,21 +1,22 @@
-// The metrics' fixed-point sums overflow on samples above the depth's maximum, so those are refused.
+// Refuses host pictures with a sample above the depth's maximum.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "core/thread_pool.h"
 #include "lockstep/picture.h"
 
-namespace lockstep::capi {
+namespace lockstep {
 
 class SampleRangeCheck {
  public:
-  // Looks at the first `planes` planes. Threads shorten the wait of a client whose own thread sets the pace.
+  // Looks at the first `planes` planes. Threads shorten the wait of a caller whose own thread sets the pace.
   SampleRangeCheck(int planes, bool use_threads) : planes_(planes), threads_(use_threads ? 2 * kBands : 0) {}
 
-  // Throws an Error that names the row and the sample. Device pictures pass unseen.
-  void check(uint32_t frame, const Picture& reference, const Picture& distorted);
+  // Throws an Error that names the row and the sample. Device pictures are left to the unit that reads them.
+  void check(uint32_t frame, const Picture& reference, std::span<const Picture> distorted);
 
  private:
   static constexpr int kBands = 2;  // per picture
@@ -26,4 +27,4 @@ class SampleRangeCheck {
   ThreadPool threads_;
 };
 
-}  // namespace lockstep::capi
+}  // namespace lockstep
