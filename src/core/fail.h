@@ -5,13 +5,14 @@
 
 #include <utility>
 
+#include "core/message.h"
 #include "lockstep/error.h"
 
 namespace lockstep {
 
 template <class... Args>
 [[noreturn]] void fail(std::errc code, fmt::format_string<Args...> message, Args&&... args) {
-  throw Error(code, fmt::format(message, std::forward<Args>(args)...));
+  throw Error(code, spell_nuls(fmt::format(message, std::forward<Args>(args)...)));
 }
 
 template <class... Args>

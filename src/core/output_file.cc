@@ -6,6 +6,7 @@
 #include <atomic>
 #include <random>
 #include <utility>
+#include <vector>
 
 #include "core/descriptor.h"
 #include "core/within.h"
@@ -52,14 +53,16 @@ bool can_replace(const Status& file, const fs::path& place) {
          folder && folder->st_dev == file.st_dev && ::access(place.parent_path().c_str(), W_OK) == 0;
 }
 
-// Undoes an unfinished file when it goes out of scope. The path must outlive it.
+// Undoes an unfinished file when it goes out of scope: cuts it back to `kept_bytes`, or else removes it. The
+// path must outlive it.
 class Rollback {
  public:
-  using Undo = int (*)(const char* path);
-
-  Rollback(const std::string& path, Undo undo) : path_(path.c_str()), undo_(undo) { latest = this; }
+  explicit Rollback(const std::string& path, std::optional<off_t> kept_bytes = std::nullopt)
+      : path_(path.c_str()), kept_bytes_(kept_bytes) {
+    latest = this;
+  }
   ~Rollback() {
-    if (undo_ != nullptr) undo_(path_);
+    if (!cancelled_) undo();
     latest = nullptr;
   }
   Rollback(const Rollback&) = delete;
@@ -67,18 +70,36 @@ class Rollback {
 
   void cancel() {
     latest = nullptr;
-    undo_ = nullptr;
+    cancelled_ = true;
   }
 
   static void undo_latest() {
-    if (const Rollback* rollback = latest.exchange(nullptr)) rollback->undo_(rollback->path_);
+    if (const Rollback* rollback = latest.exchange(nullptr)) rollback->undo();
   }
 
  private:
+  int undo() const { return kept_bytes_ ? ::truncate(path_, *kept_bytes_) : ::unlink(path_); }
+
   static inline std::atomic<const Rollback*> latest;
   const char* path_;
-  Undo undo_;
+  std::optional<off_t> kept_bytes_;
+  bool cancelled_ = false;
 };
+
+// Drops the first bytes of a file, within the blocks that it has. False on failure, with errno set.
+bool drop_front(int descriptor, off_t bytes) {
+  std::vector<char> block(size_t{1} << 20);
+  for (off_t moved = 0;;) {
+    const ssize_t read = ::pread(descriptor, block.data(), block.size(), bytes + moved);
+    if (read <= 0) return read == 0 && ::ftruncate(descriptor, moved) == 0;
+    for (ssize_t done = 0; done < read;) {
+      const ssize_t written = ::pwrite(descriptor, block.data() + done, read - done, moved + done);
+      if (written < 0) return false;
+      done += written;
+    }
+    moved += read;
+  }
+}
 
 }  // namespace
 
@@ -98,7 +119,7 @@ OutputFile::OutputFile(std::string path, std::string_view kind, Way way)
     rename_to_ = place;
     // Some file systems refuse what their modes allow.
     const std::string probe = name_sibling();
-    const Rollback removal(probe, ::unlink);
+    const Rollback removal(probe);
     open(probe, "wxe");
   } else if (same_file(existing, status_of(STDOUT_FILENO))) {
     standard_stream_ = stdout;  // reopening these would lose the shell's >> and its position
@@ -170,18 +191,30 @@ void OutputFile::deliver(const Writer& writer) const {
   }
 }
 
+// The new text goes behind the old, and replaces it only once the disk has taken all of it.
 void OutputFile::write_in_place(const Writer& writer) const {
+  const std::optional<Status> existing = status_of(path_);
+  const bool can_keep = existing && S_ISREG(existing->st_mode) && ::access(path_.c_str(), R_OK) == 0;
+  const off_t old_bytes = can_keep ? existing->st_size : 0;
+
   std::optional<Rollback> rollback;  // first, so that it acts after the file is closed
-  File file = open(path_);
-  rollback.emplace(path_, [](const char* path) { return ::truncate(path, 0); });
+  File file = open(path_, old_bytes > 0 ? "r+e" : "we");
+  rollback.emplace(path_, old_bytes);
+  if (old_bytes > 0 && ::fseeko(file.get(), old_bytes, SEEK_SET) != 0) fail_with_errno(action_, path_);
   writer(file.get());
+  if (old_bytes > 0) {
+    if (std::fflush(file.get()) != 0) fail_with_errno(action_, path_);
+    rollback->cancel();
+    rollback.emplace(path_, 0);
+    if (!drop_front(::fileno(file.get()), old_bytes)) fail_with_errno(action_, path_);
+  }
   close(std::move(file));
   rollback->cancel();
 }
 
 void OutputFile::write_and_rename(const Writer& writer) const {
   const std::string temporary = name_sibling();
-  Rollback rollback(temporary, ::unlink);
+  Rollback rollback(temporary);
   File file = open(temporary, "wxe");
   if (const std::optional<Status> replaced = status_of(*rename_to_)) {
     ::fchmod(::fileno(file.get()), replaced->st_mode & 0777);  // some file systems have no modes

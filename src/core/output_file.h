@@ -18,7 +18,7 @@ class OutputFile {
 
   enum class Way {
     kReplace,  // an earlier file is replaced in one step where that loses nothing of it, and else in place
-    kInPlace,  // whoever holds the file open sees the new text; a failure leaves it empty
+    kInPlace,  // whoever holds the file open sees the new text; a full disk leaves the old
     kDurable,  // regular files only; even after a power cut it has its old content or all of the new
   };
 

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/message.h"
+
 namespace lockstep {
 
 class UsageError : public std::runtime_error {
@@ -15,7 +17,7 @@ class UsageError : public std::runtime_error {
 
 template <class... Args>
 [[noreturn]] void fail_usage(fmt::format_string<Args...> message, Args&&... args) {
-  throw UsageError(fmt::format(message, std::forward<Args>(args)...));
+  throw UsageError(spell_nuls(fmt::format(message, std::forward<Args>(args)...)));
 }
 
 }  // namespace lockstep

@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "core/borders.h"
+#include "core/fail.h"
 #include "core/thread_pool.h"
+#include "core/usage_error.h"
 #include "lockstep/error.h"
 #include "lockstep/picture.h"
 #include "lockstep/score_table.h"
@@ -20,6 +22,13 @@ TEST(Borders, MirrorRepeatsNoEdgeAndFoldTheFarOne) {
   EXPECT_EQ(fold(-1, 10), 1);
   EXPECT_EQ(fold(10, 10), 9);
   EXPECT_EQ(fold(11, 10), 8);
+}
+
+TEST(Messages, GoOnAfterAQuotedNul) {
+  constexpr std::string_view kWord("a\0\0z", 4);
+  EXPECT_THAT([&] { fail("{} is unknown", kWord); }, ThrowsMessage<Error>(R"(a\x00\x00z is unknown)"));
+  EXPECT_THAT([&] { fail_usage("{} is unknown", kWord); },
+              ThrowsMessage<UsageError>(R"(a\x00\x00z is unknown)"));
 }
 
 TEST(Format, LimitsAreNamed) {
