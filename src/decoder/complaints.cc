@@ -18,6 +18,7 @@ namespace {
 
 thread_local std::string last_error;
 thread_local std::string demuxer_complaint;
+thread_local int missed_segments = 0;
 
 // The process may have other users of FFmpeg, whose contexts point to other things.
 std::mutex listeners_mutex;
@@ -35,6 +36,15 @@ bool means_damage(const AVCodecContext& codec, int level, std::string_view text)
   return level <= AV_LOG_ERROR && text.find("SEI") == std::string_view::npos;
 }
 
+void hear_demuxer(int level, const std::string& text) {
+  if (text.starts_with("Failed to open segment") || text.starts_with("Failed to open fragment")) {
+    ++missed_segments;
+  } else if (level <= AV_LOG_ERROR && demuxer_complaint.empty() &&
+             !text.starts_with("Error when loading first fragment")) {  // DASH's word after a sound end
+    demuxer_complaint = text;
+  }
+}
+
 void on_log(void* context, int level, const char* format, va_list arguments) {
   level &= 0xff;  // above lies a colour
   if (level > AV_LOG_INFO) return;
@@ -47,8 +57,7 @@ void on_log(void* context, int level, const char* format, va_list arguments) {
   if (level <= AV_LOG_ERROR) last_error = text;
 
   const AVClass* type = context != nullptr ? *static_cast<const AVClass**>(context) : nullptr;
-  if (type == avformat_get_class() && level <= AV_LOG_ERROR && demuxer_complaint.empty())
-    demuxer_complaint = text;
+  if (type == avformat_get_class()) hear_demuxer(level, text);
   if (type != avcodec_get_class()) return;
   const auto& codec = *static_cast<const AVCodecContext*>(context);
   const std::scoped_lock lock(listeners_mutex);
@@ -85,6 +94,8 @@ void check(int code, std::string_view action) {
 }
 
 std::string take_demuxer_complaint() { return std::exchange(demuxer_complaint, ""); }
+
+int take_missed_segments() { return std::exchange(missed_segments, 0); }
 
 Complaints::Complaints() {
   const std::scoped_lock lock(listeners_mutex);

@@ -25,6 +25,9 @@ void check(int code, std::string_view action);
 // The first error that a demuxer has logged on this thread since the last call; empty if none.
 std::string take_demuxer_complaint();
 
+// How many of a playlist's segments could not be opened on this thread since the last call.
+int take_missed_segments();
+
 // The damage that is known of one stream, until the frames that it concerns come out. Thread-safe.
 class Complaints {
  public:

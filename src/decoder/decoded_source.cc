@@ -39,6 +39,8 @@ PacketIndex read_index(std::unique_ptr<input::ByteSource> bytes, int64_t origin)
     index.frames.push_back(time - origin);
     if ((packet->flags & AV_PKT_FLAG_KEY) != 0) index.keys.push_back(time - origin);
   }
+  // MXF and remuxed bare streams may stamp reordered frames in the order of storage.
+  if (demuxer.stream().codecpar->video_delay > 0 && std::ranges::is_sorted(index.frames)) index.exact = false;
   std::ranges::sort(index.frames);
   std::ranges::sort(index.keys);
   index.exact &= !index.frames.empty() && index.frames.front() == 0 &&

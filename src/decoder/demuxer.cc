@@ -32,9 +32,11 @@ void Demuxer::open() {
   AVFormatContext* file = allocated(avformat_alloc_context());
   file->pb = io_.get();
   file->protocol_whitelist = allocated(av_strdup("file"));
+  playlist_.attach(*file);
   const int opened = avformat_open_input(&file, ("file:" + path).c_str(), nullptr, nullptr);
   file_.reset(file);
   if (failure_) std::rethrow_exception(failure_);
+  playlist_.check_opened(file, path);
   if (opened < 0) {
     fail("\"{}\" is not Y4M, and FFmpeg cannot read it: {}. If it is raw video, give -w, -h, -p and -b", path,
          explain(opened));
@@ -46,10 +48,17 @@ void Demuxer::open() {
   timed_ = (file->iformat->flags & AVFMT_NOTIMESTAMPS) == 0 &&
            (options == nullptr || av_opt_find(static_cast<void*>(&options), "framerate", nullptr, 0,
                                               AV_OPT_SEARCH_FAKE_OBJ) == nullptr);
+  for (const AVStream* stream : std::span(file->streams, file->nb_streams))
+    stated_field_orders_.push_back(stream->codecpar->field_order);
   const int probed = avformat_find_stream_info(file, nullptr);
   if (failure_) std::rethrow_exception(failure_);
   note_complaint();
   check(probed, fmt::format("\"{}\": cannot find its streams", path));
+}
+
+AVFieldOrder Demuxer::stated_field_order() const {
+  return stream_->index < std::ssize(stated_field_orders_) ? stated_field_orders_[stream_->index]
+                                                           : AV_FIELD_UNKNOWN;
 }
 
 void Demuxer::free_io(AVIOContext** io) {
@@ -85,6 +94,7 @@ int64_t Demuxer::seek_bytes(void* self, int64_t offset, int whence) {
 }
 
 void Demuxer::note_complaint() {
+  playlist_.note_misses();
   std::string text = take_demuxer_complaint();
   if (!text.empty() && !complaint_) complaint_.emplace(avio_tell(io_.get()), std::move(text));
 }
@@ -92,6 +102,7 @@ void Demuxer::note_complaint() {
 AVPacket* Demuxer::read() {
   damage_.clear();
   take_demuxer_complaint();  // of another file
+  take_missed_segments();
   int result = 0;
   do {
     av_packet_unref(packet_.get());
@@ -106,9 +117,15 @@ AVPacket* Demuxer::read() {
     if (result != AVERROR_EOF && damage_.empty()) damage_ = explain(result);
     return nullptr;
   }
-  if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) damage_ = "its packet is incomplete";
+  if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
+    damage_ = is_format("mpegts")
+                  ? "the transport packets' count jumps, as after a loss or where two files were joined"
+                  : "its packet is incomplete";
+  }
   unwrap(packet_->dts);
   unwrap(packet_->pts);
+  if (playlist_.follows_missing_segment(*packet_))
+    damage_ = "a segment that the playlist names cannot be opened";
   return packet_.get();
 }
 
@@ -124,6 +141,7 @@ void Demuxer::unwrap(int64_t& time) {
 bool Demuxer::seek(int64_t time) {
   last_time_ = time;
   complaint_.reset();
+  playlist_.forget_place();
   return av_seek_frame(file_.get(), stream_->index, time, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 

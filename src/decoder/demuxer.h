@@ -6,9 +6,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "decoder/ffmpeg.h"
+#include "decoder/playlist.h"
 #include "input/byte_source.h"
 
 namespace lockstep::decoder {
@@ -24,6 +27,9 @@ class Demuxer {
   AVStream& stream() const { return *stream_; }
   bool timed() const { return timed_; }
 
+  // As the container states it, before FFmpeg has guessed one from the stream.
+  AVFieldOrder stated_field_order() const;
+
   // Null at the end, and valid until the next call. Its times do not wrap.
   AVPacket* read();
 
@@ -38,6 +44,7 @@ class Demuxer {
   static int64_t seek_bytes(void* self, int64_t offset, int whence);
   static void free_io(AVIOContext** io);
 
+  bool is_format(std::string_view name) const { return name == file_->iformat->name; }
   void open();
   void note_complaint();
   void unwrap(int64_t& time);
@@ -45,10 +52,12 @@ class Demuxer {
   std::unique_ptr<input::ByteSource> bytes_;
   std::unique_ptr<input::ByteSource> start_;  // null for a pipe
   std::exception_ptr failure_;                // of the bytes, on its way through FFmpeg
+  PlaylistWatch playlist_;
   Owned<AVIOContext, free_io> io_;
   Owned<AVFormatContext, avformat_close_input> file_;
   AVStream* stream_ = nullptr;
   bool timed_ = true;
+  std::vector<AVFieldOrder> stated_field_orders_;  // by stream
   OwnedPacket packet_{allocated(av_packet_alloc())};
   std::optional<int64_t> last_time_;
 

@@ -55,4 +55,14 @@ inline bool is_interlaced(const AVFrame& frame) {
 #endif
 }
 
+inline void mark_interlaced(AVFrame& frame, bool top_first) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+  frame.flags &= ~AV_FRAME_FLAG_TOP_FIELD_FIRST;
+  frame.flags |= AV_FRAME_FLAG_INTERLACED | (top_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+#else
+  frame.interlaced_frame = 1;
+  frame.top_field_first = top_first ? 1 : 0;
+#endif
+}
+
 }  // namespace lockstep::decoder

@@ -63,6 +63,11 @@ StreamDecoder::Output StreamDecoder::next() {
       complaints_.add(AV_NOPTS_VALUE, explain(result));
       ++errors;
     } else {
+      // Many lossless codecs leave it to the container. FFmpeg takes the field that is coded first as the
+      // earlier.
+      if (const AVFieldOrder order = demuxer_.stated_field_order();
+          order > AV_FIELD_PROGRESSIVE && !is_interlaced(*frame))
+        mark_interlaced(*frame, order == AV_FIELD_TT || order == AV_FIELD_TB);
       const int64_t time = time_of(*frame);
       std::string damage = complaints_.take(*first_time_, demuxer_.timed() ? time : INT64_MAX);
       if (damage.empty() && (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0))
