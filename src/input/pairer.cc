@@ -10,17 +10,6 @@
 namespace lockstep::input {
 namespace {
 
-template <class Sample>
-uint64_t luma_distance(const Picture& one, const Picture& other) {
-  uint64_t sum = 0;
-  for (int y = 0; y < one.format().height; ++y) {
-    const Sample* left = one.plane(0).row<Sample>(y);
-    const Sample* right = other.plane(0).row<Sample>(y);
-    for (int x = 0; x < one.format().width; ++x) sum += std::abs(left[x] - right[x]);
-  }
-  return sum;
-}
-
 std::string frames_text(uint64_t count) { return fmt::format("{} frame{}", count, count == 1 ? "" : "s"); }
 
 }  // namespace
@@ -97,7 +86,9 @@ Pairer::Step Pairer::advance_by_order() {
     reference_times_.origin = reference_.last()->time;
     distorted_times_.origin = distorted_.last()->time;
   }
-  return pair_with(*reference_.last(), reference_.position() - 1);
+  const bool rates_differ =
+      pairs_ == 0 && clock_ && reference_.peek() != nullptr && distorted_.peek() != nullptr && !times_agree();
+  return rates_differ ? pair_within_span(0) : pair_with(*reference_.last(), reference_.position() - 1);
 }
 
 // The last reference frame taken is the latest that is not after the distorted one.
@@ -135,7 +126,39 @@ Pairer::Step Pairer::advance_by_time() {
     return finish();
   }
   take(distorted_, distorted_times_);
-  return pair_with(*match, reference_.position() - (match == later ? 0 : 1));
+  return pair_within_span(match == later ? 1 : 0);
+}
+
+// FFmpeg's fps filter lowers a rate by keeping a later frame than the one at the new frame's time. So those
+// that the last distorted frame spans are compared with it too.
+Pairer::Step Pairer::pair_within_span(size_t match) {
+  const auto frame = [&](size_t ahead) {
+    return ahead == 0 ? &*reference_.last() : reference_.peek(ahead - 1);
+  };
+  const Frame& distorted = *distorted_.last();
+  const Frame* next = distorted_.peek();
+  const Instant end = next != nullptr
+                          ? distorted_time(*next)
+                          : distorted_time(distorted) + clock_->of_distorted(distorted_times_.interval);
+
+  size_t chosen = match;
+  bool shows_later = false;
+  for (size_t ahead = match + 1; ahead <= kAlignmentReach && frame(ahead) != nullptr; ++ahead) {
+    const Frame& later = *frame(ahead);
+    if (reference_time(later) > end || clock_->equal(reference_time(later), end)) break;
+    if (settings_.align && &closer_in_luma(distorted, *frame(chosen), later) == &later) chosen = ahead;
+    shows_later |= far_better(distance(distorted.thumbnail, later.thumbnail),
+                              distance(distorted.thumbnail, frame(match)->thumbnail));
+  }
+  if (watching_ && shows_later && ++showing_later_ == kAlignmentRun) {
+    voice_.warn(
+        fmt::format("{}: \"{}\" shows later frames of \"{}\" than its times say, as after FFmpeg's fps "
+                    "filter. --align pairs each with the frame that it shows",
+                    kMisaligned, distorted_.path(), reference_.path()));
+    watching_ = false;
+    watched_.clear();
+  }
+  return pair_with(*frame(chosen), reference_.position() - 1 + chosen);
 }
 
 Pairer::Step Pairer::finish_by_time() {
@@ -249,9 +272,8 @@ void Pairer::choose_rule() {
 
 const Frame& Pairer::closer_in_luma(const Frame& distorted, const Frame& earlier, const Frame& later) {
   const Picture picture = downloader_.on_host(distorted.picture);
-  const auto measure = picture.format().depth > 8 ? luma_distance<uint16_t> : luma_distance<uint8_t>;
-  return measure(picture, downloader_.on_host(later.picture)) <
-                 measure(picture, downloader_.on_host(earlier.picture))
+  return luma_distance(picture, downloader_.on_host(later.picture)) <
+                 luma_distance(picture, downloader_.on_host(earlier.picture))
              ? later
              : earlier;
 }

@@ -58,6 +58,7 @@ class Pairer {
 
   Step advance_by_order();
   Step advance_by_time();
+  Step pair_within_span(size_t match);  // which counts from the last reference frame taken
   Step finish_by_time();
   Step pair_with(const Frame& reference, uint64_t number);
   Step finish();
@@ -91,8 +92,9 @@ class Pairer {
   uint32_t pairs_ = 0;
   const Frame* chosen_ = nullptr;
   uint64_t chosen_number_ = 0;
-  uint64_t repeats_ = 0;  // pairs that have the reference frame of the one before
-  uint64_t shifted_ = 0;  // frames that --align has dropped
+  uint64_t repeats_ = 0;        // pairs that have the reference frame of the one before
+  uint64_t shifted_ = 0;        // frames that --align has dropped
+  uint64_t showing_later_ = 0;  // distorted frames that fit a later reference frame than their time's
   std::string ended_early_;
 
   bool watching_;

@@ -54,6 +54,16 @@ class Containers(VideoTest):
                     self.identical(f"-r {name[:4]}.y4m -d {name} {skips}", FRAMES - skip)
         self.refused("-r open.mp4 -d open.mkv --frame_skip_dist 50", '"open.mkv" has only 40 frames')
 
+    def test_skipping_is_exact_where_times_are_in_the_order_of_storage(self) -> None:
+        self.ffmpeg("ref.y4m", f"{H264} -x264-params keyint=10:scenecut=0:bframes=3:b-adapt=0 gops.h264")
+        self.ffmpeg("-r 24000/1001 -i gops.h264", "-c copy gops.mp4", "-c copy gops.mxf")
+        for name in ["gops.mp4", "gops.mxf"]:
+            self.ffmpeg(name, "-vf setpts=N gops.y4m")
+            for skip in [21, 22, 24]:
+                with self.subTest(f"{name} {skip}"):
+                    skips = f"--frame_skip_ref {skip} --frame_skip_dist {skip}"
+                    self.identical(f"-r gops.y4m -d {name} {skips} --frame_cnt 5 --pair order", 5)
+
 
 class Times(VideoTest):
     def test_variable_rate(self) -> None:
@@ -80,6 +90,14 @@ class Times(VideoTest):
         self.identical("-r ref.y4m -d held.mkv", 80, "0 frames of the reference skipped, 40 repeated")
         self.identical("-r ref.y4m -d thirty.mkv", 50, "10 repeated")
         self.identical("-r ref.y4m -d gap.mkv", 39, "1 frame of the reference skipped")
+
+    def test_the_fps_filter_keeps_later_frames_than_their_times_say(self) -> None:
+        self.ffmpeg("-r 60 -i ref.y4m", "sixty.y4m")
+        for rate, frames in [("24", 16), ("20", 13), ("15", 10), ("30:round=down", 20)]:
+            with self.subTest(rate):
+                self.ffmpeg("sixty.y4m", f"-vf fps={rate} {LOSSLESS} lower.mkv")
+                self.score("-r sixty.y4m -d lower.mkv", "paired by time", "as after FFmpeg's fps filter. --align")
+                self.identical("-r sixty.y4m -d lower.mkv --align", frames, "paired by time")
 
     def test_in_a_gap_the_closer_neighbour_wins(self) -> None:
         self.ffmpeg("ref.y4m", f"-vf fps=48000/1001,trim=start_frame=1 {LOSSLESS} early.mkv")
