@@ -41,6 +41,15 @@ class Destinations {
   std::set<fs::path> taken_;
 };
 
+// Of a file that covers all renditions.
+std::string common_path(std::string_view flag, const std::string& pattern,
+                        std::span<const std::string> videos) {
+  if (pattern.find("{name}") == std::string::npos) return pattern;
+  if (videos.size() > 1)
+    fail_usage("{} writes one file for all renditions, so its path cannot have {{name}}", flag);
+  return frontend::rendition_paths(flag, pattern, videos).front();
+}
+
 }  // namespace
 
 std::string line_prefix(std::span<const job::Rendition> renditions, const job::Rendition& rendition) {
@@ -67,8 +76,9 @@ Outputs::Outputs(const frontend::Arguments& arguments, Console& console, std::sp
     streams_ = destinations.take_each(one_each ? frontend::rendition_paths("--jsonl", path, videos)
                                                : std::vector{path});
   }
-  if (reports.summary) summary_ = destinations.take(*reports.summary, "summary");
-  if (reports.html) html_ = destinations.take(*reports.html, "report");
+  if (reports.summary)
+    summary_ = destinations.take(common_path("--summary", *reports.summary, videos), "summary");
+  if (reports.html) html_ = destinations.take(common_path("--html", *reports.html, videos), "report");
 }
 
 void Outputs::write_frame(std::span<const job::Rendition> renditions, size_t index, uint32_t frame) {

@@ -60,16 +60,14 @@ class Parser {
         apply(*flag, arguments);
       } else if (code == kMissingValue) {
         fail_usage("{} needs a value", argv[word]);
-      } else if (code == kStrayWord && action_ == Action::kMerge) {
-        arguments.parts.emplace_back(optarg);
       } else if (code == kStrayWord) {
-        arguments.warnings.push_back(describe_stray(optarg));
+        take_stray(optarg, arguments);
       } else if (code != kIgnoredLetter) {
         arguments.warnings.push_back(describe_unknown(argv[word]));
       }
     }
-    if (action_ == Action::kMerge) arguments.parts.insert(arguments.parts.end(), argv + optind, argv + argc);
-    if (!forgiving_ && optind < argc) describe_stray(argv[optind]);
+    for (const char* word : std::span(argv + std::min(optind, argc), argv + argc))
+      take_stray(word, arguments);
     return arguments;
   }
 
@@ -130,8 +128,12 @@ class Parser {
     return fmt::format("{} is ignored{}", what, why);
   }
 
-  std::string describe_stray(std::string_view word) const {
-    return ignore(fmt::format("\"{}\" belongs to no flag and", word));
+  void take_stray(std::string_view word, Arguments& arguments) const {
+    if (action_ == Action::kMerge) {
+      arguments.parts.emplace_back(word);
+    } else {
+      arguments.warnings.push_back(ignore(fmt::format("\"{}\" belongs to no flag and", word)));
+    }
   }
 
   std::string describe_unknown(std::string_view word) const {

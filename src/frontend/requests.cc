@@ -106,6 +106,8 @@ ModelRequest parse_model(std::string_view text, const WarningSink& warn) {
     }
   }
   if (model.label().empty()) fail_usage("\"{}\" needs version=NAME or path=FILE", text);
+  if (!model.version.empty() && !model.path.empty())
+    warn(fmt::format("path={} is ignored, since version={} is given too", model.path, model.version));
   return model;
 }
 

@@ -98,7 +98,12 @@ class Matcher {
     const bool explained =
         same_shape && reference_.info.sample_aspect.value_or(1) != distorted_.info.sample_aspect.value_or(1);
     const bool distorted_larger = int64_t{found.width} * found.height > int64_t{wanted.width} * wanted.height;
-    if ((wanted.width == found.width || wanted.height == found.height) && !explained) {
+    const bool looks_cropped = (wanted.width == found.width || wanted.height == found.height) && !explained;
+    if (settings_.crop && !looks_cropped) {
+      voice_.announce(
+          fmt::format("{}, so --crop is ignored; it cuts only bars or padding in one direction", both));
+    }
+    if (looks_cropped) {
       if (settings_.crop) {
         crop(distorted_larger ? distorted_ : reference_, distorted_larger ? wanted : found);
       } else if (!settings_.scaler) {

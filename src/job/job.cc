@@ -98,6 +98,8 @@ void Job::State::describe(size_t index, const std::vector<Model>& named_models) 
   } else {
     if (decoded) describe_encode(rendition, match.distorted, voice.announce);
     warn_of_hdr(rendition, reference, voice.warn);
+    if (settings.colours != decltype(settings.colours){})
+      voice.warn("the --color_* flags are ignored, since no model of this run converts colours");
   }
   rendition.features = gather_features(rendition.models, settings.features, voice.warn);
 }

@@ -44,6 +44,15 @@ bool add_cambi_options(Model& model, const OptionMap& options,
   return added;
 }
 
+// The least size from this one up that CAMBI can analyse.
+input::Size enlarged_for_cambi(const input::Size& size) {
+  constexpr input::Size kLeast{180, 150};
+  constexpr int kLeastLongSide = 216;
+  const bool upright = size.height > size.width;
+  return {std::max(size.width, upright ? kLeast.width : kLeastLongSide),
+          std::max(size.height, upright ? kLeastLongSide : kLeast.height)};
+}
+
 }  // namespace
 
 std::vector<Model> load_models(std::span<const ModelRequest> requests, const WarningSink& warn) {
@@ -105,11 +114,11 @@ int least_depth(std::span<const Model> models) {
 }
 
 void describe_encode(Rendition& rendition, const input::Recipe& recipe, const WarningSink& announce) {
-  constexpr input::Size kLeastForCambi{180, 150};
   const Format& scored = rendition.format;
   const Format& stored = rendition.video.format;
-  const input::Size size{std::max(recipe.crop ? recipe.crop->width : stored.width, kLeastForCambi.width),
-                         std::max(recipe.crop ? recipe.crop->height : stored.height, kLeastForCambi.height)};
+  const input::Size size =
+      enlarged_for_cambi(recipe.crop ? input::Size{recipe.crop->width, recipe.crop->height}
+                                     : input::Size{stored.width, stored.height});
   const bool enlarged = size != input::Size{scored.width, scored.height} && size.width <= scored.width &&
                         size.height <= scored.height;
   for (Model& model : rendition.models) {

@@ -172,6 +172,7 @@ TEST_F(Command, DoubtsWarnAndStrictMakesThemErrors) {
                     {"-z", "unknown flag -z"},
                     {"--json=1", "takes no value"},
                     {"third.y4m", "\"third.y4m\" belongs to no flag"},
+                    {"--color_range_ref full", "--color_* flags are ignored"},
                     {"--feature motion:debg=true", "nearest is debug"},
                     {"-m path=psnr.json:name=b:psrn.min_sse=1", "nearest is psnr"},
                     {"-m path=psnr.json:name=b:disable_clip=1", "true or false"},
@@ -184,6 +185,13 @@ TEST_F(Command, DoubtsWarnAndStrictMakesThemErrors) {
     EXPECT_THAT(err, HasSubstr(doubt));
   }
   EXPECT_EQ(err, "\n\"ref.y4m\" ended before \"dis.y4m\".\n");
+}
+
+TEST_F(Command, WhatHasNoEffectIsNamed) {
+  EXPECT_EQ(score("-m path=psnr.json -o - -- third.y4m"), 0);
+  EXPECT_THAT(err, HasSubstr("\"third.y4m\" belongs to no flag"));
+  EXPECT_NE(score("-m version=none:path=psnr.json -o -"), 0);
+  EXPECT_THAT(err, HasSubstr("path=psnr.json is ignored, since version=none"));
 }
 
 TEST_F(Command, ExplainsEachMetricOnce) {

@@ -49,6 +49,7 @@ class Sizes(VideoTest):
         self.score("-r ref.y4m -d bars.mkv --scaler bicubic", "is scaled")
         self.score("-r ref.y4m -d anamorphic.mp4", "is scaled")
         self.score("-r ref.y4m -d square.mp4", "is scaled", "shapes differ")
+        self.score("-r ref.y4m -d square.mp4 --crop", "is scaled", "shapes differ", "--crop is ignored")
 
     def test_a_new_size_in_mid_stream(self) -> None:
         self.ffmpeg("ref.y4m", f"-frames 20 {H264} first.h264", f"-vf trim=start_frame=20 -s 80x48 {H264} second.h264")
@@ -149,6 +150,14 @@ class Samples(VideoTest):
         self.same("-r half.y4m -d i.mp4 --deinterlace", "-r half.y4m -d frames.y4m", "one picture per frame")
         self.ffmpeg("i.y4m", "-vf bwdif=send_field source.y4m")
         self.same("-r i.y4m -d ref.y4m --deinterlace", "-r source.y4m -d ref.y4m", "one picture per field")
+
+    def test_interlacing_that_only_the_container_states(self) -> None:
+        for scan, order in [("tff", "tt"), ("bff", "bb")]:
+            with self.subTest(scan):
+                self.ffmpeg("ref.y4m", f"-vf interlace={scan} -field_order {order} -c:v utvideo ut.mkv",
+                            f"-vf interlace={scan},bwdif=send_field fields.y4m")
+                self.refused("-r ref.y4m -d ut.mkv", '"ut.mkv" is interlaced and', "--deinterlace")
+                self.same("-r ref.y4m -d ut.mkv --deinterlace", "-r ref.y4m -d fields.y4m", "one picture per field")
 
 
 if __name__ == "__main__":

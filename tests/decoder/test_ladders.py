@@ -38,6 +38,12 @@ class Ladders(VideoTest):
         self.refused("-r ref.y4m -d ref.mp4 -d dis.mp4 -o log.csv", "{name}")
         self.refused("-r dis.mp4 -d ref.mp4 -d ref.y4m -o {name}.csv", "would both be written")
 
+    def test_a_report_is_named_after_its_one_rendition(self) -> None:
+        self.score("-r ref.y4m -d dis.mp4 --summary {name}.json --html {name}.html")
+        self.assertTrue((self.folder / "dis.json").exists() and (self.folder / "dis.html").exists())
+        for flag in ["--summary", "--html"]:
+            self.refused(f"-r ref.y4m -d ref.mp4 -d dis.mp4 -o {{name}}.csv {flag} {{name}}.out", "one file for all")
+
 
 class V1(VideoTest):
     def setUp(self) -> None:
@@ -52,6 +58,14 @@ class V1(VideoTest):
         clean = "version=vmaf_v1.0.16_3d0h:cambi.enc_width=400:cambi.enc_height=240:cambi.enc_bitdepth=8"
         said = ["vmaf_v1.0.16_3d0h suits", "is scaled", "same step", "left shift", "at 400x240", "as 8-bit"]
         self.same("-r big.mkv -d small.mp4 -m auto", f"-r big.y4m -d small.y4m -m {clean}", *said, metrics="")
+
+    def test_the_smallest_rungs_are_analysed_at_the_least_size_of_cambi(self) -> None:
+        for big, rung, least in [("640x360", "192x108", "216x150"), ("360x640", "108x192", "180x216")]:
+            self.ffmpeg("ref.y4m", f"-frames 2 -vf scale={big},setsar=1 {LOSSLESS} big.mkv",
+                        f"-frames 2 -vf scale={rung},setsar=1 {H264} rung.mp4")
+            run = self.vmaf("-r big.mkv -d rung.mp4", "-m version=vmaf_v1.0.16_3d0h")
+            self.assertEqual(run.status, 0, run.said)
+            self.assertIn(f"at {least}", run.said)
 
     def test_the_automatic_model_follows_size_and_rate(self) -> None:
         self.ffmpeg("-r 60 -i ref.y4m", "-frames 1 -s 640x384 fast.y4m")
