@@ -52,7 +52,7 @@ static VkQueue choose_queue(VulkanFilter* filter) {
 
 static int borrow_device(VulkanFilter* filter) {
   const AVVulkanDeviceContext* vulkan = vulkan_of(filter);
-  const VkQueue queue = choose_queue(filter);
+  VkQueue queue = choose_queue(filter);
   const VmafVulkanSharedDevice shared = {.handles = {.instance = (uintptr_t)vulkan->inst,
                                                      .physical_device = (uintptr_t)vulkan->phys_dev,
                                                      .device = (uintptr_t)vulkan->act_dev,

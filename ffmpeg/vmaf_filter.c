@@ -62,7 +62,8 @@ static int add_feature(AVFilterContext* ctx, const AVDictionary* settings) {
     return AVERROR(EINVAL);
   }
   while (result >= 0 && (entry = av_dict_iterate(settings, entry))) {
-    if (strcmp(entry->key, "name")) result = vmaf_feature_dictionary_set(&options, entry->key, entry->value);
+    if (strcmp(entry->key, "name") != 0)
+      result = vmaf_feature_dictionary_set(&options, entry->key, entry->value);
   }
   if (result >= 0) result = vmaf_use_feature(filter->vmaf, name, options);
   if (result < 0 && options) vmaf_feature_dictionary_free(&options);

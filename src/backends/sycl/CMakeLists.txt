@@ -16,6 +16,13 @@ add_custom_command(OUTPUT ${plugin} DEPENDS plugin.cc plugin.h VERBATIM COMMAND_
     -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING -DSYCL2020_DISABLE_DEPRECATION_WARNINGS
     -I${PROJECT_SOURCE_DIR}/src -isystem ${toolchain}/include -idirafter ${LOCKSTEP_LEVEL_ZERO_INCLUDE}
     ${CMAKE_CURRENT_SOURCE_DIR}/plugin.cc -L${runtime} -lsycl -l${CMAKE_DL_LIBS} -Wl,-rpath,${runtime} -o ${plugin})
+# Never built: it tells clang-tidy and editors how to read the file.
+add_library(lockstep_sycl_plugin_source OBJECT EXCLUDE_FROM_ALL plugin.cc)
+target_include_directories(lockstep_sycl_plugin_source PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(lockstep_sycl_plugin_source SYSTEM PRIVATE ${toolchain}/include)
+target_compile_options(lockstep_sycl_plugin_source PRIVATE -idirafter${LOCKSTEP_LEVEL_ZERO_INCLUDE})
+target_compile_definitions(lockstep_sycl_plugin_source PRIVATE
+  SYCL_DISABLE_FSYCL_SYCLHPP_WARNING SYCL2020_DISABLE_DEPRECATION_WARNINGS)
 add_custom_target(lockstep_sycl_plugin DEPENDS ${plugin})
 add_dependencies(lockstep_sycl lockstep_sycl_plugin)
 set_property(GLOBAL APPEND PROPERTY LOCKSTEP_PLUGINS ${plugin})
