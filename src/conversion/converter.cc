@@ -102,6 +102,11 @@ ColourConverter::ColourConverter(const Format& from, const ColourSpace& from_col
   params.resample_filter = grows ? ZIMG_RESIZE_BICUBIC : ZIMG_RESIZE_LANCZOS;
   params.resample_filter_uv = ZIMG_RESIZE_BILINEAR;
   params.allow_approximate_gamma = 1;
+#ifdef __x86_64__
+  // Left to choose, zimg takes the coarser gamma tables of SSE2 on older AMD processors, which changes the
+  // score.
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) params.cpu_type = ZIMG_CPU_X86_AVX2;
+#endif
   graph_.reset(zimg().build(&source, &target, &params), zimg().release);
   zimg().check(graph_ && zimg().scratch_size(graph_.get(), &scratch_bytes_) == ZIMG_ERROR_SUCCESS);
 }
