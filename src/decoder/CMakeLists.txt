@@ -10,7 +10,8 @@ if(NOT FFMPEG_FOUND OR CMAKE_CROSSCOMPILING)
 endif()
 
 add_library(lockstep_decoder MODULE
-  complaints.cc converter.cc decoded_source.cc demuxer.cc filter_graph.cc frames.cc module.cc nvdec.cc playlist.cc stream_decoder.cc)
+  complaints.cc converter.cc decoded_source.cc demuxer.cc filter_graph.cc frames.cc module.cc nvdec.cc playlist.cc
+  reordering.cc stream_decoder.cc)
 target_link_libraries(lockstep_decoder PRIVATE lockstep_input PkgConfig::FFMPEG)
 # Hidden, a static FFmpeg can neither clash with another in the process nor need relocations that its assembly lacks.
 target_link_options(lockstep_decoder PRIVATE LINKER:--exclude-libs,ALL)

@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "decoder/frames.h"
 #include "decoder/nvdec.h"
+#include "decoder/reordering.h"
 #include "decoder/stream_decoder.h"
 #include "gpu/device.h"
 
@@ -25,8 +26,10 @@ PacketIndex read_index(std::unique_ptr<input::ByteSource> bytes, int64_t origin)
   PacketIndex index;
   Demuxer demuxer(std::move(bytes));
   index.exact = demuxer.timed();
+  ReorderingCheck reordering(*demuxer.stream().codecpar);
   int64_t last_dts = AV_NOPTS_VALUE;
   while (const AVPacket* packet = demuxer.read()) {
+    reordering.add(*packet);
     index.exact &= packet->pts != AV_NOPTS_VALUE && demuxer.damage().empty() &&
                    (packet->dts == AV_NOPTS_VALUE || packet->dts > last_dts);
     last_dts = std::max(last_dts, packet->dts);
@@ -39,8 +42,7 @@ PacketIndex read_index(std::unique_ptr<input::ByteSource> bytes, int64_t origin)
     index.frames.push_back(time - origin);
     if ((packet->flags & AV_PKT_FLAG_KEY) != 0) index.keys.push_back(time - origin);
   }
-  // MXF and remuxed bare streams may stamp reordered frames in the order of storage.
-  if (demuxer.stream().codecpar->video_delay > 0 && std::ranges::is_sorted(index.frames)) index.exact = false;
+  index.exact &= !reordering.times_hide_order();
   std::ranges::sort(index.frames);
   std::ranges::sort(index.keys);
   index.exact &= !index.frames.empty() && index.frames.front() == 0 &&
