@@ -119,7 +119,7 @@ AVPacket* Demuxer::read() {
   }
   if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
     damage_ = is_format("mpegts")
-                  ? "the transport packets' count jumps, as after a loss or where two files were joined"
+                  ? "its packet is incomplete or out of sequence, as also where two files were joined"
                   : "its packet is incomplete";
   }
   unwrap(packet_->dts);

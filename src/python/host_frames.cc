@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <string_view>
 
 #include "core/excess.h"
 #include "core/usage_error.h"
@@ -53,7 +54,8 @@ void check_samples(const Picture& picture, int planes, const ArrayVideo& video, 
     fail_usage(
         "{}, frame {}: row {} of {} has the sample {}, above the {}-bit maximum of {}; check bitdepth=, "
         "and shift samples down that are high-aligned as in P010",
-        video.name(), index, excess->y, "YUV"[plane], excess -> sample, format.depth, excess->maximum);
+        video.name(), index, excess->y, std::string_view("YUV").at(plane), excess->sample, format.depth,
+        excess->maximum);
   }
 }
 
