@@ -44,7 +44,7 @@ class Destinations {
 // Of a file that covers all renditions.
 std::string common_path(std::string_view flag, const std::string& pattern,
                         std::span<const std::string> videos) {
-  if (pattern.find("{name}") == std::string::npos) return pattern;
+  if (!frontend::names_rendition(pattern)) return pattern;
   if (videos.size() > 1)
     fail_usage("{} writes one file for all renditions, so its path cannot have {{name}}", flag);
   return frontend::rendition_paths(flag, pattern, videos).front();
@@ -72,7 +72,7 @@ Outputs::Outputs(const frontend::Arguments& arguments, Console& console, std::sp
   }
   if (reports.lines && !lines_are_the_log) {
     const std::string path = reports.lines_path.value_or("-");
-    const bool one_each = path.find("{name}") != std::string::npos;
+    const bool one_each = frontend::names_rendition(path);
     streams_ = destinations.take_each(one_each ? frontend::rendition_paths("--jsonl", path, videos)
                                                : std::vector{path});
   }

@@ -6,11 +6,17 @@
 #include "job/job.h"
 
 namespace lockstep::frontend {
+namespace {
+
+constexpr std::string_view kName = "{name}";
+
+}  // namespace
+
+bool names_rendition(std::string_view pattern) { return pattern.find(kName) != std::string_view::npos; }
 
 std::vector<std::string> rendition_paths(std::string_view flag, const std::string& pattern,
                                          std::span<const std::string> videos) {
-  constexpr std::string_view kName = "{name}";
-  if (videos.size() > 1 && pattern.find(kName) == std::string::npos) {
+  if (videos.size() > 1 && !names_rendition(pattern)) {
     fail_usage("{0}: several renditions need {1} in the path, as in {0} '{1}.json'", flag, kName);
   }
   std::vector<std::string> paths;

@@ -10,6 +10,9 @@
 
 namespace lockstep::frontend {
 
+// Whether it has {name}.
+bool names_rendition(std::string_view pattern);
+
 // One path per video, with its name in place of each {name}. A UsageError names `flag` if two would be equal.
 std::vector<std::string> rendition_paths(std::string_view flag, const std::string& pattern,
                                          std::span<const std::string> videos);

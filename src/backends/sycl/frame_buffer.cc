@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/excess.h"
 #include "core/fail.h"
 #include "gpu/repack.h"
 #include "gpu/transfer.h"
@@ -76,10 +77,8 @@ Picture FrameBuffer::snapshot(uint32_t frame, std::string_view role) {
                                  .dispatch({luma_->address(), static_cast<int>(row_bytes())},
                                            {.stray_bits = ~maximum, .strays = strays_.address()}, picture, 0);
   if (!strays_.run(*lane_, {copy})) {
-    fail(
-        "frame {}: the {} frame buffer has a sample above the {}-bit maximum of {}; samples belong in the "
-        "low bits, so shift those of P010 down",
-        frame, role, format().depth, maximum);
+    fail("frame {}: the {} frame buffer has a sample above the {}-bit maximum of {}; {}", frame, role,
+         format().depth, maximum, kExcessRemedy);
   }
   return picture;
 }

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "backends/vulkan/image_loans.h"
+#include "core/excess.h"
 #include "kernels/sample_image.h"
 
 namespace lockstep::vulkan {
@@ -121,7 +122,7 @@ void ImageReader::copy(const Read& read, Staging& staging, std::vector<gpu::Disp
                            .imageExtent = {width, height, 1}};
   const auto* buffer = static_cast<const gpu::Buffer*>(read.to->block());
 
-  if (plane.components == 1 && format.depth == 8 * format.sample_bytes()) {
+  if (plane.components == 1 && !has_spare_bits(format)) {
     region.bufferOffset = target.data - buffer->data();
   } else {
     const int pitch = static_cast<int>(target.pitch) * plane.components;
