@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(lockstep VERSION 0.1.0 DESCRIPTION "VMAF and related video-quality metrics" LANGUAGES C CXX)
+project(lockstep VERSION 0.2.0 DESCRIPTION "VMAF and related video-quality metrics" LANGUAGES C CXX)
 
 option(LOCKSTEP_CUDA "Build the CUDA back end if a toolkit is found" ON)
 option(LOCKSTEP_VULKAN "Build the Vulkan back end if glslc and the headers are found" ON)
@@ -15,6 +15,7 @@ set(LOCKSTEP_ONLY_METRICS "" CACHE STRING "Folders of src/metrics to build, for 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Compiler)
 include(Components)
+include(DecodingInterface)
 include(Kernels)
 include(Licences)
 

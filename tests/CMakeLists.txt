@@ -8,6 +8,8 @@ function(lockstep_test name)
   target_link_libraries(${name}_test PRIVATE ${arg_USES} lockstep GTest::gmock_main)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME ${name} COMMAND ${name}_test)
+  # Without it, SYCL's CPU device takes minutes over one kernel.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT CL_CONFIG_CPU_VECTORIZER_MODE=1)
   # GoogleTest succeeds when a missing device leaves it nothing to run. The end anchor keeps failures failing.
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests.\n(.  SKIPPED [^\n]*\n)*$")
 endfunction()

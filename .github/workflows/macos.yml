@@ -15,7 +15,7 @@ jobs:
 
       - name: Install the tools
         run: |
-          brew install cmake fmt highway ninja nlohmann-json
+          brew install cmake fmt highway ninja nlohmann-json pugixml
           xcrun -sdk macosx metal --version || xcodebuild -downloadComponent MetalToolchain
           cd "$RUNNER_TEMP"
           curl --fail --location --output metal-cpp.zip \

@@ -18,8 +18,8 @@ class Features {
  public:
   explicit Features(WarningSink warn = ignore_warning) : warn_(std::move(warn)) {}
 
-  // `metric` is a name such as "vif", or "vif_cuda" to run it on that back end. A bad value is an Error and
-  // an unknown option a warning. Of requests that would write the same keys, the first counts.
+  // `metric` is a name such as "vif", or "vif_cuda" to run it on that back end. A bad value is an Error, and
+  // an unknown option goes to the sink. Of requests that would write the same keys, the first counts.
   void add(std::string_view metric, const OptionMap& options = {});
 
   // Adds the metric that writes an output, named as in model files ("VMAF_integer_feature_adm2_score").

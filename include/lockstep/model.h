@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,6 +20,9 @@ struct ModelSettings {
   std::string name;  // of the score's column; empty is "vmaf", or "vmaf_estimate" for that model
   bool disable_clip = false;
   bool enable_transform = false;  // also where the file leaves it off, as for the phone scores of v0.6.1
+
+  // Hears of mistakes in a file that libvmaf passes over, such as a misspelt member.
+  WarningSink warn = ignore_warning;
 };
 
 struct ModelInput {
@@ -57,6 +61,9 @@ class Model {
   // The regression's result for one value per input.
   double raw_score(std::span<const double> values) const;
 
+  // Whether `finish` applies a transform. It cannot if the file has none, whatever the settings say.
+  bool has_transform() const;
+
   // Applies the transform and the clip to a raw score.
   double finish(double raw) const;
 
@@ -81,5 +88,8 @@ std::span<const std::string_view> model_versions();
 
 // Whether the version is built in, or lies in the folder that the environment variable VMAF_MODELS names.
 bool model_available(std::string_view version);
+
+// The file that Model::from_version would read; absent if the version is built in or cannot be found.
+std::optional<std::filesystem::path> model_file(std::string_view version);
 
 }  // namespace lockstep

@@ -55,6 +55,9 @@ class Predictor {
   double score(uint32_t frame);
   Statistics pooled_score(const FrameRange& range);
 
+  // The columns that the model reads and whose value for that frame is NaN or infinite.
+  std::vector<std::string> undefined_inputs(uint32_t frame);
+
   // For collections only. These write the members' columns too.
   CollectionScore collection_score(uint32_t frame);
   CollectionScore pooled_collection_score(const FrameRange& range, Pooling method = &Statistics::mean);

@@ -2,7 +2,7 @@
 
 from . import _native, chunks
 from ._arrays import Array, Video
-from .errors import Error, UsageError, VmafWarning
+from .errors import Diagnostic, Error, UsageError, VmafWarning
 from .options import ArrayOptions, Options, check_options
 from .result import Ladder, Result
 from .scorer import Scorer
@@ -12,6 +12,7 @@ __version__ = _native.version
 __all__ = [
     "Array",
     "ArrayOptions",
+    "Diagnostic",
     "Error",
     "Ladder",
     "Options",

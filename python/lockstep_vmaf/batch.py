@@ -5,12 +5,21 @@ import logging
 import signal
 import sys
 from collections.abc import Sequence
+from types import FrameType
 from typing import NoReturn
 
 from . import Error, UsageError
 from .manifest import ManifestError
 
 _WRONG_COMMAND_LINE, _SOME_FAILED, _CANNOT_RUN = 1, 234, 255  # as vmaf's
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM ends a batch as Ctrl-C does."""
+
+
+def _terminate(_signal: int, _frame: FrameType | None) -> NoReturn:
+    raise _Terminated
 
 
 class _Parser(argparse.ArgumentParser):
@@ -59,20 +68,24 @@ def _run(words: list[str]) -> int:
             flags=words[own + 1 :],
         )
     if not arguments.quiet:
-        print(f"{batch.scored} scored, {batch.skipped} finished earlier, {len(batch.failures)} failed", file=sys.stderr)
+        totals = f"{batch.scored} scored, {batch.skipped} finished earlier, {len(batch.failures)} failed"
+        print(f"{totals}, {len(batch.warnings)} with warnings" if batch.warnings else totals, file=sys.stderr)
     return _SOME_FAILED if batch.failures else 0
 
 
 def main(words: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="vmaf-batch: %(message)s")
+    earlier_handler = signal.signal(signal.SIGTERM, _terminate)
     try:
         return _run(list(sys.argv[1:] if words is None else words))
     except (Error, ManifestError, OSError) as error:
         print(f"vmaf-batch: {error}", file=sys.stderr)
         return _WRONG_COMMAND_LINE if isinstance(error, UsageError) else _CANNOT_RUN
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         print("vmaf-batch: stopped; the same command goes on from here", file=sys.stderr)
-        return 128 + signal.SIGINT
+        return 128 + (signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT)
+    finally:
+        signal.signal(signal.SIGTERM, earlier_handler)
 
 
 if __name__ == "__main__":

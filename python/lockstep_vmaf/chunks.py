@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Unpack
 
 from . import _files, _native
-from .errors import UsageError, note, warn
+from .errors import UsageError, report
 from .options import Options, StrPath
 from .result import Ladder, Result, results_of
 
@@ -49,8 +49,6 @@ def merge_ladder(chunks: Iterable[bytes | StrPath]) -> Ladder:
     if isinstance(chunks, bytes) or _files.is_path(chunks):
         raise TypeError("give a list of chunks, even if there is only one")
     results = results_of(_native.merge(list(chunks)))
-    for message in dict.fromkeys(message for result in results for message in result.notes):
-        note(message)
-    for message in dict.fromkeys(message for result in results for message in result.warnings):
-        warn(message)
+    for diagnostic in {each.message: each for result in results for each in result.diagnostics}.values():
+        report(diagnostic)
     return results

@@ -2,7 +2,9 @@
 
 import logging
 import os
+import signal
 import socket
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest import mock
@@ -43,13 +45,31 @@ def connected(address: str | None, cpus: int | None = None) -> Iterator[bool]:
         return
     with on_loopback():  # a driver that joins a cluster takes its node's address all the same
         try:
-            if address is None:
-                _start(cpus)
-            else:
-                _join(address)
+            with _keeping_sigterm():
+                if address is None:
+                    _start(cpus)
+                else:
+                    _join(address)
             yield address is None
         finally:
             ray.shutdown()
+
+
+@contextmanager
+def _keeping_sigterm() -> Iterator[None]:
+    """Ray takes SIGTERM over as it starts, and would end the program with a stack trace."""
+    handler = signal.getsignal(signal.SIGTERM)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    try:
+        yield
+    except SystemExit as stop:  # The signal came while Ray had it.
+        if stop.code == signal.SIGTERM:
+            handler(signal.SIGTERM, None)
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, handler)
 
 
 def _start(cpus: int | None) -> None:

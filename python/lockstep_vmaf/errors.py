@@ -3,15 +3,34 @@
 import inspect
 import logging
 import warnings
+from dataclasses import dataclass
 from errno import EINVAL
+from typing import Literal, TypeAlias
+
+Fields: TypeAlias = dict[str, int | float | str]
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """Programs act on the code and the fields. The message is for people, and its wording may change."""
+
+    severity: Literal["note", "warning"]
+    code: str
+    fields: Fields
+    message: str
 
 
 class Error(Exception):
-    """The message names the cause. `errno` classes it, as ENOENT does a missing file."""
+    """The message names the cause. `errno` classes it, as ENOENT does a missing file.
 
-    def __init__(self, message: str, errno: int = EINVAL) -> None:
+    `code` and `fields` are those of a Diagnostic. The code is empty for a failure that has none of its own.
+    """
+
+    def __init__(self, message: str, errno: int = EINVAL, code: str = "", fields: Fields | None = None) -> None:
         super().__init__(message)
         self.errno = errno
+        self.code = code
+        self.fields = fields or {}
 
 
 class UsageError(Error, ValueError):
@@ -19,16 +38,20 @@ class UsageError(Error, ValueError):
 
 
 class VmafWarning(UserWarning):
-    """A doubt about the videos or the options, which does not stop the scoring."""
+    """A doubt about the videos, which does not stop the scoring."""
+
+    def __init__(self, message: str, code: str = "", fields: Fields | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.fields = fields or {}
 
 
-def warn(message: str) -> None:
-    """Blames the caller's line, not one of this package."""
+def report(diagnostic: Diagnostic) -> None:
+    """Logs a note, or issues a warning that blames the caller's line and not one of this package."""
+    if diagnostic.severity == "note":
+        logging.getLogger("lockstep_vmaf").info("%s", diagnostic.message)
+        return
     level, frame = 1, inspect.currentframe()
     while frame is not None and frame.f_globals.get("__name__", "").startswith("lockstep_vmaf."):
         level, frame = level + 1, frame.f_back
-    warnings.warn(message, VmafWarning, stacklevel=level)
-
-
-def note(message: str) -> None:
-    logging.getLogger("lockstep_vmaf").info("%s", message)
+    warnings.warn(VmafWarning(diagnostic.message, diagnostic.code, diagnostic.fields), stacklevel=level)

@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterable
 from pathlib import Path
 
-from . import Error, Options, __version__
+from . import Error, Options, __version__, _files, _native
 from .manifest import Pair
 from .options import file_words
 
@@ -23,18 +23,19 @@ def of_options(options: Options, model_files: Iterable[str]) -> str:
     return _digest([__version__, words, models])
 
 
-def of_pair(pair: Pair, options_fingerprint: str) -> str:
-    """Videos count by size and time of change, since reading a catalogue would take as long as scoring it."""
-    return _digest([options_fingerprint, *map(_size_and_time, pair)])
+def of_pair(pair: Pair, options: Options, options_fingerprint: str) -> str:
+    """Videos and their segments count by size and time of change, since reading them would take as long as scoring."""
+    files = _native.list_files(*_files.request(*pair, options))
+    return _digest([options_fingerprint, *(_size_and_time(file, is_segment=file not in map(str, pair)) for file in files)])
 
 
-def _size_and_time(video: Path) -> tuple[int, int]:
+def _size_and_time(video: str, is_segment: bool) -> tuple[int, int] | None:
     try:
-        status = video.stat()
+        status = Path(video).stat()
     except OSError as error:
+        if is_segment:  # Scoring says what that means, and may have been told to allow it.
+            return None
         raise Error(f'cannot open "{video}": {error.strerror}') from None
-    except ValueError as error:
-        raise Error(f'cannot open "{video}": {error}') from None
     if not stat.S_ISREG(status.st_mode):
         raise Error(f'"{video}" is no regular file')
     return status.st_size, status.st_mtime_ns

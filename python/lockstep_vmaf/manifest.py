@@ -8,7 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from . import _native
+
 _SEPARATORS = ",;\t|"
+_FILE_NAME = re.compile(r"\.([a-zA-Z][a-zA-Z0-9]{1,3}|26[456])$")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -17,8 +20,10 @@ class ManifestError(ValueError):
 
 
 class Pair(NamedTuple):
-    reference: Path
-    distorted: Path
+    """A URL stays text, so that it can be refused as it was typed."""
+
+    reference: Path | str
+    distorted: Path | str
 
 
 class Manifest(NamedTuple):
@@ -39,8 +44,10 @@ def read_manifest(path: str | os.PathLike[str]) -> Manifest:
         raise ManifestError(f'"{path}": {error}') from None
 
 
-def absolute(path: str | os.PathLike[str], folder: Path) -> Path:
+def absolute(path: str | os.PathLike[str], folder: Path) -> Path | str:
     """Links stay as they are, since they may lead elsewhere on another machine, unless ".." must pass through."""
+    if isinstance(path, str) and path.isprintable() and _native.is_url(path):
+        return path
     whole = folder / os.path.expanduser(path)
     return Path(os.path.realpath(whole.parent), whole.name) if ".." in whole.parts else whole
 
@@ -60,13 +67,24 @@ def _names(cells: list[str]) -> list[str]:
     return [cell.casefold() for cell in cells]
 
 
+def _could_be_a_pair(cells: list[str]) -> bool:
+    """A title may have commas too, but it has blanks and does not end as a file's name does."""
+    words = [cell for cell in cells if cell and " " not in cell]
+    return not cells[0].startswith("#") and (len(words) > 1 or any(map(_FILE_NAME.search, cells)))
+
+
 def _find_header(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    """The header settles the separator. What stands above it, such as a title or "sep=;", is passed over."""
+    """The header settles the separator. A title or "sep=;" above it is passed over, but nothing that could be a pair."""
     for separator in _SEPARATORS:
         rows = _rows(text, separator)
-        for _, cells in rows:
+        misplaced = None
+        for line, cells in rows:
             if set(Pair._fields) <= set(_names(cells)):
+                if misplaced:
+                    raise ManifestError(f"line {misplaced} stands above the header, on line {line}; move the header to the top")
                 return _names(cells), rows
+            if misplaced is None and _could_be_a_pair(cells):
+                misplaced = line
     if "\0" in text:
         raise ManifestError('it is not UTF-8 text; save it as "CSV UTF-8"')
     raise ManifestError('no row names the columns "reference" and "distorted", parted by a comma, a semicolon or a tab')

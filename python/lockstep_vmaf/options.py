@@ -49,6 +49,9 @@ class Options(_CommonOptions, total=False):
     frame_cnt: int
     frame_skip_ref: int
     frame_skip_dist: int
+    stream_ref: int
+    stream_dist: int
+    playlist_root: StrPath
     pair: Literal["auto", "order", "time"]
     align: bool
     shortest: bool
@@ -57,6 +60,8 @@ class Options(_CommonOptions, total=False):
     crop: bool
     crop_offset: int
     deinterlace: bool
+    as_is: bool
+    no_film_grain: bool
     allow_decode_errors: bool
     hwdec: Literal["auto", "on", "off"]
     flags: Sequence[str]
@@ -65,7 +70,7 @@ class Options(_CommonOptions, total=False):
 def check_options(**options: Unpack[Options]) -> list[str]:
     """Raises what scoring files with these options would, as far as that does not depend on videos or devices.
 
-    Returns the paths of the model files that they name.
+    Returns the paths of the model files that they may read, those found through VMAF_MODELS included.
     """
     return _native.check_options(file_words(options))
 
@@ -127,14 +132,14 @@ def _model(model: StrPath) -> str:
     if isinstance(model, str) and re.search(r"(^|:)\s*(version|path)\s*=", model):
         return model
     if isinstance(model, str) and not model.lower().endswith(".json"):
-        return f"version={model}"
+        return model
     return f'path="{os.fspath(model)}"'
 
 
 def _text(name: str, value: Any) -> str:
     if name == "display" and not isinstance(value, str):
         return "x".join(map(str, value))
-    # The command wraps numbers to 32 bits, as libvmaf does.
+    # The command wraps masks to 32 bits, as libvmaf does.
     if hasattr(value, "__index__") and not 0 <= value < 2**32:
         raise UsageError(f"{name} must be from 0 to {2**32 - 1}, not {value}")
-    return str(value)
+    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)

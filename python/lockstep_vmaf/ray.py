@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Unpack
 
@@ -12,10 +12,10 @@ import pyarrow as pa
 import ray
 from tqdm import tqdm
 
-from . import Error, Options, UsageError, check_options, fingerprint
+from . import Error, Options, UsageError, _files, _native, check_options, fingerprint
 from .cluster import connected
 from .manifest import Pair, absolute, read_manifest
-from .options import StrPath
+from .options import StrPath, file_words
 from .schedule import Schedule, Tasks
 from .store import Outcome, Store
 
@@ -48,6 +48,7 @@ class Batch:
     scored: int
     skipped: int  # since an earlier run finished them
     failures: dict[Pair, str]
+    warnings: dict[Pair, list[str]] = field(default_factory=dict)  # of the pairs that have any, skipped or not
 
 
 def score_manifest(
@@ -67,26 +68,36 @@ def score_manifest(
         raise UsageError(f"a chunk has from 1 to {(1 << 32) - 1} frames, not {chunk_frames}")
     workers = workers or Workers()
     model_files = check_options(**options)
-    outcomes = dict.fromkeys(_pairs(manifest), Outcome("the batch was stopped before this pair"))
+    pairs = _pairs(manifest)
     store = Store(output)
+    outcomes: dict[Pair, Outcome] = {}
     failures: dict[Pair, str] = {}
 
     def fail(pair: Pair, message: str) -> None:
         _log.error('"%s" has no score: %s', pair.distorted, message)
         failures[pair] = message
         outcomes[pair] = Outcome(message)
+        store.forget(pair)
+
+    def succeed(pair: Pair, outcome: Outcome) -> None:
+        outcomes[pair] = outcome
+        for warning in outcome.warnings:
+            _log.warning('"%s": %s', pair.distorted, warning)
 
     wanted: dict[Pair, str] = {}
     of_options = fingerprint.of_options(options, model_files)
-    for pair in outcomes:
+    for pair, problem in _renditions(pairs, options).items():
         try:
-            of_pair = fingerprint.of_pair(pair, of_options)
+            if problem:
+                raise problem
+            of_pair = fingerprint.of_pair(pair, options, of_options)
         except Error as error:
             fail(pair, str(error))
             continue
         if earlier := store.find(pair, of_pair):
-            outcomes[pair] = earlier
+            succeed(pair, earlier)
         else:
+            outcomes[pair] = Outcome("the batch was stopped before this pair")
             wanted[pair] = of_pair
     skipped = len(outcomes) - len(wanted) - len(failures)
 
@@ -96,10 +107,8 @@ def score_manifest(
             for pair, result in results:
                 if isinstance(result, str):
                     fail(pair, result)
-                    continue
-                outcomes[pair] = store.save(pair, wanted[pair], result)
-                for warning in result.warnings:
-                    _log.warning('"%s": %s', pair.distorted, warning)
+                else:
+                    succeed(pair, store.save(pair, wanted[pair], result))
 
     try:
         if wanted:
@@ -109,7 +118,8 @@ def score_manifest(
                 score_wanted()
     finally:
         pooled = store.save_pooled(outcomes)
-    return Batch(pooled, len(outcomes) - skipped - len(failures), skipped, failures)
+    warnings = {pair: outcome.warnings for pair, outcome in outcomes.items() if outcome.warnings}
+    return Batch(pooled, len(outcomes) - skipped - len(failures), skipped, failures, warnings)
 
 
 def _pairs(manifest: StrPath | Iterable[tuple[StrPath, StrPath]]) -> list[Pair]:
@@ -122,10 +132,28 @@ def _pairs(manifest: StrPath | Iterable[tuple[StrPath, StrPath]]) -> list[Pair]:
     return pairs
 
 
+def _renditions(pairs: list[Pair], options: Options) -> dict[Pair, Error | None]:
+    """Each pair once, with the variants of a master playlist in its place, and any reason not to score it."""
+    found: dict[Pair, Error | None] = {}
+    for pair in pairs:
+        try:
+            for video in pair:
+                if isinstance(video, str):
+                    raise Error(f'"{video}" is a URL, and only local files are read; download it first', code="url")
+            videos = _native.list_renditions(*_files.request(*pair, options))
+        except Error as error:
+            found[pair] = error
+        except ValueError as error:  # A path may have a zero byte.
+            found[pair] = Error(f'cannot open "{pair.reference}" and "{pair.distorted}": {error}')
+        else:
+            found |= {Pair(pair.reference, Path(video)): None for video in videos}
+    return found
+
+
 def _tasks(workers: Workers, chunk_frames: int | None, options: Options, model_files: list[str]) -> Tasks:
     # Left to itself, a worker would take every core and any GPU, reserved or not.
     hardware: Options = {"threads": workers.cpus if workers.cpus > 1 else 0, "backend": "cuda" if workers.gpus else "cpu"}
-    folder = None if all(map(os.path.isabs, model_files)) else os.getcwd()
+    folder = None if all(map(os.path.isabs, [*model_files, _native.playlist_root(file_words(options)) or "/"])) else os.getcwd()
     return Tasks(hardware | options, chunk_frames, workers.cpus, workers.gpus, folder)
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from .errors import UsageError
+from .errors import Diagnostic, UsageError
 from .options import StrPath
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ class Result:
     seconds: float
     _run: _native.Run | None
     _index: int
+    diagnostics: list[Diagnostic] = field(default_factory=list)
 
     @property
     def mean(self) -> float:

@@ -42,7 +42,7 @@ class _Ladder:
 
 
 def _ladders(pairs: Iterable[Pair]) -> Iterator[_Ladder]:
-    by_reference: dict[Path, list[Pair]] = {}
+    by_reference: dict[Path | str, list[Pair]] = {}
     for pair in pairs:
         by_reference.setdefault(pair.reference, []).append(pair)
     for group in by_reference.values():

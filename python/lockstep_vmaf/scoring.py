@@ -21,11 +21,11 @@ def score(reference: Any, distorted: Any, **options: Any) -> Result | Ladder:
     """Scores a distorted video, or a list of them, against its reference.
 
     Videos are paths, or arrays of (frames, height, width): luma alone, or a tuple (y, u, v). Arrays are read in place,
-    so they must not change during the call.
+    so they must not change during the call. A master playlist of several videos gives a Ladder, as a list does.
     """
     if _files.is_path(reference):
         ladder = results_of(_native.score_files(*_files.request(reference, distorted, options)))
-        return ladder[0] if _files.is_path(distorted) else ladder
+        return ladder[0] if _files.is_path(distorted) and len(ladder) == 1 else ladder
     words, depth, rate = array_settings(options)
     ladder = results_of(_native.score_arrays(words, _arrays.export(reference, distorted), depth, rate))
     return ladder if isinstance(distorted, list) else ladder[0]

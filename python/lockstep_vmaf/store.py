@@ -63,6 +63,10 @@ class Store:
         _write(table, self.folder / _frames_name(pair), {_OUTCOME_KEY: json.dumps(asdict(outcome)).encode()})
         return outcome
 
+    def forget(self, pair: Pair) -> None:
+        """Whoever reads the frames as one table must not find old scores of a pair that has none now."""
+        (self.folder / _frames_name(pair)).unlink(missing_ok=True)
+
     def save_pooled(self, outcomes: dict[Pair, Outcome]) -> pa.Table:
         def texts(values: Iterable[object]) -> "pa.StringArray":
             return pa.array([None if value is None else _text(value) for value in values], pa.string())

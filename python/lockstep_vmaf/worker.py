@@ -11,6 +11,6 @@ _Value = TypeVar("_Value")
 
 
 def call(function: Callable[..., _Value], folder: str | None, options: Options, *arguments: Any) -> _Value:
-    """Calls a function of `chunks`, in the folder where relative paths of models start, if there are any."""
+    """Calls a function of `chunks`, in the folder where relative paths in the options start, if there are any."""
     with chdir(folder) if folder else nullcontext(), warnings.catch_warnings(action="ignore", category=VmafWarning):
         return function(*arguments, **options)  # its warnings travel in the chunk

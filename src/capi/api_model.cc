@@ -15,10 +15,11 @@ namespace {
 using Loader = Model (*)(const char* source, const ModelSettings& settings);
 
 ModelSettings to_settings(const VmafModelConfig* config) {
-  if (config == nullptr) return {};
+  if (config == nullptr) return {.warn = Logger::global().warnings()};
   return {.name = config->name != nullptr ? config->name : "",
           .disable_clip = (config->flags & VMAF_MODEL_FLAG_DISABLE_CLIP) != 0,
-          .enable_transform = (config->flags & VMAF_MODEL_FLAG_ENABLE_TRANSFORM) != 0};
+          .enable_transform = (config->flags & VMAF_MODEL_FLAG_ENABLE_TRANSFORM) != 0,
+          .warn = Logger::global().warnings()};
 }
 
 Model from_version(const char* version, const ModelSettings& settings) {

@@ -11,6 +11,12 @@
 namespace lockstep::capi {
 namespace {
 
+constexpr Message kBackendMasked{
+    Severity::kWarning, "backend_masked",
+    "VMAF_BACKEND={backend} is ignored, since this program's gpumask forbids a GPU"};
+constexpr Message kKeptOnCpu{Severity::kWarning, "kept_on_cpu",
+                             "VMAF_BACKEND=cpu keeps the metrics that ask for {backend} on the CPU"};
+
 constexpr std::string_view kCpu = "cpu";
 constexpr std::string_view kAuto = "auto";
 
@@ -29,8 +35,7 @@ BackendChoice::BackendChoice(const VmafConfiguration& configuration, WarningSink
     fail(std::errc::no_such_device, "VMAF_BACKEND={}: the last {} device is number {}", text, backend_,
          found.devices.size() - 1);
   }
-  if (gpu_masked_)
-    warn_(fmt::format("VMAF_BACKEND={} is ignored, since this program's gpumask forbids a GPU", text));
+  if (gpu_masked_) warn_(diagnose(kBackendMasked, text));
 }
 
 void BackendChoice::parse(std::string_view text) {
@@ -74,7 +79,7 @@ DeviceHandle BackendChoice::open_trusted(const Features& features, const Format&
 
 DeviceHandle BackendChoice::open_named(std::string_view backend) const {
   if (backend_ == kCpu) {
-    warn_(fmt::format("VMAF_BACKEND=cpu keeps the metrics that ask for {} on the CPU", backend));
+    warn_(diagnose(kKeptOnCpu, backend));
     return nullptr;
   }
   return attached_ && device_info(*attached_).backend == backend ? attached_ : open_device(backend);

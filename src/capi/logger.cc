@@ -31,7 +31,9 @@ void Logger::log(VmafLogLevel level, std::string_view message, const char* funct
 }
 
 WarningSink Logger::warnings() const {
-  return [logger = *this](std::string_view message) { logger.log(VMAF_LOG_LEVEL_WARNING, message); };
+  return [logger = *this](const Diagnostic& diagnostic) {
+    logger.log(VMAF_LOG_LEVEL_WARNING, diagnostic.message);
+  };
 }
 
 int Logger::report_exception(const char* function) const {

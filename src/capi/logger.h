@@ -17,6 +17,8 @@ class Logger {
   void make_global() const;
 
   void log(VmafLogLevel level, std::string_view message, const char* function = nullptr) const;
+
+  // Mistakes are only logged too, as libvmaf passes over them and FFmpeg's users would not see an error.
   WarningSink warnings() const;
 
   // Logs the exception that is being handled, and returns its negative errno.

@@ -7,6 +7,10 @@
 #include "engine/steps.h"
 
 namespace lockstep::capi {
+
+constexpr Message kModelNameTaken{
+    Severity::kWarning, "model_name_taken",
+    "two models are named {name}, and logs have only the first; give the other its own name"};
 namespace {
 
 // A metric's output has one column, by whichever of its two names it is imported.
@@ -67,8 +71,7 @@ ScoreBook::KnownModel& ScoreBook::find_or_add(const Model& model) {
   KnownModel& added = models_.emplace_back(KnownModel{model});
   if (name_is_taken) {
     added.own_table.emplace();
-    warn_(fmt::format("two models are named {}, and logs have only the first; give the other its own name",
-                      model.name()));
+    warn_(diagnose(kModelNameTaken, model.name()));
   }
   return added;
 }

@@ -58,9 +58,8 @@ struct Track {
   input::Colour colour;
   std::vector<std::string> model_labels;
   std::vector<Placement> placements;
-  std::vector<std::string> conversions;
-  std::vector<std::string> warnings;
-  std::string ended_early;
+  std::vector<std::string> feature_columns;
+  std::vector<Diagnostic> diagnostics;
   std::optional<double> bitrate;
 
   uint32_t frames = 0;
@@ -75,6 +74,7 @@ struct Chunk {
   uint32_t first = 0;
   double seconds = 0;
   input::InputSettings input;  // of the whole run, without paths
+  std::string playlist_root;   // as an absolute path; only for reading the videos again
   Video reference;
   std::vector<Track> tracks;
 };
@@ -83,7 +83,7 @@ inline constexpr std::string_view kSignature = "lockstep chunk ";
 
 std::string encode(const Chunk& chunk);
 
-// Throws an Error that starts with `name` if the bytes are no chunk, are damaged, or are of another version.
+// Throws an Error that starts with `name` if the bytes are no chunk, are damaged, or are of a later format.
 Chunk decode(std::string_view bytes, std::string_view name);
 
 // The name of a setting in which they differ; empty if there is none.

@@ -5,14 +5,35 @@
 #include "core/fail.h"
 #include "core/thread_pool.h"
 #include "input/pair_reader.h"
+#include "job/job.h"
 
 namespace lockstep::chunk {
 namespace {
 
-void require_seekable(const input::SourceInfo& video) {
-  if (!video.seekable)
-    fail("the frames of \"{}\" cannot be counted, since it can be read only once", video.path);
-}
+// The videos, as a job with these settings reads them. Its models decide how, since one may convert colours.
+struct Clip {
+  explicit Clip(job::Settings requested) {
+    requested.input.hardware_decoding = input::HardwareDecoding::kOff;
+    requested.threads = 0;
+    const job::Job job(std::move(requested), {.open_backend = [](std::string_view) { return nullptr; }});
+    settings = job.settings();
+    if (!job.reference().seekable) pipe = job.reference().path;
+    for (const job::Rendition& rendition : job.renditions()) {
+      if (!rendition.video.seekable) pipe = rendition.video.path;
+    }
+  }
+
+  input::Inputs open(unsigned threads) const {
+    input::Inputs inputs(settings.input, std::vector<WarningSink>(renditions(), ignore_warning), threads);
+    inputs.correct_transfers(settings.colours[0].transfer, settings.colours[1].transfer);
+    return inputs;
+  }
+
+  size_t renditions() const { return settings.input.distorted.size(); }
+
+  job::Settings settings;
+  std::optional<std::string> pipe;  // a video that cannot be opened again
+};
 
 // Decides each rendition's conversions, and gives the pairs that the headers promise for the longest.
 std::optional<uint64_t> match_all(input::Inputs& inputs, size_t renditions) {
@@ -27,26 +48,21 @@ std::optional<uint64_t> match_all(input::Inputs& inputs, size_t renditions) {
 uint64_t count_ranges(uint64_t length, uint32_t frames) { return (length + frames / 2) / frames; }
 
 // Headers alone settle it for a short clip.
-bool worth_dividing(const input::InputSettings& settings, uint32_t frames) {
-  input::Inputs inputs(settings, std::vector<input::Voice>(settings.distorted.size()), 0);
-  const std::optional<uint64_t> estimate = match_all(inputs, settings.distorted.size());
+bool worth_dividing(const Clip& clip, uint32_t frames) {
+  input::Inputs inputs = clip.open(0);
+  const std::optional<uint64_t> estimate = match_all(inputs, clip.renditions());
   return (!estimate || count_ranges(*estimate, frames) > 1) && inputs.pairs_can_be_sought();
 }
 
-}  // namespace
-
 // Headers only estimate, so it reads from a little before the estimate to the end, and from earlier if the
 // clip has ended by then.
-uint32_t count_frames(const input::InputSettings& settings) {
-  const size_t renditions = settings.distorted.size();
+uint32_t count_frames(const Clip& clip) {
+  if (clip.pipe) fail("the frames of \"{}\" cannot be counted, since it can be read only once", *clip.pipe);
+  const size_t renditions = clip.renditions();
   for (uint64_t margin = 16;; margin *= 8) {
-    input::Inputs inputs(settings, std::vector<input::Voice>(renditions), usable_cores());
-    require_seekable(inputs.reference());
+    input::Inputs inputs = clip.open(usable_cores());
     std::vector<input::Group> groups;
-    for (size_t i = 0; i < renditions; ++i) {
-      require_seekable(inputs.distorted(i));
-      groups.push_back({{i}});
-    }
+    for (size_t i = 0; i < renditions; ++i) groups.push_back({{i}});
     const uint64_t estimate = match_all(inputs, renditions).value_or(0);
     const auto start = static_cast<uint32_t>(estimate - std::min(estimate, margin));
     input::PairReader reader(inputs, groups, start);
@@ -58,11 +74,16 @@ uint32_t count_frames(const input::InputSettings& settings) {
   }
 }
 
-std::vector<Range> divide(const input::InputSettings& settings, uint32_t frames) {
+}  // namespace
+
+uint32_t count_frames(const job::Settings& settings) { return count_frames(Clip(settings)); }
+
+std::vector<Range> divide(const job::Settings& settings, uint32_t frames) {
   if (frames == 0) fail("a chunk needs at least one frame");
   std::vector<Range> ranges(1);
-  if (!worth_dividing(settings, frames)) return ranges;
-  const uint64_t length = count_frames(settings);
+  const Clip clip(settings);
+  if (clip.pipe || !worth_dividing(clip, frames)) return ranges;
+  const uint64_t length = count_frames(clip);
   const uint64_t count = count_ranges(length, frames);
   for (uint64_t i = 1; i < count; ++i) {
     const auto cut = static_cast<uint32_t>(length * i / count);

@@ -5,16 +5,16 @@
 #include <vector>
 
 #include "chunk/range.h"
-#include "input/settings.h"
+#include "job/settings.h"
 
 namespace lockstep::chunk {
 
 // The frames that a whole run gives its longest rendition. Where seeking is exact, only the last ones are
 // decoded. A pipe is an Error, since counting would use it up.
-uint32_t count_frames(const input::InputSettings& settings);
+uint32_t count_frames(const job::Settings& settings);
 
 // Ranges of equal length that cover the clip, each as near to `frames` as can be. There is only one if later
 // ones would have to read the videos from their start.
-std::vector<Range> divide(const input::InputSettings& settings, uint32_t frames);
+std::vector<Range> divide(const job::Settings& settings, uint32_t frames);
 
 }  // namespace lockstep::chunk

@@ -7,6 +7,7 @@
 #include "core/descriptor.h"
 #include "gpu/transfer.h"
 #include "input/byte_source.h"
+#include "playlist/playlist.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -17,7 +18,8 @@ std::string digest_of(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
-std::string digest_of_file(const std::string& path) {
+std::string digest_of_file(const std::string& video) {
+  const std::string path = playlist::split_address(video).file;
   constexpr uint64_t kBlocks = 64;
   constexpr uint64_t kBlockBytes = uint64_t{64} << 10;
   std::error_code irregular;

@@ -14,8 +14,8 @@ inline constexpr size_t kDigestLength = 16;
 std::string digest_of(std::string_view bytes);
 
 // Of the size and of 64 evenly spread blocks, so that a chunk need not read a whole film. Empty unless the
-// path names a regular file.
-std::string digest_of_file(const std::string& path);
+// path names a regular file, or a variant of a playlist.
+std::string digest_of_file(const std::string& video);
 
 // Of the luma of both pictures, wherever they lie.
 std::string digest_of_pair(const Picture& reference, const Picture& distorted);

@@ -7,16 +7,40 @@
 #include "chunk/recipe.h"
 #include "core/fail.h"
 #include "engine/score_writer.h"
-#include "input/alignment.h"
+#include "input/messages.h"
 
 namespace lockstep::chunk {
 namespace {
 
+constexpr Message kOtherInput{
+    Severity::kError, "chunks_differ",
+    R"("{chunk}" is of another input than "{first_chunk}": its "{path}" differs from that one's "{first_path}")"};
+constexpr Message kOtherLadder{
+    Severity::kError, "chunks_differ",
+    R"("{chunk}" has {renditions} renditions, and "{first_chunk}" has {first_renditions})"};
+constexpr Message kOtherOptions{
+    Severity::kError, "chunks_differ",
+    R"("{chunk}" was made with other options than "{first_chunk}": they differ in {setting})"};
+constexpr Message kStartMissing{Severity::kError, "chunk_missing",
+                                R"(the range 0:{end} is missing, before "{next_chunk}")"};
+constexpr Message kEndMissing{Severity::kError, "chunk_missing",
+                              R"(the range {first}: is missing: the clip goes on after "{chunk}")"};
+constexpr Message kRangeMissing{
+    Severity::kError, "chunk_missing",
+    R"(the range {first}:{end} is missing, between "{chunk}" and "{next_chunk}")"};
+constexpr Message kOverlap{Severity::kError, "chunks_overlap",
+                           R"("{chunk}" and "{next_chunk}" overlap: both have the range {first}:{end})"};
+constexpr Message kNoSeam{
+    Severity::kError, "chunks_differ",
+    R"("{next_chunk}" does not continue "{chunk}": they saw other pictures as frame {frame}. Their inputs differ, )"
+    "or their machines scale differently, which --scaler bicubic+accurate_rnd+bitexact prevents"};
+
 void check_same_video(const Part& first, const Video& ours, const Part& part, const Video& theirs) {
   const bool both_files = !ours.digest.empty() && !theirs.digest.empty();
-  if (ours.info.format == theirs.info.format && (!both_files || ours.digest == theirs.digest)) return;
-  fail("\"{}\" is of another input than \"{}\": its \"{}\" differs from that one's \"{}\"", part.name,
-       first.name, theirs.info.path, ours.info.path);
+  if (ours.info.format == theirs.info.format && ours.info.stream == theirs.info.stream &&
+      (!both_files || ours.digest == theirs.digest))
+    return;
+  fail(kOtherInput, part.name, first.name, theirs.info.path, ours.info.path);
 }
 
 std::string differing_part(const Recipe& one, const Recipe& other) {
@@ -30,13 +54,8 @@ std::string differing_part(const Recipe& one, const Recipe& other) {
 void check_same_run(const Part& first, const Part& part) {
   const Chunk& ours = first.chunk;
   const Chunk& theirs = part.chunk;
-  if (theirs.program != version()) {
-    fail("\"{}\" was made by version {}, and this is {}; sums may differ between versions", part.name,
-         theirs.program, version());
-  }
   if (theirs.tracks.empty() || theirs.tracks.size() != ours.tracks.size()) {
-    fail("\"{}\" has {} renditions, and \"{}\" has {}", part.name, theirs.tracks.size(), first.name,
-         ours.tracks.size());
+    fail(kOtherLadder, part.name, theirs.tracks.size(), first.name, ours.tracks.size());
   }
   check_same_video(first, ours.reference, part, theirs.reference);
   std::string difference = differing_setting(ours.input, theirs.input);
@@ -45,8 +64,7 @@ void check_same_run(const Part& first, const Part& part) {
     if (difference.empty()) difference = differing_part(ours.tracks[i].recipe, theirs.tracks[i].recipe);
   }
   if (!difference.empty()) {
-    fail("\"{}\" was made with other options than \"{}\": they differ in {}", part.name, first.name,
-         difference);
+    fail(kOtherOptions, part.name, first.name, difference);
   }
 }
 
@@ -59,32 +77,26 @@ Parts covering(std::span<const Part> all, size_t track) {
     if (part.chunk.tracks[track].frames > 0) parts.push_back(&part);
   }
   const Part& first = parts.empty() ? all.front() : *parts.front();
-  if (parts.empty() || first.chunk.first != 0)
-    fail("the range 0:{} is missing, before \"{}\"", first.chunk.first, first.name);
+  if (parts.empty() || first.chunk.first != 0) fail(kStartMissing, first.chunk.first, first.name);
   for (size_t i = 0; i < parts.size(); ++i) {
     const Part& part = *parts[i];
     const Track& ours = part.chunk.tracks[track];
     const uint64_t end = uint64_t{part.chunk.first} + ours.frames;
     if (i + 1 == parts.size()) {
-      if (!ours.next_pair.empty())
-        fail("the range {}: is missing: the clip goes on after \"{}\"", end, part.name);
+      if (!ours.next_pair.empty()) fail(kEndMissing, end, part.name);
       break;
     }
     const Part& next = *parts[i + 1];
     const Track& theirs = next.chunk.tracks[track];
     if (next.chunk.first > end) {
-      fail("the range {}:{} is missing, between \"{}\" and \"{}\"", end, next.chunk.first, part.name,
-           next.name);
+      fail(kRangeMissing, end, next.chunk.first, part.name, next.name);
     }
     if (next.chunk.first < end) {
-      fail("\"{}\" and \"{}\" overlap: both have the range {}:{}", part.name, next.name, next.chunk.first,
+      fail(kOverlap, part.name, next.name, next.chunk.first,
            std::min(end, uint64_t{next.chunk.first} + theirs.frames));
     }
     if (ours.next_pair != theirs.first_pair) {
-      fail(
-          "\"{}\" does not continue \"{}\": they saw other pictures as frame {}. Their inputs differ, or "
-          "their machines scale differently, which --scaler bicubic+accurate_rnd+bitexact prevents",
-          next.name, part.name, end);
+      fail(kNoSeam, next.name, part.name, end);
     }
   }
   return parts;
@@ -98,16 +110,15 @@ void add_new(std::vector<Item>& list, const std::vector<Item>& more, Key key = {
 }
 
 // Each chunk notices a misalignment anew, at its own first frame.
-std::string_view subject_of(std::string_view warning) {
-  return warning.starts_with(input::kMisaligned) ? input::kMisaligned : warning;
+std::string_view subject_of(const Diagnostic& diagnostic) {
+  return is(diagnostic, input::kMisaligned) ? diagnostic.code : diagnostic.message;
 }
 
 void add_facts(job::Rendition& rendition, const Track& track) {
-  add_new(rendition.conversions, track.conversions);
-  add_new(rendition.warnings, track.warnings, subject_of);
+  add_new(rendition.diagnostics, track.diagnostics, subject_of);
+  add_new(rendition.feature_columns, track.feature_columns);
   add_new(rendition.placements, track.placements,
           [](const Placement& place) { return std::tie(place.metric, place.backend, place.unit); });
-  rendition.ended_early = track.ended_early;
   rendition.times.insert(rendition.times.end(), track.times.begin(), track.times.end());
 }
 
@@ -116,6 +127,7 @@ job::Rendition prepare(const Part& part, const Track& track) {
   rendition.name = job::rendition_name(track.video.info.path);
   rendition.video = track.video.info;
   rendition.format = track.recipe.format;
+  rendition.measured = track.recipe.measured;
   rendition.colour = track.colour;
   try {
     rendition.plan = plan_of(track.recipe);
@@ -172,6 +184,8 @@ Merge::Merge(std::vector<Part> parts) {
   }
   const Chunk& first = parts.front().chunk;
   reading_ = {.input = first.input, .colours = first.tracks.front().recipe.colours};
+  reading_.input.playlist_root = first.playlist_root;
+  reading_.input.as_is = true;  // The pictures have been accepted already.
   subsample_ = first.tracks.front().recipe.subsample;
   predicts_ = first.tracks.front().recipe.predict;
   videos_.push_back(first.reference);
@@ -192,8 +206,15 @@ bool Merge::fetch(size_t rendition, std::span<const uint32_t> frames, const job:
   job::Settings settings = reading_;
   settings.input.reference = find_again(videos_.front());
   settings.input.distorted = {find_again(videos_.at(rendition + 1))};
+  settings.input.stream_reference = reference().stream;
+  settings.input.stream_distorted = renditions_.at(rendition).video.stream;
   if (settings.input.reference.empty() || settings.input.distorted.front().empty()) return false;
-  return job::Job(std::move(settings)).fetch(0, frames, visit);
+  try {
+    return job::Job(std::move(settings)).fetch(0, frames, visit);
+  } catch (
+      const Error&) {  // A playlist may have lost its segments, and the scores stand without the pictures.
+    return false;
+  }
 }
 
 }  // namespace lockstep::chunk

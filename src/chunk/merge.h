@@ -26,6 +26,7 @@ class Merge {
   std::span<const job::Rendition> renditions() const { return renditions_; }
   unsigned subsample() const { return subsample_; }
   bool predicts() const { return predicts_; }
+  bool shortest() const { return reading_.input.shortest; }
 
   // That all the chunks took together.
   double seconds() const { return seconds_; }

@@ -46,8 +46,8 @@ StoredModel store(const job::ModelRequest& request, const std::string& label, Mo
 }  // namespace
 
 Recipe recipe_of(const job::Settings& settings, const job::Rendition& rendition) {
-  Recipe recipe{rendition.format, rendition.plan->scored_format(), settings.colours,
-                std::max(settings.subsample, 1U), settings.predict};
+  Recipe recipe{rendition.format, rendition.measured, settings.colours, std::max(settings.subsample, 1U),
+                settings.predict};
   for (const auto& request : rendition.features.requests()) recipe.features.push_back(store(*request));
   for (size_t i = 0; i < rendition.models.size(); ++i) {
     recipe.models.push_back(store(settings.models.at(i), rendition.model_labels[i], rendition.models[i]));
@@ -56,7 +56,7 @@ Recipe recipe_of(const job::Settings& settings, const job::Rendition& rendition)
 }
 
 Plan plan_of(const Recipe& recipe) {
-  Features features([](std::string_view doubt) { fail("{}", doubt); });
+  Features features(job::throw_if_error);
   for (const StoredFeature& feature : recipe.features) {
     for (const auto& [name, value] : feature.options) {
       if (name.ends_with("_path")) fail("{}: {} writes files, which chunks cannot do", feature.metric, name);

@@ -37,6 +37,8 @@ Recorder::Recorder(const job::Settings& settings, const Range& range, job::Hooks
              .input = job_.settings().input,
              .reference = describe(job_.reference())} {
   chunk_.input.pause_at = 0;
+  if (!settings.input.playlist_root.empty())
+    chunk_.playlist_root = std::filesystem::absolute(settings.input.playlist_root);
   for (const job::Rendition& rendition : job_.renditions()) {
     const Track& track =
         chunk_.tracks.emplace_back(Track{describe(rendition.video), recipe_of(settings, rendition)});
@@ -84,9 +86,8 @@ Chunk Recorder::run(job::Observer observer) {
     track.colour = rendition.colour;
     track.model_labels = rendition.model_labels;
     track.placements = rendition.placements;
-    track.conversions = rendition.conversions;
-    track.warnings = rendition.warnings;
-    track.ended_early = rendition.ended_early;
+    track.feature_columns = rendition.feature_columns;
+    track.diagnostics = rendition.diagnostics;
     track.bitrate = rendition.bitrate;
     track.times = rendition.times;
     if (!track.times.empty()) track.times.resize(track.frames);

@@ -1,10 +1,12 @@
 #include "cli/chunk_commands.h"
 
+#include <algorithm>
+
 #include "chunk/files.h"
 #include "cli/progress.h"
 #include "core/usage_error.h"
 #include "frontend/devices.h"
-#include "frontend/rendition_paths.h"
+#include "job/files.h"
 
 namespace lockstep::cli {
 namespace {
@@ -20,7 +22,7 @@ frontend::LogFile chunk_file(const frontend::Arguments& arguments) {
     fail_usage(
         "a chunk holds sums, not scores; give the flags for logs, summaries and reports to vmaf merge");
   }
-  return {*arguments.chunk, frontend::files_read(arguments), "chunk", OutputFile::Way::kDurable};
+  return {*arguments.chunk, job::files_read(arguments), "chunk", OutputFile::Way::kDurable};
 }
 
 std::vector<chunk::Part> load(const std::vector<std::string>& paths) {
@@ -48,16 +50,13 @@ ChunkCommand::ChunkCommand(const frontend::Arguments& arguments, Console& consol
       console_(console),
       file_(chunk_file(arguments)),
       recorder_(arguments, arguments.range.value_or(chunk::Range()),
-                frontend::hooks_for(arguments.device, console.warnings(), console.notes())) {}
+                frontend::hooks_for(arguments.device, console.sink())) {}
 
 bool ChunkCommand::run() {
   introduce(recorder_.job(), arguments_, console_);
   Progress progress(console_);
   const chunk::Chunk chunk = recorder_.run(progress.observer());
   progress.complete();
-  for (const chunk::Track& track : chunk.tracks) {
-    if (!track.ended_early.empty()) console_.warn(track.ended_early);
-  }
   file_.write(chunk::encode(chunk));
   return true;
 }
@@ -70,11 +69,9 @@ MergeCommand::MergeCommand(const frontend::Arguments& arguments, Console& consol
 
 bool MergeCommand::run() {
   const results::Results results{merge_.reference(), merge_.renditions(),           merge_.subsample(),
-                                 merge_.seconds(),   arguments_.reports.thresholds, arguments_.warnings};
-  for (const job::Rendition& rendition : results.renditions) {
-    for (const std::string& note : rendition.conversions) console_.notes()(note);
-    for (const std::string& warning : rendition.warnings) console_.warn(warning);
-  }
+                                 merge_.seconds(),   arguments_.reports.thresholds, merge_.shortest()};
+  for (const job::Rendition& rendition : results.renditions)
+    std::ranges::for_each(rendition.diagnostics, console_.sink());
   for (size_t i = 0; i < results.renditions.size(); ++i) {
     results.range(results.renditions[i]).for_each([&](uint32_t frame) {
       outputs_.write_frame(results.renditions, i, frame);

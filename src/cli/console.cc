@@ -1,5 +1,6 @@
 #include "cli/console.h"
 
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -9,7 +10,8 @@
 #include <cstdio>
 #include <utility>
 
-#include "core/fail.h"
+#include "frontend/strictness.h"
+#include "input/messages.h"
 #include "results/summary.h"
 
 namespace lockstep::cli {
@@ -63,25 +65,19 @@ void Console::print_line(std::string_view text) {
   put(fmt::format("{}{}\n", std::exchange(bar_visible_, false) ? kClearLine : "", without_controls(text)));
 }
 
-void Console::report_error(std::string_view message) { print_line(fmt::format("vmaf: error: {}", message)); }
-
-void Console::print_once(std::string_view kind, std::string_view message) {
-  if (said_.emplace(message).second) print_line(fmt::format("vmaf: {}: {}", kind, message));
+void Console::print(const Diagnostic& diagnostic) {
+  print_line(fmt::format("vmaf: {}: {}{}", name_of(diagnostic.severity), diagnostic.message,
+                         diagnostic.code.empty() ? "" : fmt::format(" [{}]", diagnostic.code)));
 }
 
-void Console::warn(std::string_view message) {
-  if (strict_) fail("{} [--strict]", message);
-  if (!said_.contains(message)) warned_.emplace_back(message);
-  print_once("warning", message);
+void Console::report(const Diagnostic& diagnostic) {
+  if (strict_) frontend::throw_if_warning(diagnostic);
+  if (!said_.insert(diagnostic.message).second) return;
+  // Scripts look for this line just as libvmaf prints it.
+  is(diagnostic, input::kEndedEarly) ? print_line("\n" + diagnostic.message) : print(diagnostic);
 }
 
-WarningSink Console::warnings() {
-  return [this](std::string_view message) { warn(message); };
-}
-
-WarningSink Console::notes() {
-  return [this](std::string_view message) { print_once("note", message); };
-}
+WarningSink Console::sink() { return std::bind_front(&Console::report, this); }
 
 void Console::show_progress(uint64_t done, std::optional<uint64_t> total,
                             std::chrono::duration<double> elapsed, bool complete) {

@@ -14,10 +14,10 @@ for output and reports. `vmaf parity` checks that the back ends agree.
 )";
 
 constexpr std::string_view kModelSyntax = R"(
-A MODEL is items joined by colons, such as version=vmaf_v0.6.1:name=phone:enable_transform
-  version=NAME                a built-in model
-  auto                        the v1 model that suits the size and the frame rate
-  path=FILE                   a model file; put it in quotes if it has a colon
+A MODEL is items joined by colons, such as vmaf_v0.6.1:name=phone:enable_transform
+  NAME, version=NAME          a built-in model
+  auto                        the v1 or HDR model that suits the size and the frame rate
+  FILE.json, path=FILE        a model file; put it in quotes if it has a colon
   name=NAME                   its column in the log (default: vmaf)
   enable_transform            apply the model's transform, as for phone scores
   disable_clip                let scores leave the model's range

@@ -7,7 +7,7 @@
 namespace lockstep::cli {
 
 constexpr std::string_view kUsage =
-    "Usage: vmaf -r REFERENCE -d DISTORTED [FLAG]...\n"
+    "Usage: vmaf -r REFERENCE -d DISTORTED... [FLAG]...\n"
     "  or:  vmaf merge CHUNK... [FLAG]...\n"
     "  or:  vmaf parity [--backend NAME]... [-r REFERENCE -d DISTORTED] [--json]\n"
     "  or:  vmaf --help | --version | --list-devices";

@@ -1,5 +1,7 @@
 #include "cli/live_run.h"
 
+#include <unistd.h>
+
 #include <array>
 #include <atomic>
 #include <chrono>
@@ -19,13 +21,30 @@ namespace {
 constexpr std::chrono::milliseconds kTick(100);
 constexpr std::array kSignals{SIGINT, SIGTERM};
 
+constexpr unsigned kPatienceSeconds = 2;
+constexpr std::string_view kInterrupted = "\nvmaf: interrupted; the streamed log has the finished frames\n";
+
 std::atomic<int> received_signal;
+std::atomic<bool> reported_lately;
+
+// If nobody reads the stream, its writer waits for ever, and holds the locks that finishing would need.
+void end_if_stuck(int /*alarm*/) {
+  if (!reported_lately.exchange(false)) die_by(received_signal, kInterrupted);
+  ::alarm(kPatienceSeconds);
+}
+
+void note_signal(int signal) {
+  received_signal = signal;
+  reported_lately = false;
+  std::signal(SIGALRM, end_if_stuck);
+  ::alarm(kPatienceSeconds);
+}
 
 class CaughtSignals {
  public:
   CaughtSignals() {
     struct sigaction action {};
-    action.sa_handler = [](int signal) { received_signal = signal; };
+    action.sa_handler = note_signal;
     action.sa_flags = SA_RESTART | SA_RESETHAND;
     for (size_t i = 0; i < kSignals.size(); ++i) {
       ::sigaction(kSignals[i], nullptr, &previous_[i]);
@@ -84,6 +103,7 @@ class LiveRun {
       if (received_signal != 0 && frame + lookahead >= pairs_[rendition]) return;
       const std::scoped_lock lock(reporting_);
       observer_.on_frame(rendition, frame);
+      reported_lately = true;
     };
     wrapped.should_stop = [this] { return received_signal != 0 || watcher_failed_; };
     return wrapped;
@@ -114,7 +134,7 @@ class LiveRun {
 
   void die() {
     const std::scoped_lock lock(reporting_);
-    die_by(received_signal, "\nvmaf: interrupted; the streamed log has the finished frames\n");
+    die_by(received_signal, kInterrupted);
   }
 
   job::Job& job_;

@@ -1,5 +1,6 @@
 // The vmaf command.
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 #include <string>
@@ -18,14 +19,25 @@
 namespace lockstep::cli {
 namespace {
 
-// libvmaf's, but for kBelowLimit.
+// These are libvmaf's, but for kLimitMissed.
 enum ExitStatus {
   kSuccess = 0,
   kBadUsage = 1,
-  kBelowLimit = 3,
+  kLimitMissed = 3,
   kFailedWhileScoring = 234,
   kFailedToStart = 255
 };
+
+constexpr Message kOutOfMemory{Severity::kError, "out_of_memory", "out of memory; fewer --threads need less"};
+
+// SYCL's runtime takes these only from the environment, which may be changed only before a process has
+// threads. A user's own values win.
+void set_sycl_defaults() {
+  // Otherwise every process compiles its kernels for the CPU device again, at about a second each.
+  ::setenv("SYCL_CACHE_PERSISTENT", "1", 0);
+  // The CPU device's vectoriser takes minutes over an unrolled kernel.
+  ::setenv("CL_CONFIG_CPU_VECTORIZER_MODE", "1", 0);
+}
 
 void print_to_stdout(const std::string& text) {
   if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
@@ -35,10 +47,9 @@ void print_to_stdout(const std::string& text) {
 // `failure` is the status that an exception would call for.
 template <class Command>
 ExitStatus perform(const frontend::Arguments& arguments, Console& console, ExitStatus& failure) {
-  for (const std::string& warning : arguments.warnings) console.warn(warning);
   Command command(arguments, console);
   failure = kFailedWhileScoring;
-  return command.run() ? kSuccess : kBelowLimit;
+  return command.run() ? kSuccess : kLimitMissed;
 }
 
 int run(int argc, char** argv) {
@@ -59,12 +70,15 @@ int run(int argc, char** argv) {
     }
     return kSuccess;
   } catch (const UsageError& error) {
-    console.report_error(fmt::format("{}\n\n{}", error.what(), kUsage));
+    console.print(error.diagnostic());
+    console.print_line(fmt::format("\n{}", kUsage));
     return kBadUsage;
   } catch (const std::bad_alloc&) {
-    console.report_error("out of memory; fewer --threads need less");
+    console.print(diagnose(kOutOfMemory));
+  } catch (const Error& error) {
+    console.print(error.diagnostic());
   } catch (const std::exception& error) {
-    console.report_error(error.what());
+    console.print({.message = error.what()});
   }
   return failure;
 }
@@ -73,6 +87,7 @@ int run(int argc, char** argv) {
 }  // namespace lockstep::cli
 
 int main(int argc, char** argv) {
+  lockstep::cli::set_sycl_defaults();
   if (argc > 1 && argv[1] == std::string_view("parity"))
     return lockstep::parity::run_command(argc - 1, argv + 1);
   return lockstep::cli::run(argc, argv);

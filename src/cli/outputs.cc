@@ -1,5 +1,6 @@
 #include "cli/outputs.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -62,7 +63,7 @@ Outputs::Outputs(const frontend::Arguments& arguments, Console& console, std::sp
   const frontend::ReportRequest& reports = arguments.reports;
   Destinations destinations(files_read);
   const bool lines_are_the_log = reports.lines && !reports.lines_path && arguments.output;
-  if (lines_are_the_log && arguments.log_format != LogFormat::kXml) {
+  if (lines_are_the_log && arguments.log_format.value_or(LogFormat::kXml) != LogFormat::kXml) {
     fail_usage(
         "-o cannot be both --jsonl and another format; give the lines a file of their own: --jsonl FILE");
   }
@@ -90,17 +91,12 @@ void Outputs::write_frame(std::span<const job::Rendition> renditions, size_t ind
 }
 
 bool Outputs::finish(const results::Results& results, const results::FrameFetcher& fetch) {
-  for (const job::Rendition& rendition : results.renditions) {
-    if (rendition.ended_early.empty()) continue;
-    // A warning, but in libvmaf's very words, which scripts look for.
-    if (arguments_.strict) console_.warn(rendition.ended_early);
-    console_.print_line("\n" + rendition.ended_early);
-  }
   for (frontend::LogFile& stream : streams_) stream.close();
   for (size_t i = 0; i < results.renditions.size(); ++i) {
     if (!arguments_.output || console_.talkative()) print_scores(results, results.renditions[i]);
     if (logs_.empty()) continue;
-    frontend::write_score_log(logs_[i], results, results.renditions[i], arguments_.log_format,
+    frontend::write_score_log(logs_[i], results, results.renditions[i],
+                              arguments_.log_format.value_or(logs_[i].implied_format()),
                               arguments_.precision.value_or(Precision()));
   }
   if (console_.talkative()) {
@@ -130,10 +126,12 @@ void Outputs::print_scores(const results::Results& results, const job::Rendition
                         precision.format(score->high), precision.format(score->stddev)));
     }
   }
-  // With neither a model nor a log, the run would leave no result at all.
-  if (!summaries.empty() || arguments_.output) return;
+  // Without a log, the metrics that were asked for would leave no result.
+  if (arguments_.output) return;
   for (const Column& column : rendition.table.columns()) {
-    if (column.get(0)) print(column.log_name(), pool(column, results.range(rendition)).mean);
+    const bool wanted =
+        summaries.empty() || std::ranges::count(rendition.feature_columns, column.log_name()) > 0;
+    if (wanted && column.get(0)) print(column.log_name(), pool(column, results.range(rendition)).mean);
   }
 }
 

@@ -3,15 +3,17 @@
 #include "cli/live_run.h"
 #include "cli/progress.h"
 #include "frontend/devices.h"
-#include "frontend/rendition_paths.h"
+#include "input/variants.h"
+#include "job/files.h"
 
 namespace lockstep::cli {
 
 ScoreCommand::ScoreCommand(const frontend::Arguments& arguments, Console& console)
     : arguments_(arguments),
       console_(console),
-      outputs_(arguments, console, arguments.input.distorted, frontend::files_read(arguments)),
-      job_(arguments, frontend::hooks_for(arguments.device, console.warnings(), console.notes())) {
+      outputs_(arguments, console, input::expand_variants(arguments.input).distorted,
+               job::files_read(arguments)),
+      job_(arguments, frontend::hooks_for(arguments.device, console.sink())) {
   for (const job::Rendition& rendition : job_.renditions()) {
     results::check_thresholds(arguments.reports.thresholds, rendition, arguments.predict);
   }
@@ -27,7 +29,7 @@ bool ScoreCommand::run() {
   const job::Outcome outcome = arguments_.reports.lines ? run_live(job_, observer) : job_.run(observer);
   progress.complete();
   return outputs_.finish({job_.reference(), job_.renditions(), arguments_.subsample, outcome.seconds,
-                          arguments_.reports.thresholds, console_.warned()},
+                          arguments_.reports.thresholds, arguments_.input.shortest},
                          [&](size_t rendition, std::span<const uint32_t> frames,
                              const job::PairVisitor& visit) { job_.fetch(rendition, frames, visit); });
 }

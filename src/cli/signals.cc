@@ -1,5 +1,6 @@
 #include "cli/signals.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -24,7 +25,10 @@ void handle_signals() {
 
 void die_by(int signal, std::string_view message) {
   OutputFile::undo_unfinished();
-  [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, message.data(), message.size());
+  // Standard error may be a full pipe, and a write to that would never return.
+  if (pollfd error{.fd = STDERR_FILENO, .events = POLLOUT}; ::poll(&error, 1, 0) > 0) {
+    [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, message.data(), message.size());
+  }
   std::signal(signal, SIG_DFL);
   sigset_t signals{};
   sigemptyset(&signals);

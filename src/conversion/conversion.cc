@@ -11,6 +11,9 @@
 namespace lockstep {
 namespace {
 
+constexpr Message kColoursAssumed{Severity::kWarning, "colours_assumed",
+                                  "the videos have no colour tags, so the model takes them as {colours}"};
+
 constexpr int kWidestShape = 4;
 constexpr int kSizeSlack = 2;
 
@@ -87,8 +90,7 @@ Conversion::Conversion(const ConversionTarget& target, std::span<const Format> f
     : format_(converted(formats[0], target)) {
   colours.resize(formats.size());
   if (target.assumed_colour && std::ranges::count(colours, ColourSpace()) == std::ssize(colours)) {
-    warn(fmt::format("the videos have no colour tags, so the model takes them as {}",
-                     describe(*target.assumed_colour)));
+    warn(diagnose(kColoursAssumed, describe(*target.assumed_colour)));
     std::ranges::fill(colours, *target.assumed_colour);
   }
   for (size_t video = 0; video < formats.size(); ++video) {

@@ -27,11 +27,14 @@ class Descriptor {
   int number_;
 };
 
+inline constexpr Message kSystemError{Severity::kError, "system_error",
+                                      R"(cannot {action} "{path}": {reason})"};
+
 // Throws for the system call that just failed, as in: cannot open "a.y4m": No such file or directory.
 [[noreturn]] inline void fail_with_errno(std::string_view action, std::string_view path) {
   const int code = errno;
-  fail(static_cast<std::errc>(code), "cannot {} \"{}\": {}", action, path,
-       std::generic_category().message(code));
+  throw Error(static_cast<std::errc>(code),
+              diagnose(kSystemError, action, path, std::generic_category().message(code)));
 }
 
 }  // namespace lockstep

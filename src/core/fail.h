@@ -1,4 +1,4 @@
-// Throwing an Error with a formatted message.
+// Throwing an Error.
 #pragma once
 
 #include <fmt/format.h>
@@ -10,6 +10,12 @@
 
 namespace lockstep {
 
+template <class... Values>
+[[noreturn]] void fail(std::type_identity_t<MessageWith<sizeof...(Values)>> what, const Values&... values) {
+  throw Error(what.message.error_class, diagnose(what, values...));
+}
+
+// For failures that no program needs to tell apart. They have no code.
 template <class... Args>
 [[noreturn]] void fail(std::errc code, fmt::format_string<Args...> message, Args&&... args) {
   throw Error(code, spell_nuls(fmt::format(message, std::forward<Args>(args)...)));

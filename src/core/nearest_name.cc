@@ -6,7 +6,6 @@
 #include <vector>
 
 namespace lockstep {
-namespace {
 
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
@@ -20,8 +19,6 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   }
   return row.back();
 }
-
-}  // namespace
 
 std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> known) {
   // People drop a name's prefix ("p_norm"), so a name that ends in what they typed comes first.

@@ -10,9 +10,22 @@
 #include "core/fail.h"
 #include "core/nearest_name.h"
 #include "core/parse_exactly.h"
+#include "core/text.h"
 
 namespace lockstep {
 namespace {
+
+constexpr Message kInvalidOption{Severity::kError, "invalid_option",
+                                 R"({metric}: option {option} must be {range}, not "{value}")"};
+constexpr Message kFractionalOption{Severity::kError, "fractional_option",
+                                    "{metric}: option {option} takes a whole number, not {value}"};
+constexpr Message kOptionGivenTwice{
+    Severity::kError, "option_given_twice",
+    "{metric}: {option}={value} and {alias}={other_value} set the same option; give only one"};
+constexpr Message kUnknownOption{Severity::kError, "unknown_option",
+                                 R"({metric} has no option "{option}"; the nearest is {nearest})"};
+constexpr Message kNoOptions{Severity::kError, "unknown_option",
+                             R"({metric} has no option "{option}", nor any other)"};
 
 // libvmaf passes every number through a float and six digits, and scores depend on that.
 std::optional<double> parse_number(std::string_view text) {
@@ -23,11 +36,7 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 std::optional<OptionValue> parse_value(const OptionSpec& spec, std::string_view text) {
-  if (std::holds_alternative<bool>(spec.fallback)) {
-    if (text == "true" || text == "1") return true;
-    if (text == "false" || text == "0") return false;
-    return std::nullopt;
-  }
+  if (std::holds_alternative<bool>(spec.fallback)) return parse_switch(text);
   if (std::holds_alternative<std::string>(spec.fallback)) {
     if (spec.choices.empty() || std::ranges::count(spec.choices, text) > 0) return std::string(text);
     return std::nullopt;
@@ -70,18 +79,18 @@ OptionValues::OptionValues(std::string_view owner, std::span<const OptionSpec> s
     }
     const std::string& text = found->second;
     const std::optional<OptionValue> value = parse_value(spec, text);
-    if (!value) fail("{}: option {} must be {}, not \"{}\"", owner, spec.name, describe_range(spec), text);
-    if (const int* whole = std::get_if<int>(&*value); whole != nullptr && *whole != parse_number(text)) {
-      warn(fmt::format("{}: option {} takes a whole number, so {} counts as {}", owner, spec.name, text,
-                       *whole));
-    }
+    if (!value) fail(kInvalidOption, owner, spec.name, describe_range(spec), text);
+    if (const int* whole = std::get_if<int>(&*value); whole != nullptr && *whole != parse_number(text))
+      warn(diagnose(kFractionalOption, owner, spec.name, text));
+    if (const auto alias = given.find(spec.alias);
+        alias != given.end() && parse_value(spec, alias->second) != value)
+      warn(diagnose(kOptionGivenTwice, owner, spec.name, text, spec.alias, alias->second));
     values_.push_back(*value);
   }
   for (const auto& [name, text] : given) {
     if (std::ranges::count(known, name) > 0) continue;
-    const std::string_view nearest = nearest_name(name, known);
-    warn(fmt::format("{}: unknown option \"{}\" is ignored{}", owner, name,
-                     nearest.empty() ? "" : fmt::format("; the nearest is {}", nearest)));
+    warn(known.empty() ? diagnose(kNoOptions, owner, name)
+                       : diagnose(kUnknownOption, owner, name, nearest_name(name, known)));
   }
 }
 

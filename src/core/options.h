@@ -45,8 +45,8 @@ std::string describe_range(const OptionSpec& spec);
 // A value for each option of a table.
 class OptionValues {
  public:
-  // Throws if a value is malformed or out of range, and warns of unknown names. `owner` names the metric.
-  // Numbers keep six digits, as in libvmaf.
+  // Throws if a value is malformed or out of range. Mistakes that libvmaf passes over, such as an unknown
+  // name, go to `warn`. `owner` names the metric. Numbers keep six digits, as in libvmaf.
   OptionValues(std::string_view owner, std::span<const OptionSpec> specs, const OptionMap& given,
                const WarningSink& warn);
 

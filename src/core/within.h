@@ -13,7 +13,9 @@ auto within(std::string_view place, const Work& work) {
   try {
     return work();
   } catch (const Error& error) {
-    fail(error.code(), "{}: {}", place, error.what());
+    Diagnostic diagnostic = error.diagnostic();
+    diagnostic.message = spell_nuls(fmt::format("{}: {}", place, error.what()));
+    throw Error(error.code(), std::move(diagnostic));
   }
 }
 

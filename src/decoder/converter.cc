@@ -6,10 +6,11 @@
 
 #include "core/excess.h"
 #include "core/fail.h"
-#include "decoder/complaints.h"
+#include "decoder/decoder_log.h"
 #include "decoder/filter_graph.h"
 #include "decoder/frames.h"
 #include "decoder/nvdec.h"
+#include "input/messages.h"
 
 namespace lockstep::decoder {
 namespace {
@@ -17,7 +18,6 @@ namespace {
 using input::Deinterlacing;
 using input::Frame;
 using input::Range;
-using input::Voice;
 
 // All about a frame that decides how it is converted.
 struct Shape {
@@ -100,11 +100,12 @@ class Converter final : public input::Stage {
                                                            : input::Destination{.odd_chroma = true});
   }
 
-  std::optional<Frame> next(const Voice& voice) override {
+  std::optional<Frame> next(const WarningSink& report) override {
     while (ready_.empty()) {
-      std::optional<Frame> frame = upstream().next(voice);
+      std::optional<Frame> frame = upstream().next(report);
+      const LogScope scope;
       if (frame) {
-        take(std::move(*frame), voice);
+        take(std::move(*frame), report);
       } else if (graph_) {
         close_graph();
       } else {
@@ -116,9 +117,9 @@ class Converter final : public input::Stage {
     return frame;
   }
 
-  uint64_t skip(uint64_t count, const Voice& voice) override {
-    return recipe_.deinterlacing == Deinterlacing::kNone ? upstream().skip(count, voice)
-                                                         : discard(count, voice);
+  uint64_t skip(uint64_t count, const WarningSink& report) override {
+    return recipe_.deinterlacing == Deinterlacing::kNone ? upstream().skip(count, report)
+                                                         : discard(count, report);
   }
 
   const std::vector<int64_t>& packet_times() override {
@@ -128,12 +129,12 @@ class Converter final : public input::Stage {
   }
 
  private:
-  void take(Frame frame, const Voice& voice) {
+  void take(Frame frame, const WarningSink& report) {
     if (frame.fill) frame.fill();
     const auto* decoded = static_cast<const Decoded*>(frame.decoded.get());
     OwnedFrame source = decoded != nullptr ? OwnedFrame(allocated(av_frame_clone(decoded->frame.get())))
                                            : frame_of(frame.picture);
-    if (decoded != nullptr) follow_changes(*decoded, voice);
+    if (decoded != nullptr) follow_changes(*decoded, report);
     bitrate_ = frame.bitrate;
 
     if (source->hw_frames_ctx != nullptr) {
@@ -161,22 +162,20 @@ class Converter final : public input::Stage {
     drain();
   }
 
-  void follow_changes(const Decoded& decoded, const Voice& voice) {
+  void follow_changes(const Decoded& decoded, const WarningSink& report) {
     const AVFrame& frame = *decoded.frame;
     const input::Colour colour = colour_of(frame);
     const Shape shape{decoded.upright->apply(planar_format(frame)), is_rgb(sample_format(frame)),
                       colour.range == Range::kFull, colour.matrix};
     if (!colour.transfer.empty() && colour.hdr() != stored_.colour.hdr())
-      fail("\"{}\" changes between SDR and HDR at frame {}; score its parts one by one", stored_.path,
-           decoded.number);
+      fail(input::kTransferChanges, stored_.path, decoded.number);
     if (!shape.differs_from(shape_)) return;
-    const std::string change = fmt::format("\"{}\" changes from {} to {} at frame {}", stored_.path,
-                                           shape_.describe(), shape.describe(), decoded.number);
     if (!recipe_.may_change || recipe_.crop || shape.rgb != shape_.rgb ||
         shape.format.depth > recipe_.format.depth || shape.format.chroma > recipe_.format.chroma) {
-      fail("{}; score its parts one by one, with --frame_cnt and --frame_skip_*", change);
+      fail(input::kFormatChanges, stored_.path, shape_.describe(), shape.describe(), decoded.number);
     }
-    voice.announce(fmt::format("{}, and is converted to {}", change, recipe_.format.describe()));
+    report(diagnose(input::kChangeConverted, stored_.path, shape_.describe(), shape.describe(),
+                    decoded.number, recipe_.format.describe()));
     close_graph();
     routed_format_ = AV_PIX_FMT_NONE;
     shape_ = shape;
@@ -295,6 +294,7 @@ class Converter final : public input::Stage {
 
 std::unique_ptr<input::Source> convert(std::unique_ptr<input::Source> source, const input::Recipe& recipe,
                                        unsigned threads) {
+  capture_log();
   return std::make_unique<Converter>(std::move(source), recipe, threads);
 }
 

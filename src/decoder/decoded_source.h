@@ -8,7 +8,6 @@
 namespace lockstep::decoder {
 
 // Decodes the first frame, since only that tells the true format and tags.
-std::unique_ptr<input::Source> open_decoded(std::unique_ptr<input::ByteSource> bytes,
-                                            const input::DecoderSettings& settings);
+std::unique_ptr<input::Source> open_decoded(input::Parts parts, const input::DecoderSettings& settings);
 
 }  // namespace lockstep::decoder

@@ -1,148 +1,103 @@
 #include "decoder/demuxer.h"
 
-#include <span>
+#include <algorithm>
+#include <utility>
 
 #include "core/fail.h"
-#include "decoder/complaints.h"
+#include "input/messages.h"
 
 namespace lockstep::decoder {
 
-Demuxer::Demuxer(std::unique_ptr<input::ByteSource> bytes)
-    : bytes_(std::move(bytes)), start_(bytes_->fork()) {
-  open();
-  for (AVStream* stream : std::span(file_->streams, file_->nb_streams)) {
-    if (stream_ == nullptr && stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
-        (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0) {
-      stream_ = stream;
-    } else {
-      stream->discard = AVDISCARD_ALL;
+input::Parts fork(const input::Parts& parts) {
+  input::Parts copies;
+  for (const auto& part : parts) {
+    if (!copies.emplace_back(part->fork())) return {};
+  }
+  return copies;
+}
+
+Demuxer::Demuxer(input::Parts parts, const input::DecoderSettings& settings)
+    : settings_(settings),
+      path_(parts.front()->path()),
+      parts_(std::move(parts)),
+      first_(std::move(parts_.front()), settings, true),
+      bitstream_(*stream().codecpar) {}
+
+Packet Demuxer::read_across_parts() {
+  Packet packet = current().read();
+  while (!packet.data && next_part_ < parts_.size()) {
+    const std::string segment = parts_[next_part_]->segment_at(0)->path;
+    later_ = std::make_unique<Container>(std::move(parts_[next_part_++]), settings_, false);
+    const AVCodecParameters& parameters = *later_->stream().codecpar;
+    if (parameters.codec_id != stream().codecpar->codec_id ||
+        later_->is_format("mpegts") != first_.is_format("mpegts"))
+      fail(input::kCodecChanges, path_, segment);
+    last_time_.reset();
+    shift_.reset();
+
+    const Damage at_end = std::move(packet.damage);
+    packet = later_->read();
+    if (at_end) packet.damage = at_end;
+    if (!packet.data && !packet.damage) packet.damage = {"it has no frames", later_->segment_at(0)};
+    if (packet.data && parameters.extradata_size > 0) {
+      std::copy_n(parameters.extradata, parameters.extradata_size,
+                  allocated(av_packet_new_side_data(packet.data.get(), AV_PKT_DATA_NEW_EXTRADATA,
+                                                    parameters.extradata_size)));
     }
   }
-  if (stream_ == nullptr) fail("\"{}\" has no video stream", bytes_->path());
+  return packet;
 }
 
-void Demuxer::open() {
-  constexpr int kBufferBytes = 64 << 10;
-  const std::string path = bytes_->path();  // a seek replaces the bytes
-  auto* buffer = static_cast<unsigned char*>(allocated(av_malloc(kBufferBytes)));
-  io_.reset(allocated(
-      avio_alloc_context(buffer, kBufferBytes, 0, this, read_bytes, nullptr, start_ ? seek_bytes : nullptr)));
+Packet Demuxer::read() {
+  Packet packet = read_across_parts();
+  if (!packet.data) return packet;
+  AVPacket& data = *packet.data;
+  unwrap(data.dts);
+  unwrap(data.pts);
+  if (parts_.size() > 1) join_times(data);
 
-  // A playlist may name other files, but only local ones.
-  AVFormatContext* file = allocated(avformat_alloc_context());
-  file->pb = io_.get();
-  file->protocol_whitelist = allocated(av_strdup("file"));
-  playlist_.attach(*file);
-  const int opened = avformat_open_input(&file, ("file:" + path).c_str(), nullptr, nullptr);
-  file_.reset(file);
-  if (failure_) std::rethrow_exception(failure_);
-  playlist_.check_opened(file, path);
-  if (opened < 0) {
-    fail("\"{}\" is not Y4M, and FFmpeg cannot read it: {}. If it is raw video, give -w, -h, -p and -b", path,
-         explain(opened));
+  const std::string segment = current().segment_at(data.pos);
+  if (data.pos >= 0 || !timed()) {
+    if (!segment.empty() && (segments_.empty() || segments_.rbegin()->second != segment))
+      segments_.emplace(timed() ? time_of(data) : packets_, segment);
   }
-  take_demuxer_complaint();
+  ++packets_;
 
-  // Bare streams and images have no times but those that FFmpeg makes up from this option.
-  const AVClass* options = file->iformat->priv_class;
-  timed_ = (file->iformat->flags & AVFMT_NOTIMESTAMPS) == 0 &&
-           (options == nullptr || av_opt_find(static_cast<void*>(&options), "framerate", nullptr, 0,
-                                              AV_OPT_SEARCH_FAKE_OBJ) == nullptr);
-  for (const AVStream* stream : std::span(file->streams, file->nb_streams))
-    stated_field_orders_.push_back(stream->codecpar->field_order);
-  const int probed = avformat_find_stream_info(file, nullptr);
-  if (failure_) std::rethrow_exception(failure_);
-  note_complaint();
-  check(probed, fmt::format("\"{}\": cannot find its streams", path));
-}
-
-AVFieldOrder Demuxer::stated_field_order() const {
-  return stream_->index < std::ssize(stated_field_orders_) ? stated_field_orders_[stream_->index]
-                                                           : AV_FIELD_UNKNOWN;
-}
-
-void Demuxer::free_io(AVIOContext** io) {
-  av_freep(static_cast<void*>(&(*io)->buffer));
-  avio_context_free(io);
-}
-
-int Demuxer::read_bytes(void* self, uint8_t* buffer, int size) {  // NOLINT(readability-non-const-parameter)
-  auto& demuxer = *static_cast<Demuxer*>(self);
-  try {
-    iovec piece{buffer, static_cast<size_t>(size)};
-    const auto count = static_cast<int>(demuxer.bytes_->read({&piece, 1}));
-    return count > 0 ? count : AVERROR_EOF;
-  } catch (...) {
-    demuxer.failure_ = std::current_exception();
-    return AVERROR(EIO);
-  }
-}
-
-// FFmpeg makes every relative seek an absolute one.
-int64_t Demuxer::seek_bytes(void* self, int64_t offset, int whence) {
-  auto& demuxer = *static_cast<Demuxer*>(self);
-  try {
-    if ((whence & AVSEEK_SIZE) != 0) return static_cast<int64_t>(demuxer.start_->remaining().value_or(0));
-    if ((whence & ~AVSEEK_FORCE) != SEEK_SET || offset < 0) return AVERROR(EINVAL);
-    demuxer.bytes_ = demuxer.start_->fork();
-    demuxer.bytes_->skip(offset);
-    return offset;
-  } catch (...) {
-    demuxer.failure_ = std::current_exception();
-    return AVERROR(EIO);
-  }
-}
-
-void Demuxer::note_complaint() {
-  playlist_.note_misses();
-  std::string text = take_demuxer_complaint();
-  if (!text.empty() && !complaint_) complaint_.emplace(avio_tell(io_.get()), std::move(text));
-}
-
-AVPacket* Demuxer::read() {
-  damage_.clear();
-  take_demuxer_complaint();  // of another file
-  take_missed_segments();
-  int result = 0;
-  do {
-    av_packet_unref(packet_.get());
-    result = av_read_frame(file_.get(), packet_.get());
-  } while (result == AVERROR(EAGAIN) ||
-           (result >= 0 && (packet_->stream_index != stream_->index || packet_->size == 0)));
-  if (failure_) std::rethrow_exception(failure_);
-  note_complaint();
-  if (complaint_ && (result < 0 || packet_->pos + packet_->size >= complaint_->first))
-    damage_ = std::exchange(complaint_, std::nullopt)->second;
-  if (result < 0) {
-    if (result != AVERROR_EOF && damage_.empty()) damage_ = explain(result);
-    return nullptr;
-  }
-  if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
-    damage_ = is_format("mpegts")
-                  ? "its packet is incomplete or out of sequence, as also where two files were joined"
-                  : "its packet is incomplete";
-  }
-  unwrap(packet_->dts);
-  unwrap(packet_->pts);
-  if (playlist_.follows_missing_segment(*packet_))
-    damage_ = "a segment that the playlist names cannot be opened";
-  return packet_.get();
+  size_t size = 0;
+  if (const uint8_t* extradata = av_packet_get_side_data(&data, AV_PKT_DATA_NEW_EXTRADATA, &size))
+    bitstream_.configure({extradata, size});
+  if (!packet.damage) packet.damage = {std::string(bitstream_.find_hole(data)), data.pos >= 0 ? segment : ""};
+  return packet;
 }
 
 // FFmpeg undoes only the first turn of a clock.
 void Demuxer::unwrap(int64_t& time) {
   constexpr int kEndless = 62;
-  if (time == AV_NOPTS_VALUE || stream_->pts_wrap_bits >= kEndless || stream_->pts_wrap_bits < 1) return;
-  const uint64_t turn = uint64_t{1} << stream_->pts_wrap_bits;
-  if (last_time_) time = *last_time_ + av_compare_mod(time, *last_time_, turn);
+  const int bits = current().stream().pts_wrap_bits;
+  if (time == AV_NOPTS_VALUE || bits >= kEndless || bits < 1) return;
+  if (last_time_) time = *last_time_ + av_compare_mod(time, *last_time_, uint64_t{1} << bits);
   last_time_ = time;
+}
+
+// Each part has a clock of its own, and starts where the one before has ended.
+void Demuxer::join_times(AVPacket& packet) {
+  av_packet_rescale_ts(&packet, current().stream().time_base, stream().time_base);
+  if (time_of(packet) == AV_NOPTS_VALUE) return;
+  if (!shift_) shift_ = latest_ == INT64_MIN ? 0 : latest_ + last_duration_ - time_of(packet);
+  if (packet.pts != AV_NOPTS_VALUE) packet.pts += *shift_;
+  if (packet.dts != AV_NOPTS_VALUE) packet.dts += *shift_;
+  latest_ = std::max(latest_, time_of(packet));
+  if (packet.duration > 0) last_duration_ = packet.duration;
+}
+
+std::string Demuxer::segment_at(int64_t time) const {
+  const auto after = segments_.upper_bound(time);
+  return segments_.empty() ? "" : std::prev(after, after == segments_.begin() ? 0 : 1)->second;
 }
 
 bool Demuxer::seek(int64_t time) {
   last_time_ = time;
-  complaint_.reset();
-  playlist_.forget_place();
-  return av_seek_frame(file_.get(), stream_->index, time, AVSEEK_FLAG_BACKWARD) >= 0;
+  return first_.seek(time);
 }
 
 }  // namespace lockstep::decoder

@@ -1,69 +1,67 @@
-// The packets of a file's video stream.
+// The packets of a video, which may lie in several containers, on one line of time.
 #pragma once
 
 #include <cstdint>
-#include <exception>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
-#include "decoder/ffmpeg.h"
-#include "decoder/playlist.h"
-#include "input/byte_source.h"
+#include "decoder/bitstream.h"
+#include "decoder/container.h"
+#include "input/decoding.h"
 
 namespace lockstep::decoder {
 
 class Demuxer {
  public:
-  // Takes the first video stream that is not cover art.
-  explicit Demuxer(std::unique_ptr<input::ByteSource> bytes);
-  Demuxer(const Demuxer&) = delete;
-  Demuxer& operator=(const Demuxer&) = delete;
+  Demuxer(input::Parts parts, const input::DecoderSettings& settings);
 
-  AVFormatContext& file() const { return *file_; }
-  AVStream& stream() const { return *stream_; }
-  bool timed() const { return timed_; }
+  // The first one describes the whole video.
+  const Container& first() const { return first_; }
+  AVStream& stream() const { return first_.stream(); }
+  const Bitstream& bitstream() const { return bitstream_; }
+  bool timed() const { return first_.timed(); }
+  size_t parts() const { return parts_.size(); }
 
-  // As the container states it, before FFmpeg has guessed one from the stream.
-  AVFieldOrder stated_field_order() const;
+  // Its times do not wrap.
+  Packet read();
 
-  // Null at the end, and valid until the next call. Its times do not wrap.
-  AVPacket* read();
+  // The playlist's segment or the image that holds the frame of this time, in quotes; empty for a plain file.
+  // Without times, the frames' numbers stand in.
+  std::string segment_at(int64_t time) const;
 
-  // What was wrong with the last packet or before it, or with the end; empty if nothing.
-  const std::string& damage() const { return damage_; }
-
-  // To a key frame at or before this time. False if the format cannot.
+  // For a video of one part: to a key frame at or before this time. False if the format cannot.
   bool seek(int64_t time);
 
  private:
-  static int read_bytes(void* self, uint8_t* buffer, int size);
-  static int64_t seek_bytes(void* self, int64_t offset, int whence);
-  static void free_io(AVIOContext** io);
-
-  bool is_format(std::string_view name) const { return name == file_->iformat->name; }
-  void open();
-  void note_complaint();
+  Container& current() { return later_ ? *later_ : first_; }
+  Packet read_across_parts();
   void unwrap(int64_t& time);
+  void join_times(AVPacket& packet);
 
-  std::unique_ptr<input::ByteSource> bytes_;
-  std::unique_ptr<input::ByteSource> start_;  // null for a pipe
-  std::exception_ptr failure_;                // of the bytes, on its way through FFmpeg
-  PlaylistWatch playlist_;
-  Owned<AVIOContext, free_io> io_;
-  Owned<AVFormatContext, avformat_close_input> file_;
-  AVStream* stream_ = nullptr;
-  bool timed_ = true;
-  std::vector<AVFieldOrder> stated_field_orders_;  // by stream
-  OwnedPacket packet_{allocated(av_packet_alloc())};
-  std::optional<int64_t> last_time_;
+  input::DecoderSettings settings_;
+  std::string path_;
+  input::Parts parts_;  // each is null once it has been opened
+  size_t next_part_ = 1;
+  Container first_;
+  std::unique_ptr<Container> later_;
+  Bitstream bitstream_;
 
-  // FFmpeg reads ahead, so a complaint waits for the first packet behind the place where it was made.
-  std::optional<std::pair<int64_t, std::string>> complaint_;
-  std::string damage_;
+  std::optional<int64_t> last_time_;  // as the present part counts
+  std::optional<int64_t> shift_ = 0;  // of the present part's times; absent until its first packet
+  int64_t latest_ = INT64_MIN;        // the greatest time so far, after shifting
+  int64_t last_duration_ = 1;
+  int64_t packets_ = 0;
+  std::map<int64_t, std::string> segments_;  // by the time of their first packets
 };
+
+// Empty if they cannot be read twice.
+input::Parts fork(const input::Parts& parts);
+
+// A packet's place in presentation order, as well as the container tells.
+inline int64_t time_of(const AVPacket& packet) {
+  return packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts;
+}
 
 }  // namespace lockstep::decoder

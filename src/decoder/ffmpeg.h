@@ -55,6 +55,14 @@ inline bool is_interlaced(const AVFrame& frame) {
 #endif
 }
 
+inline bool is_key_frame(const AVFrame& frame) {
+#ifdef AV_FRAME_FLAG_KEY
+  return (frame.flags & AV_FRAME_FLAG_KEY) != 0;
+#else
+  return frame.key_frame != 0;
+#endif
+}
+
 inline void mark_interlaced(AVFrame& frame, bool top_first) {
 #ifdef AV_FRAME_FLAG_INTERLACED
   frame.flags &= ~AV_FRAME_FLAG_TOP_FIELD_FIRST;

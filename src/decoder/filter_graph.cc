@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "decoder/complaints.h"
+#include "decoder/decoder_log.h"
 
 namespace lockstep::decoder {
 

@@ -1,5 +1,6 @@
 // The module's one entry.
-#include "decoder/complaints.h"
+#include <cstring>
+
 #include "decoder/converter.h"
 #include "decoder/decoded_source.h"
 
@@ -8,11 +9,9 @@ namespace {
 
 class Module final : public input::Decoding {
  public:
-  Module() { capture_log(); }
-
-  std::unique_ptr<input::Source> decode(std::unique_ptr<input::ByteSource> bytes,
+  std::unique_ptr<input::Source> decode(input::Parts parts,
                                         const input::DecoderSettings& settings) const override {
-    return open_decoded(std::move(bytes), settings);
+    return open_decoded(std::move(parts), settings);
   }
 
   std::unique_ptr<input::Source> convert(std::unique_ptr<input::Source> source, const input::Recipe& recipe,
@@ -24,7 +23,8 @@ class Module final : public input::Decoding {
 }  // namespace
 }  // namespace lockstep::decoder
 
-extern "C" [[gnu::visibility("default")]] const lockstep::input::Decoding* lockstep_decoding_1() {
+extern "C" [[gnu::visibility("default")]] const lockstep::input::Decoding* lockstep_decoding(
+    const char* interface) {
   static const lockstep::decoder::Module module;
-  return &module;
+  return std::strcmp(interface, LOCKSTEP_DECODING_INTERFACE) == 0 ? &module : nullptr;
 }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/fail.h"
-#include "decoder/complaints.h"
+#include "decoder/decoder_log.h"
 #include "decoder/frames.h"
 #include "gpu/driver_library.h"
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "decoder/complaints.h"
+#include "decoder/decoder_log.h"
 
 namespace lockstep::decoder {
 

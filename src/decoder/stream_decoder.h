@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "decoder/complaints.h"
+#include "decoder/decoder_log.h"
 #include "decoder/demuxer.h"
 
 namespace lockstep::decoder {
@@ -14,13 +14,13 @@ namespace lockstep::decoder {
 class StreamDecoder {
  public:
   struct Output {
-    OwnedFrame frame;    // null at the end
-    int64_t time = 0;    // in the stream's ticks; the frame's number if it has none
-    std::string damage;  // of this frame, or of what is missing just before it
+    OwnedFrame frame;  // null at the end
+    int64_t time = 0;  // in the stream's ticks; the frame's number if it has none
+    Damage damage;     // of this frame, or of what is missing just before it
   };
 
   // `device` is a CUDA device's index.
-  StreamDecoder(std::unique_ptr<input::ByteSource> bytes, unsigned threads, std::optional<int> device);
+  StreamDecoder(input::Parts parts, const input::DecoderSettings& settings, std::optional<int> device);
 
   const Demuxer& demuxer() const { return demuxer_; }
 
@@ -30,24 +30,36 @@ class StreamDecoder {
   // In presentation order.
   Output next();
 
-  // The frames that follow start at a key frame that is not after `time`, if the container's index is sound.
+  // The frames that follow start at an exact entry. That is not after `time`, if the container's index is
+  // sound.
   bool seek(int64_t time);
 
   // Packets before the first key frame, which cannot be decoded.
   uint64_t leading_packets() const { return leading_packets_; }
 
+  // Known once the first frame has come.
+  bool has_film_grain() const { return has_film_grain_; }
+
   // Of the packets read so far; 0 if unknown.
   double bitrate() const;
 
  private:
+  enum class Awaited { kAnyPacket, kKeyFrame, kExactEntry };
+
+  const AVCodec& find_decoder() const;
+  Packet read_packet();
   void feed();
+  void complete_tags(AVFrame& frame) const;
   int64_t time_of(const AVFrame& frame);
 
   std::string path_;
   Demuxer demuxer_;
-  Complaints complaints_;
+  DamageLog damage_;
   Owned<AVCodecContext, avcodec_free_context> codec_;
-  bool awaits_key_;
+  bool no_film_grain_;
+  bool has_film_grain_ = false;
+  Awaited awaited_;
+  int64_t entry_time_ = AV_NOPTS_VALUE;  // of the first packet that was decoded and is shown
   uint64_t leading_packets_ = 0;
   int64_t decoded_until_ = AV_NOPTS_VALUE;  // every frame up to this time has had its packet
 
@@ -60,10 +72,5 @@ class StreamDecoder {
   int64_t earliest_ = INT64_MAX;
   int64_t latest_ = INT64_MIN;
 };
-
-// A packet's place in presentation order, as well as the container tells.
-inline int64_t time_of(const AVPacket& packet) {
-  return packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts;
-}
 
 }  // namespace lockstep::decoder

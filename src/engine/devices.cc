@@ -17,6 +17,9 @@
 namespace lockstep {
 namespace {
 
+constexpr Message kDevicePassedOver{Severity::kWarning, "device_passed_over",
+                                    "{device} is passed over: {reason}"};
+
 struct Backend {
   std::string_view name;
   std::string_view tools;                       // that building it takes
@@ -136,7 +139,7 @@ DeviceHandle choose_device(const Workload& workload, std::span<const std::string
       try {
         return open_device(backend, info.index);
       } catch (const Error& error) {
-        warn(fmt::format("{} is passed over: {}", info.name, error.what()));
+        warn(diagnose(kDevicePassedOver, info.name, error.what()));
       }
     }
   }

@@ -11,6 +11,19 @@
 namespace lockstep {
 namespace {
 
+constexpr Message kUnknownMetric{Severity::kError, "unknown_metric",
+                                 R"(there is no metric "{metric}"; the nearest is {nearest})"};
+constexpr Message kModelOptionTaken{
+    Severity::kError, "conflicting_requests",
+    "{metric}: a model needs {option}={value}, but an earlier request writes the same keys with "
+    "{option}={earlier_value}; give every model {metric}.{option}={earlier_value}, or score them in separate "
+    "runs"};
+constexpr Message kOptionTaken{
+    Severity::kError, "conflicting_requests",
+    "{metric}: {option}={value} cannot be met, since an earlier request writes the same keys with "
+    "{option}={earlier_value}. Ask for {metric} once; if a model reads it, add :{metric}.{option}={value} to "
+    "that model"};
+
 struct NamedMetric {
   const Metric* metric;
   std::string_view backend;
@@ -29,7 +42,7 @@ NamedMetric resolve(std::string_view name) {
   }
   std::vector<std::string_view> known;
   for (const Metric* metric : all_metrics()) known.push_back(metric->name);
-  fail("there is no metric \"{}\"; the nearest is {}", name, nearest_name(name, known));
+  fail(kUnknownMetric, name, nearest_name(name, known));
 }
 
 // The request that writes the same keys.
@@ -64,9 +77,7 @@ void Features::add_output(std::string_view output, const OptionMap& options) {
     const OptionSpec& spec = metric->options[i];
     const bool only_adds_outputs = spec.name == "debug" || is_merged(*metric, spec);
     if (used[i] == wanted[i] || wanted[i] != spec.fallback || only_adds_outputs) continue;
-    warn_(fmt::format(
-        "{0}: a model gets its scores with {1}={2}, since an earlier request for {0} writes the same keys",
-        metric->name, spec.name, to_string(used[i])));
+    warn_(diagnose(kModelOptionTaken, metric->name, spec.name, to_string(wanted[i]), to_string(used[i])));
   }
 }
 
@@ -95,9 +106,7 @@ void Features::add(Request request) {
     adds_something |= kept != first.options[i];
     if (kept != spec.fallback) merged[std::string(spec.name)] = to_string(kept);
     if (later == kept || later == spec.fallback) continue;
-    warn_(fmt::format(
-        "{0}: {1}={2} is ignored, since an earlier request for {0} writes the same keys with {1}={3}",
-        metric.name, spec.name, to_string(later), to_string(kept)));
+    warn_(diagnose(kOptionTaken, metric.name, spec.name, to_string(later), to_string(kept)));
   }
   if (!adds_something) return;  // callers tell a change by the requests' identity
   *twin = std::make_shared<const Request>(Request{&metric,

@@ -12,6 +12,10 @@
 namespace lockstep {
 namespace {
 
+constexpr Message kKeyTaken{
+    Severity::kError, "key_taken",
+    "{metric}: two requests would both write {key}, and only the first can; score them in separate runs"};
+
 // Adds the work of one request to the steps.
 class RequestPlanner final : public Planner {
  public:
@@ -24,11 +28,11 @@ class RequestPlanner final : public Planner {
 
   void plan() {
     within(metric_.name, [&] { metric_.plan(options_, *this); });
-    for (const std::string& warning : warnings_) warn_(fmt::format("{}: {}", metric_.name, warning));
+    for (const Diagnostic& warning : warnings_) warn_(warning);
   }
 
   const Format& format() const override { return steps_.format; }
-  void warn(std::string_view message) override { warnings_.emplace_back(message); }
+  void warn(Diagnostic diagnostic) override { warnings_.push_back(std::move(diagnostic)); }
 
   Key key(std::string_view log_name, Written written) override {
     const auto output = std::ranges::find(metric_.outputs, log_name, &Output::log_name);
@@ -36,10 +40,10 @@ class RequestPlanner final : public Planner {
     ColumnNames names = column_names(*output, options_);
     if (std::ranges::any_of(steps_.columns,
                             [&](const auto& taken) { return taken.names.name == names.name; })) {
-      warn(fmt::format("the key {} holds the values of an earlier request", names.log_name));
+      warn(diagnose(kKeyTaken, metric_.name, names.log_name));
       return {};
     }
-    steps_.columns.push_back({std::move(names), written});
+    steps_.columns.push_back({std::move(names), written, output->better});
     return {static_cast<int>(steps_.columns.size()) - 1};
   }
 
@@ -68,7 +72,7 @@ class RequestPlanner final : public Planner {
   OptionValues options_;
   DeviceHandle device_;
   const WarningSink& warn_;
-  std::vector<std::string> warnings_;
+  std::vector<Diagnostic> warnings_;
 };
 
 void note_placement(Plan::Steps& steps, const Metric& metric, const DeviceHandle& device) {

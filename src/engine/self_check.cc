@@ -13,6 +13,11 @@
 namespace lockstep {
 namespace {
 
+constexpr Message kSelfCheckFailed{
+    Severity::kWarning, "self_check_failed",
+    "{backend} {device} failed its self-check, so the CPU is used: {reason}. Please report what `vmaf parity "
+    "--backend {backend} --device {index}` prints"};
+
 // Several groups of every kernel, with partial ones at the edges.
 constexpr int kWidth = 266;
 constexpr int kHeight = 74;
@@ -125,10 +130,7 @@ DeviceHandle self_check(const DeviceHandle& device, const Features& features, co
     return device;
   } catch (const Error& error) {
     const DeviceInfo& info = device_info(*device);
-    warn(
-        fmt::format("{0} {1} failed its self-check, so the CPU is used: {2}. Please report what `vmaf parity "
-                    "--backend {0} --device {3}` prints",
-                    info.backend, info.name, error.what(), info.index));
+    warn(diagnose(kSelfCheckFailed, info.backend, info.name, error.what(), info.index));
     return nullptr;
   }
 }

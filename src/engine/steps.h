@@ -30,6 +30,7 @@ struct Plan::Steps {
   struct PlannedColumn {
     ColumnNames names;
     Written written;
+    Better better;
   };
 
   bool keeps(uint32_t frame) const { return frame % subsample == 0; }

@@ -48,7 +48,7 @@ struct Arguments : job::Settings {
   RawFlags raw;
 
   std::optional<std::string> output;
-  LogFormat log_format = LogFormat::kXml;
+  std::optional<LogFormat> log_format;  // if absent, the path's extension says
   std::optional<Precision> precision;
   ReportRequest reports;
 
@@ -61,7 +61,6 @@ struct Arguments : job::Settings {
   bool quiet = false;
   bool explain = false;
   bool strict = false;
-  std::vector<std::string> warnings;  // held back, since --strict may come later in the line
 };
 
 }  // namespace lockstep::frontend

@@ -12,7 +12,7 @@ namespace lockstep::frontend {
 Arguments parse_command_line(int argc, char** argv);
 
 // For a front end that names the videos and delivers the results in its own way: only the flags that say how
-// to score. What the command would ignore is refused.
+// to score.
 Arguments parse_options(std::vector<std::string> words);
 
 }  // namespace lockstep::frontend

@@ -49,12 +49,11 @@ DeviceHandle select_device(const DeviceRequest& request, std::string_view featur
 
 }  // namespace
 
-job::Hooks hooks_for(const DeviceRequest& request, const WarningSink& warn, const WarningSink& announce) {
-  return {.warn = warn,
-          .announce = announce,
+job::Hooks hooks_for(const DeviceRequest& request, const WarningSink& report) {
+  return {.report = report,
           .select_device =
               [=](std::string_view feature_backend, const Features& features, const Format& format,
-                  const Workload& workload) {
+                  const Workload& workload, const WarningSink& warn) {
                 return select_device(request, feature_backend, features, format, workload, warn);
               },
           .open_backend = [=](std::string_view backend) { return open_named_backend(request, backend); }};

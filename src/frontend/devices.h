@@ -9,7 +9,7 @@
 namespace lockstep::frontend {
 
 // Connects a job to the flags that choose its device, and to where its messages go.
-job::Hooks hooks_for(const DeviceRequest& request, const WarningSink& warn, const WarningSink& announce);
+job::Hooks hooks_for(const DeviceRequest& request, const WarningSink& report);
 
 std::string device_list();
 

@@ -11,7 +11,8 @@
 namespace lockstep::frontend {
 
 struct Flag {
-  enum class Origin { kLibvmaf, kLater };
+  // Oldest first. An abbreviation means the oldest flag that it fits, so a new flag never takes one away.
+  enum class Origin { kLibvmaf, kVersion01, kVersion02 };
 
   std::string name;
   char letter = 0;

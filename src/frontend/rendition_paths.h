@@ -1,4 +1,4 @@
-// The files that a run reads, and those that it writes for each rendition.
+// The files that a run writes for each rendition.
 #pragma once
 
 #include <span>
@@ -6,18 +6,14 @@
 #include <string_view>
 #include <vector>
 
-#include "job/settings.h"
-
 namespace lockstep::frontend {
 
 // Whether it has {name}.
 bool names_rendition(std::string_view pattern);
 
-// One path per video, with its name in place of each {name}. A UsageError names `flag` if two would be equal.
+// One path per video, with its name in place of each {name}. Videos of one name get the folders that tell
+// them apart in front, as in "v0_index". A UsageError names `flag` if two would be equal.
 std::vector<std::string> rendition_paths(std::string_view flag, const std::string& pattern,
                                          std::span<const std::string> videos);
-
-// No output may overwrite these.
-std::vector<std::string> files_read(const job::Settings& settings);
 
 }  // namespace lockstep::frontend

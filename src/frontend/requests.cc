@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/nearest_name.h"
+#include "core/text.h"
 #include "core/trimmed.h"
 #include "core/usage_error.h"
 
@@ -43,12 +44,16 @@ std::string_view take_value(std::string_view& rest, std::string_view whole) {
 std::vector<Item> split_items(std::string_view rest, std::string_view whole) {
   std::vector<Item> items;
   do {
-    Item& item = items.emplace_back(Item{trimmed(take(rest, rest.find_first_of(":=")))});
+    Item item{trimmed(take(rest, rest.find_first_of(":=", starts_with_drive(rest) ? 2 : 0)))};
     if (item.key.empty()) fail_usage("\"{}\" has an empty item; look for a stray : or =", whole);
     if (rest.starts_with('=')) {
       rest = trimmed(rest.substr(1));
       item.value = take_value(rest, whole);
     }
+    const auto earlier = std::ranges::find(items, item.key, &Item::key);
+    if (earlier != items.end() && earlier->value != item.value)
+      fail_usage("\"{}\" gives {} twice; keep one of them", whole, item.key);
+    items.push_back(item);
   } while (!take(rest, 1).empty());
   return items;
 }
@@ -59,21 +64,20 @@ std::string value_of(const Item& item, std::string_view whole) {
   return std::string(*item.value);
 }
 
-void set_flag(bool& flag, const Item& item, const WarningSink& warn) {
-  const std::string_view value = item.value.value_or("true");
-  if (value == "true") {
-    flag = true;
-  } else if (value != "false") {
-    warn(fmt::format("{}={} is ignored; the value is true or false", item.key, value));
-  }
+bool switch_of(const Item& item, std::string_view whole) {
+  const std::optional<bool> on = parse_switch(item.value.value_or("true"));
+  if (!on) fail_usage("\"{}\": {} must be true or false, not \"{}\"", whole, item.key, *item.value);
+  return *on;
+}
+
+bool is_file_name(std::string_view name) {
+  const std::string extension = extension_of(name);
+  return extension == ".json" || extension == ".pkl" || name.find_first_of("/\\") != std::string_view::npos;
 }
 
 [[noreturn]] void refuse_model_item(const Item& item, std::string_view whole) {
   constexpr std::array<std::string_view, 5> kKeys{"version", "path", "name", "disable_clip",
                                                   "enable_transform"};
-  if (!item.value && whole.starts_with(item.key)) {
-    fail_usage("\"{0}\": name a model with version={1} or a file with path={1}", whole, item.key);
-  }
   fail_usage(
       "\"{}\": unknown item \"{}\"; the nearest is {}. A value with a colon needs quotes: "
       "'path=\"a:b.json\"'",
@@ -82,9 +86,17 @@ void set_flag(bool& flag, const Item& item, const WarningSink& warn) {
 
 }  // namespace
 
-ModelRequest parse_model(std::string_view text, const WarningSink& warn) {
+ModelRequest parse_model(std::string_view text) {
   ModelRequest model;
-  for (const Item& item : split_items(text, text)) {
+  std::vector<Item> items = split_items(text, text);
+  // A model's name or file may come first without its key.
+  if (Item& first = items.front();
+      !first.value && first.key != "disable_clip" && first.key != "enable_transform") {
+    const bool named_later = std::ranges::any_of(
+        items, [](const Item& item) { return item.key == "version" || item.key == "path"; });
+    if (!named_later) first = {is_file_name(first.key) ? "path" : "version", first.key};
+  }
+  for (const Item& item : items) {
     const size_t dot = item.key.find('.');
     if (item.key == job::kAutomaticModel && !item.value) {
       model.version = item.key;
@@ -95,9 +107,9 @@ ModelRequest parse_model(std::string_view text, const WarningSink& warn) {
     } else if (item.key == "name") {
       model.settings.name = value_of(item, text);
     } else if (item.key == "disable_clip") {
-      set_flag(model.settings.disable_clip, item, warn);
+      model.settings.disable_clip = switch_of(item, text);
     } else if (item.key == "enable_transform") {
-      set_flag(model.settings.enable_transform, item, warn);
+      model.settings.enable_transform = switch_of(item, text);
     } else if (dot != std::string_view::npos && item.value) {
       model.overloads[std::string(item.key.substr(0, dot))][std::string(item.key.substr(dot + 1))] =
           value_of(item, text);
@@ -107,7 +119,7 @@ ModelRequest parse_model(std::string_view text, const WarningSink& warn) {
   }
   if (model.label().empty()) fail_usage("\"{}\" needs version=NAME or path=FILE", text);
   if (!model.version.empty() && !model.path.empty())
-    warn(fmt::format("path={} is ignored, since version={} is given too", model.path, model.version));
+    fail_usage("\"{}\" names two models; give either version= or path=, or one -m for each", text);
   return model;
 }
 

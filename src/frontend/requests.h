@@ -10,8 +10,8 @@ namespace lockstep::frontend {
 using job::FeatureRequest;
 using job::ModelRequest;
 
-// Such as "version=vmaf_v0.6.1:name=phone:enable_transform:vif.egl=1". Throws a UsageError.
-ModelRequest parse_model(std::string_view text, const WarningSink& warn = ignore_warning);
+// Such as "mine.json" or "version=vmaf_v0.6.1:name=phone:enable_transform:vif.egl=1". Throws a UsageError.
+ModelRequest parse_model(std::string_view text);
 
 // Such as "adm", "adm=egl=1:debug=true" or "adm:egl=1". Throws a UsageError.
 FeatureRequest parse_feature(std::string_view text);

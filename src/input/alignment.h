@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
 
 #include "input/thumbnail.h"
 
@@ -16,9 +15,6 @@ constexpr size_t kAlignmentWindow = 16;
 // The largest offset that is tried, and the frames that must favour it.
 constexpr int kAlignmentReach = 4;
 constexpr int kAlignmentRun = 5;
-
-// How the warning starts. A run gives it once.
-constexpr std::string_view kMisaligned = "the videos look misaligned";
 
 // Of two distances between thumbnails.
 bool far_better(int cost, int other_cost);

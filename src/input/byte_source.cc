@@ -9,7 +9,9 @@
 #include "core/descriptor.h"
 #include "core/fail.h"
 #include "input/checkpoint.h"
+#include "input/messages.h"
 #include "input/pipe_source.h"
+#include "playlist/playlist.h"
 
 namespace lockstep::input {
 namespace {
@@ -62,6 +64,18 @@ class FileSource final : public ByteSource {
   std::string window_;
 };
 
+// Before any input is opened: that would take the lowest free descriptor, and a name such as "-" or /dev/fd/3
+// would then lead to the other video.
+void require_present(const std::string& path) {
+  struct stat status {};
+  if (names_standard_input(path)) {
+    if (::fstat(STDIN_FILENO, &status) != 0) fail(kClosedInput, path);
+  } else if (::stat(path.c_str(), &status) != 0) {
+    if (playlist::is_url(path)) fail(kUrl, path);
+    fail_with_errno("open", path);
+  }
+}
+
 // A blocking open of one FIFO would hang if its writer is waiting for us to open the other.
 Descriptor open_without_waiting(const std::string& path) {
   Descriptor file(names_standard_input(path) ? ::dup(STDIN_FILENO)
@@ -91,21 +105,29 @@ uint64_t ByteSource::read(std::span<iovec> pieces) {
 
 bool names_standard_input(std::string_view path) { return path == "-" || path == "/dev/stdin"; }
 
+std::unique_ptr<ByteSource> open_file(const std::string& path) {
+  Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  struct stat status {};
+  if (file.get() < 0 || ::fstat(file.get(), &status) != 0) fail_with_errno("open", path);
+  if (!S_ISREG(status.st_mode)) fail(kSystemError, "open", path, "it is no regular file");
+  return std::make_unique<FileSource>(path, std::make_shared<Descriptor>(std::move(file)), 0);
+}
+
 std::vector<std::unique_ptr<ByteSource>> open_byte_sources(std::span<const std::string> paths,
-                                                           const WarningSink& announce) {
-  if (std::ranges::count_if(paths, names_standard_input) > 1) fail("only one input can be standard input");
+                                                           const WarningSink& report) {
+  if (std::ranges::count_if(paths, names_standard_input) > 1) fail(kInputNamedTwice);
+  std::ranges::for_each(paths, require_present);
   std::vector<std::unique_ptr<ByteSource>> sources;
-  PipeGroup pipes(announce);
+  PipeGroup pipes(report);
   std::set<std::pair<dev_t, ino_t>> fifos;
   for (const std::string& path : paths) {
     Descriptor file = open_without_waiting(path);
     struct stat status {};
     if (::fstat(file.get(), &status) != 0) fail_with_errno("open", path);
-    if (S_ISDIR(status.st_mode)) fail(std::errc::is_a_directory, "\"{}\" is a directory, not a video", path);
-    if (::isatty(file.get()) != 0)
-      fail("\"{}\" is a terminal, not a video; pipe one in or name a file", path);
+    if (S_ISDIR(status.st_mode)) fail(kDirectory, path);
+    if (::isatty(file.get()) != 0) fail(kTerminal, path);
     if (S_ISFIFO(status.st_mode) && !fifos.emplace(status.st_dev, status.st_ino).second) {
-      fail("\"{}\" is a pipe that is named twice; each input needs its own", path);
+      fail(kPipeNamedTwice, path);
     }
     if (S_ISREG(status.st_mode)) {
       const off_t position = ::lseek(file.get(), 0, SEEK_CUR);

@@ -37,6 +37,13 @@ class ByteSource {
   // A second cursor at the same place, for use on another thread. Null for a pipe.
   virtual std::unique_ptr<ByteSource> fork() const { return nullptr; }
 
+  // For the bytes of a playlist or an image sequence: the file that holds a position, and where it starts.
+  struct Segment {
+    std::string path;
+    uint64_t start = 0;
+  };
+  virtual std::optional<Segment> segment_at(uint64_t /*position*/) const { return std::nullopt; }
+
  private:
   // At least one byte, or none at the end.
   virtual size_t read_some(std::span<const iovec> pieces) = 0;
@@ -46,8 +53,11 @@ class ByteSource {
 
 bool names_standard_input(std::string_view path);
 
+// Throws unless it is a regular file.
+std::unique_ptr<ByteSource> open_file(const std::string& path);
+
 // Opens the inputs of one run without waiting for any writer. Use their pipes from one thread.
 std::vector<std::unique_ptr<ByteSource>> open_byte_sources(std::span<const std::string> paths,
-                                                           const WarningSink& announce);
+                                                           const WarningSink& report);
 
 }  // namespace lockstep::input

@@ -7,6 +7,7 @@
 
 #include "input/byte_source.h"
 #include "input/recipe.h"
+#include "input/segments.h"
 #include "input/settings.h"
 #include "input/source.h"
 
@@ -14,21 +15,25 @@ namespace lockstep::input {
 
 struct DecoderSettings {
   unsigned threads = 1;
+  std::optional<int> stream;     // among the video streams; the one that the ffmpeg command takes if absent
+  std::string_view stream_flag;  // that chooses it, for messages
+  bool stream_may_be_variant = false;  // if so, a video with only one stream ignores the choice
+  bool no_film_grain = false;
   bool allow_errors = false;
   bool require_hardware = false;  // if the destination asks for it
 };
 
 class Decoding {
  public:
-  // Changes with every change to the types that cross over.
-  static constexpr const char* kEntry = "lockstep_decoding_1";
-  using Entry = const Decoding* (*)();
+  // It takes the digest of these headers that the caller was built with, and gives null for another than its
+  // own.
+  static constexpr const char* kEntry = "lockstep_decoding";
+  using Entry = const Decoding* (*)(const char* interface);
 
   virtual ~Decoding() = default;
 
   // Its frames have no pictures until they are converted.
-  virtual std::unique_ptr<Source> decode(std::unique_ptr<ByteSource> bytes,
-                                         const DecoderSettings& settings) const = 0;
+  virtual std::unique_ptr<Source> decode(Parts parts, const DecoderSettings& settings) const = 0;
 
   // Where nothing else changes, it leaves a greater depth and neutral chroma to the caller, and passes
   // surfaces on.

@@ -7,8 +7,11 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "input/messages.h"
 #include "input/open_source.h"
 #include "input/pairer.h"
+#include "input/raw_source.h"
+#include "playlist/playlist.h"
 
 namespace lockstep::input {
 namespace {
@@ -19,13 +22,12 @@ uint64_t frames_after_skip(uint64_t frames, uint32_t skip) {
   return frames - std::min<uint64_t>(frames, skip);
 }
 
-void check_rates(const SourceInfo& reference, const SourceInfo& distorted, const WarningSink& warn) {
+void check_rates(const SourceInfo& reference, const SourceInfo& distorted, const WarningSink& report) {
   constexpr double kSpellingError = 1e-5;  // 2997:100 means 30000:1001
   if (reference.frame_rate && distorted.frame_rate &&
       std::abs(*reference.frame_rate / *distorted.frame_rate - 1) > kSpellingError) {
-    warn(
-        fmt::format("the frame rates differ: \"{}\" has {:g} and \"{}\" has {:g}; frames are paired by order",
-                    reference.path, *reference.frame_rate, distorted.path, *distorted.frame_rate));
+    report(
+        diagnose(kRatesDiffer, reference.path, *reference.frame_rate, distorted.path, *distorted.frame_rate));
   }
 }
 
@@ -35,57 +37,97 @@ std::vector<int64_t> converted_times(Source& source, const Recipe& recipe) {
              : deinterlaced_times(source.packet_times(), recipe.deinterlacing);
 }
 
-}  // namespace
+struct Opened {
+  std::unique_ptr<Source> source;
+  std::vector<Diagnostic> diagnostics;  // held back, since videos are opened on other threads
+};
 
-Inputs::Inputs(InputSettings settings, std::vector<Voice> voices, unsigned threads)
-    : settings_(std::move(settings)), threads_(threads) {
-  if (settings_.distorted.empty()) fail("there is no distorted video");
-  std::vector<std::string> paths{settings_.reference};
-  paths.insert(paths.end(), settings_.distorted.begin(), settings_.distorted.end());
-  std::vector<std::unique_ptr<ByteSource>> bytes = open_byte_sources(paths, voices.front().announce);
+// `bytes` is null for a playlist or an image sequence.
+Opened open_one(const std::string& path, std::unique_ptr<ByteSource> bytes, const InputSettings& settings,
+                const DecoderSettings& decoding) {
+  Opened opened;
+  const auto keep = [&](const Diagnostic& diagnostic) { opened.diagnostics.push_back(diagnostic); };
+  opened.source = bytes ? open_source(std::move(bytes), settings, decoding)
+                        : open_segmented(path, settings, decoding, keep);
+  return opened;
+}
 
-  // More than 16 only cost memory. A decoder's threads often wait for each other, so each gets twice its
-  // share.
-  const auto decoder_threads =
-      static_cast<unsigned>(std::clamp<size_t>(2 * size_t{threads} / paths.size(), 1, 16));
+// The reference comes first.
+std::vector<Opened> open_all(const InputSettings& settings, unsigned threads, const WarningSink& report) {
+  std::vector<std::string> paths{settings.reference};
+  paths.insert(paths.end(), settings.distorted.begin(), settings.distorted.end());
+  std::vector<std::string> plain_paths;
+  std::ranges::remove_copy_if(paths, std::back_inserter(plain_paths), playlist::names_segments);
+  std::vector<std::unique_ptr<ByteSource>> bytes = open_byte_sources(plain_paths, report);
 
   // Opening a compressed file decodes its first frames. Pipes must stay on this thread.
   const auto is_file = [](const auto& source) { return source->remaining().has_value(); };
   const bool side_by_side = threads > 1 && std::ranges::all_of(bytes, is_file);
   const std::launch policy =
       side_by_side ? std::launch::async | std::launch::deferred : std::launch::deferred;
-  std::vector<std::future<std::unique_ptr<Source>>> sources;
-  sources.reserve(bytes.size());
-  for (std::unique_ptr<ByteSource>& source : bytes) {
-    // Not as an argument, which libstdc++ loses when no thread starts and it defers the call.
-    sources.push_back(std::async(policy, [&source, this, decoder_threads] {
-      return open_source(std::move(source), settings_, decoder_threads);
-    }));
+  for (size_t i = 0; i < paths.size(); ++i) {
+    if (i == bytes.size() || bytes[i]->path() != paths[i])
+      bytes.insert(bytes.begin() + static_cast<ptrdiff_t>(i), nullptr);
   }
-  const auto open = [&](size_t index, uint32_t skip) {
-    std::unique_ptr<Source> source = sources[index].get();
-    SourceInfo info = source->info();
-    return Video{std::move(source), std::move(info), skip};
+
+  std::vector<std::future<Opened>> futures;
+  for (size_t i = 0; i < paths.size(); ++i) {
+    // More than 16 threads only cost memory. A decoder's threads often wait for each other, so each gets
+    // twice its share.
+    const DecoderSettings decoding{
+        .threads = static_cast<unsigned>(std::clamp<size_t>(2 * size_t{threads} / paths.size(), 1, 16)),
+        .stream = i == 0 ? settings.stream_reference : settings.stream_distorted,
+        .stream_flag = i == 0 ? "--stream_ref" : "--stream_dist",
+        .no_film_grain = settings.no_film_grain,
+        .allow_errors = settings.allow_decode_errors,
+        .require_hardware = settings.hardware_decoding == HardwareDecoding::kOn};
+    // The bytes are no argument, since libstdc++ loses those when no thread starts and it defers the call.
+    futures.push_back(std::async(
+        policy, [&, i, decoding] { return open_one(paths[i], std::move(bytes[i]), settings, decoding); }));
+  }
+  std::vector<Opened> opened;
+  opened.reserve(futures.size());
+  for (std::future<Opened>& future : futures) opened.push_back(future.get());
+  return opened;
+}
+
+}  // namespace
+
+Inputs::Inputs(InputSettings settings, std::vector<WarningSink> sinks, unsigned threads)
+    : settings_(std::move(settings)), threads_(threads) {
+  if (settings_.distorted.empty()) fail("there is no distorted video");
+  std::vector<Opened> opened = open_all(settings_, threads, sinks.front());
+  const auto video = [&](size_t index, uint32_t skip) {
+    SourceInfo info = opened[index].source->info();
+    return Video{std::move(opened[index].source), std::move(info), skip};
   };
-  reference_ = open(0, settings_.skip_reference);
-  for (size_t i = 0; i < voices.size(); ++i)
-    renditions_.push_back({open(i + 1, settings_.skip_distorted), std::move(voices[i])});
+  reference_ = video(0, settings_.skip_reference);
+  for (size_t i = 0; i < sinks.size(); ++i) {
+    std::ranges::for_each(opened[0].diagnostics, sinks[i]);
+    std::ranges::for_each(opened[i + 1].diagnostics, sinks[i]);
+    renditions_.push_back({video(i + 1, settings_.skip_distorted), std::move(sinks[i])});
+  }
 
   if (!settings_.raw_format) return;
-  const auto fits = [&](const Video& video) { return video.info.format == *settings_.raw_format; };
+  const auto fits = [&](const Video& each) { return each.info.format == *settings_.raw_format; };
   if (fits(reference_) || std::ranges::any_of(renditions_, fits, &Rendition::video)) return;
-  fail("-w, -h, -p and -b say {}, but \"{}\" is {} by its header; leave these flags out",
-       settings_.raw_format->describe(), reference().path, reference().format.describe());
+  fail(kRawFlagsUnused, settings_.raw_format->describe(), reference().path, reference().format.describe());
+}
+
+void Inputs::correct_transfers(const std::string& reference, const std::string& distorted) {
+  if (!reference.empty()) reference_.info.colour.transfer = reference;
+  if (distorted.empty()) return;
+  for (Rendition& rendition : renditions_) rendition.video.info.colour.transfer = distorted;
 }
 
 const Match& Inputs::match(size_t rendition, int least_depth) {
-  auto& [video, voice, match, forecast] = renditions_.at(rendition);
-  check_raw_size(reference_, video, voice);
-  check_raw_size(video, reference_, voice);
-  match = match_videos(reference(), video.info, settings_, least_depth, voice);
+  auto& [video, report, match, forecast] = renditions_.at(rendition);
+  check_raw_size(reference_, video, report);
+  check_raw_size(video, reference_, report);
+  match = match_videos(reference(), video.info, settings_, least_depth, report);
   const bool timed = clock_for(reference(), video.info, settings_).has_value();
   if (!timed && settings_.pairing == Pairing::kAuto && !settings_.deinterlace)
-    check_rates(reference(), video.info, voice.warn);
+    check_rates(reference(), video.info, report);
   return match;
 }
 
@@ -97,7 +139,7 @@ bool Inputs::pair_alike(size_t one, size_t other) {
 }
 
 const Inputs::Forecast& Inputs::forecast(size_t index) {
-  auto& [video, voice, match, forecast] = renditions_.at(index);
+  auto& [video, report, match, forecast] = renditions_.at(index);
   if (forecast) return *forecast;
   if (settings_.align) return forecast.emplace(Forecast());
   const std::optional<Clock> clock =
@@ -139,21 +181,22 @@ std::optional<uint64_t> Inputs::expected_pairs(size_t rendition) const {
     pairs = std::min(pairs, frames_after_skip(*frames, video->skip));
     if (info.kind == Kind::kDecoded) break;  // each of its frames gets a pair, whatever the reference's rate
   }
-  return pairs == kUnlimited ? std::nullopt : std::optional(pairs);
+  return pairs == kUnlimited ? std::nullopt : std::optional(std::min(pairs, kMaxFrames));
 }
 
-// An error if the run is sure to reach the partial frame, and else a warning.
-void Inputs::check_raw_size(const Video& side, const Video& other, const Voice& voice) const {
+// Bytes beyond the last whole frame mean a cut file or wrong flags. The run goes on only if it may stop
+// before them, and something shows that the flags are right.
+void Inputs::check_raw_size(const Video& side, const Video& other, const WarningSink& report) const {
   const SourceInfo& info = side.info;
-  if (info.size_problem.empty()) return;
+  if (info.extra_bytes == 0) return;
   const uint64_t whole = frames_after_skip(info.most_frames.value_or(0), side.skip);
-  const SourceInfo& other_info = other.info;
-  const uint64_t other_frames =
-      other_info.most_frames.value_or(0) + (other_info.size_problem.empty() ? 0 : 1);
+  const uint64_t other_frames = other.info.most_frames.value_or(0) + (other.info.extra_bytes > 0 ? 1 : 0);
   const bool limit_stops = settings_.max_pairs > 0 && settings_.max_pairs <= whole;
   const bool other_may_stop = frames_after_skip(other_frames, other.skip) <= whole;
-  if (whole == 0 || !(limit_stops || other_may_stop)) fail("{}", info.size_problem);
-  voice.warn(info.size_problem);
+  const bool flags_are_right = settings_.as_is || info.format_confirmed ||
+                               (other.info.kind != Kind::kRaw && other.info.format == info.format);
+  if (whole == 0 || !(limit_stops || other_may_stop) || !flags_are_right) fail_for_raw_size(info);
+  report(diagnose(kPartialLastFrame, info.path, *info.most_frames, info.extra_bytes));
 }
 
 }  // namespace lockstep::input

@@ -13,12 +13,18 @@ namespace lockstep::input {
 class Inputs {
  public:
   // Reads the headers. Throws an Error that names the file, the cause and the remedy. Each rendition has a
-  // voice, which also hears what is said about the reference.
-  Inputs(InputSettings settings, std::vector<Voice> voices, unsigned threads);
+  // sink, which also hears what is said about the reference. Master playlists must have been expanded.
+  Inputs(InputSettings settings, std::vector<WarningSink> sinks, unsigned threads);
 
   // As stored.
   const SourceInfo& reference() const { return reference_.info; }
   const SourceInfo& distorted(size_t rendition) const { return renditions_.at(rendition).video.info; }
+
+  // Replaces the transfer tags of the reference and of the others, except where the name is empty.
+  void correct_transfers(const std::string& reference, const std::string& distorted);
+
+  // Says that a model converts each video from its own colour space, so matching must leave that as it is.
+  void keep_colours() { settings_.keep_colours = true; }
 
   // Decides a rendition's conversions. Call it for each, before all that follows.
   const Match& match(size_t rendition, int least_depth = 8);
@@ -52,12 +58,12 @@ class Inputs {
 
   struct Rendition {
     Video video;
-    Voice voice;
+    WarningSink report;
     Match match;
     std::optional<Forecast> forecast;
   };
 
-  void check_raw_size(const Video& side, const Video& other, const Voice& voice) const;
+  void check_raw_size(const Video& side, const Video& other, const WarningSink& report) const;
   const Forecast& forecast(size_t index);
 
   InputSettings settings_;

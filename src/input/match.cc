@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "core/fail.h"
+#include "input/messages.h"
 
 namespace lockstep::input {
 namespace {
@@ -42,9 +43,9 @@ struct Side {
 class Matcher {
  public:
   Matcher(const SourceInfo& reference, const SourceInfo& distorted, const InputSettings& settings,
-          const Voice& voice)
+          const WarningSink& report)
       : settings_(settings),
-        voice_(voice),
+        report_(report),
         reference_{reference, match_.reference},
         distorted_{distorted, match_.distorted},
         any_decoded_(reference.kind == Kind::kDecoded || distorted.kind == Kind::kDecoded) {}
@@ -78,15 +79,11 @@ class Matcher {
     const SourceInfo& other = (reference_hdr ? distorted_ : reference_).info;
     if (!hdr.colour.hdr() || other.colour.transfer == hdr.colour.transfer) return;
     if (other.colour.transfer.empty() && other.format.depth > 8) {
-      voice_.warn(fmt::format("\"{}\" is HDR ({}) and \"{}\" has no transfer tag; it is taken to be the same",
-                              hdr.path, hdr.colour.transfer, other.path));
+      report_(diagnose(kTransferAssumed, hdr.path, hdr.colour.transfer, other.path));
       return;
     }
-    fail(
-        "\"{}\" is HDR ({}) and \"{}\" is {}; nothing is tone-mapped, so convert one first or correct its "
-        "tags",
-        hdr.path, hdr.colour.transfer, other.path,
-        other.colour.hdr() ? fmt::format("another kind of HDR ({})", other.colour.transfer) : "SDR");
+    fail(kTransfersDiffer, hdr.path, hdr.colour.transfer, other.path,
+         other.colour.hdr() ? fmt::format("another kind of HDR ({})", other.colour.transfer) : "SDR");
   }
 
   void check_sizes() const {
@@ -100,23 +97,18 @@ class Matcher {
     const bool distorted_larger = int64_t{found.width} * found.height > int64_t{wanted.width} * wanted.height;
     const bool looks_cropped = (wanted.width == found.width || wanted.height == found.height) && !explained;
     if (settings_.crop && !looks_cropped) {
-      voice_.announce(
-          fmt::format("{}, so --crop is ignored; it cuts only bars or padding in one direction", both));
+      report_(diagnose(kNothingToCrop, both));
     }
     if (looks_cropped) {
       if (settings_.crop) {
         crop(distorted_larger ? distorted_ : reference_, distorted_larger ? wanted : found);
       } else if (!settings_.scaler) {
-        fail(
-            "{}, so one looks cropped or padded; give --crop to cut the larger to size, or --scaler bicubic "
-            "to stretch",
-            both);
+        fail(kLooksCropped, both);
       }
     } else if (!same_shape) {
-      voice_.warn(fmt::format("{}, and their shapes differ ({:.3f}:1 and {:.3f}:1); was one cropped?", both,
-                              reference_.shape(), distorted_.shape()));
+      report_(diagnose(kShapesDiffer, both, reference_.shape(), distorted_.shape()));
     } else if (distorted_larger && !explained) {
-      voice_.warn(fmt::format("{}: the distorted video is the larger; are -r and -d swapped?", both));
+      report_(diagnose(kDistortedLarger, both));
     }
   }
 
@@ -133,14 +125,11 @@ class Matcher {
     const bool padded = excess < kBlock && length % kBlock == 0;
     const int offset = settings_.crop_offset.value_or(padded ? 0 : excess / 2 / grid * grid);
     if (offset > excess || offset % grid != 0) {
-      fail("--crop_offset {} does not fit \"{}\"; it must be a multiple of {} from 0 to {}", offset,
-           larger.info.path, grid, excess);
+      fail(kBadCropOffset, offset, larger.info.path, grid, excess);
     }
     larger.recipe.crop = {sideways ? offset : 0, sideways ? 0 : offset, size.width, size.height};
-    voice_.announce(
-        fmt::format("\"{}\" is cropped from {}x{} to {}x{}, starting {} samples from the {} (--crop_offset)",
-                    larger.info.path, format.width, format.height, size.width, size.height, offset,
-                    sideways ? "left" : "top"));
+    report_(diagnose(kCropped, larger.info.path, format.width, format.height, size.width, size.height, offset,
+                     sideways ? "left" : "top"));
   }
 
   void match_scans() const {
@@ -151,17 +140,11 @@ class Matcher {
       deinterlace(interlaced, other);
       if (other.interlaced()) deinterlace(other, interlaced);
     } else if (other.info.scan == Scan::kProgressive) {
-      fail(
-          "\"{}\" is interlaced and \"{}\" is not. Give --deinterlace, or correct its tag with FFmpeg's -vf "
-          "setfield=prog",
-          interlaced.info.path, other.info.path);
+      fail(kOneInterlaced, interlaced.info.path, other.info.path);
     } else if (interlaced.scaled() || other.scaled()) {
-      fail("\"{}\" is interlaced, and scaling would mix its fields; give --deinterlace",
-           interlaced.info.path);
+      fail(kInterlacedAndScaled, interlaced.info.path);
     } else {
-      voice_.warn(fmt::format(
-          "\"{}\" is interlaced; whole frames are scored, and the models were made for progressive video",
-          interlaced.info.path));
+      report_(diagnose(kInterlaced, interlaced.info.path));
     }
   }
 
@@ -169,8 +152,7 @@ class Matcher {
     const std::optional<double> rate = side.info.frame_rate;
     const bool fields = !other.interlaced() && rate && other.info.frame_rate.value_or(0) > 1.5 * *rate;
     side.recipe.deinterlacing = fields ? Deinterlacing::kFields : Deinterlacing::kFrames;
-    voice_.announce(fmt::format("\"{}\" is deinterlaced with bwdif, to one picture per {}", side.info.path,
-                                fields ? "field" : "frame"));
+    report_(diagnose(kDeinterlaced, side.info.path, fields ? "field" : "frame"));
   }
 
   void match_colours() {
@@ -185,10 +167,8 @@ class Matcher {
     } else if (reference_.info.kind == distorted_.info.kind &&
                reference_.recipe.range != distorted_.recipe.range) {
       const bool full = reference_.recipe.range == Range::kFull;
-      voice_.warn(fmt::format(
-          "\"{}\" is tagged as full range and \"{}\" is limited range; the samples are compared as they "
-          "are, so convert one first unless the tag is wrong",
-          (full ? reference_ : distorted_).info.path, (full ? distorted_ : reference_).info.path));
+      report_(diagnose(kRangesDiffer, (full ? reference_ : distorted_).info.path,
+                       (full ? distorted_ : reference_).info.path));
     }
   }
 
@@ -199,30 +179,26 @@ class Matcher {
     colour.matrix = other.rgb ? "bt709" : other.colour.matrix;
     if (colour.matrix.empty()) {
       colour.matrix = "smpte170m";
-      voice_.warn(fmt::format("\"{}\" has no matrix tag, so BT.601 is assumed, as FFmpeg does", other.path));
+      report_(diagnose(kMatrixAssumed, other.path));
     }
     require_convertible(colour.matrix, other);
     for (const Side& side : {reference_, distorted_}) {
       if (!side.info.rgb) continue;
       side.recipe.range = colour.range;
       side.recipe.matrix = colour.matrix;
-      voice_.announce(fmt::format("\"{}\" is converted from RGB with the matrix {}, to {} range",
-                                  side.info.path, colour.matrix, name_of(colour.range)));
+      report_(diagnose(kRgbConverted, side.info.path, colour.matrix, name_of(colour.range)));
     }
   }
 
   void match_range() const {
     const Range range = reference_.recipe.range;
     if (range == distorted_.recipe.range) return;
-    voice_.announce(fmt::format("\"{}\" is converted from {} to {} range", distorted_.info.path,
-                                name_of(distorted_.recipe.range), name_of(range)));
+    report_(
+        diagnose(kRangeConverted, distorted_.info.path, name_of(distorted_.recipe.range), name_of(range)));
     distorted_.recipe.range = range;
     for (const Side& side : {reference_, distorted_}) {
       if (side.info.kind != Kind::kRaw) continue;
-      voice_.warn(
-          fmt::format("\"{}\" is raw video, and is taken to be limited range although the other video is "
-                      "full range; Y4M can carry the tag",
-                      side.info.path));
+      report_(diagnose(kRangeAssumed, side.info.path));
     }
   }
 
@@ -235,15 +211,12 @@ class Matcher {
     if (!matrices_differ(wanted, found)) return;
     require_convertible(wanted, reference_.info);
     require_convertible(found, distorted_.info);
-    voice_.announce(
-        fmt::format("\"{}\" is converted from the matrix {} to {}", distorted_.info.path, found, wanted));
+    report_(diagnose(kMatrixConverted, distorted_.info.path, found, wanted));
   }
 
   static void require_convertible(const std::string& matrix, const SourceInfo& info) {
     if (!matrix_family(matrix).empty()) return;
-    fail(
-        "\"{}\" has the matrix {}, to and from which nothing is converted; give both videos one matrix first",
-        info.path, matrix);
+    fail(kUnknownMatrix, info.path, matrix);
   }
 
   void finish(const Side& side) const {
@@ -256,23 +229,21 @@ class Matcher {
     recipe.filtered = resampled || recipe.crop || recipe.deinterlacing != Deinterlacing::kNone;
     recipe.repeat_top_bits = recipe.range == Range::kFull && !settings_.widen_by_shift_only;
     if (side.scaled()) {
-      voice_.announce(fmt::format("\"{}\" is scaled from {}x{} to {}x{} with {}", info.path,
-                                  side.size().width, side.size().height, format.width, format.height,
-                                  recipe.scaler));
+      report_(diagnose(kScaled, info.path, side.size().width, side.size().height, format.width, format.height,
+                       recipe.scaler));
     }
     if (info.format.chroma != format.chroma) {
-      voice_.announce(fmt::format("\"{}\" is converted from {} to {}", info.path, name_of(info.format.chroma),
-                                  name_of(format.chroma)));
+      report_(diagnose(kChromaConverted, info.path, name_of(info.format.chroma), name_of(format.chroma)));
     }
     if (info.format.depth == format.depth) return;
     const std::string_view shift =
         recipe.repeat_top_bits ? "by a left shift that repeats luma's top bits" : "by a left shift";
-    voice_.announce(fmt::format("\"{}\" is converted from {} to {} bits {}", info.path, info.format.depth,
-                                format.depth, resampled ? "in the same step" : shift));
+    report_(diagnose(kDepthConverted, info.path, info.format.depth, format.depth,
+                     resampled ? "in the same step" : shift));
   }
 
   const InputSettings& settings_;
-  const Voice& voice_;
+  const WarningSink& report_;
   Match match_;
   Side reference_;
   Side distorted_;
@@ -282,8 +253,8 @@ class Matcher {
 }  // namespace
 
 Match match_videos(const SourceInfo& reference, const SourceInfo& distorted, const InputSettings& settings,
-                   int least_depth, const Voice& voice) {
-  return Matcher(reference, distorted, settings, voice).decide(least_depth);
+                   int least_depth, const WarningSink& report) {
+  return Matcher(reference, distorted, settings, report).decide(least_depth);
 }
 
 }  // namespace lockstep::input

@@ -17,6 +17,6 @@ struct Match {
 
 // Announces every conversion. Throws an Error that names the remedy if the two cannot be compared.
 Match match_videos(const SourceInfo& reference, const SourceInfo& distorted, const InputSettings& settings,
-                   int least_depth, const Voice& voice);
+                   int least_depth, const WarningSink& report);
 
 }  // namespace lockstep::input

@@ -1,57 +1,65 @@
 #include "input/open_source.h"
 
-#include <algorithm>
-#include <array>
 #include <string_view>
 
 #include "core/fail.h"
-#include "input/decoding.h"
+#include "input/messages.h"
+#include "input/planar_source.h"
 #include "input/raw_source.h"
+#include "input/signatures.h"
 #include "input/y4m_header.h"
 #include "input/y4m_source.h"
 
 namespace lockstep::input {
 namespace {
 
-struct Signature {
-  size_t offset;
-  std::string_view bytes;
-  std::string_view container;
-};
-
-// MPEG-TS is absent because flat raw video can imitate it.
-constexpr std::array<Signature, 5> kContainers{{
-    {4, "ftyp", "an MP4"},
-    {0, "\x1a\x45\xdf\xa3", "a Matroska or WebM"},
-    {0, {"DKIF\0\0", 6}, "an IVF"},
-    {8, "AVI LIST", "an AVI"},
-    {0, "FLV\x01", "an FLV"},
-}};
-constexpr size_t kSignatureBytes = 16;
+// The raw flags may be meant for the other video. Without a sure signature, a file is taken as compressed if
+// two things speak for that, or one does and it is no whole number of raw frames.
+bool is_raw(ByteSource& bytes, const Format& format) {
+  if (has_raw_extension(bytes.path())) return true;
+  const bool by_start = may_be_bare_stream(bytes.peek(kSignatureBytes));
+  const bool by_name = has_compressed_extension(bytes.path());
+  if (by_start == by_name) return !by_start;
+  const std::optional<uint64_t> size = bytes.remaining();
+  return size ? *size % stored_frame_bytes(format) == 0 : !by_start;
+}
 
 }  // namespace
 
 std::unique_ptr<Source> open_source(std::unique_ptr<ByteSource> bytes, const InputSettings& settings,
-                                    unsigned decoder_threads) {
+                                    const DecoderSettings& decoding) {
+  const std::string path = bytes->path();
   const std::string_view start = bytes->peek(kSignatureBytes);
-  if (start.empty()) fail("\"{}\" is empty", bytes->path());
+  if (start.empty()) fail(kEmptyFile, path);
   if (start.starts_with(kY4mSignature)) return open_y4m(std::move(bytes));
-  const auto* signature = std::ranges::find_if(kContainers, [&](const Signature& known) {
-    return start.size() > known.offset && start.substr(known.offset).starts_with(known.bytes);
-  });
-  const bool container = signature != kContainers.end();
-  if (!container && settings.raw_format) return open_raw(std::move(bytes), *settings.raw_format);
+  if (kY4mSignature.starts_with(start)) fail(kHeaderCutShort, path, "Y4M");
+  if (lists_files(start)) fail(kNamesOtherFiles, path);
+
+  const std::string_view container = container_of(*bytes);
+  if (container.empty() && settings.raw_format && is_raw(*bytes, *settings.raw_format))
+    return open_raw(std::move(bytes), *settings.raw_format, settings.as_is);
 
   const std::string need =
-      container ? fmt::format("\"{}\" is {} file", bytes->path(), signature->container)
-                : fmt::format(
-                      "\"{}\" does not start with {}. If it is raw video, give -w, -h, -p and -b; else it "
-                      "must be decoded",
-                      bytes->path(), kY4mSignature);
-  return load_decoding(settings, need)
-      .decode(std::move(bytes), {.threads = decoder_threads,
-                                 .allow_errors = settings.allow_decode_errors,
-                                 .require_hardware = settings.hardware_decoding == HardwareDecoding::kOn});
+      !container.empty()
+          ? fmt::format("\"{}\" is a file in the format {}", path, container)
+          : fmt::format(
+                "\"{}\" does not start with {}. If it is raw video, give -w, -h, -p and -b; else it "
+                "must be decoded",
+                path, kY4mSignature);
+  Parts parts;
+  parts.push_back(std::move(bytes));
+  return load_decoding(settings, need).decode(std::move(parts), decoding);
+}
+
+std::unique_ptr<Source> open_segmented(const std::string& path, const InputSettings& settings,
+                                       DecoderSettings decoding, const WarningSink& report) {
+  const std::vector<playlist::Variant> variants = playlist::read_variants(path, settings.playlist_root);
+  if (variants.size() > 1) fail("\"{}\" has several variants, and must be expanded first", path);
+  // If the playlist was a master, the flag has chosen this variant, and says nothing about its segments.
+  decoding.stream_may_be_variant = !variants.front().playlists.empty();
+  Parts parts = open_segments(variants.front(), path, settings.allow_decode_errors, report);
+  return load_decoding(settings, fmt::format("\"{}\" must be decoded", path))
+      .decode(std::move(parts), decoding);
 }
 
 }  // namespace lockstep::input

@@ -5,6 +5,7 @@
 
 #include "core/fail.h"
 #include "input/decoding.h"
+#include "input/messages.h"
 #include "input/pairer.h"
 #include "input/read_ahead.h"
 #include "input/surfaces.h"
@@ -56,7 +57,7 @@ PairReader::PairReader(Inputs& inputs, std::vector<Group> groups, uint32_t first
                                      stays_on_device(rendition.match.reference, inputs.reference());
       references[index]->start(destination);
       pairers_[index] = std::make_unique<Pairer>(std::move(references[index]), std::move(distorted),
-                                                 inputs.settings_, rendition.voice);
+                                                 inputs.settings_, rendition.report);
     }
   }
   skip_leading_frames();
@@ -199,9 +200,7 @@ std::optional<Pairs> PairReader::step(size_t group) {
     if (!pairer || pairer->pairs() > next_index_[group]) continue;
     const Pairer::Step step = pairer->advance();
     busy |= step == Pairer::Step::kBusy;
-    if (step != Pairer::Step::kEnd) continue;
-    progress_[rendition].ended_early = pairer->ended_early();
-    pairer.reset();
+    if (step == Pairer::Step::kEnd) pairer.reset();
   }
   if (busy) return std::nullopt;
 
@@ -214,10 +213,7 @@ std::optional<Pairs> PairReader::step(size_t group) {
     if (leader == nullptr) leader = pairer;
     const SourceInfo& info = pairer->distorted().info();
     if (pairer->reference_number() != leader->reference_number()) {
-      fail(
-          "\"{}\", frame {}: its times are not those of its packets, and it pairs otherwise than \"{}\"; "
-          "score it in a run of its own",
-          info.path, pairs.index, leader->distorted().path());
+      fail(kPairsDiverge, info.path, pairs.index, leader->distorted().path());
     }
     const Frame& frame = pairer->distorted_frame();
     pairs.reference = leader->reference_frame().picture;

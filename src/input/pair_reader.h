@@ -36,7 +36,6 @@ class PairReader {
   struct Progress {
     std::optional<double> time;  // seconds since its first frame
     std::optional<double> bitrate;
-    std::string ended_early;  // libvmaf's line, if Y4M or raw videos differ in length
   };
 
   // Takes the sources of the inputs, which must outlive it. With fewer than two threads it starts none.

@@ -6,6 +6,7 @@
 
 #include "core/fail.h"
 #include "input/alignment.h"
+#include "input/messages.h"
 
 namespace lockstep::input {
 namespace {
@@ -21,20 +22,20 @@ std::optional<Clock> clock_for(const SourceInfo& reference, const SourceInfo& di
     return std::nullopt;
   if (reference.time_base && distorted.time_base) return Clock(*reference.time_base, *distorted.time_base);
   if (settings.pairing == Pairing::kAuto) return std::nullopt;
-  fail("--pair time: the frames of \"{}\" have no times", (reference.time_base ? distorted : reference).path);
+  fail(kNoTimes, (reference.time_base ? distorted : reference).path);
 }
 
 void fail_without_frames(const Track& track, uint32_t skip) {
-  if (track.position() == 0) fail("\"{}\" has no frames", track.path());
-  fail("\"{}\" has only {} frames, so skipping {} leaves none", track.path(), track.position(), skip);
+  if (track.position() == 0) fail(kNoFrames, track.path());
+  fail(kAllSkipped, track.path(), track.position(), skip);
 }
 
 Pairer::Pairer(std::unique_ptr<Source> reference, std::unique_ptr<Source> distorted,
-               const InputSettings& settings, const Voice& voice)
+               const InputSettings& settings, const WarningSink& report)
     : settings_(settings),
-      voice_(voice),
-      reference_(std::move(reference), voice),
-      distorted_(std::move(distorted), voice),
+      report_(report),
+      reference_(std::move(reference), report),
+      distorted_(std::move(distorted), report),
       clock_(clock_for(reference_.info(), distorted_.info(), settings)),
       by_time_(settings.pairing == Pairing::kTime),
       watching_(!settings.align) {}
@@ -96,8 +97,7 @@ Pairer::Step Pairer::advance_by_time() {
   const Frame* distorted = distorted_.peek();
   if (distorted == nullptr) return finish_by_time();
   if (distorted->time < distorted_.last()->time) {
-    fail("\"{}\", frame {}: its time goes backwards, so it cannot be paired by time; give --pair order",
-         distorted_.path(), distorted_.position());
+    fail(kTimeGoesBack, distorted_.path(), distorted_.position());
   }
   const Instant time = distorted_time(*distorted);
   const Frame* later = reference_.peek();
@@ -151,10 +151,7 @@ Pairer::Step Pairer::pair_within_span(size_t match) {
                               distance(distorted.thumbnail, frame(match)->thumbnail));
   }
   if (watching_ && shows_later && ++showing_later_ == kAlignmentRun) {
-    voice_.warn(
-        fmt::format("{}: \"{}\" shows later frames of \"{}\" than its times say, as after FFmpeg's fps "
-                    "filter. --align pairs each with the frame that it shows",
-                    kMisaligned, distorted_.path(), reference_.path()));
+    report_(diagnose(kShowsLaterFrames, distorted_.path(), reference_.path()));
     watching_ = false;
     watched_.clear();
   }
@@ -194,10 +191,7 @@ Pairer::Step Pairer::finish() {
   const uint64_t passed = std::max(reference_.position(), chosen_number_ + 1) - settings_.skip_reference;
   const uint64_t skipped = passed - std::min<uint64_t>(passed, pairs_ - repeats_);
   if (by_time_ && skipped + repeats_ > 0) {
-    voice_.warn(
-        fmt::format("\"{}\" is paired by time: {} of the reference skipped, {} repeated. Dropped frames are "
-                    "not penalised, and repeats lower the motion feature and so the score",
-                    distorted_.path(), frames_text(skipped), repeats_));
+    report_(diagnose(kPairedByTime, distorted_.path(), frames_text(skipped), repeats_));
   }
   return Step::kEnd;
 }
@@ -243,8 +237,7 @@ std::string Pairer::describe(const Timelines::Disagreement& times) const {
 }
 
 void Pairer::accept_retiming(const Timelines::Disagreement& times, size_t frames) {
-  voice_.warn(fmt::format("{}. Both have {}, so they are paired by order, as a retimed copy", describe(times),
-                          frames_text(frames)));
+  report_(diagnose(kRetimed, describe(times), frames_text(frames)));
   clock_.reset();
 }
 
@@ -252,10 +245,8 @@ void Pairer::choose_rule() {
   const Timelines::Disagreement times{pairs_, reference_time(*reference_.peek()),
                                       distorted_time(*distorted_.peek())};
   const std::string problem = describe(times);
-  constexpr std::string_view kRemedy = "say how frames belong together with --pair order or --pair time";
   for (const Track* track : {&reference_, &distorted_}) {
-    if (!track->info().seekable)
-      fail("{}, and \"{}\" cannot seek to find out why; {}", problem, track->path(), kRemedy);
+    if (!track->info().seekable) fail(kTimesDifferInPipe, problem, track->path());
   }
   const Timelines timelines = this->timelines();
   if (timelines.reference_frames() == timelines.distorted_frames()) {
@@ -263,10 +254,8 @@ void Pairer::choose_rule() {
   } else if (timelines.equal_durations()) {
     by_time_ = true;
   } else {
-    fail("{}. They differ in frames ({} and {}) and in duration ({:.3f} s and {:.3f} s); {}", problem,
-         timelines.reference_frames(), timelines.distorted_frames(),
-         clock_->seconds(timelines.reference_duration()), clock_->seconds(timelines.distorted_duration()),
-         kRemedy);
+    fail(kTimesDiffer, problem, timelines.reference_frames(), timelines.distorted_frames(),
+         clock_->seconds(timelines.reference_duration()), clock_->seconds(timelines.distorted_duration()));
   }
 }
 
@@ -288,9 +277,8 @@ void Pairer::align() {
   const int offset = find_offset(reference, distorted);
   if (offset == 0) return;
   Track& ahead = offset > 0 ? reference_ : distorted_;
-  voice_.announce(fmt::format("--align: at frame {}, {} of \"{}\" left out, which \"{}\" lacks", pairs_,
-                              frames_text(std::abs(offset)), ahead.path(),
-                              (offset > 0 ? distorted_ : reference_).path()));
+  report_(diagnose(kAligned, pairs_, frames_text(std::abs(offset)), ahead.path(),
+                   (offset > 0 ? distorted_ : reference_).path()));
   for (int i = 0; i < std::abs(offset); ++i) ahead.take();
   shifted_ += std::abs(offset);
 }
@@ -310,33 +298,30 @@ void Pairer::watch_alignment() {
   watched_.clear();
   watching_ = false;
   const uint64_t size = std::abs(offset);
-  voice_.warn(
-      fmt::format("{}: from frame {} on, \"{}\" is {} {} \"{}\". --frame_skip_{} {} lines that part up, "
-                  "and --align follows every such shift",
-                  kMisaligned, pairs_ - count, distorted_.path(), frames_text(size),
-                  offset > 0 ? "ahead of" : "behind", reference_.path(), offset > 0 ? "ref" : "dist",
-                  size + (offset > 0 ? settings_.skip_reference : settings_.skip_distorted)));
+  report_(diagnose(kMisaligned, pairs_ - count, distorted_.path(), frames_text(size),
+                   offset > 0 ? "ahead of" : "behind", reference_.path(), offset > 0 ? "ref" : "dist",
+                   size + (offset > 0 ? settings_.skip_reference : settings_.skip_distorted)));
 }
 
 void Pairer::end(const Track& ended, Track& other) {
   if (pairs_ == 0) fail_without_frames(ended, ended.position());
   while (!watched_.empty()) watch_alignment();
   const bool goes_on = other.peek() != nullptr;
-  if (!goes_on && other.damage())
-    voice_.warn(fmt::format("beyond the last pair: {}", other.damage()->what()));
-  const std::string line = fmt::format("\"{}\" ended before \"{}\"", ended.path(), other.path());
-  if (ended.info().kind != Kind::kDecoded && other.info().kind != Kind::kDecoded) {
-    if (goes_on || other.damage()) ended_early_ = line + ".";
+  if (!goes_on && !other.damage()) return;
+
+  const bool decoded = ended.info().kind == Kind::kDecoded || other.info().kind == Kind::kDecoded;
+  const bool left_by_shift =
+      shifted_ > 0 && other.peek(std::min<uint64_t>(shifted_, kAlignmentWindow)) == nullptr;
+  if (decoded && !settings_.shortest) {
+    if (!goes_on) throw Error(*other.damage());
+    if (!left_by_shift)
+      fail(kLengthsDiffer, ended.path(), frames_text(ended.position()), other.path(), count_frames(other));
+  }
+  if (!goes_on) report_(diagnose(kDamageBeyondEnd, other.damage()->what()));
+  if (!decoded && !left_by_shift) {
+    report_(diagnose(kEndedEarly, ended.path(), other.path()));
   } else if (goes_on) {
-    const bool left_by_shift =
-        shifted_ > 0 && other.peek(std::min<uint64_t>(shifted_, kAlignmentWindow)) == nullptr;
-    if (!settings_.shortest && settings_.max_pairs == 0 && !left_by_shift) {
-      fail(
-          "the lengths differ: \"{}\" has {} and \"{}\" has {}; give --shortest to score the frames that "
-          "both have",
-          ended.path(), frames_text(ended.position()), other.path(), count_frames(other));
-    }
-    voice_.announce(fmt::format("{}; the first {} pairs are scored", line, pairs_));
+    report_(diagnose(kCommonFramesScored, ended.path(), other.path(), pairs_));
   }
 }
 

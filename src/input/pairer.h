@@ -26,9 +26,9 @@ class Pairer {
     kEnd,
   };
 
-  // The settings and the voice must outlive it.
+  // The settings and the sink must outlive it.
   Pairer(std::unique_ptr<Source> reference, std::unique_ptr<Source> distorted, const InputSettings& settings,
-         const Voice& voice);
+         const WarningSink& report);
 
   Track& reference() { return reference_; }
   Track& distorted() { return distorted_; }
@@ -45,9 +45,6 @@ class Pairer {
   const Frame& reference_frame() const { return *chosen_; }
   uint64_t reference_number() const { return chosen_number_; }
   const Frame& distorted_frame() const { return *distorted_.last(); }
-
-  // After kEnd: libvmaf's line, if Y4M or raw videos differ in length.
-  const std::string& ended_early() const { return ended_early_; }
 
  private:
   // The times of one video, from its first paired frame on.
@@ -81,7 +78,7 @@ class Pairer {
   static std::string count_frames(const Track& track);
 
   const InputSettings& settings_;
-  const Voice& voice_;
+  const WarningSink& report_;
   Track reference_;
   Track distorted_;
   std::optional<Clock> clock_;
@@ -95,7 +92,6 @@ class Pairer {
   uint64_t repeats_ = 0;        // pairs that have the reference frame of the one before
   uint64_t shifted_ = 0;        // frames that --align has dropped
   uint64_t showing_later_ = 0;  // distorted frames that fit a later reference frame than their time's
-  std::string ended_early_;
 
   bool watching_;
   std::deque<std::array<Thumbnail, 2>> watched_;  // of the latest pairs

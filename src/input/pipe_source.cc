@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "input/checkpoint.h"
+#include "input/messages.h"
 
 namespace lockstep::input {
 namespace {
@@ -26,7 +27,7 @@ constexpr size_t kMaxBacklog = size_t{512} << 20;
 }  // namespace
 
 struct PipeGroup::Members {
-  WarningSink announce;
+  WarningSink report;
   std::vector<Pipe*> pipes;
   size_t allowed_backlog = 0;
 };
@@ -45,12 +46,12 @@ class PipeGroup::Pipe final : public ByteSource {
   std::string_view peek(size_t count) override {
     while (backlog_bytes_ < count && !ended_) {
       wait_until_readable();
-      hold_back(kLineBytes);
+      hold_back(std::max(kLineBytes, count - backlog_bytes_));
     }
     if (backlog_.empty()) return {};
     while (held().size() < count && backlog_.size() > 1) {
-      backlog_[1].insert(0, held());
-      drop(held().size());
+      backlog_.front() += backlog_[1];
+      backlog_.erase(backlog_.begin() + 1);
     }
     return held().substr(0, count);
   }
@@ -141,10 +142,7 @@ class PipeGroup::Pipe final : public ByteSource {
 
   void announce_stall(const Pipe& ahead) {
     if (std::exchange(stall_announced_, true)) return;
-    group_->announce(
-        fmt::format("waiting for \"{}\" while \"{}\" is {} MiB ahead; a program that writes both must "
-                    "alternate between them",
-                    path(), ahead.path(), kMaxBacklog >> 20));
+    group_->report(diagnose(kPipeStalled, path(), ahead.path(), kMaxBacklog >> 20));
   }
 
   Descriptor pipe_;
@@ -157,8 +155,8 @@ class PipeGroup::Pipe final : public ByteSource {
   bool stall_announced_ = false;
 };
 
-PipeGroup::PipeGroup(WarningSink announce) : members_(std::make_shared<Members>()) {
-  members_->announce = std::move(announce);
+PipeGroup::PipeGroup(WarningSink report) : members_(std::make_shared<Members>()) {
+  members_->report = std::move(report);
 }
 
 std::unique_ptr<ByteSource> PipeGroup::add(std::string path, Descriptor pipe) {

@@ -13,7 +13,7 @@ namespace lockstep::input {
 // has to wait empties the others of its group into memory, by a bounded amount.
 class PipeGroup {
  public:
-  explicit PipeGroup(WarningSink announce);
+  explicit PipeGroup(WarningSink report);
 
   // The source may outlive the group.
   std::unique_ptr<ByteSource> add(std::string path, Descriptor pipe);

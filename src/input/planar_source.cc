@@ -9,6 +9,7 @@
 #include "core/arithmetic.h"
 #include "core/excess.h"
 #include "core/fail.h"
+#include "input/messages.h"
 
 namespace lockstep::input {
 namespace {
@@ -57,8 +58,8 @@ void PlanarSource::start(const Destination& destination) {
   pool_ = destination.pool(format);
 }
 
-std::optional<Frame> PlanarSource::next(const Voice& voice) {
-  if (!begin_frame(*bytes_, next_frame_, voice)) return std::nullopt;
+std::optional<Frame> PlanarSource::next(const WarningSink& report) {
+  if (!begin_frame(*bytes_, next_frame_, report)) return std::nullopt;
   const uint64_t number = next_frame_++;
   const std::shared_ptr<ByteSource> cursor = bytes_->fork();
   if (cursor) require_whole(number, bytes_->skip(frame_bytes_));
@@ -75,9 +76,9 @@ std::optional<Frame> PlanarSource::next(const Voice& voice) {
   return frame;
 }
 
-uint64_t PlanarSource::skip(uint64_t count, const Voice& voice) {
+uint64_t PlanarSource::skip(uint64_t count, const WarningSink& report) {
   uint64_t done = 0;
-  for (; done < count && begin_frame(*bytes_, next_frame_, voice); ++done)
+  for (; done < count && begin_frame(*bytes_, next_frame_, report); ++done)
     require_whole(next_frame_++, bytes_->skip(frame_bytes_));
   return done;
 }
@@ -133,15 +134,13 @@ void PlanarSource::check_samples(uint64_t frame, const Picture& picture, int pla
   constexpr std::array kPlaneNames{"Y", "Cb", "Cr"};
   const std::optional<Excess> excess = find_excess(info_.format, plane, picture.plane(plane), top, bottom);
   if (!excess) return;
-  fail("\"{}\", frame {}: row {} of {} has the sample {}, above the {}-bit maximum of {}; {}", info_.path,
-       frame, excess->y, kPlaneNames.at(plane), excess->sample, info_.format.depth, excess->maximum,
-       likely_format(excess->row, info_));
+  fail(kSampleTooLarge, info_.path, frame, excess->y, kPlaneNames.at(plane), excess->sample,
+       info_.format.depth, excess->maximum, likely_format(excess->row, info_));
 }
 
 void PlanarSource::require_whole(uint64_t frame, uint64_t bytes_found) const {
   if (bytes_found == frame_bytes_) return;
-  fail("\"{}\", frame {}: cut short after {} of its {} bytes; {}", info_.path, frame, bytes_found,
-       frame_bytes_,
+  fail(kFrameCutShort, info_.path, frame, bytes_found, frame_bytes_,
        info_.kind == Kind::kRaw ? "check -w, -h, -p and -b, and that the video was written in full"
                                 : "write the video again, or stop before this frame with --frame_cnt");
 }

@@ -16,8 +16,8 @@ class PlanarSource : public Source {
  public:
   const SourceInfo& info() const override { return info_; }
   void start(const Destination& destination) override;
-  std::optional<Frame> next(const Voice& voice) override;
-  uint64_t skip(uint64_t count, const Voice& voice) override;
+  std::optional<Frame> next(const WarningSink& report) override;
+  uint64_t skip(uint64_t count, const WarningSink& report) override;
   const std::vector<int64_t>& packet_times() override;
 
  protected:
@@ -26,7 +26,7 @@ class PlanarSource : public Source {
       : bytes_(std::move(bytes)), info_(std::move(info)), frame_bytes_(frame_bytes) {}
 
   // Moves to the first sample of the frame; false if the video has ended.
-  virtual bool begin_frame(ByteSource& bytes, uint64_t frame, const Voice& voice) = 0;
+  virtual bool begin_frame(ByteSource& bytes, uint64_t frame, const WarningSink& report) = 0;
 
  private:
   void read_frame(ByteSource& bytes, uint64_t frame, const Picture& picture) const;

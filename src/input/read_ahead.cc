@@ -34,28 +34,28 @@ class ReadAhead final : public Stage {
     }
   }
 
-  std::optional<Frame> next(const Voice& voice) override {
+  std::optional<Frame> next(const WarningSink& report) override {
     prefetch();
     pending_.front().done.wait();
     Pending oldest = std::move(pending_.front());
     pending_.pop_front();
     if (overlap_ == Overlap::kReading) prefetch();
     oldest.done.get();
-    oldest.reading.replay(voice);
+    oldest.reading.replay(report);
     return std::move(oldest.reading.frame);
   }
 
-  uint64_t skip(uint64_t count, const Voice& voice) override {
-    if (overlap_ == Overlap::kReading && !pending_.empty()) return discard(count, voice);
+  uint64_t skip(uint64_t count, const WarningSink& report) override {
+    if (overlap_ == Overlap::kReading && !pending_.empty()) return discard(count, report);
     uint64_t done = 0;
     for (; done < count && !pending_.empty(); ++done) {
       pending_.front().done.wait();
       const Reading oldest = std::move(pending_.front().reading);
       pending_.pop_front();
-      oldest.replay(voice);
+      oldest.replay(report);
       if (!oldest.frame) return done;
     }
-    return done + upstream().skip(count - done, voice);
+    return done + upstream().skip(count - done, report);
   }
 
  private:

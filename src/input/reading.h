@@ -13,35 +13,35 @@ namespace lockstep::input {
 
 struct Reading {
   static Reading next(Source& source) {
-    return of([&](Reading& reading, const Voice& voice) { reading.frame = source.next(voice); });
+    return of([&](Reading& reading, const WarningSink& report) { reading.frame = source.next(report); });
   }
 
   static Reading skip(Source& source, uint64_t count) {
-    return of([&](Reading& reading, const Voice& voice) { reading.skipped = source.skip(count, voice); });
+    return of(
+        [&](Reading& reading, const WarningSink& report) { reading.skipped = source.skip(count, report); });
   }
 
-  void tell(const Voice& voice) const {
-    for (const auto& [sink, text] : remarks) (voice.*sink)(text);
+  void tell(const WarningSink& report) const {
+    for (const Diagnostic& diagnostic : diagnostics) report(diagnostic);
   }
 
   // Does what the source did.
-  void replay(const Voice& voice) const {
-    tell(voice);
+  void replay(const WarningSink& report) const {
+    tell(report);
     if (damage) throw Error(*damage);
   }
 
   std::optional<Frame> frame;
   uint64_t skipped = 0;
   std::optional<Error> damage;
-  std::vector<std::pair<WarningSink Voice::*, std::string>> remarks;
+  std::vector<Diagnostic> diagnostics;
 
  private:
   template <class Ask>
   static Reading of(Ask ask) {
     Reading reading;
     try {
-      ask(reading, {[&](std::string_view text) { reading.remarks.emplace_back(&Voice::warn, text); },
-                    [&](std::string_view text) { reading.remarks.emplace_back(&Voice::announce, text); }});
+      ask(reading, [&](const Diagnostic& diagnostic) { reading.diagnostics.push_back(diagnostic); });
     } catch (const Error& error) {
       reading.damage = error;
     }

@@ -17,11 +17,6 @@
 
 namespace lockstep::input {
 
-struct Voice {
-  WarningSink warn = ignore_warning;
-  WarningSink announce = ignore_warning;  // conversions, and other news that is no doubt
-};
-
 // What the pictures of a source are for.
 struct Destination {
   bool chroma = true;
@@ -56,7 +51,8 @@ struct Frame {
   Thumbnail thumbnail{};  // from the reading-ahead stage on
 };
 
-// Calls throw an Error that names the file and the frame if that is cut short or damaged.
+// Calls throw an Error that names the file and the frame if that is cut short or damaged. Notes and warnings
+// go to `report`.
 class Source {
  public:
   virtual ~Source() = default;
@@ -69,10 +65,10 @@ class Source {
   virtual void prefetch() {}
 
   // Null at the end.
-  virtual std::optional<Frame> next(const Voice& voice) = 0;
+  virtual std::optional<Frame> next(const WarningSink& report) = 0;
 
   // Returns how many frames there were to skip.
-  virtual uint64_t skip(uint64_t count, const Voice& voice) = 0;
+  virtual uint64_t skip(uint64_t count, const WarningSink& report) = 0;
 
   // Of a source as it was opened: whether `skip` gets far without reading every frame on the way.
   virtual bool skips_by_seeking() { return info().seekable; }
@@ -82,9 +78,9 @@ class Source {
   virtual const std::vector<int64_t>& packet_times() = 0;
 
  protected:
-  uint64_t discard(uint64_t count, const Voice& voice) {
+  uint64_t discard(uint64_t count, const WarningSink& report) {
     uint64_t done = 0;
-    while (done < count && next(voice)) ++done;
+    while (done < count && next(report)) ++done;
     return done;
   }
 };
@@ -94,7 +90,7 @@ class Stage : public Source {
  public:
   const SourceInfo& info() const override { return info_; }
   void start(const Destination& destination) override { upstream_->start(destination); }
-  uint64_t skip(uint64_t count, const Voice& voice) override { return upstream_->skip(count, voice); }
+  uint64_t skip(uint64_t count, const WarningSink& report) override { return upstream_->skip(count, report); }
   const std::vector<int64_t>& packet_times() override { return upstream_->packet_times(); }
 
  protected:

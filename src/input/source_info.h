@@ -9,6 +9,8 @@
 
 namespace lockstep::input {
 
+inline constexpr uint64_t kMaxFrames = UINT32_MAX;
+
 enum class Kind { kRaw, kY4m, kDecoded };
 enum class Scan { kUnknown, kProgressive, kInterlaced };
 enum class Range { kUnknown, kLimited, kFull };
@@ -21,7 +23,8 @@ struct Colour {
   std::string primaries;
   std::string transfer;
 
-  bool hdr() const { return transfer == "smpte2084" || transfer == "arib-std-b67"; }
+  bool pq() const { return transfer == "smpte2084"; }
+  bool hdr() const { return pq() || transfer == "arib-std-b67"; }
   bool operator==(const Colour&) const = default;
 };
 
@@ -36,6 +39,7 @@ struct SourceInfo {
   std::string path;
   Kind kind = Kind::kY4m;
   std::string codec;  // of a decoded video
+  int stream = 0;     // which of the file's video streams it is
   Format format;      // upright, and as the nearest planar format that loses nothing
   Scan scan = Scan::kUnknown;
   bool bottom_field_first = false;
@@ -50,7 +54,10 @@ struct SourceInfo {
   // Whole frames, if the size of the file tells. Tags between the frames can make it too high.
   std::optional<uint64_t> most_frames;
   std::optional<uint64_t> promised_frames;  // what the header says
-  std::string size_problem;                 // set if a part of a frame is known to follow the whole ones
+
+  // For raw files: the bytes that follow the last whole frame, and whether the samples bear the format out.
+  uint64_t extra_bytes = 0;
+  bool format_confirmed = false;
 };
 
 }  // namespace lockstep::input

@@ -57,8 +57,8 @@ class SurfaceImport final : public Stage {
     upstream().start(destination);
   }
 
-  std::optional<Frame> next(const Voice& voice) override {
-    std::optional<Frame> frame = upstream().next(voice);
+  std::optional<Frame> next(const WarningSink& report) override {
+    std::optional<Frame> frame = upstream().next(report);
     if (!frame || !frame->surface) return frame;
     importer_->import(*std::exchange(frame->surface, std::nullopt), *frame);
     frame->decoded.reset();  // the decoder has few surfaces

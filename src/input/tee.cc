@@ -50,23 +50,23 @@ class Branch final : public Source {
     if (leads()) trunk_->source->prefetch();
   }
 
-  std::optional<Frame> next(const Voice& voice) override {
+  std::optional<Frame> next(const WarningSink& report) override {
     if (leads()) trunk_->log.push_back(Reading::next(*trunk_->source));
-    return take(voice).frame;
+    return take(report).frame;
   }
 
-  uint64_t skip(uint64_t count, const Voice& voice) override {
+  uint64_t skip(uint64_t count, const WarningSink& report) override {
     if (leads()) trunk_->log.push_back(Reading::skip(*trunk_->source, count));
-    return take(voice).skipped;
+    return take(report).skipped;
   }
 
  private:
   bool leads() const { return cursor_ == trunk_->first + trunk_->log.size(); }
 
-  Reading take(const Voice& voice) {
+  Reading take(const WarningSink& report) {
     Reading reading = trunk_->log[cursor_++ - trunk_->first];
     trunk_->trim();
-    reading.replay(voice);
+    reading.replay(report);
     return reading;
   }
 

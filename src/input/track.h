@@ -14,8 +14,9 @@ namespace lockstep::input {
 
 class Track {
  public:
-  // The voice must outlive it.
-  Track(std::unique_ptr<Source> source, const Voice& voice) : source_(std::move(source)), voice_(voice) {}
+  // The sink must outlive it.
+  Track(std::unique_ptr<Source> source, const WarningSink& report)
+      : source_(std::move(source)), report_(report) {}
 
   Source& source() const { return *source_; }
   const SourceInfo& info() const { return source_->info(); }
@@ -38,7 +39,7 @@ class Track {
   const Frame* peek(size_t distance = 0) {
     while (ahead_.size() <= distance && !ended_) {
       Reading reading = Reading::next(*source_);
-      reading.tell(voice_);
+      reading.tell(report_);
       damage_ = reading.damage;
       ended_ = !reading.frame;
       if (reading.frame) ahead_.push_back(std::move(*reading.frame));
@@ -58,14 +59,14 @@ class Track {
   bool skip(uint64_t count) {
     const uint64_t goal = position_ + count;
     while (position_ < goal && !ahead_.empty()) take();
-    if (position_ < goal && !ended_) position_ += source_->skip(goal - position_, voice_);
+    if (position_ < goal && !ended_) position_ += source_->skip(goal - position_, report_);
     last_.reset();
     return position_ == goal;
   }
 
  private:
   std::unique_ptr<Source> source_;
-  const Voice& voice_;
+  const WarningSink& report_;
   std::deque<Frame> ahead_;
   std::optional<Frame> last_;
   std::optional<Error> damage_;

@@ -54,8 +54,8 @@ class Widening final : public Stage {
     upstream().start(destination);
   }
 
-  std::optional<Frame> next(const Voice& voice) override {
-    std::optional<Frame> frame = upstream().next(voice);
+  std::optional<Frame> next(const WarningSink& report) override {
+    std::optional<Frame> frame = upstream().next(report);
     if (!frame || frame->picture.format() == info().format) return frame;
     const Picture narrow = std::exchange(frame->picture, pool_->take());
     frame->fill = [this, fill = std::move(frame->fill), narrow, wide = frame->picture] {

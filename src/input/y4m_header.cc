@@ -26,6 +26,12 @@ std::optional<Ratio> parse_ratio(std::string_view text) {
   return ratio.numerator > 0 && ratio.denominator > 0 ? std::optional(ratio) : std::nullopt;
 }
 
+// Writers that do not know the length put a huge number there, which promises nothing.
+std::optional<uint64_t> parse_length(std::string_view text) {
+  const std::optional<uint64_t> frames = parse_exactly<uint64_t>(text);
+  return frames < kMaxFrames ? frames : std::nullopt;
+}
+
 Scan parse_scan(std::string_view tag) {
   if (tag == "Ip" || tag == "I?") return Scan::kProgressive;
   if (tag == "It" || tag == "Ib" || tag == "Im") return Scan::kInterlaced;
@@ -90,7 +96,7 @@ Y4mHeader parse_y4m_header(std::string_view line) {
     if (tag.starts_with('C')) colour = tag.substr(1);
     if (tag.starts_with(kOldColourTag)) old_colour = tag.substr(kOldColourTag.size());
     if (tag.starts_with(kLengthTag))
-      header.info.promised_frames = parse_exactly<uint64_t>(tag.substr(kLengthTag.size()));
+      header.info.promised_frames = parse_length(tag.substr(kLengthTag.size()));
     if (tag == "XCOLORRANGE=FULL") header.info.colour.range = Range::kFull;
   }
   if (!width || !height) fail("the header has no {} tag", width ? "H (height)" : "W (width)");

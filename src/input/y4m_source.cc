@@ -1,9 +1,11 @@
 #include "input/y4m_source.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
 #include "core/fail.h"
+#include "input/messages.h"
 #include "input/planar_source.h"
 #include "input/y4m_header.h"
 
@@ -37,16 +39,14 @@ class Y4mSource final : public PlanarSource {
         promised_frames_(info.promised_frames.value_or(0)) {}
 
  private:
-  bool begin_frame(ByteSource& bytes, uint64_t frame, const Voice& voice) override {
+  bool begin_frame(ByteSource& bytes, uint64_t frame, const WarningSink& report) override {
     try {
       if (read_marker(bytes)) return true;
     } catch (const Error& error) {
       fail(error.code(), "\"{}\", frame {}: {}", info().path, frame, error.what());
     }
-    if (frame < promised_frames_) {
-      voice.warn(fmt::format("\"{}\" ends after {} frames, but its header promises {} (XLENGTH)", info().path,
-                             frame, promised_frames_));
-    }
+    if (frame < promised_frames_)
+      report(diagnose(kFewerFramesThanPromised, info().path, frame, promised_frames_));
     return false;
   }
 
@@ -72,7 +72,7 @@ class Y4mSource final : public PlanarSource {
       fail("a second header, {:?}, differs from the first, {:?}; score the parts one by one", header,
            header_);
     }
-    promised_frames_ += info().promised_frames.value_or(0);
+    promised_frames_ = std::min(promised_frames_ + info().promised_frames.value_or(0), kMaxFrames);
   }
 
   std::string header_;

@@ -52,7 +52,6 @@ size_t GroupRun::push(const input::Pairs& pairs, const input::PairReader& reader
   for (size_t i = 0; i < members_.size(); ++i) {
     Member& member = members_[i];
     const input::PairReader::Progress& progress = reader.progress(member.index);
-    member.rendition->ended_early = progress.ended_early;
     member.rendition->bitrate = progress.bitrate;
     if (!distorted[i]) {
       end(i);
@@ -93,7 +92,8 @@ void GroupRun::finish_frames(Member& member, uint32_t undecided) {
   while (uint64_t{rendition.frames} + undecided < summed_) {
     const uint32_t frame = rendition.frames++;
     if (!plan_.steps().keeps(frame)) continue;
-    for (Predictor& predictor : member.predictors) predictor.score(frame);
+    for (size_t i = 0; i < member.predictors.size(); ++i)
+      rendition.require_score(i, member.predictors[i], frame);
     if (observer_.on_frame) observer_.on_frame(member.index, frame);
   }
 }

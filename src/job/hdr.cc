@@ -1,7 +1,10 @@
 #include "job/hdr.h"
 
+#include <algorithm>
+
 #include "conversion/colour.h"
 #include "core/fail.h"
+#include "job/messages.h"
 
 namespace lockstep::job {
 namespace {
@@ -32,12 +35,46 @@ std::array<ColourSpace, 2> source_colours(const Settings& settings, const input:
   const std::string& wanted = colours[0].transfer;
   const std::string& found = colours[1].transfer;
   if (!wanted.empty() && !found.empty() && wanted != found) {
-    fail(
-        "\"{}\" has the transfer {} and \"{}\" has {}; nothing is tone-mapped, so convert one first, or "
-        "correct a wrong tag with --color_trc_ref or --color_trc_dist",
-        reference.path, wanted, distorted.path, found);
+    fail(kTransfersDiffer, reference.path, wanted, distorted.path, found);
   }
   return colours;
+}
+
+void check_hdr_model(const Settings& settings, const input::SourceInfo& reference,
+                     const Rendition& rendition) {
+  const auto& target = rendition.features.conversion_target();
+  if (!target || !input::Colour{.transfer = target->colour.transfer}.hdr()) return;
+  for (const size_t side : {0, 1}) {
+    const input::SourceInfo& video = side == 0 ? reference : rendition.video;
+    if (settings.colours.at(side).transfer.empty() && !video.colour.transfer.empty() && !video.colour.hdr())
+      fail(kHdrModelOnSdr, video.path, video.colour.transfer, side == 0 ? "ref" : "dist");
+  }
+}
+
+void check_sdr_models(const Settings& settings, const input::SourceInfo& reference,
+                      const Rendition& rendition, const WarningSink& report) {
+  // A flag is harmless if it repeats the tag, or if the videos are alike with and without it.
+  const auto check_flags = [&](std::string_view tag, std::string ColourSpace::*member,
+                               const std::string& of_reference, const std::string& of_distorted) {
+    const auto given = [&](size_t side, const std::string& tagged) {
+      return (settings.colours.at(side).*member).empty() ? tagged : settings.colours.at(side).*member;
+    };
+    if (given(0, of_reference) == of_reference && given(1, of_distorted) == of_distorted) return;
+    const bool converted = reference.rgb || rendition.video.rgb || of_reference != of_distorted;
+    if (converted || given(0, of_reference) != given(1, of_distorted)) fail(kColourFlagUnused, tag);
+  };
+  const auto range_of = [](const input::SourceInfo& video) {
+    return name_of(std::max(video.colour.range, input::Range::kLimited));
+  };
+  check_flags("range", &ColourSpace::range, range_of(reference), range_of(rendition.video));
+  check_flags("matrix", &ColourSpace::matrix, reference.colour.matrix, rendition.video.colour.matrix);
+  check_flags("primaries", &ColourSpace::primaries, reference.colour.primaries,
+              rendition.video.colour.primaries);
+
+  const input::SourceInfo& video = reference.colour.hdr() ? reference : rendition.video;
+  if (!video.colour.hdr()) return;
+  for (const std::string& label : rendition.model_labels)
+    report(diagnose(kSdrModelOnHdr, video.path, video.colour.pq() ? "PQ" : "HLG", label));
 }
 
 }  // namespace lockstep::job

@@ -1,9 +1,10 @@
-// The colour spaces that a model with a conversion_target is told.
+// Checks that the videos' colours suit the models, and tells a model with a conversion_target what they are.
 #pragma once
 
 #include <array>
 
 #include "input/match.h"
+#include "job/rendition.h"
 #include "job/settings.h"
 
 namespace lockstep::job {
@@ -11,5 +12,13 @@ namespace lockstep::job {
 // Of the reference's and the distorted video's pictures: the streams' tags, unless the settings replace them.
 std::array<ColourSpace, 2> source_colours(const Settings& settings, const input::SourceInfo& reference,
                                           const input::SourceInfo& distorted, const input::Match& match);
+
+// For a run with a model that converts: throws if the model is for HDR and a video is only tagged as SDR.
+void check_hdr_model(const Settings& settings, const input::SourceInfo& reference,
+                     const Rendition& rendition);
+
+// For a run without one: warns of HDR video, and throws if the flags give colours that would not be followed.
+void check_sdr_models(const Settings& settings, const input::SourceInfo& reference,
+                      const Rendition& rendition, const WarningSink& report);
 
 }  // namespace lockstep::job

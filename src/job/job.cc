@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <chrono>
 #include <deque>
-#include <filesystem>
 #include <mutex>
 #include <set>
 
 #include "core/fail.h"
 #include "core/thread_pool.h"
-#include "input/byte_source.h"
+#include "input/variants.h"
 #include "job/group_run.h"
 #include "job/hdr.h"
 #include "job/models.h"
@@ -17,19 +16,21 @@
 namespace lockstep::job {
 
 struct Job::State {
-  WarningSink sink(size_t rendition, std::vector<std::string> Rendition::*list, const WarningSink& out) {
-    return [this, rendition, list, &out](std::string_view text) {
-      const std::scoped_lock lock(mutex);
-      std::vector<std::string>& kept = renditions[rendition].*list;
-      if (std::ranges::count(kept, text) == 0) kept.emplace_back(text);
-      if (said.emplace(text).second) out(text);
-    };
+  void report(size_t rendition, const Diagnostic& diagnostic) {
+    const std::scoped_lock lock(mutex);
+    if (renditions[rendition].add(diagnostic) && said.insert(diagnostic.message).second)
+      hooks.report(diagnostic);
+  }
+
+  void report_to_all(const Diagnostic& diagnostic) {
+    for (size_t i = 0; i < renditions.size(); ++i) report(i, diagnostic);
   }
 
   void open();
-  void describe(size_t index, const std::vector<Model>& named_models);
+  void choose_models(const std::vector<Model>& loaded);
+  void describe(size_t index);
   void form_groups();
-  DeviceHandle select_device() const;
+  DeviceHandle select_device();
   void plan(input::Group& group, const DeviceHandle& device);
   std::optional<uint64_t> expected_pairs() const;
   void score(const Observer& observer, Outcome& outcome);
@@ -39,7 +40,7 @@ struct Job::State {
   unsigned threads = 0;
   std::set<std::string, std::less<>> said;
   std::vector<Rendition> renditions;
-  std::vector<input::Voice> voices;
+  std::vector<WarningSink> sinks;  // by rendition
   std::vector<int> least_depths;
   std::vector<std::array<ColourSpace, 2>> colours;  // by rendition, if a model converts
   std::optional<input::Inputs> inputs;
@@ -50,58 +51,57 @@ struct Job::State {
 };
 
 void Job::State::open() {
-  renditions.resize(settings.input.distorted.size());
-  for (size_t i = 0; i < renditions.size(); ++i)
-    voices.push_back(
-        {sink(i, &Rendition::warnings, hooks.warn), sink(i, &Rendition::conversions, hooks.announce)});
-
   // A mistake in the requests should not wait for a pipe's writer.
-  const WarningSink warn_all = [&](std::string_view text) {
-    for (const input::Voice& voice : voices) voice.warn(text);
-  };
-  const std::vector<Model> named_models = load_models(settings.models, warn_all);
-  settings.input.keep_colours |=
-      gather_features(named_models, settings.features, warn_all).conversion_target().has_value();
+  const std::vector<Model> loaded = load_models(settings.models);
+  gather_features(loaded, settings.features);
 
-  inputs.emplace(settings.input, voices, threads);
-  for (size_t i = 0; i < renditions.size(); ++i) describe(i, named_models);
+  std::vector<Diagnostic> about_playlists;
+  settings.input = input::expand_variants(settings.input,
+                                          [&](const Diagnostic& note) { about_playlists.push_back(note); });
+  renditions.resize(settings.input.distorted.size());
+  for (size_t i = 0; i < renditions.size(); ++i) sinks.emplace_back(std::bind_front(&State::report, this, i));
+  for (const Diagnostic& note : about_playlists) report_to_all(note);
+
+  inputs.emplace(settings.input, sinks, threads);
+  inputs->correct_transfers(settings.colours[0].transfer, settings.colours[1].transfer);
+  choose_models(loaded);
+  for (size_t i = 0; i < renditions.size(); ++i) describe(i);
   form_groups();
   const DeviceHandle device = select_device();
   for (input::Group& group : groups) plan(group, device);
 }
 
-void Job::State::describe(size_t index, const std::vector<Model>& named_models) {
-  Rendition& rendition = renditions[index];
-  const input::Voice& voice = voices[index];
-  const input::SourceInfo& reference = inputs->reference();
-  rendition.video = inputs->distorted(index);
-  rendition.name = rendition_name(rendition.video.path);
-
-  rendition.models = named_models;
-  for (size_t i = 0; i < settings.models.size(); ++i) {
-    ModelRequest request = settings.models[i];
-    if (request.version == kAutomaticModel) {
-      request.version = choose_model(reference, rendition.video, settings.input, voice.announce);
-      rendition.models[i] = load_models({&request, 1}, voice.warn).front();
-    }
-    rendition.model_labels.push_back(request.label());
+void Job::State::choose_models(const std::vector<Model>& loaded) {
+  std::vector<input::SourceInfo> videos{inputs->reference()};
+  for (size_t i = 0; i < renditions.size(); ++i) videos.push_back(inputs->distorted(i));
+  for (size_t i = 0; i < renditions.size(); ++i) {
+    Rendition& rendition = renditions[i];
+    rendition.video = videos[i + 1];
+    rendition.name = rendition_name(rendition.video.path);
+    assign_models(rendition, settings, loaded, videos, sinks[i]);
+    for (const Model& model : rendition.models)
+      settings.input.keep_colours |= model.conversion_target().has_value();
   }
+  if (settings.input.keep_colours) inputs->keep_colours();
+}
 
+void Job::State::describe(size_t index) {
+  Rendition& rendition = renditions[index];
+  const input::SourceInfo& reference = inputs->reference();
   const bool decoded =
       reference.kind == input::Kind::kDecoded || rendition.video.kind == input::Kind::kDecoded;
   least_depths.push_back(decoded ? least_depth(rendition.models) : 8);
   const input::Match& match = inputs->match(index, least_depths.back());
   rendition.format = match.format();
   rendition.colour = match.colour;
+  if (decoded && !settings.input.keep_colours) describe_encode(rendition, match.distorted, sinks[index]);
+  rendition.features = gather_features(rendition.models, settings.features);
   if (settings.input.keep_colours) {
     colours.push_back(source_colours(settings, reference, rendition.video, match));
+    check_hdr_model(settings, reference, rendition);
   } else {
-    if (decoded) describe_encode(rendition, match.distorted, voice.announce);
-    warn_of_hdr(rendition, reference, voice.warn);
-    if (settings.colours != decltype(settings.colours){})
-      voice.warn("the --color_* flags are ignored, since no model of this run converts colours");
+    check_sdr_models(settings, reference, rendition, sinks[index]);
   }
-  rendition.features = gather_features(rendition.models, settings.features, voice.warn);
 }
 
 void Job::State::form_groups() {
@@ -126,13 +126,14 @@ std::optional<uint64_t> Job::State::expected_pairs() const {
   return total;
 }
 
-DeviceHandle Job::State::select_device() const {
+DeviceHandle Job::State::select_device() {
   const Rendition& first = renditions.front();
   const Workload workload = workload_of(settings, first.format, expected_pairs());
   const bool needs_cuda = settings.input.hardware_decoding == input::HardwareDecoding::kOn;
   const std::string_view named = first.features.named_backend();
-  DeviceHandle device = hooks.select_device(named.empty() && needs_cuda ? "cuda" : named, first.features,
-                                            first.format, workload);
+  DeviceHandle device =
+      hooks.select_device(named.empty() && needs_cuda ? "cuda" : named, first.features, first.format,
+                          workload, std::bind_front(&State::report_to_all, this));
   if (needs_cuda && (!device || device_info(*device).backend != "cuda"))
     fail("--hwdec on needs the cuda back end");
   return device;
@@ -151,15 +152,12 @@ void Job::State::plan(input::Group& group, const DeviceHandle& device) {
                    .subsample = settings.subsample,
                    .cpumask = settings.cpumask,
                    .warn =
-                       [&](std::string_view text) {
-                         for (const size_t index : group.renditions) voices[index].warn(text);
+                       [&](const Diagnostic& diagnostic) {
+                         for (const size_t index : group.renditions) report(index, diagnostic);
                        },
                    .colours = group_colours,
                    .open_backend = hooks.open_backend});
-  for (const size_t index : group.renditions) {
-    renditions[index].plan = plan;
-    renditions[index].placements = plan.placements();
-  }
+  for (const size_t index : group.renditions) assign_plan(renditions[index], plan, settings, sinks[index]);
   const auto placed = [&](std::string_view backend) {
     return std::ranges::count(plan.placements(), backend, &Placement::backend);
   };
@@ -240,7 +238,8 @@ bool Job::fetch(size_t rendition, std::span<const uint32_t> frames, const PairVi
   if (frames.empty()) return true;
   input::InputSettings alone = settings().input;
   alone.distorted = {video.path};
-  input::Inputs inputs(alone, {input::Voice()}, state_->threads);
+  input::Inputs inputs(alone, {ignore_warning}, state_->threads);
+  inputs.correct_transfers(settings().colours[0].transfer, settings().colours[1].transfer);
   inputs.match(0, state_->least_depths.at(rendition));
   input::PairReader reader(inputs, {input::Group{{0}}}, frames.front(), input::Access::kScattered);
   for (const uint32_t frame : frames) {
@@ -253,14 +252,11 @@ bool Job::fetch(size_t rendition, std::span<const uint32_t> frames, const PairVi
 
 Workload workload_of(const Settings& settings, const Format& format, std::optional<uint64_t> pairs) {
   Workload workload{.threads = std::clamp(settings.threads.value_or(usable_cores()), 1U, usable_cores())};
-  if (pairs)
-    workload.samples =
-        static_cast<int64_t>(*pairs / std::max(settings.subsample, 1U)) * format.width * format.height;
+  if (!pairs) return workload;
+  // Any count beyond the limit on frames means a long job, and could overflow.
+  const uint64_t scored = std::min(*pairs / std::max(settings.subsample, 1U), input::kMaxFrames);
+  workload.samples = static_cast<int64_t>(scored) * format.width * format.height;
   return workload;
-}
-
-std::string rendition_name(const std::string& path) {
-  return input::names_standard_input(path) ? "stdin" : std::filesystem::path(path).stem().string();
 }
 
 }  // namespace lockstep::job

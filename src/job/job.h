@@ -58,6 +58,7 @@ class Job {
   // decide.
   void settle();
 
+  // With master playlists expanded, and `input.keep_colours` as the models need it.
   const Settings& settings() const;
   const input::SourceInfo& reference() const;
   std::span<const Rendition> renditions() const;
@@ -72,8 +73,5 @@ class Job {
 
 // For the choice of a device. `pairs` counts those of all renditions, if that is known.
 Workload workload_of(const Settings& settings, const Format& format, std::optional<uint64_t> pairs);
-
-// What `{name}` stands for: the file's name without its folder and extension.
-std::string rendition_name(const std::string& path);
 
 }  // namespace lockstep::job

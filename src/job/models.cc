@@ -2,26 +2,35 @@
 
 #include <algorithm>
 
+#include "conversion/colour.h"
 #include "core/fail.h"
 #include "core/nearest_name.h"
 #include "core/usage_error.h"
+#include "core/within.h"
+#include "engine/request.h"
+#include "job/messages.h"
+#include "job/model_choice.h"
 #include "lockstep/prediction.h"
-#include "metrics/metric.h"
 
 namespace lockstep::job {
 namespace {
 
-// Clients overload a metric and its float twin alike, so only a name that is no metric at all is doubtful.
-void check_unused_overload(std::string_view name, const WarningSink& warn) {
-  std::vector<std::string_view> known;
-  for (const Metric* metric : all_metrics()) known.push_back(metric->name);
-  if (std::ranges::count(known, name) > 0) return;
-  warn(fmt::format("the options for the unknown metric \"{}\" are ignored; the nearest is {}", name,
-                   nearest_name(name, known)));
-}
-
-std::string v1_version(bool ultra_hd, bool high_rate) {
-  return fmt::format("vmaf_v1.0.16_{}{}", high_rate ? "hfr_" : "", ultra_hd ? "1d5h_2160" : "3d0h");
+// Scripts that serve any model give a metric and its float twin the same options, and that is no mistake.
+void apply_overloads(Model& model, const ModelRequest& request) {
+  std::vector<std::string_view> read;
+  for (const ModelInput& input : model.inputs()) {
+    if (const Metric* metric = find_output(input.output).metric) read.push_back(metric->name);
+  }
+  constexpr std::string_view kFloat = "float_";
+  for (const auto& [metric, options] : request.overloads) {
+    if (overload(model, metric, options)) continue;
+    const std::string twin =
+        metric.starts_with(kFloat) ? metric.substr(kFloat.size()) : std::string(kFloat) + metric;
+    const auto of_twin = request.overloads.find(twin);
+    const bool twin_is_read = std::ranges::count(read, twin) > 0;
+    if (twin_is_read && of_twin != request.overloads.end() && of_twin->second == options) continue;
+    fail_usage(kUnusedOverload, request.label(), metric, twin_is_read ? twin : nearest_name(metric, read));
+  }
 }
 
 bool reads_cambi(const ModelInput& input) { return input.output.starts_with("Cambi_feature_"); }
@@ -55,57 +64,54 @@ input::Size enlarged_for_cambi(const input::Size& size) {
 
 }  // namespace
 
-std::vector<Model> load_models(std::span<const ModelRequest> requests, const WarningSink& warn) {
+std::vector<Model> load_models(std::span<const ModelRequest> requests) {
   std::vector<Model> models;
   for (const ModelRequest& request : requests) {
-    Model model = request.version.empty()
-                      ? Model::from_file(request.path, request.settings)
-                      : Model::from_version(
-                            request.version == kAutomaticModel ? v1_version(false, false) : request.version,
-                            request.settings);
-    if (std::ranges::count(models, model.name(), &Model::name) > 0) {
-      fail_usage("two models are named \"{}\"; give one of them :name=ANOTHER", model.name());
-    }
-    for (const auto& [metric, options] : request.overloads) {
-      if (!overload(model, metric, options)) check_unused_overload(metric, warn);
-    }
+    ModelSettings settings = request.settings;
+    settings.warn = throw_if_error;
+    Model model = request.version.empty() ? Model::from_file(request.path, settings)
+                                          : Model::from_version(possible_versions(request).front(), settings);
+    if (std::ranges::count(models, model.name(), &Model::name) > 0) fail_usage(kModelNameTaken, model.name());
+    if (settings.enable_transform && !model.has_transform()) fail_usage(kNoTransform, request.label());
+    apply_overloads(model, request);
     models.push_back(std::move(model));
   }
   return models;
 }
 
-Features gather_features(std::span<const Model> models, std::span<const FeatureRequest> requests,
-                         const WarningSink& warn) {
-  if (models.empty() && requests.empty())
-    warn("nothing is computed: --no_prediction needs a --feature or a --model");
-  Features features(warn);
+Features gather_features(std::span<const Model> models, std::span<const FeatureRequest> requests) {
+  Features features(throw_if_error);
   for (const Model& model : models) add_features(features, model);
   for (const FeatureRequest& request : requests) {
-    try {
-      features.add(request.metric, request.options);
-    } catch (const Error& error) {
-      if (request.preset.empty()) throw;
-      fail(error.code(), "{} needs {}: {}", request.preset, request.metric, error.what());
-    }
+    const auto add = [&] { features.add(request.metric, request.options); };
+    request.preset.empty() ? add() : within(fmt::format("{} needs {}", request.preset, request.metric), add);
   }
   return features;
 }
 
-std::string choose_model(const input::SourceInfo& reference, const input::SourceInfo& distorted,
-                         const input::InputSettings& settings, const WarningSink& announce) {
-  // Between the sizes and the rates that the models were made for.
-  constexpr int64_t kMostHdSamples = int64_t{2560} * 1600;
-  constexpr double kMostOrdinaryRate = 40;
-  const input::Size size =
-      settings.display.value_or(input::Size{reference.format.width, reference.format.height});
-  std::optional<double> rate = distorted.frame_rate ? distorted.frame_rate : reference.frame_rate;
-  if (settings.deinterlace && distorted.scan == input::Scan::kInterlaced)
-    rate = std::max(rate, reference.frame_rate);
-  std::string version =
-      v1_version(int64_t{size.width} * size.height > kMostHdSamples, rate.value_or(0) > kMostOrdinaryRate);
-  announce(fmt::format("-m auto: {} suits {}x{} at {}", version, size.width, size.height,
-                       rate ? fmt::format("{:.5g} fps", *rate) : "an unknown frame rate, taken as ordinary"));
-  return version;
+void assign_models(Rendition& rendition, const Settings& settings, const std::vector<Model>& loaded,
+                   std::span<const input::SourceInfo> videos, const WarningSink& report) {
+  if (settings.models.empty() && settings.features.empty()) report(diagnose(kNothingComputed));
+  const std::vector<ModelRequest> chosen = choose_models(settings, videos, rendition.video, report);
+  const bool unchanged =
+      std::ranges::equal(chosen, settings.models, {}, &ModelRequest::version, &ModelRequest::version);
+  rendition.models = unchanged ? loaded : load_models(chosen);
+  for (const ModelRequest& request : chosen) rendition.model_labels.push_back(request.label());
+}
+
+void assign_plan(Rendition& rendition, const Plan& plan, const Settings& settings,
+                 const WarningSink& report) {
+  rendition.plan = plan;
+  rendition.placements = plan.placements();
+  rendition.measured = plan.scored_format();
+  if (const auto& target = rendition.features.conversion_target())
+    report(diagnose(kModelConverts, rendition.measured.describe(), describe(target->colour)));
+  const Features asked_for = gather_features({}, settings.features);
+  for (const auto& request : asked_for.requests()) {
+    for (const Output& output : request->metric->outputs)
+      rendition.feature_columns.push_back(
+          column_names(output, request->options_for(rendition.measured)).log_name);
+  }
 }
 
 int least_depth(std::span<const Model> models) {
@@ -113,7 +119,7 @@ int least_depth(std::span<const Model> models) {
   return std::ranges::any_of(models, is_v1) ? 10 : 8;
 }
 
-void describe_encode(Rendition& rendition, const input::Recipe& recipe, const WarningSink& announce) {
+void describe_encode(Rendition& rendition, const input::Recipe& recipe, const WarningSink& report) {
   const Format& scored = rendition.format;
   const Format& stored = rendition.video.format;
   const input::Size size =
@@ -126,20 +132,11 @@ void describe_encode(Rendition& rendition, const input::Recipe& recipe, const Wa
         add_cambi_options(
             model, {{"enc_width", std::to_string(size.width)}, {"enc_height", std::to_string(size.height)}},
             {"encw", "ench"})) {
-      announce(fmt::format("CAMBI analyses \"{}\" at {}x{}", rendition.video.path, size.width, size.height));
+      report(diagnose(kEncodeSize, rendition.video.path, size.width, size.height));
     }
     if (stored.depth < scored.depth &&
         add_cambi_options(model, {{"enc_bitdepth", std::to_string(stored.depth)}}, {"encbd"}))
-      announce(fmt::format("CAMBI takes \"{}\" as {}-bit", rendition.video.path, stored.depth));
-  }
-}
-
-void warn_of_hdr(const Rendition& rendition, const input::SourceInfo& reference, const WarningSink& warn) {
-  const input::SourceInfo& video = reference.colour.hdr() ? reference : rendition.video;
-  if (!video.colour.hdr()) return;
-  for (const std::string& label : rendition.model_labels) {
-    warn(fmt::format("\"{}\" is {} video, and the SDR model {} is not calibrated for it", video.path,
-                     video.colour.transfer == "smpte2084" ? "PQ" : "HLG", label));
+      report(diagnose(kEncodeDepth, rendition.video.path, stored.depth));
   }
 }
 

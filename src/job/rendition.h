@@ -16,17 +16,18 @@ struct Rendition {
   // Known once the job is made.
   std::string name;          // of the file, without folder and extension
   input::SourceInfo video;   // as stored: path, coded size, tags, rate
-  Format format;             // as scored
+  Format format;             // as it is handed to the scorer
+  Format measured;           // differs if a model converts the pictures
   input::Colour colour;      // as scored
   std::optional<Plan> plan;  // always set
   std::vector<Placement> placements;
   Features features;
   std::vector<Model> models;
-  std::vector<std::string> model_labels;  // each model's version or path
+  std::vector<std::string> model_labels;     // each model's version or path
+  std::vector<std::string> feature_columns;  // the log names of those that were asked for beside the models
 
-  // These grow as the job runs. The messages include those about the reference and the job as a whole.
-  std::vector<std::string> conversions;
-  std::vector<std::string> warnings;
+  // These grow as the job runs. The diagnostics include those about the reference and the job as a whole.
+  std::vector<Diagnostic> diagnostics;
   ScoreTable table;
   uint32_t frames = 0;  // the finished ones, from 0, counting those that subsampling leaves out
 
@@ -36,13 +37,30 @@ struct Rendition {
   // Known after the run.
   std::optional<double> bitrate;        // of the frames read, in bits per second; compressed videos only
   std::vector<ModelSummary> summaries;  // by model; empty without prediction, or without frames
-  std::string ended_early;              // libvmaf's line, if Y4M or raw videos differ in length
 
   // Its finished frames, of which there must be some.
   FrameRange range(unsigned subsample) const { return {0, frames - 1, subsample}; }
 
+  // Keeps a note or a warning, and returns whether it is new. Throws an error that the library has passed on.
+  bool add(const Diagnostic& diagnostic);
+
+  // The messages of its notes, or of its warnings.
+  std::vector<std::string> messages(Severity severity) const;
+
+  // Whether a Y4M or raw video of the pair has fewer frames than the other, or than its header promises.
+  bool ends_early() const;
+
+  // Throws an Error that names the features at fault unless the model's score of that frame is a number.
+  void require_score(size_t model, Predictor& predictor, uint32_t frame) const;
+
   // Fills `summaries`, once all frames are finished.
-  void summarise(unsigned subsample) { summaries = predict(models, table, range(subsample), format); }
+  void summarise(unsigned subsample);
 };
+
+// The library hands mistakes to its sink and goes on, as libvmaf does. A job must not.
+void throw_if_error(const Diagnostic& diagnostic);
+
+// What `{name}` stands for: the file's name without its folder and extension, and any variant's id.
+std::string rendition_name(const std::string& path);
 
 }  // namespace lockstep::job

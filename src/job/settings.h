@@ -22,10 +22,11 @@ namespace lockstep::job {
 constexpr std::string_view kAutomaticModel = "auto";
 
 struct ModelRequest {
-  std::string version;  // wins over the path
+  std::string version;  // empty if it is a file
   std::string path;
   ModelSettings settings;
   std::map<std::string, OptionMap, std::less<>> overloads;  // by metric
+  bool is_default = false;  // nobody has named a model, so HDR video gets another
 
   // What the result line calls it.
   const std::string& label() const { return version.empty() ? path : version; }
@@ -53,13 +54,12 @@ struct Settings {
 
 // What a front end does for a job. All are called on the job's own calling thread, and may throw to end it.
 struct Hooks {
-  // Each message comes once.
-  WarningSink warn = ignore_warning;
-  WarningSink announce = ignore_warning;
+  // Gets each note and warning once. Errors are thrown.
+  WarningSink report = ignore_warning;
 
   // The device of the whole job. `feature_backend` is one that a feature's name asks for, or empty.
   std::function<DeviceHandle(std::string_view feature_backend, const Features&, const Format&,
-                             const Workload&)>
+                             const Workload&, const WarningSink&)>
       select_device = [](const auto&... /*ignored*/) { return nullptr; };
   std::function<DeviceHandle(std::string_view backend)> open_backend = [](std::string_view backend) {
     return open_device(backend);

@@ -11,12 +11,16 @@
 #include <string_view>
 #include <vector>
 
+#include "core/message.h"
 #include "core/options.h"
 #include "lockstep/format.h"
 #include "lockstep/score_table.h"
 #include "metrics/pass.h"
 
 namespace lockstep {
+
+// Which values of a score mean better quality. Some, such as motion, only describe the video.
+enum class Better { kHigher, kLower, kNeither };
 
 struct Output {
   // How the parity gate compares two values.
@@ -30,7 +34,14 @@ struct Output {
   std::string model_name;  // in models and the C API; empty if it is the log name
   Kind kind = Kind::kScore;
   bool takes_suffix = true;
+  Better better = Better::kHigher;
 };
+
+// Gives all of a metric's outputs one direction.
+inline std::vector<Output> with_direction(Better better, std::vector<Output> outputs) {
+  for (Output& output : outputs) output.better = better;
+  return outputs;
+}
 
 // When libvmaf first writes an output, which decides the order of a log's columns.
 enum class Written { kFirstFrame, kSecondFrame, kAtFlush };
@@ -77,7 +88,7 @@ class Planner {
  public:
   virtual ~Planner() = default;
   virtual const Format& format() const = 0;
-  virtual void warn(std::string_view message) = 0;
+  virtual void warn(Diagnostic diagnostic) = 0;
 
   // Throws unless the plane exists and has at least `side` samples each way.
   void require_size(int side, int plane = 0) const;

@@ -9,8 +9,7 @@ namespace lockstep::parity {
 
 Clip read_clip(const std::string& reference, const std::string& distorted, uint32_t frames) {
   const auto tell = [](std::string_view message) { fmt::print(stderr, "{}\n", message); };
-  input::Inputs inputs({.reference = reference, .distorted = {distorted}, .max_pairs = frames},
-                       {input::Voice{tell, tell}}, 0);
+  input::Inputs inputs({.reference = reference, .distorted = {distorted}, .max_pairs = frames}, {tell}, 0);
   inputs.match(0);
   input::PairReader reader(inputs, {input::Group{{0}}});
   Clip clip{distorted};

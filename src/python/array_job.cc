@@ -5,7 +5,7 @@
 
 #include "core/thread_pool.h"
 #include "core/usage_error.h"
-#include "frontend/rendition_paths.h"
+#include "job/files.h"
 #include "job/hdr.h"
 #include "job/job.h"
 #include "job/models.h"
@@ -16,13 +16,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// It keeps each message in `list`, and passes it on once.
-WarningSink recording(std::vector<std::string>& list, const WarningSink& out) {
-  return [&list, &out](std::string_view text) {
-    if (std::ranges::count(list, text) == 0) out(list.emplace_back(text));
-  };
-}
-
 }  // namespace
 
 ArrayJob::ArrayJob(job::Settings settings, const job::Hooks& hooks, std::span<const ArrayVideo> videos,
@@ -32,6 +25,7 @@ ArrayJob::ArrayJob(job::Settings settings, const job::Hooks& hooks, std::span<co
       reference_{.path = videos.front().name(),
                  .kind = input::Kind::kRaw,
                  .format = videos.front().format(),
+                 .colour = {.transfer = settings_.colours[0].transfer},
                  .frame_rate = frame_rate},
       renditions_(videos.size() - 1) {
   if (renditions_.empty()) fail_usage("there is no distorted video");
@@ -55,37 +49,38 @@ job::Rendition ArrayJob::describe(const job::Hooks& hooks, std::span<const Array
   job::Rendition rendition;
   rendition.video = reference_;
   rendition.format = format;
-  const WarningSink warn = recording(rendition.warnings, hooks.warn);
-  for (job::ModelRequest& request : settings_.models) {
-    if (request.version == job::kAutomaticModel)
-      request.version = job::choose_model(reference_, reference_, settings_.input,
-                                          recording(rendition.conversions, hooks.announce));
-    rendition.model_labels.push_back(request.label());
-  }
-  rendition.models = job::load_models(settings_.models, warn);
-  const Features features = job::gather_features(rendition.models, settings_.features, warn);
+  rendition.video.path = videos[1].name();
+  rendition.video.colour.transfer = settings_.colours[1].transfer;
+  const WarningSink report = [&](const Diagnostic& diagnostic) {
+    if (rendition.add(diagnostic)) hooks.report(diagnostic);
+  };
+  job::assign_models(rendition, settings_, job::load_models(settings_.models),
+                     std::array{reference_, rendition.video}, report);
+  rendition.features = job::gather_features(rendition.models, settings_.features);
+  const Features& features = rendition.features;
 
   std::optional<uint64_t> pairs;
   if (arrays_ == Arrays::kLasting) pairs = videos.front().frames() * renditions_.size();
   device_ = hooks.select_device(features.named_backend(), features, format,
-                                job::workload_of(settings_, format, pairs));
+                                job::workload_of(settings_, format, pairs), report);
 
   std::vector<ColourSpace> colours;
   if (features.conversion_target()) {
-    rendition.video.path = videos[1].name();
     const auto [of_reference, of_others] = job::source_colours(settings_, reference_, rendition.video, {});
     colours.assign(videos.size(), of_others);
     colours.front() = of_reference;
+  } else {
+    job::check_sdr_models(settings_, reference_, rendition, report);
   }
-  rendition.plan.emplace(features, format,
-                         PlanSettings{.device = device_,
-                                      .distorted = static_cast<int>(renditions_.size()),
-                                      .subsample = settings_.subsample,
-                                      .cpumask = settings_.cpumask,
-                                      .warn = warn,
-                                      .colours = colours,
-                                      .open_backend = hooks.open_backend});
-  rendition.placements = rendition.plan->placements();
+  const Plan plan(features, format,
+                  PlanSettings{.device = device_,
+                               .distorted = static_cast<int>(renditions_.size()),
+                               .subsample = settings_.subsample,
+                               .cpumask = settings_.cpumask,
+                               .warn = report,
+                               .colours = colours,
+                               .open_backend = hooks.open_backend});
+  job::assign_plan(rendition, plan, settings_, report);
   return rendition;
 }
 
@@ -160,7 +155,7 @@ Run ArrayJob::finish() {
   }
   Run run(reference_, renditions_, settings_.subsample,
           std::chrono::duration<double>(Clock::now() - start_).count());
-  run.protect(frontend::files_read(settings_));
+  run.protect(job::model_files(settings_));
   return run;
 }
 

@@ -6,7 +6,10 @@
 #include "chunk/files.h"
 #include "chunk/recorder.h"
 #include "frontend/command_line.h"
+#include "input/variants.h"
+#include "job/files.h"
 #include "job/models.h"
+#include "playlist/playlist.h"
 #include "python/bindings.h"
 #include "python/run.h"
 
@@ -37,13 +40,20 @@ job::Observer interruptible() {
 // Gives the paths of the model files.
 nb::list check_options(const nb::list& words) {
   const frontend::Arguments arguments = frontend::parse_options(each_from_python(words));
-  job::gather_features(job::load_models(arguments.models, ignore_warning), arguments.features,
-                       ignore_warning);
-  nb::list files;
-  for (const job::ModelRequest& model : arguments.models) {
-    if (model.version.empty()) files.append(to_python(model.path));
-  }
-  return files;
+  job::gather_features(job::load_models(arguments.models), arguments.features);
+  return to_list(job::model_files(arguments));
+}
+
+// The distorted videos that these stand for, once master playlists are expanded.
+nb::list list_renditions(const nb::list& words, nb::handle reference, const nb::list& distorted) {
+  return to_list(input::expand_variants(arguments_for(words, reference, distorted).input).distorted);
+}
+
+// The files that reading these videos opens.
+nb::list list_files(const nb::list& words, nb::handle reference, const nb::list& distorted) {
+  frontend::Arguments arguments = arguments_for(words, reference, distorted);
+  arguments.models.clear();
+  return to_list(job::files_read(arguments));
 }
 
 Run score_files(const nb::list& words, nb::handle reference, const nb::list& distorted) {
@@ -52,16 +62,13 @@ Run score_files(const nb::list& words, nb::handle reference, const nb::list& dis
   const Released released;
   job::Job job(arguments, hooks);
   const job::Outcome outcome = job.run(interruptible());
-  for (const job::Rendition& rendition : job.renditions()) {
-    if (!rendition.ended_early.empty()) hooks.warn(rendition.ended_early);
-  }
   return {job, outcome.seconds};
 }
 
 uint32_t count_frames(const nb::list& words, nb::handle reference, const nb::list& distorted) {
   const frontend::Arguments arguments = arguments_for(words, reference, distorted);
   const Released released;
-  return chunk::count_frames(arguments.input);
+  return chunk::count_frames(arguments);
 }
 
 nb::list divide(const nb::list& words, nb::handle reference, const nb::list& distorted, uint32_t frames) {
@@ -69,7 +76,7 @@ nb::list divide(const nb::list& words, nb::handle reference, const nb::list& dis
   std::vector<chunk::Range> ranges;
   {
     const Released released;
-    ranges = chunk::divide(arguments.input, frames);
+    ranges = chunk::divide(arguments, frames);
   }
   nb::list pairs;
   for (const chunk::Range& range : ranges) pairs.append(nb::make_tuple(range.first, range.end));
@@ -84,11 +91,7 @@ nb::bytes score_chunk(const nb::list& words, nb::handle reference, const nb::lis
   std::string encoded;
   {
     const Released released;
-    const chunk::Chunk chunk = chunk::Recorder(arguments, frames, hooks).run(interruptible());
-    for (const chunk::Track& track : chunk.tracks) {
-      if (!track.ended_early.empty()) hooks.warn(track.ended_early);
-    }
-    encoded = chunk::encode(chunk);
+    encoded = chunk::encode(chunk::Recorder(arguments, frames, hooks).run(interruptible()));
   }
   return nb::bytes(encoded.data(), encoded.size());
 }
@@ -122,6 +125,12 @@ Run merge(const nb::list& chunks) {
 
 void bind_files(nb::module_& module) {
   module.def("check_options", check_options);
+  module.def("playlist_root", [](const nb::list& words) {
+    return to_python(frontend::parse_options(each_from_python(words)).input.playlist_root);
+  });
+  module.def("is_url", [](nb::handle name) { return playlist::is_url(from_python(name)); });
+  module.def("list_renditions", list_renditions);
+  module.def("list_files", list_files);
   module.def("score_files", score_files);
   module.def("count_frames", count_frames);
   module.def("divide", divide);

@@ -8,12 +8,6 @@ namespace {
 
 nb::bytes to_bytes(std::span<const double> values) { return nb::bytes(values.data(), values.size_bytes()); }
 
-nb::list to_list(std::span<const std::string> texts) {
-  nb::list list;
-  for (const std::string& text : texts) list.append(to_python(text));
-  return list;
-}
-
 nb::dict frames_of(const results::Results& results, const job::Rendition& rendition) {
   nb::dict frames;
   for (const Column& column : rendition.table.columns()) {
@@ -46,8 +40,8 @@ nb::dict describe(const results::Results& results, const job::Rendition& renditi
   nb::dict backends;
   for (const Placement& place : rendition.placements)
     backends[to_python(place.metric)] = to_python(place.backend);
-  nb::list warnings = to_list(rendition.warnings);
-  if (!rendition.ended_early.empty()) warnings.append(to_python(rendition.ended_early));
+  nb::list diagnostics;
+  for (const Diagnostic& diagnostic : rendition.diagnostics) diagnostics.append(to_python(diagnostic));
 
   nb::dict facts;
   facts["name"] = to_python(results::distinct_name(results.renditions, rendition));
@@ -58,11 +52,12 @@ nb::dict describe(const results::Results& results, const job::Rendition& renditi
   facts["aggregates"] = aggregates;
   facts["models"] = models;
   facts["backends"] = backends;
-  facts["warnings"] = warnings;
-  facts["notes"] = to_list(rendition.conversions);
-  facts["width"] = rendition.format.width;
-  facts["height"] = rendition.format.height;
-  facts["bitdepth"] = rendition.format.depth;
+  facts["diagnostics"] = diagnostics;
+  facts["warnings"] = to_list(rendition.messages(Severity::kWarning));
+  facts["notes"] = to_list(rendition.messages(Severity::kNote));
+  facts["width"] = rendition.measured.width;
+  facts["height"] = rendition.measured.height;
+  facts["bitdepth"] = rendition.measured.depth;
   facts["bitrate"] = rendition.bitrate ? nb::cast(*rendition.bitrate) : nb::none();
   facts["seconds"] = results.seconds;
   facts["length"] = rendition.frames;

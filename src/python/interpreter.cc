@@ -6,23 +6,31 @@
 #include <map>
 #include <mutex>
 
-#include "core/fail.h"
 #include "core/usage_error.h"
 #include "frontend/devices.h"
+#include "frontend/strictness.h"
 
 namespace lockstep::python {
 namespace {
 
 nb::object from_errors(const char* name) { return nb::module_::import_("lockstep_vmaf.errors").attr(name); }
 
-void set_error(const char* type, const char* message, std::errc code) {
-  const nb::object error = from_errors(type)(to_python(message), static_cast<int>(code));
-  PyErr_SetObject(error.type().ptr(), error.ptr());
+nb::dict fields_of(const Diagnostic& diagnostic) {
+  nb::dict fields;
+  for (const auto& [name, value] : diagnostic.fields) {
+    const std::string* text = std::get_if<std::string>(&value);
+    const int64_t* whole = std::get_if<int64_t>(&value);
+    fields[name.c_str()] = text != nullptr    ? nb::object(to_python(*text))
+                           : whole != nullptr ? nb::cast(*whole)
+                                              : nb::cast(std::get<double>(value));
+  }
+  return fields;
 }
 
-void tell(const char* function, std::string_view text) {
-  const nb::gil_scoped_acquire gil;
-  from_errors(function)(to_python(text));
+void set_error(const char* type, const Diagnostic& diagnostic, std::errc code) {
+  const nb::object error = from_errors(type)(to_python(diagnostic.message), static_cast<int>(code),
+                                             to_python(diagnostic.code), fields_of(diagnostic));
+  PyErr_SetObject(error.type().ptr(), error.ptr());
 }
 
 // While Python exits, it ends a daemon thread that asks for the GIL by unwinding its stack, which would abort
@@ -65,28 +73,38 @@ nb::str to_python(std::string_view text) {
   return nb::steal<nb::str>(decoded);
 }
 
+nb::list to_list(std::span<const std::string> texts) {
+  nb::list list;
+  for (const std::string& text : texts) list.append(to_python(text));
+  return list;
+}
+
+nb::object to_python(const Diagnostic& diagnostic) {
+  return from_errors("Diagnostic")(to_python(name_of(diagnostic.severity)), to_python(diagnostic.code),
+                                   fields_of(diagnostic), to_python(diagnostic.message));
+}
+
 void translate_errors() {
   nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
     try {
       std::rethrow_exception(thrown);
     } catch (const UsageError& error) {
-      set_error("UsageError", error.what(), std::errc::invalid_argument);
+      set_error("UsageError", error.diagnostic(), std::errc::invalid_argument);
     } catch (const Error& error) {
-      set_error("Error", error.what(), error.code());
+      set_error("Error", error.diagnostic(), error.code());
     } catch (const std::system_error& error) {
-      set_error("Error", error.what(), static_cast<std::errc>(error.code().value()));
+      set_error("Error", {.message = error.what()}, static_cast<std::errc>(error.code().value()));
     }
   });
 }
 
 job::Hooks hooks_for(const frontend::Arguments& arguments) {
-  const WarningSink warn = [strict = arguments.strict](std::string_view text) {
-    if (strict) fail("{} [--strict]", text);
-    tell("warn", text);
-  };
-  for (const std::string& warning : arguments.warnings) warn(warning);
   job::Hooks hooks =
-      frontend::hooks_for(arguments.device, warn, [](std::string_view text) { tell("note", text); });
+      frontend::hooks_for(arguments.device, [strict = arguments.strict](const Diagnostic& diagnostic) {
+        if (strict) frontend::throw_if_warning(diagnostic);
+        const nb::gil_scoped_acquire gil;
+        from_errors("report")(to_python(diagnostic));
+      });
   hooks.select_device = [select = hooks.select_device](const auto&... needs) {
     return kept_open(select(needs...));
   };

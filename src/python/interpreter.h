@@ -4,6 +4,7 @@
 #include <nanobind/nanobind.h>
 
 #include <chrono>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,10 @@ namespace nb = nanobind;
 std::string from_python(nb::handle text_or_path);
 std::vector<std::string> each_from_python(const nb::list& texts);
 nb::str to_python(std::string_view text);
+nb::list to_list(std::span<const std::string> texts);
+
+// A lockstep_vmaf.Diagnostic.
+nb::object to_python(const Diagnostic& diagnostic);
 
 // Makes our exceptions those of lockstep_vmaf.errors.
 void translate_errors();

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "frontend/log_file.h"
-#include "frontend/rendition_paths.h"
 #include "frontend/score_log.h"
 #include "input/byte_source.h"
+#include "job/files.h"
 #include "results/summary.h"
 
 namespace lockstep::python {
@@ -21,16 +21,25 @@ void make_absolute(std::string& path) {
   if (!path.empty() && !input::names_standard_input(path)) path = fs::absolute(path);
 }
 
-auto sizes_and_times(const job::Settings& settings) {
+bool can_reopen(const input::SourceInfo& video) {
+  return video.seekable && !input::names_standard_input(video.path);
+}
+
+auto sizes_and_times(const std::vector<std::string>& paths) {
   std::vector<std::pair<uintmax_t, fs::file_time_type>> stamps;
   std::error_code missing;
-  for (const std::string& path : frontend::files_read(settings))
+  for (const std::string& path : paths)
     stamps.emplace_back(fs::file_size(path, missing), fs::last_write_time(path, missing));
   return stamps;
 }
 
-// Opens the files again, unless one has changed.
-results::FrameFetcher fetcher_for(job::Settings settings) {
+// Opens the files again, unless one has changed or is a pipe.
+results::FrameFetcher fetcher_for(const job::Job& job, const std::vector<std::string>& files) {
+  std::vector<bool> readable;
+  for (const job::Rendition& rendition : job.renditions())
+    readable.push_back(can_reopen(job.reference()) && can_reopen(rendition.video));
+  job::Settings settings = job.settings();
+  make_absolute(settings.input.playlist_root);
   make_absolute(settings.input.reference);
   std::ranges::for_each(settings.input.distorted, make_absolute);
   settings.input.hardware_decoding = input::HardwareDecoding::kOff;
@@ -40,15 +49,11 @@ results::FrameFetcher fetcher_for(job::Settings settings) {
     make_absolute(model.path);
     model.overloads.clear();
   }
-  return [settings, stamps = sizes_and_times(settings)](size_t rendition, std::span<const uint32_t> frames,
-                                                        const job::PairVisitor& visit) {
+  return [settings, readable, files, stamps = sizes_and_times(files)](
+             size_t rendition, std::span<const uint32_t> frames, const job::PairVisitor& visit) {
     job::Settings alone = settings;
     alone.input.distorted = {settings.input.distorted.at(rendition)};
-    const auto is_file = [](const std::string& path) {
-      return !input::names_standard_input(path) && fs::is_regular_file(path);
-    };
-    if (sizes_and_times(settings) == stamps && is_file(alone.input.reference) &&
-        is_file(alone.input.distorted.front()))
+    if (readable.at(rendition) && sizes_and_times(files) == stamps)
       job::Job(std::move(alone)).fetch(0, frames, visit);
   };
 }
@@ -63,8 +68,8 @@ Run::Run(input::SourceInfo reference, std::span<const job::Rendition> renditions
 
 Run::Run(const job::Job& job, double seconds)
     : Run(job.reference(), job.renditions(), job.settings().subsample, seconds) {
-  protect(frontend::files_read(job.settings()));
-  fetch_ = fetcher_for(job.settings());
+  protect(job::files_read(job.settings()));
+  fetch_ = fetcher_for(job, protected_);
 }
 
 Run::Run(std::vector<chunk::Part> parts) {

@@ -10,6 +10,17 @@
 namespace lockstep::results {
 namespace {
 
+constexpr Message kUnknownScore{Severity::kError, "unknown_score",
+                                R"(there is no score "{score}"; the nearest is {nearest})"};
+constexpr Message kNoScores{Severity::kError, "unknown_score",
+                            R"(there is no score "{score}", since nothing is computed)"};
+constexpr Message kUnnamedScore{Severity::kError, "unknown_score",
+                                "without a model a limit must name its score, as in psnr_y:{limit}"};
+constexpr Message kLimitOnGoodSide{
+    Severity::kError, "limit_on_good_side",
+    "--fail_{side} would fail good videos and pass bad ones, since a {better} {score} is better; give "
+    "--fail_{other_side}. To catch frames that are too good to be true, limit {score}:{extreme}={limit}"};
+
 constexpr size_t kWorstMoments = 5;
 constexpr double kUsualFrameRate = 25;
 
@@ -21,10 +32,27 @@ double frames_per_second(const job::Rendition& rendition) {
 
 const Column& require_column(const ScoreTable& table, std::string_view name) {
   if (const Column* column = table.find(name)) return *column;
-  if (table.columns().empty()) fail("there is no score \"{}\", since nothing is computed", name);
+  if (table.columns().empty()) fail(kNoScores, name);
   std::vector<std::string_view> names;
   for (const Column& column : table.columns()) names.emplace_back(column.log_name());
-  fail("there is no score \"{}\"; the nearest is {}", name, nearest_name(name, names));
+  fail(kUnknownScore, name, nearest_name(name, names));
+}
+
+// Any column that no metric writes is a model's.
+Better direction_of(const std::string& score, const Plan& plan) {
+  for (const auto& column : plan.steps().columns) {
+    if (column.names.name == score || column.names.log_name == score) return column.better;
+  }
+  return score.ends_with("_stddev") ? Better::kNeither : Better::kHigher;
+}
+
+// A limit on the best frame is a check against a copy of the reference, and nobody types it by mistake.
+void check_side(const Threshold& threshold, const std::string& score, Better better) {
+  const bool above = threshold.fails == Threshold::Side::kAbove;
+  const std::string_view extreme = above ? "max" : "min";
+  if (better != (above ? Better::kHigher : Better::kLower) || threshold.statistic == extreme) return;
+  fail(kLimitOnGoodSide, threshold.side_name(), above ? "higher" : "lower", score, above ? "below" : "above",
+       extreme, threshold.limit);
 }
 
 }  // namespace
@@ -38,11 +66,10 @@ void check_thresholds(std::span<const Threshold> thresholds, const job::Renditio
     for (const std::string& name : columns_of(model)) planned.column(name);
   }
   for (const Threshold& threshold : thresholds) {
-    if (!threshold.score.empty()) {
-      require_column(planned, threshold.score);
-    } else if (models.empty()) {
-      fail("without a model a limit must name its score, as in psnr_y:{}", threshold.limit);
-    }
+    if (threshold.score.empty() && models.empty()) fail(kUnnamedScore, threshold.limit);
+    const std::string& score = threshold.score.empty() ? models.front().name() : threshold.score;
+    require_column(planned, score);
+    check_side(threshold, score, direction_of(score, *rendition.plan));
   }
 }
 
@@ -90,7 +117,7 @@ std::vector<Verdict> Results::verdicts(const job::Rendition& rendition) const {
   for (Threshold threshold : thresholds) {
     if (threshold.score.empty()) threshold.score = main_score();
     const double value = distribution(rendition, threshold.score).statistic(threshold.statistic);
-    verdicts.push_back({std::move(threshold), value});
+    verdicts.push_back({std::move(threshold), value, shortest || !rendition.ends_early()});
   }
   return verdicts;
 }

@@ -27,7 +27,7 @@ struct Results {
   unsigned subsample = 1;
   double seconds = 0;  // spent on scoring
   std::span<const Threshold> thresholds;
-  std::span<const std::string> warnings;  // of the front end; they may repeat the renditions' own
+  bool shortest = false;  // the user has allowed a video to end early
 
   // The column that leads every report: the first model's, else the first that has scores, else empty.
   std::string main_score() const;
@@ -48,7 +48,8 @@ struct Results {
   std::vector<const Column*> whole_columns(const job::Rendition& rendition) const;
 };
 
-// Before a job runs: throws unless the rendition will have each score that a threshold names.
+// Before a job runs: throws unless the rendition will have each score that a threshold names, and the
+// threshold guards its bad side.
 void check_thresholds(std::span<const Threshold> thresholds, const job::Rendition& rendition, bool predict);
 
 // The rendition's own name, or its path if another has that name too.

@@ -44,14 +44,28 @@ Json describe(const Distribution& distribution) {
   return json;
 }
 
+Json describe(const Diagnostic& diagnostic) {
+  Json fields = Json::object();
+  for (const auto& [name, value] : diagnostic.fields)
+    fields[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  return {{"severity", name_of(diagnostic.severity)},
+          {"code", diagnostic.code},
+          {"fields", fields},
+          {"message", diagnostic.message}};
+}
+
 Json describe(const Results& results, const job::Rendition& rendition) {
   Json json{{"name", distinct_name(results.renditions, rendition)}};
   json.update(describe(rendition.video));
   json["bitrate"] = or_null(rendition.bitrate);
   json["frames"] = rendition.frames;
   json["scored_frames"] = (rendition.frames - 1) / results.range(rendition).step() + 1;
-  json["scored_format"] = describe(rendition.format);
-  json["conversions"] = rendition.conversions;
+  json["scored_format"] = describe(rendition.measured);
+  json["ends_early"] = rendition.ends_early();
+  json["conversions"] = rendition.messages(Severity::kNote);
+  json["diagnostics"] = Json::array();
+  for (const Diagnostic& diagnostic : rendition.diagnostics)
+    json["diagnostics"].push_back(describe(diagnostic));
 
   json["scores"] = Json::object();
   for (const Column* column : results.whole_columns(rendition)) {
@@ -69,6 +83,7 @@ Json describe(const Results& results, const job::Rendition& rendition) {
     json["thresholds"].push_back({{"score", verdict.threshold.score},
                                   {"statistic", verdict.threshold.statistic},
                                   {"limit", verdict.threshold.limit},
+                                  {"fails", verdict.threshold.side_name()},
                                   {"value", verdict.value},
                                   {"passed", verdict.passed()}});
   }
@@ -94,13 +109,12 @@ std::string summary_json(const Results& results) {
   for (size_t i = 0; i < first.summaries.size(); ++i) {
     json["models"].push_back({{"name", first.models[i].name()}, {"source", first.model_labels[i]}});
   }
-  for (const std::string& warning : results.warnings) add_once(json["warnings"], warning);
   for (const job::Rendition& rendition : results.renditions) {
     for (const Placement& place : rendition.placements) {
       add_once(json["devices"], {{"metric", place.metric}, {"backend", place.backend}, {"unit", place.unit}});
     }
-    for (const std::string& warning : rendition.warnings) add_once(json["warnings"], warning);
-    if (!rendition.ended_early.empty()) add_once(json["warnings"], rendition.ended_early);
+    for (const std::string& warning : rendition.messages(Severity::kWarning))
+      add_once(json["warnings"], warning);
     json["renditions"].push_back(describe(results, rendition));
   }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

@@ -99,12 +99,18 @@ std::string summary_text(const Results& results) {
 std::vector<std::string> missed_thresholds(const Results& results) {
   std::vector<std::string> lines;
   for (const job::Rendition& rendition : results.renditions) {
-    for (const Verdict& verdict : results.verdicts(rendition)) {
-      if (verdict.passed()) continue;
+    const std::vector<Verdict> verdicts = results.verdicts(rendition);
+    if (!verdicts.empty() && !verdicts.front().complete) {
+      lines.push_back(
+          fmt::format("{:?}: a video ends early, so only {} frames were compared; --shortest accepts that",
+                      rendition.video.path, rendition.frames));
+    }
+    for (const Verdict& verdict : verdicts) {
+      if (verdict.within_limit()) continue;
       // Every digit, or a near miss would read as "93.00, below 93".
-      lines.push_back(fmt::format("{:?}: the {} of {} is {}, below {}", rendition.video.path,
+      lines.push_back(fmt::format("{:?}: the {} of {} is {}, {} {}", rendition.video.path,
                                   verdict.threshold.statistic, printable(verdict.threshold.score),
-                                  verdict.value, verdict.threshold.limit));
+                                  verdict.value, verdict.threshold.side_name(), verdict.threshold.limit));
     }
   }
   return lines;

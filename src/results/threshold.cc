@@ -11,8 +11,8 @@
 
 namespace lockstep::results {
 
-Threshold Threshold::parse(std::string_view text) {
-  Threshold threshold;
+Threshold Threshold::parse(std::string_view text, Side fails) {
+  Threshold threshold{.fails = fails};
   if (const size_t colon = text.rfind(':'); colon != std::string_view::npos) {
     threshold.score = trimmed(text.substr(0, colon));
     text.remove_prefix(colon + 1);

@@ -155,17 +155,18 @@ TEST(Chunks, FramesAreCountedWhateverTheFileSizeSuggests) {
     return folder.write(name, bytes);
   };
   const std::string long_marker = fmt::format("FRAME X{:0>90}\n", "");
-  input::InputSettings settings{.reference = video("ref", 100, long_marker),
-                                .distorted = {video("short", 40, "FRAME\n"), video("long", 70, long_marker)}};
+  job::Settings settings{
+      .input = {.reference = video("ref", 100, long_marker),
+                .distorted = {video("short", 40, "FRAME\n"), video("long", 70, long_marker)}}};
   EXPECT_EQ(count_frames(settings), 70);
-  settings.skip_distorted = 5;
+  settings.input.skip_distorted = 5;
   EXPECT_EQ(count_frames(settings), 65);
-  settings.max_pairs = 50;
+  settings.input.max_pairs = 50;
   EXPECT_EQ(count_frames(settings), 50);
 }
 
 TEST(Chunks, AClipIsDividedEvenlyUnlessItCannotBeSought) {
-  input::InputSettings settings = any_job().input;
+  job::Settings settings = any_job();
   const auto ranges = [&](uint32_t frames) {
     std::string text;
     for (const Range& range : divide(settings, frames))
@@ -178,7 +179,7 @@ TEST(Chunks, AClipIsDividedEvenlyUnlessItCannotBeSought) {
   EXPECT_EQ(ranges(6), "0: ");
   EXPECT_EQ(ranges(UINT32_MAX), "0: ");
   EXPECT_THAT(error_of([&] { ranges(0); }), HasSubstr("at least one frame"));
-  settings.align = true;
+  settings.input.align = true;
   EXPECT_EQ(ranges(3), "0: ");
 }
 
@@ -195,22 +196,22 @@ TEST(Chunks, AnyDamageIsFound) {
   }
 }
 
-TEST(Chunks, OtherVersionsAreRefused) {
+TEST(Chunks, LaterFormatsAreRefused) {
   const auto error_decoding = [](const std::string& start) {
     return error_of([&] { decode(start + digest_of(start), "part"); });
   };
-  EXPECT_THAT(error_decoding("lockstep chunk 3\n"),
+  EXPECT_THAT(error_decoding("lockstep chunk 4\n"),
               HasSubstr("\"part\" has another version of the chunk format"));
   EXPECT_THAT(error_decoding("lockstep chunk 2\n\xA0"), HasSubstr("\"part\" is no valid chunk"));
   EXPECT_THAT(error_decoding("lockstep chunk 2\n" + std::string(1 << 20, '\x81')), HasSubstr("64 levels"));
 
   Part part = part_of(any_job(), {});
+  part.chunk.program = "another release";
+  EXPECT_EQ(Merge({part}).renditions().front().frames, part.chunk.tracks[0].frames);
   part.chunk.tracks[0].sums.pop_back();
   EXPECT_THAT(error_of([&] { Merge merge({part}); }), HasSubstr("\"part0\" was made by another build"));
   part.chunk.tracks[0].recipe.features[0].metric = "future";
   EXPECT_THAT(error_of([&] { Merge merge({part}); }), HasSubstr("\"part0\" cannot be merged by this build"));
-  part.chunk.program = "0.0";
-  EXPECT_THAT(error_of([&] { Merge merge({part}); }), HasSubstr("\"part0\" was made by version 0.0"));
 }
 
 }  // namespace

@@ -23,8 +23,8 @@ class Log : public CommandTest {
   }
 };
 
-TEST_F(Log, TheFlagChoosesTheFormatAndTheNameDoesNot) {
-  ASSERT_EQ(shell(kVmaf + "-o log.json"), 0) << err;
+TEST_F(Log, TheFlagChoosesTheFormatOverTheName) {
+  ASSERT_EQ(shell(kVmaf + "--xml -o log.json"), 0) << err;
   EXPECT_THAT(folder.read("log.json"), HasSubstr("<params qualityWidth=\"32\" qualityHeight=\"32\" />"));
   ASSERT_EQ(shell(kVmaf + "--sub -o log.json"), 0);
   EXPECT_THAT(folder.read("log.json"), StartsWith("{0}{1}frame: 0|psnr_y: 48.130804|"));

@@ -61,7 +61,7 @@ TEST_F(OptionsTest, NumbersKeepSixDigits) {
 
 TEST_F(OptionsTest, AFractionOfAWholeNumberIsDroppedWithAWarning) {
   EXPECT_EQ(read({{"toy_size", "2.9"}}).size, 2);
-  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("2.9 counts as 2")));
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("whole number, not 2.9")));
 }
 
 TEST_F(OptionsTest, BadValuesNameTheOptionAndItsRange) {
@@ -73,7 +73,7 @@ TEST_F(OptionsTest, BadValuesNameTheOptionAndItsRange) {
         ThrowsMessage<Error>(HasSubstr("toy_gain_limit must be 1 to 100")))
         << value;
   }
-  EXPECT_THAT([&] { parse({{"sk", "yes"}}); }, ThrowsMessage<Error>(HasSubstr("true or false")));
+  EXPECT_THAT([&] { parse({{"sk", "maybe"}}); }, ThrowsMessage<Error>(HasSubstr("true or false")));
   EXPECT_THAT([&] { parse({{"m", "mid"}}); }, ThrowsMessage<Error>(HasSubstr("one of near, far")));
 }
 

@@ -1,8 +1,10 @@
 """Files that are cut, damaged or no video at all."""
 
+import json
+import subprocess
 import unittest
 
-from videos import FRAMES, H264, VideoTest
+from videos import FRAMES, H264, HEVC, LOSSLESS, VideoTest
 
 
 class Damage(VideoTest):
@@ -37,7 +39,7 @@ class Damage(VideoTest):
                 self.refused(f"-r ref.mp4 -d cut-{name} --shortest", f'"cut-{name}", frame ', "cut short")
                 self.identical(f"-r ref.mp4 -d cut-{name} --frame_cnt 5", 5)
         self.cut("ref.mp4", "headless.mp4")
-        self.refused("-r ref.mp4 -d headless.mp4", "moov atom not found")
+        self.refused("-r ref.mp4 -d headless.mp4", "[header_cut_short]")
 
     def test_a_recording_may_start_between_key_frames(self) -> None:
         self.ffmpeg("ref.y4m", f"{H264} -g 10 -bf 0 -sc_threshold 0 whole.ts")
@@ -59,42 +61,84 @@ class Damage(VideoTest):
         self.refused("-r ref.mp4 -d dis.mp4 --hwdec on", "needs the cuda back end")
         self.score("-r ref.mp4 -d dis.mp4 --hwdec off")
 
+    def packets(self, name):
+        """The place and size of each video packet."""
+        probe = ["ffprobe", "-v", "error", "-select_streams", "v", "-show_entries", "packet=pos,size", "-of", "json", name]
+        listed = json.loads(subprocess.check_output(probe, cwd=self.folder))["packets"]
+        return [(int(packet["pos"]), int(packet["size"])) for packet in listed]
 
-class Playlists(VideoTest):
-    """Each has four segments of 10 frames."""
+    def overwrite(self, name, result, at, data):
+        sound = (self.folder / name).read_bytes()
+        (self.folder / result).write_bytes(sound[:at] + data + sound[at + len(data) :])
 
-    KINDS = (
-        ("ts.m3u8", "-hls_time 0.4 -hls_list_size 0", "ts{}.ts", 0),
-        ("mp4.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_segment_type fmp4", "mp4{}.m4s", 0),
-        ("listed.mpd", "-seg_duration 0.4 -media_seg_name listed$Number$.m4s", "listed{}.m4s", 1),
-        ("counted.mpd", "-seg_duration 0.4 -use_timeline 0 -media_seg_name counted$Number$.m4s", "counted{}.m4s", 1),
-    )
+    def test_a_hole_of_zeros_in_any_picture(self):
+        self.ffmpeg("ref.y4m", f"{H264} -crf 10 avc.mp4", f"{HEVC} hevc.mp4", f"{HEVC} hevc.mkv", f"{HEVC} bare.hevc")
+        for name in ["avc.mp4", "hevc.mp4", "hevc.mkv", "bare.hevc"]:
+            packets = self.packets(name)
+            for number in [1, 2, 17, FRAMES - 1]:
+                place, size = packets[number]
+                with self.subTest(f"{name} {number}"):
+                    self.overwrite(name, f"hole-{name}", place + size // 2, bytes(4) + b"\xee")
+                    self.refused(f"-r {name} -d hole-{name}", "[damaged_frame]")
+        place, size = self.packets("hevc.mp4")[30]
+        self.overwrite("hevc.mp4", "end.mp4", place + size - 2, bytes(2))
+        self.refused("-r hevc.mp4 -d end.mp4", "[damaged_frame]")
 
-    def setUp(self) -> None:
-        self.ffmpeg("-r 25 -i ref.y4m", f"{H264} -g 10 -sc_threshold 0 whole.mp4")
-        for name, options, _, _ in self.KINDS:
-            self.ffmpeg("whole.mp4", f"-c copy {options} {name}")
+    def test_slices_that_a_phone_has_padded_are_sound(self):
+        self.ffmpeg("ref.y4m", f"{H264} -bf 0 -movflags frag_every_frame+empty_moov+default_base_moof plain.mp4")
+        padded, rest = b"", (self.folder / "plain.mp4").read_bytes()
+        while rest and rest[4:8] != b"mfra":
+            size = int.from_bytes(rest[:4], "big")
+            box, rest = rest[:size], rest[size:]
+            if box[4:8] == b"moof":  # Its one sample, and the last NAL unit of that, grow by five zeros.
+                size = int.from_bytes(rest[:4], "big")
+                sample, rest = rest[8:size], rest[size:]
+                last = 0
+                while (end := last + 4 + int.from_bytes(sample[last : last + 4], "big")) < len(sample):
+                    last = end
+                longer = sample[:last] + (len(sample) - last + 1).to_bytes(4, "big") + sample[last + 4 :] + bytes(5)
+                at = box.index(len(sample).to_bytes(4, "big"), box.index(b"tfhd") + 12)
+                box = box[:at] + len(longer).to_bytes(4, "big") + box[at + 4 :] + (size + 5).to_bytes(4, "big") + b"mdat" + longer
+            padded += box
+        (self.folder / "padded.mp4").write_bytes(padded)
+        self.identical("-r plain.mp4 -d padded.mp4", FRAMES)
 
-    def test_sound_ones_give_all_frames(self) -> None:
-        for name, *_ in self.KINDS:
-            with self.subTest(name):
-                self.identical(f"-r whole.mp4 -d {name}", FRAMES)
+    def test_a_transport_stream_that_has_lost_bytes(self):
+        self.ffmpeg("ref.y4m", f"{HEVC} whole.ts", f"{HEVC} whole.m2ts")
+        for name, stride in [("whole.ts", 188), ("whole.m2ts", 192)]:
+            self.identical(f"-r {name} -d {name}", FRAMES)
+            sound = (self.folder / name).read_bytes()
+            starts = [place for place, _ in self.packets(name)]
+            losses = [(starts[n] + stride, stride) for n in (0, 9, 25)] + [(starts[12], 3 * stride), (starts[30] + 50, 7)]
+            for at, count in [*losses, (starts[-1] + 100, len(sound))]:
+                with self.subTest(f"{name} {at}"):
+                    (self.folder / f"lossy-{name}").write_bytes(sound[:at] + sound[at + count :])
+                    self.refused(f"-r {name} -d lossy-{name} --shortest", f"lossy-{name}", "damaged or cut short")
+                    self.refused(f"-r {name} -d - --shortest --pair order", "damaged or cut short", stdin=f"lossy-{name}")
 
-    def test_a_missing_segment_is_an_error(self) -> None:
-        for name, _, segment, first in self.KINDS:
-            for lost in [2, 0]:
-                with self.subTest(f"{name} {lost}"):
-                    (self.folder / segment.format(first + lost)).unlink()
-                    self.refused(f"-r whole.mp4 -d {name} --shortest", f'"{name}", frame ', "damaged or cut short")
-        self.refused("-r whole.mp4 -d listed.mpd", "a segment that the playlist names")
+    def test_damage_in_a_skipped_frame_counts_until_the_next_key_frame(self):
+        self.ffmpeg("ref.y4m", f"{H264} -crf 10 -bf 0 -g 20 -sc_threshold 0 two.mp4")
+        place, size = self.packets("two.mp4")[3]
+        self.overwrite("two.mp4", "early.mp4", place + size // 2, bytes(8))
+        self.refused("-r two.mp4 -d early.mp4 --frame_skip_ref 9 --frame_skip_dist 9", "[damaged_frame]")
+        self.identical("-r two.mp4 -d early.mp4 --frame_skip_ref 20 --frame_skip_dist 20", FRAMES - 20)
 
-    def test_live_ones_are_refused(self) -> None:
-        live = 'type="dynamic" availabilityStartTime="2020-01-01T00:00:00Z"'
-        for name, *_ in self.KINDS:
-            with self.subTest(name):
-                path = self.folder / name
-                path.write_text(path.read_text().replace("#EXT-X-ENDLIST", "").replace('type="static"', live))
-                self.refused(f"-r whole.mp4 -d {name}", "live or unfinished playlist")
+    def test_a_header_that_is_cut_short(self):
+        self.ffmpeg("ref.mp4", "-c copy -movflags faststart front.mp4", "-c copy front.mkv")
+        for name, length in [("front.mp4", 40), ("front.mp4", 300), ("front.mkv", 100), ("front.mkv", 320), ("ref.y4m", 6)]:
+            with self.subTest(f"{name} {length}"):
+                (self.folder / f"stub-{name}").write_bytes((self.folder / name).read_bytes()[:length])
+                self.refused(f"-r ref.mp4 -d stub-{name}", f"stub-{name}", "[header_cut_short]")
+
+    def test_a_codec_without_a_decoder(self):
+        self.ffmpeg("ref.y4m", "-c:v mpeg4 -vtag DIVX known.avi")
+        (self.folder / "odd.avi").write_bytes((self.folder / "known.avi").read_bytes().replace(b"DIVX", b"Q9Z7"))
+        self.refused("-r ref.mp4 -d odd.avi", "Q9Z7", "[no_decoder]")
+
+    def test_a_count_excuses_no_short_file(self):
+        self.ffmpeg("ref.mp4", f"-frames 12 {LOSSLESS} twelve.mkv")
+        self.refused("-r ref.mp4 -d twelve.mkv --frame_cnt 13", "[lengths_differ]")
+        self.identical("-r ref.mp4 -d twelve.mkv --frame_cnt 12", 12)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ class Ladders(VideoTest):
 
     def test_each_rendition_needs_a_log_of_its_own(self) -> None:
         self.refused("-r ref.y4m -d ref.mp4 -d dis.mp4 -o log.csv", "{name}")
-        self.refused("-r dis.mp4 -d ref.mp4 -d ref.y4m -o {name}.csv", "would both be written")
+        self.refused("-r dis.mp4 -d ref.mp4 -d ./ref.mp4 -o {name}.csv", "[same_output]")
 
     def test_a_report_is_named_after_its_one_rendition(self) -> None:
         self.score("-r ref.y4m -d dis.mp4 --summary {name}.json --html {name}.html")

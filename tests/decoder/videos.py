@@ -11,6 +11,7 @@ from typing import ClassVar
 
 FRAMES = 40
 H264 = "-c:v libx264 -preset veryfast -crf 24"
+HEVC = "-c:v libx265 -preset ultrafast -crf 12 -x265-params log-level=none:pools=1"
 LOSSLESS = "-c:v ffv1"
 
 # PSNR changes with any sample of a pair, and motion with the order of the reference's frames.
@@ -88,6 +89,10 @@ class VideoTest(unittest.TestCase):
         self.assertEqual(run.log, "")
         for phrase in phrases:
             self.assertIn(phrase, run.said)
+
+    def write(self, name: str, text: str) -> None:
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_bytes(text.encode())
 
     def join(self, result: str, *parts: str) -> None:
         (self.folder / result).write_bytes(b"".join((self.folder / part).read_bytes() for part in parts))

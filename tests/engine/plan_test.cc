@@ -36,20 +36,20 @@ TEST(Plan, ReadsChromaOnlyIfAMetricDoes) {
 
 TEST(Features, TheFirstOfTwoRequestsForTheSameKeysCounts) {
   std::vector<std::string> warnings;
-  Features features([&](std::string_view message) { warnings.emplace_back(message); });
+  Features features([&](const Diagnostic& diagnostic) { warnings.push_back(diagnostic.code); });
   features.add("psnr");
   features.add("psnr");
   features.add("psnr", {{"enable_mse", "true"}});
   EXPECT_EQ(features.requests().size(), 1U);
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("enable_mse=true is ignored")));
+  EXPECT_THAT(warnings, ElementsAre("conflicting_requests"));
 }
 
 TEST(Features, AModelThatGetsAnEarlierRequestsOptionIsWarnedOf) {
   std::vector<std::string> warnings;
-  Features features([&](std::string_view message) { warnings.emplace_back(message); });
+  Features features([&](const Diagnostic& diagnostic) { warnings.push_back(diagnostic.code); });
   features.add("adm", {{"adm_skip_aim", "true"}, {"debug", "true"}});
   features.add_output("VMAF_integer_feature_adm3_score", {});
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("a model gets its scores with adm_skip_aim=true")));
+  EXPECT_THAT(warnings, ElementsAre("conflicting_requests"));
 }
 
 TEST(Features, NamesAreChecked) {

@@ -18,8 +18,8 @@ void try_input(std::string_view bytes) {
   const auto source = input::open_y4m(std::move(input::open_byte_sources(paths, ignore_warning).front()));
   source->start({.chroma = bytes.size() % 2 == 0, .odd_chroma = bytes.size() % 4 == 0});
   source->packet_times();
-  source->skip(bytes.size() % 3, {});
-  while (const std::optional<input::Frame> frame = source->next({})) {
+  source->skip(bytes.size() % 3, ignore_warning);
+  while (const std::optional<input::Frame> frame = source->next(ignore_warning)) {
     if (frame->fill) frame->fill();
   }
 }

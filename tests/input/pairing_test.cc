@@ -18,20 +18,22 @@ TEST_F(TwoVideos, SkipsAndStopsAlikeWithAnyNumberOfThreads) {
     read(small_y4m(30), small_y4m(40));
     EXPECT_EQ(reference, expected_frames(kSmall, 20, 2));
     EXPECT_EQ(distorted, expected_frames(kSmall, 20, 5));
-    EXPECT_EQ(ended_early, "");
+    EXPECT_THAT(warnings, testing::Not(testing::Contains("ended_early")));
   }
 }
 
 TEST_F(TwoVideos, KeepsTheCommonFramesAndSaysWhichEndedFirst) {
   read(small_y4m(3), small_y4m(2));
   EXPECT_THAT(reference, SizeIs(2));
-  EXPECT_EQ(ended_early, "\"" + settings.distorted[0] + "\" ended before \"" + settings.reference + "\".");
+  ASSERT_THAT(warnings, ElementsAre("ended_early"));
+  EXPECT_EQ(diagnostics[0].message,
+            "\"" + settings.distorted[0] + "\" ended before \"" + settings.reference + "\".");
 }
 
 TEST_F(TwoVideos, DamageBeyondTheLastPairOnlyWarns) {
   read(small_y4m(2) + "FRAME\nabc", small_y4m(2));
   EXPECT_THAT(reference, SizeIs(2));
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("frame 2: cut short")));
+  EXPECT_THAT(warnings, ElementsAre("damage_beyond_last_pair", "ended_early"));
 }
 
 TEST_F(TwoVideos, SaysWhyThereIsNoPair) {
@@ -76,8 +78,8 @@ TEST_F(TwoVideos, ShiftsTheShallowerVideoUp) {
          y4m_video("W19 H20 C420p12", {19, 20, 12}, 2));
     EXPECT_EQ(reference, wanted);
     EXPECT_EQ(distorted, expected_frames({19, 20, 12}, 2));
-    EXPECT_THAT(notes,
-                ElementsAre(HasSubstr("ref\" is converted from " + std::to_string(depth) + " to 12 bits")));
+    ASSERT_THAT(diagnostics, ElementsAre(testing::Field(&Diagnostic::code, "depth_converted")));
+    EXPECT_EQ(std::get<int64_t>(diagnostics[0].fields.at("from")), depth);
     EXPECT_THAT(warnings, IsEmpty());
   }
 }
@@ -94,17 +96,17 @@ TEST_F(TwoVideos, FullRangeWhiteStaysWhite) {
 
 TEST_F(TwoVideos, WarnsOfDifferingTagsAndLeavesTheSamples) {
   read(small_y4m(1), small_y4m(1, " XCOLORRANGE=FULL"));
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("dis\" is tagged as full range")));
+  EXPECT_THAT(warnings, ElementsAre("ranges_differ"));
   EXPECT_EQ(distorted, reference);
   read(small_y4m(1, " F30:1"), small_y4m(1, " F30000:1001"));
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("frame rates differ")));
+  EXPECT_THAT(warnings, ElementsAre("rates_differ"));
   read(small_y4m(1, " F2997:100"), small_y4m(1, " F30000:1001"));
   EXPECT_THAT(warnings, IsEmpty());
 }
 
 TEST_F(TwoVideos, InterlacingMustBeOnBothSidesOrNeither) {
   read(small_y4m(1, " It"), small_y4m(1, " Ib"));
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("whole frames are scored")));
+  EXPECT_THAT(warnings, ElementsAre("interlaced"));
   EXPECT_THAT(error_reading(small_y4m(1, " Ip"), small_y4m(1, " Im")), HasSubstr("dis\" is interlaced and"));
 }
 

@@ -70,10 +70,12 @@ void InputTest::read() {
   reference.clear();
   distorted.clear();
   warnings.clear();
-  notes.clear();
-  const Voice voice{[this](std::string_view text) { warnings.emplace_back(text); },
-                    [this](std::string_view text) { notes.emplace_back(text); }};
-  Inputs inputs(settings, {voice}, threads);
+  diagnostics.clear();
+  const auto keep = [this](const Diagnostic& diagnostic) {
+    diagnostics.push_back(diagnostic);
+    if (diagnostic.severity == Severity::kWarning) warnings.push_back(diagnostic.code);
+  };
+  Inputs inputs(settings, {keep}, threads);
   format = inputs.match(0).format();
   PairReader reader(inputs, {{.renditions = {0}, .destination = {.chroma = !luma_only}}}, first_pair);
   for (std::optional<Pairs> pair = reader.next(); pair && pair->reference; pair = reader.next()) {
@@ -81,13 +83,22 @@ void InputTest::read() {
     reference.push_back(samples_of(pair->reference));
     distorted.push_back(samples_of(pair->distorted.front()));
   }
-  ended_early = reader.progress(0).ended_early;
 }
 
 void InputTest::read(const std::string& reference_bytes, const std::string& distorted_bytes) {
   folder.write("ref", reference_bytes);
   folder.write("dis", distorted_bytes);
   read();
+}
+
+// The error is added to `diagnostics` too.
+std::string InputTest::code_reading(const std::string& reference_bytes, const std::string& distorted_bytes) {
+  try {
+    read(reference_bytes, distorted_bytes);
+  } catch (const Error& error) {
+    return diagnostics.emplace_back(error.diagnostic()).code;
+  }
+  return "(no error)";
 }
 
 std::string InputTest::error_reading(const std::string& reference_bytes, const std::string& distorted_bytes) {

@@ -34,6 +34,7 @@ class InputTest : public testing::Test {
   // Reads the videos that `settings` names into the members below.
   void read();
   void read(const std::string& reference_bytes, const std::string& distorted_bytes);
+  std::string code_reading(const std::string& reference_bytes, const std::string& distorted_bytes);
   std::string error_reading(const std::string& reference_bytes, const std::string& distorted_bytes);
 
   ScratchFolder folder;
@@ -47,9 +48,8 @@ class InputTest : public testing::Test {
   Format format;
   std::vector<Samples> reference;
   std::vector<Samples> distorted;
-  std::vector<std::string> warnings;
-  std::vector<std::string> notes;
-  std::string ended_early;
+  std::vector<std::string> warnings;  // their codes
+  std::vector<Diagnostic> diagnostics;
 };
 
 }  // namespace lockstep::input

@@ -66,7 +66,6 @@ TEST_F(Y4m, HarmlessSpellingsReadAsTheCleanFile) {
     read(small_y4m(2, " F25:1"), video);
     EXPECT_EQ(distorted, expected_frames(kSmall, 2)) << video.substr(0, 40);
     EXPECT_THAT(warnings, IsEmpty());
-    EXPECT_EQ(ended_early, "");
   }
 }
 
@@ -115,7 +114,17 @@ TEST_F(Y4m, NamesTheDamagedFrame) {
 
 TEST_F(Y4m, WarnsIfFewerFramesArriveThanPromised) {
   read(small_y4m(2, " XLENGTH=3"), small_y4m(2));
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("after 2 frames, but its header promises 3")));
+  EXPECT_THAT(warnings, ElementsAre("fewer_frames_than_promised"));
+}
+
+TEST_F(Y4m, AHugeLengthPromisesNothing) {
+  for (const std::string length :
+       {"4294967295", "9223372036854775807", "18446744073709551615", "99999999999999999999"}) {
+    const std::string video = small_y4m(2, " XLENGTH=" + length);
+    read(video + video, small_y4m(4));
+    EXPECT_EQ(reference.size(), 4);
+    EXPECT_THAT(warnings, IsEmpty()) << length;
+  }
 }
 
 TEST_F(Y4m, FindsOneSampleAboveTheMaximumInAnyPlace) {

@@ -108,7 +108,7 @@ TEST(Model, NamesWhatIsWrong) {
       {R"({"chroma_correction_parameter": 1, "feature_names": ["adm3"]})", "needs one speed_chroma feature"},
       {R"({"score_transform": {"knots": [[0, 0]]}})", "knots must have 2 to 10 entries"},
       {R"({"score_transform": {"knots": [[1, 0], [0, 1]]}})", "knots[1] is out of order"},
-      {R"({"score_transform": {"enabled": "true"}})", "enabled must be true or false"},
+      {R"({"score_transform": {"enabled": "perhaps"}})", "enabled must be true or false"},
       {R"({"conversion_target": {}})", "conversion_target"},
       {with_svm(""), "the line SV is missing"},
       {with_svm("svm_type c_svc\nSV\n"), "svm_type must be"},

@@ -20,6 +20,7 @@ def private_ray():
         pytest.MonkeyPatch.context() as patch,
     ):
         patch.setenv("HOME", folder)
+        patch.setenv("VMAF_MODELS", folder)  # Workers keep the environment that they start with.
         patch.setenv("RAY_TMPDIR", folder)
         patch.setenv("PYTHONPATH", str(Path(lockstep_vmaf.__file__).absolute().parents[1]))
         patch.setenv("RAY_worker_niceness", "0")  # these three are for a busy machine

@@ -22,6 +22,7 @@ from clips import MODEL, make_pair, y4m
 from lockstep_vmaf import chunks, cuts
 from lockstep_vmaf.batch import main
 from lockstep_vmaf.cluster import connected
+from lockstep_vmaf.manifest import Pair
 from lockstep_vmaf.ray import Workers, score_manifest
 from lockstep_vmaf.store import Store
 
@@ -67,13 +68,16 @@ def test_pairs_and_ladders_have_a_single_runs_scores(batch, caplog):
     Path("pairs.csv").write_text(
         "reference,distorted\nref.y4m,dis.y4m\nworse.y4m,other.y4m\nref.y4m,short.y4m\nref.y4m,worse.y4m\nref.y4m,./dis.y4m\n"
     )
-    assert batch() == "4 scored, 0 finished earlier, 0 failed"
+    assert batch() == "4 scored, 0 finished earlier, 0 failed, 1 with warnings"
     rows = pooled_rows()
     assert list(rows) == ["dis.y4m", "other.y4m", "short.y4m", "worse.y4m"]
     for name in rows:
         assert_equals_single_run(name)
     assert rows["short.y4m"]["warnings"][0] in caplog.text
     assert pq.read_table("out/frames").num_rows == 7 + 7 + 3 + 7
+    caplog.clear()
+    assert batch() == "0 scored, 4 finished earlier, 0 failed, 1 with warnings"
+    assert rows["short.y4m"]["warnings"][0] in caplog.text
 
 
 def test_decoded_files_whether_or_not_they_can_be_divided(batch, ffmpeg):
@@ -132,11 +136,70 @@ def test_a_rerun_notices_an_edited_model(batch):
     write_manifest("dis.y4m")
     flags = ["-m", "path=model.json"]  # relative, and the workers started elsewhere
     for weight in [1, 2]:
-        text = f"svm_type nu_svr\nkernel_type linear\nnr_class 2\ntotal_sv 1\nrho 0\nSV\n{weight} 1:1\n"
-        model = {"model_type": "LIBSVMNUSVR", "norm_type": "none", "feature_names": ["psnr_y"], "model": text}
-        Path("model.json").write_text(json.dumps({"model_dict": model}))
+        write_linear_model("model.json", weight)
         assert batch(flags=flags) == "1 scored, 0 finished earlier, 0 failed"
         assert_equals_single_run("dis.y4m", flags)
+
+
+def write_linear_model(path, weight, **members):
+    text = f"svm_type nu_svr\nkernel_type linear\nnr_class 2\ntotal_sv 1\nrho 0\nSV\n{weight} 1:1\n"
+    model = {"model_type": "LIBSVMNUSVR", "norm_type": "none", "feature_names": ["psnr_y"], "model": text}
+    Path(path).write_text(json.dumps({"model_dict": model | members}))
+
+
+def test_an_hdr_model_is_divided_as_the_command_takes_it_and_counts_in_a_rerun(batch, ffmpeg):
+    # These matrices cannot be converted into each other, but the model takes each from its own.
+    for name, matrix in [("ref", "ictcp"), ("dis", "bt2020nc")]:
+        ffmpeg(f"-i {name}.y4m -color_range tv -color_primaries bt2020 -color_trc smpte2084 -colorspace {matrix} -g 1 -c:v ffv1 {name}.mkv")
+    Path("pairs.csv").write_text("reference,distorted\nref.mkv,dis.mkv\n")
+    target = {"colorspace": {"range": "limited", "primaries": "bt2020", "trc": "smpte2084", "matrix": "ictcp"}}
+    flags = ["-m", "version=hdr_vmaf_v1.1.8_3d0h"]
+    for weight in [1, 2]:
+        write_linear_model(Path(os.environ["VMAF_MODELS"], "hdr_vmaf_v1.1.8_3d0h.json"), weight, conversion_target=target)
+        assert chunks.count_frames("ref.mkv", "dis.mkv", flags=flags) == 7
+        assert batch(flags=flags) == "1 scored, 0 finished earlier, 0 failed"
+        assert_equals_single_run("dis.mkv", flags)
+
+
+def test_a_master_playlist_gives_a_row_for_each_variant_and_its_segments_count(batch, ffmpeg):
+    for name in ["dis", "worse"]:
+        ffmpeg(f"-i {name}.y4m -hls_list_size 0 {name}.m3u8")
+    Path("all.m3u8").write_text("#EXTM3U\n" + "".join(f"#EXT-X-STREAM-INF:BANDWIDTH=1\n{name}.m3u8\n" for name in ["dis", "worse"]))
+    write_manifest("all.m3u8")
+    assert batch() == "2 scored, 0 finished earlier, 0 failed"
+    shutil.copy("worse0.ts", "dis0.ts")
+    assert batch() == "1 scored, 1 finished earlier, 0 failed"
+    for name in ["dis.m3u8", "worse.m3u8"]:
+        assert_equals_single_run(name)
+
+
+def test_a_pair_that_now_fails_loses_its_frames(batch):
+    write_manifest("dis.y4m", "worse.y4m")
+    batch()
+    os.truncate("worse.y4m", 20000)
+    assert batch(status=234) == "0 scored, 1 finished earlier, 1 failed"
+    assert set(pq.read_table("out/frames")["distorted"].to_pylist()) == {str(Path("dis.y4m").absolute())}
+
+
+def test_a_url_is_refused_as_such(batch):
+    write_manifest("s3://films/a.mp4", "dis.y4m")
+    assert batch(status=234) == "1 scored, 0 finished earlier, 1 failed"
+    assert pooled_rows()["a.mp4"]["error"].startswith('"s3://films/a.mp4" is a URL')
+
+
+def test_a_folder_of_format_1_opens_whole_and_takes_more_pairs(batch):
+    shutil.copytree(Path(__file__).parents[1] / "stored/batch_format_1", "out")
+    (row,) = pq.read_table("out/pooled.parquet").to_pylist()
+    earlier = Path("out", row["frames_file"]).read_bytes()
+    fingerprint = json.loads(pq.read_schema(Path("out", row["frames_file"])).metadata[b"lockstep.outcome"])["fingerprint"]
+    outcome = Store("out").find(Pair(Path(row["reference"]), Path(row["distorted"])), fingerprint)
+    assert (outcome.frames, outcome.warnings) == (row["frames"], row["warnings"])
+    assert outcome.scores == {name: row[name] for name in outcome.scores} != {}
+
+    write_manifest("dis.y4m")
+    assert batch() == "1 scored, 0 finished earlier, 0 failed"
+    assert Path("out", row["frames_file"]).read_bytes() == earlier
+    assert pq.read_table("out/frames").num_rows == row["frames"] + 7
 
 
 def test_bad_files_do_not_stop_the_rest_of_their_ladder(batch, caplog):

@@ -44,11 +44,12 @@ def test_chunks_are_the_commands():
 
 
 def test_a_merge_repeats_the_warnings():
+    Path("dis.y4m").write_bytes(Path("dis.y4m").read_bytes().replace(b"F25:1", b"F30:1", 1))
     with pytest.warns(VmafWarning):
-        parts = cut("dis.y4m", [(0, 3), (3, None)], features="psnr:colour=true")
-    with pytest.warns(VmafWarning, match="colour") as caught:
+        parts = cut("dis.y4m", [(0, 3), (3, None)])
+    with pytest.warns(VmafWarning) as caught:
         chunks.merge(parts)
-    assert len(caught) == 1
+    assert [(each.message.code, each.message.fields["distorted_rate"]) for each in caught] == [("rates_differ", 30)]
 
 
 def test_refusals_name_the_chunk():

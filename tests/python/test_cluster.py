@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import ray
-from batches import FLAGS, assert_equals_single_run, private_ray, write_manifest
+from batches import FLAGS, assert_equals_single_run, pooled_rows, private_ray, write_manifest
 from lockstep_vmaf import Error, chunks
 from lockstep_vmaf.cluster import connected, on_loopback
 from lockstep_vmaf.ray import Workers, score_manifest
@@ -45,6 +45,28 @@ def test_the_command_starts_a_local_ray():
     assert (run.returncode, run.stdout) == (0, ""), run.stderr
     assert "1 scored, 0 finished earlier, 0 failed\n" in run.stderr
     assert_equals_single_run("dis.y4m")
+
+
+def test_sigterm_ends_a_batch_cleanly():
+    import psutil  # Ray's copy
+
+    with open("long.yuv", "wb") as video:
+        video.truncate(640 * 360 * 3 // 2 * 10**6)  # It takes no room, and an hour to score.
+    Path("pairs.csv").write_text("reference,distorted\nref.y4m,dis.y4m\nlong.yuv,long.yuv\n")
+    Path("ref.y4m").write_bytes(b"YUV4MPEG2 W640 H360 F25:1\nFRAME\n" + bytes(640 * 360 * 3 // 2))
+    Path("dis.y4m").write_bytes(Path("ref.y4m").read_bytes())
+    words = ["pairs.csv", "-o", "out", "--", *FLAGS, "-w", "640", "-h", "360", "-p", "420", "-b", "8"]
+    with private_ray(), subprocess.Popen([sys.executable, "-m", "lockstep_vmaf.batch", *words], stderr=subprocess.PIPE, text=True) as run:
+        while not any(Path("out").glob("frames/[!.]*")):
+            assert run.poll() is None
+            time.sleep(0.1)
+        children = psutil.Process(run.pid).children(recursive=True)
+        run.terminate()
+        said = run.communicate(timeout=120)[1]
+    assert (run.returncode, said.splitlines()[-1]) == (143, "vmaf-batch: stopped; the same command goes on from here")
+    assert "Traceback" not in said and "SIGTERM" not in said
+    assert [row["error"] for row in pooled_rows().values()] == [None, "the batch was stopped before this pair"]
+    assert [child for child in psutil.wait_procs(children, timeout=60)[1] if child.status() != psutil.STATUS_ZOMBIE] == []
 
 
 def test_a_local_ray_refuses_workers_that_cannot_fit():

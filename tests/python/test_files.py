@@ -85,8 +85,8 @@ def test_an_error_has_the_commands_message_and_survives_pickling():
     with pytest.raises(Error) as caught:
         score("ref.y4m", "absent.y4m", model=MODEL)
     copy = pickle.loads(pickle.dumps(caught.value))
-    assert (type(copy), copy.errno) == (Error, errno.ENOENT)
-    assert vmaf("-r", "ref.y4m", "-d", "absent.y4m", *ESTIMATE).stderr == f"vmaf: error: {copy}\n"
+    assert (type(copy), copy.errno, copy.code, copy.fields["path"]) == (Error, errno.ENOENT, "system_error", "absent.y4m")
+    assert vmaf("-r", "ref.y4m", "-d", "absent.y4m", *ESTIMATE).stderr == f"vmaf: error: {copy} [{copy.code}]\n"
 
 
 def test_a_damaged_file_gives_no_score():
@@ -98,13 +98,13 @@ def test_a_damaged_file_gives_no_score():
 def test_warnings_blame_the_callers_line_and_can_be_errors():
     Path("short.y4m").write_bytes(y4m([plane[:5] for plane in make_pair()[1]]))
     with pytest.warns(VmafWarning) as caught:
-        result = score("ref.y4m", "short.y4m", model=MODEL, features="psnr:colour=true")
+        result = score("ref.y4m", "short.y4m", model=MODEL)
     assert [str(warning.message) for warning in caught] == result.warnings
-    assert [warning.filename for warning in caught] == [__file__] * 2
-    assert "colour" in result.warnings[0] and "ended before" in result.warnings[1]
-    with warnings.catch_warnings(), pytest.raises(VmafWarning, match="colour"):
+    assert [warning.filename for warning in caught] == [__file__]
+    assert [(each.severity, each.code, each.fields["shorter"]) for each in result.diagnostics] == [("warning", "ended_early", "short.y4m")]
+    with warnings.catch_warnings(), pytest.raises(VmafWarning):
         warnings.simplefilter("error")
-        score("ref.y4m", "dis.y4m", model=MODEL, features="psnr:colour=true")
+        score("ref.y4m", "short.y4m", model=MODEL)
     with pytest.raises(Error, match="ended before.*strict"):
         score("ref.y4m", "short.y4m", model=MODEL, strict=True)
 
@@ -123,7 +123,8 @@ def test_warnings_blame_the_callers_line_and_can_be_errors():
         ({"width": 96}, UsageError, "raw video needs all"),
         ({"model": "vmaf_v9"}, Error, "vmaf_v9"),
         ({"features": "pnsr"}, Error, "psnr"),
-        ({"flags": ["--subsampel=2"]}, UsageError, "is refused; the nearest is --subsample"),
+        ({"flags": ["--subsampel=2"]}, UsageError, "the nearest is --subsample"),
+        ({"features": "psnr:enable_mes=true"}, Error, "the nearest is enable_mse"),
         ({"flags": ["--shortest", "stray"]}, UsageError, "belongs to no flag"),
         ({"flags": ["--", "--shortest"]}, UsageError, "belongs to no flag"),
         ({"flags": ["-o", "log.xml"]}, UsageError, "only the vmaf command"),

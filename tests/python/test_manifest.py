@@ -66,3 +66,9 @@ def test_paths_start_at_the_manifest_wherever_one_stands(tmp_path, monkeypatch):
 def test_a_refusal_names_the_cause(tmp_path, content, cause):
     with pytest.raises(ManifestError, match=f"pairs.csv.*{cause}"):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize("row", ["a.y4m,b.y4m", "my film.mkv,my encode.264", "reel1,reel2", "a.y4m,"])
+def test_a_pair_above_the_header_is_not_dropped(tmp_path, row):
+    with pytest.raises(ManifestError, match="line 2 stands above the header"):
+        read(tmp_path, f"Encodes of May\n{row}\n{CLEAN}")

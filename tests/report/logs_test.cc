@@ -91,7 +91,7 @@ TEST(Log, Json) {
 }
 
 TEST(Log, CsvAndSub) {
-  EXPECT_EQ(log_of(two_frames(), LogFormat::kCsv), "Frame,a,b,\n0,1.000000,\n1,3.000000,0.500000,\n");
+  EXPECT_EQ(log_of(two_frames(), LogFormat::kCsv), "Frame,a,b,\n0,1.000000,,\n1,3.000000,0.500000,\n");
   EXPECT_EQ(log_of(two_frames(), LogFormat::kSub),
             "{0}{1}frame: 0|a: 1.000000|\n{1}{2}frame: 1|a: 3.000000|b: 0.500000|\n");
 }

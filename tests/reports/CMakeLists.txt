@@ -1,3 +1,3 @@
-foreach(name summary streaming page merge)
+foreach(name gates merge outputs page streaming summary words)
   lockstep_command_test(reports_${name} ${name}_test.py)
 endforeach()

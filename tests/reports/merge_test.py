@@ -40,7 +40,7 @@ class MergeTest(CommandTest):
     def test_every_output_equals_a_single_runs(self) -> None:
         member = {"model_dict": {**MODEL["model_dict"], "model_type": "BOOTSTRAP_LIBSVMNUSVR"}}
         (self.folder / "several.json").write_text(json.dumps({"0": MODEL, "1": member, "2": member}))
-        run = [*RUN, "-m", "path=several.json:name=several:psnr.min_sse=2", "--backend", "cpu"]
+        run = [*RUN, "-m", "path=several.json:name=several:psnr.enable_apsnr=true", "--backend", "cpu"]
         for more in [[], ["--subsample", "5"], ["--frame_skip_ref", "2", "--frame_skip_dist", "1", "--frame_cnt", "8"]]:
             parts = self.chunks([1, 2, 7], *run, *more)
             for flags in ["-o -", "--json -o - --precision max", "--csv -o -", "--sub -o -", "--jsonl", "--summary -", "--html -"]:

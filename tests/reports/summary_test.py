@@ -54,13 +54,16 @@ class SummaryTest(CommandTest):
     def test_names_models_devices_conversions_and_warnings(self) -> None:
         deep = b"YUV4MPEG2 W32 H32 F10:1 Ip C420p10\n" + (b"FRAME\n" + b"\x00\x02" * 1536) * 3
         (self.folder / "deep.y4m").write_bytes(deep)
-        summary = self.summary("-r", "deep.y4m", "-d", "dis.y4m", "-m", "path=model.json", "--backend", "cpu", "--typo")
+        summary = self.summary("-r", "deep.y4m", "-d", "dis.y4m", "-m", "path=model.json", "--backend", "cpu")
         self.assertEqual(summary["models"], [{"name": "vmaf", "source": "model.json"}])
         self.assertEqual([(unit["metric"], unit["backend"]) for unit in summary["devices"]], [("psnr", "cpu")])
-        self.assertRegex("\n".join(summary["warnings"]), '(?s)--typo.*"deep.y4m" ended before')
+        self.assertRegex("\n".join(summary["warnings"]), '"deep.y4m" ended before')
         (rendition,) = summary["renditions"]
         self.assertEqual((rendition["depth"], rendition["scored_format"]["depth"]), (8, 10))
-        self.assertRegex(rendition["conversions"][0], "dis.y4m.*10")
+        note, warning = rendition["diagnostics"]
+        self.assertEqual((note["severity"], note["code"], note["fields"]["to"]), ("note", "depth_converted", 10))
+        self.assertEqual((warning["code"], warning["fields"]), ("ended_early", {"shorter": "deep.y4m", "longer": "dis.y4m"}))
+        self.assertEqual(rendition["conversions"], [note["message"]])
 
     def test_terminal_shows_a_row_for_each_rendition(self) -> None:
         self.write_video("映画\x1b[2J.y4m", [101] * 100)

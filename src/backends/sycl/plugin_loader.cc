@@ -1,24 +1,13 @@
 #include "backends/sycl/plugin_loader.h"
 
-#include <cstdlib>
-
 #include "core/fail.h"
 #include "gpu/driver_library.h"
 
 namespace lockstep::sycl {
 namespace {
 
-// The runtime takes these only from the environment, and a user's own values win.
-void set_runtime_defaults() {
-  // Otherwise every process compiles its kernels for the CPU device again, at about a second each.
-  setenv("SYCL_CACHE_PERSISTENT", "1", 0);
-  // The CPU device's vectoriser takes minutes over an unrolled kernel.
-  setenv("CL_CONFIG_CPU_VECTORIZER_MODE", "1", 0);
-}
-
 // The run path of the command and of libvmaf.so leads to the plug-in.
 const sycl_plugin::Interface& load() {
-  set_runtime_defaults();
   const gpu::DriverLibrary library("sycl", "liblockstep_sycl.so",
                                    "keep that plug-in beside libvmaf.so or on the library path, and install "
                                    "DPC++'s runtime with scripts/setup --all");

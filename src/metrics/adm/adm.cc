@@ -69,6 +69,13 @@ bool square_can_wrap(uint64_t weight, int scale, int band) {
   return magnitude * magnitude >= std::ldexp(1, 31 + square_shift(scale, band));
 }
 
+constexpr Message kWeightsOverflow{
+    Severity::kError, "weights_overflow",
+    "adm: with adm_csf_scale={scale:g} and adm_csf_diag_scale={diagonal_scale:g} the weights overflow fixed "
+    "point, so the scores mean nothing. Give the usual adm_csf_scale=0.002893:adm_csf_diag_scale=0.001586, "
+    "or "
+    "use float_adm, which takes any"};
+
 Measure::Variant variant_of(const Weights<float>& real, const Options& options, Planner& planner) {
   Measure::Variant variant{.gain_limit = options.gain_limit};
   const Weights<uint64_t> weights = fixed_weights(real, options);
@@ -82,13 +89,7 @@ Measure::Variant variant_of(const Weights<float>& real, const Options& options, 
     wraps = wraps || std::max(straight, diagonal) > largest || square_can_wrap(straight, scale, 0) ||
             square_can_wrap(diagonal, scale, 2);
   }
-  if (wraps) {
-    planner.warn(fmt::format(
-        "with adm_csf_scale={:g} and adm_csf_diag_scale={:g} the weights overflow fixed point, as in "
-        "libvmaf, so the scores may be meaningless; 0.002893 and 0.001586 are the usual values, and "
-        "float_adm takes any",
-        options.csf_scale, options.csf_diagonal_scale));
-  }
+  if (wraps) planner.warn(diagnose(kWeightsOverflow, options.csf_scale, options.csf_diagonal_scale));
   return variant;
 }
 

@@ -23,20 +23,25 @@ Totals::Totals(const std::array<Pooled, kScales>& pooled, const Format& format) 
 std::vector<Output> list_outputs(std::string_view log_prefix, std::string_view model_prefix,
                                  int known_to_models) {
   std::vector<Output> outputs;
-  const auto add = [&](std::string_view name, Output::Kind kind = Output::Kind::kScore) {
+  const auto add = [&](std::string_view name, Better better = Better::kHigher,
+                       Output::Kind kind = Output::Kind::kScore) {
     const bool known = std::ssize(outputs) < known_to_models;
     outputs.push_back({.log_name = fmt::format("{}{}", log_prefix, name),
                        .model_name = known ? fmt::format("{}{}_score", model_prefix, name) : "",
-                       .kind = kind});
+                       .kind = kind,
+                       .better = better});
   };
-  for (const char* name : {"adm2", "aim", "adm3"}) add(name);
+  const auto add_sum = [&](std::string_view name) { add(name, Better::kNeither, Output::Kind::kSum); };
+  add("adm2");
+  add("aim", Better::kLower);
+  add("adm3");
   for (int scale = 0; scale < kScales; ++scale) add(fmt::format("adm_scale{}", scale));
   add("adm");
-  add("adm_num", Output::Kind::kSum);
-  add("adm_den", Output::Kind::kSum);
+  add_sum("adm_num");
+  add_sum("adm_den");
   for (int scale = 0; scale < kScales; ++scale) {
-    add(fmt::format("adm_num_scale{}", scale), Output::Kind::kSum);
-    add(fmt::format("adm_den_scale{}", scale), Output::Kind::kSum);
+    add_sum(fmt::format("adm_num_scale{}", scale));
+    add_sum(fmt::format("adm_den_scale{}", scale));
   }
   return outputs;
 }

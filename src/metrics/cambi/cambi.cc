@@ -161,9 +161,14 @@ const OptionTable<Options>& option_table() {
   return table;
 }
 
+constexpr Message kHalfASize{Severity::kError, "incomplete_size",
+                             "cambi: {prefix}_width and {prefix}_height act only together; give both"};
+constexpr Message kIdleSpeedup{Severity::kError, "idle_speedup",
+                               "cambi: cambi_high_res_speedup={lines} does nothing; give 1080, 1440 or 2160"};
+
 Size given_size(Size given, std::string_view prefix, Planner& planner) {
   if (given.samples() > 0) return given;
-  if (given != Size()) planner.warn(fmt::format("{0}_width and {0}_height act only together", prefix));
+  if (given != Size()) planner.warn(diagnose(kHalfASize, prefix));
   return size_of(planner.format());
 }
 
@@ -177,7 +182,7 @@ bool is_halved(const Options& options, Size encode, Planner& planner) {
   const int lines = options.high_res_speedup;
   if (lines == 1080 || lines == 1440 || lines == 2160)
     return encode.samples() >= Size{lines * 16 / 9, lines}.samples();
-  if (lines != 0) planner.warn("cambi_high_res_speedup acts only as 1080, 1440 or 2160");
+  if (lines != 0) planner.warn(diagnose(kIdleSpeedup, lines));
   return false;
 }
 
@@ -275,16 +280,17 @@ void plan(const OptionValues& values, Planner& planner) {
 }  // namespace
 
 const Metric& cambi() {
-  static const Metric metric{.name = "cambi",
-                             .summary = "banding in the distorted video's luma: 0 is none, and 24 is severe",
-                             .options = option_table().specs(),
-                             .outputs = {{"cambi", "Cambi_feature_cambi_score"},
-                                         {.log_name = "cambi_source", .takes_suffix = false},
-                                         {.log_name = "cambi_full_reference", .takes_suffix = false}},
-                             .clip_margin = kMinLongSide,
-                             .needs_banding = true,
-                             .merged_options = {"full_ref", "heatmaps_path"},
-                             .plan = plan};
+  static const Metric metric{
+      .name = "cambi",
+      .summary = "banding in the distorted video's luma: 0 is none, and 24 is severe",
+      .options = option_table().specs(),
+      .outputs = {{.log_name = "cambi", .model_name = "Cambi_feature_cambi_score", .better = Better::kLower},
+                  {.log_name = "cambi_source", .takes_suffix = false, .better = Better::kLower},
+                  {.log_name = "cambi_full_reference", .takes_suffix = false, .better = Better::kLower}},
+      .clip_margin = kMinLongSide,
+      .needs_banding = true,
+      .merged_options = {"full_ref", "heatmaps_path"},
+      .plan = plan};
   return metric;
 }
 

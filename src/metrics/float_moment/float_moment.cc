@@ -53,7 +53,8 @@ const Metric& float_moment() {
   static const Metric metric{
       .name = "float_moment",
       .summary = "mean and mean square of each picture's luma, on the 8-bit scale",
-      .outputs = {{kFirstKeys[0]}, {kFirstKeys[1]}, {kSecondKeys[0]}, {kSecondKeys[1]}},
+      .outputs = with_direction(Better::kNeither,
+                                {{kFirstKeys[0]}, {kFirstKeys[1]}, {kSecondKeys[0]}, {kSecondKeys[1]}}),
       .plan = plan};
   return metric;
 }

@@ -123,14 +123,15 @@ void plan(const OptionValues& values, Planner& planner) {
 namespace metrics {
 
 const Metric& float_motion() {
-  static const Metric metric{.name = "float_motion",
-                             .summary = "change of the reference from frame to frame, in floating point",
-                             .options = option_table().specs(),
-                             .outputs = {{"motion2", "VMAF_feature_motion2_score"},
-                                         {"motion3", "VMAF_feature_motion3_score"},
-                                         {"motion", "VMAF_feature_motion_score"}},
-                             .every_frame = true,
-                             .plan = plan};
+  static const Metric metric{
+      .name = "float_motion",
+      .summary = "change of the reference from frame to frame, in floating point",
+      .options = option_table().specs(),
+      .outputs = with_direction(Better::kNeither, {{"motion2", "VMAF_feature_motion2_score"},
+                                                   {"motion3", "VMAF_feature_motion3_score"},
+                                                   {"motion", "VMAF_feature_motion_score"}}),
+      .every_frame = true,
+      .plan = plan};
   return metric;
 }
 

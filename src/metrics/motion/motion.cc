@@ -106,32 +106,34 @@ const Metric& motion() {
   static const OptionTable<Options> table = option_table(
       {{&Options::debug,
         {.name = "debug", .fallback = false, .in_key = false, .help = "also write integer_motion"}}});
-  static const Metric metric{.name = "motion",
-                             .summary = "change of the reference's luma from frame to frame, in integers",
-                             .options = table.specs(),
-                             .outputs = {{"VMAF_integer_feature_motion_sad_score"},
-                                         {"integer_motion2", "VMAF_integer_feature_motion2_score"},
-                                         {"integer_motion3", "VMAF_integer_feature_motion3_score"},
-                                         {"integer_motion", "VMAF_integer_feature_motion_score"}},
-                             .every_frame = true,
-                             .plan = [](const OptionValues& values, Planner& planner) {
-                               plan_series(table.read(values), metric.outputs, planner);
-                             }};
+  static const Metric metric{
+      .name = "motion",
+      .summary = "change of the reference's luma from frame to frame, in integers",
+      .options = table.specs(),
+      .outputs = with_direction(Better::kNeither, {{"VMAF_integer_feature_motion_sad_score"},
+                                                   {"integer_motion2", "VMAF_integer_feature_motion2_score"},
+                                                   {"integer_motion3", "VMAF_integer_feature_motion3_score"},
+                                                   {"integer_motion", "VMAF_integer_feature_motion_score"}}),
+      .every_frame = true,
+      .plan = [](const OptionValues& values, Planner& planner) {
+        plan_series(table.read(values), metric.outputs, planner);
+      }};
   return metric;
 }
 
 const Metric& motion_v2() {
   static const OptionTable<Options> table = option_table({});
-  static const Metric metric{.name = "motion_v2",
-                             .summary = "motion under the names that VMAFx gives it",
-                             .options = table.specs(),
-                             .outputs = {{"VMAF_integer_feature_motion_v2_sad_score"},
-                                         {"VMAF_integer_feature_motion2_v2_score"},
-                                         {"VMAF_integer_feature_motion3_v2_score"}},
-                             .every_frame = true,
-                             .plan = [](const OptionValues& values, Planner& planner) {
-                               plan_series(table.read(values), metric.outputs, planner);
-                             }};
+  static const Metric metric{
+      .name = "motion_v2",
+      .summary = "motion under the names that VMAFx gives it",
+      .options = table.specs(),
+      .outputs = with_direction(Better::kNeither, {{"VMAF_integer_feature_motion_v2_sad_score"},
+                                                   {"VMAF_integer_feature_motion2_v2_score"},
+                                                   {"VMAF_integer_feature_motion3_v2_score"}}),
+      .every_frame = true,
+      .plan = [](const OptionValues& values, Planner& planner) {
+        plan_series(table.read(values), metric.outputs, planner);
+      }};
   return metric;
 }
 

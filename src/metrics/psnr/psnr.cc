@@ -136,7 +136,8 @@ std::vector<Output> outputs() {
   std::vector<Output> all;
   for (size_t plane = 0; plane < 3; ++plane) {
     all.push_back({.log_name = plane_key("psnr", plane), .kind = Output::Kind::kDecibels});
-    all.push_back({.log_name = plane_key("mse", plane), .kind = Output::Kind::kSum});
+    all.push_back(
+        {.log_name = plane_key("mse", plane), .kind = Output::Kind::kSum, .better = Better::kLower});
   }
   return all;
 }

@@ -163,7 +163,7 @@ const Metric& speed_chroma() {
   static const Metric metric{.name = "speed_chroma",
                              .summary = "SpEED: the difference of local entropies in Cb and Cr",
                              .options = speed::chroma_table().specs(),
-                             .outputs = speed::chroma_outputs(),
+                             .outputs = with_direction(Better::kLower, speed::chroma_outputs()),
                              .clip_margin = 4 * speed::kLeastSide,
                              .plan = speed::plan_chroma,
                              .check = speed::check};
@@ -171,14 +171,16 @@ const Metric& speed_chroma() {
 }
 
 const Metric& speed_temporal() {
-  static const Metric metric{.name = "speed_temporal",
-                             .summary = "SpEED: the difference of local entropies in the change of luma",
-                             .options = speed::temporal_table().specs(),
-                             .outputs = {{"speed_temporal", "Speed_temporal_feature_speed_temporal_score"}},
-                             .every_frame = true,
-                             .clip_margin = 4 * speed::kLeastSide,
-                             .plan = speed::plan_temporal,
-                             .check = speed::check};
+  static const Metric metric{
+      .name = "speed_temporal",
+      .summary = "SpEED: the difference of local entropies in the change of luma",
+      .options = speed::temporal_table().specs(),
+      .outputs =
+          with_direction(Better::kLower, {{"speed_temporal", "Speed_temporal_feature_speed_temporal_score"}}),
+      .every_frame = true,
+      .clip_margin = 4 * speed::kLeastSide,
+      .plan = speed::plan_temporal,
+      .check = speed::check};
   return metric;
 }
 

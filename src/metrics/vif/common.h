@@ -60,8 +60,12 @@ class LumaOutputs {
     }
     outputs.push_back({std::string(stem)});
     for (const char* part : {"", "_scale0", "_scale1", "_scale2", "_scale3"}) {
-      outputs.push_back({.log_name = fmt::format("{}_num{}", stem, part), .kind = Output::Kind::kSum});
-      outputs.push_back({.log_name = fmt::format("{}_den{}", stem, part), .kind = Output::Kind::kSum});
+      outputs.push_back({.log_name = fmt::format("{}_num{}", stem, part),
+                         .kind = Output::Kind::kSum,
+                         .better = Better::kNeither});
+      outputs.push_back({.log_name = fmt::format("{}_den{}", stem, part),
+                         .kind = Output::Kind::kSum,
+                         .better = Better::kNeither});
     }
     return outputs;
   }

@@ -20,7 +20,11 @@ function fillHeader() {
 
 function verdictCell({ thresholds }) {
   const missed = thresholds.filter(({ passed }) => !passed);
-  const text = missed.map(({ score, statistic, limit }) => `${score} ${statistic} below ${limit}`).join(', ');
+  const describe = ({ score, statistic, limit, fails, value }) =>
+    (value !== null && (fails === 'below' ? value >= limit : value <= limit))
+      ? 'a video ends early'
+      : `${score} ${statistic} ${fails} ${limit}`;
+  const text = [...new Set(missed.map(describe))].join(', ');
   return element('td', { className: missed.length > 0 ? 'failed' : 'passed' }, text || 'passed');
 }
 

@@ -1,0 +1,62 @@
+// All that a job says about its models. docs/messages.md explains each warning.
+#pragma once
+
+#include "core/message.h"
+
+namespace lockstep::job {
+
+inline constexpr Message kModelNameTaken{Severity::kError, "model_name_taken",
+                                         R"(two models are named "{name}"; give one of them :name=ANOTHER)"};
+inline constexpr Message kUnusedOverload{
+    Severity::kError, "unused_overload",
+    R"(the model {model} reads no metric "{metric}", so options for it would do nothing; the nearest that it )"
+    "reads is {nearest}"};
+inline constexpr Message kNoTransform{
+    Severity::kError, "no_transform",
+    "the model {model} has no transform, so enable_transform would do nothing; leave it out, or take a model "
+    "that has one, such as vmaf_v0.6.1"};
+inline constexpr Message kUndefinedScore{
+    Severity::kError, "undefined_score",
+    R"("{path}", frame {frame}: the model {model} has no score, since {features} is not a finite number. Check )"
+    "the options of that metric; -n writes its values without the model's",
+    std::errc::argument_out_of_domain};
+inline constexpr Message kNothingComputed{
+    Severity::kWarning, "nothing_computed",
+    "nothing is computed: --no_prediction needs a --feature or a --model"};
+inline constexpr Message kModelChosen{Severity::kNote, "model_chosen",
+                                      "{reason}: {version} suits {width}x{height} at {rate}"};
+inline constexpr Message kEncodeSize{Severity::kNote, "encode_size",
+                                     R"(CAMBI analyses "{path}" at {width}x{height})"};
+inline constexpr Message kEncodeDepth{Severity::kNote, "encode_depth",
+                                      R"(CAMBI takes "{path}" as {depth}-bit)"};
+
+inline constexpr Message kHdrModelMissing{
+    Severity::kError, "hdr_model_missing",
+    R"("{path}" is PQ video, and its model {version} is not built in. Copy {version}.json from )"
+    "https://github.com/Netflix/vmaf into a folder, and name that folder in the environment variable "
+    "VMAF_MODELS. Or give -m version=vmaf_v0.6.1 for the SDR model, which is not calibrated for it"};
+inline constexpr Message kNoModelForHlg{
+    Severity::kError, "no_model_for_hlg",
+    R"("{path}" is HLG video, for which there is no model. Give -m version=vmaf_v0.6.1 for the SDR model, which )"
+    "is not calibrated for it; or, if the tag is wrong, --color_trc_ref bt709 --color_trc_dist bt709"};
+inline constexpr Message kHdrModelOnSdr{
+    Severity::kError, "hdr_model_on_sdr",
+    R"("{path}" is tagged as SDR ({transfer}), and the model is for HDR. Take an SDR model, or give )"
+    "--color_trc_{side} pq if the tag is wrong, or --color_trc_{side} bt709 to convert it all the same"};
+inline constexpr Message kSdrModelOnHdr{
+    Severity::kWarning, "sdr_model_on_hdr",
+    R"("{path}" is {transfer} video, and the SDR model {model} is not calibrated for it)"};
+inline constexpr Message kTransfersDiffer{
+    Severity::kError, "transfers_differ",
+    R"("{reference}" has the transfer {reference_transfer} and "{distorted}" has {distorted_transfer}; nothing )"
+    "is tone-mapped, so convert one first, or correct a wrong tag with --color_trc_ref or --color_trc_dist"};
+inline constexpr Message kColourFlagUnused{
+    Severity::kError, "colour_flag_unused",
+    "--color_{tag}_ref and --color_{tag}_dist act only with a model that converts colours, and this run has "
+    "none. "
+    "Leave them out, or correct the tag in the file with FFmpeg's setparams filter"};
+inline constexpr Message kModelConverts{
+    Severity::kNote, "model_converts",
+    "the model converts both videos to {format}, {colours}; every metric sees those pictures"};
+
+}  // namespace lockstep::job

@@ -1,0 +1,3 @@
+if(NOT LOCKSTEP_ONLY_METRICS)
+  lockstep_command_test(stored_chunks chunks_test.py)
+endif()

@@ -1,0 +1,73 @@
+"""Chunks that a release wrote merge in every later one. The files beside this one must never be written anew.
+
+Each folder has two chunks of a ladder with every metric, and the logs and the summary that its release made of
+them. The videos are those of `write_videos`.
+"""
+
+import json
+import shutil
+import sys
+import unittest
+from pathlib import Path
+
+from support import CommandTest
+
+HERE = Path(__file__).resolve().parent
+sys.path.append(str(HERE.parent / "conformance"))
+
+from patterns import write_pair
+
+FORMATS = ["chunk_format_2", "chunk_format_3"]
+
+
+def write_videos(folder):
+    """short.y4m lacks the last of the three frames."""
+    reference, distorted = write_pair("rings blocks 320x216 420 8", folder)
+    shutil.move(reference, folder / "ref.y4m")
+    shutil.move(distorted, folder / "dis.y4m")
+    whole = (folder / "dis.y4m").read_bytes()
+    (folder / "short.y4m").write_bytes(whole[: whole.rindex(b"FRAME\n")])
+
+
+def holds(new, old):
+    """Whether all that the old summary has is in the new one, to the places that survive another maths library."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items() if key != "version")
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return abs(new - old) < 1e-9 if isinstance(old, float) else new == old
+
+
+class StoredChunks(CommandTest):
+    def assert_logs_are_those_of(self, stored):
+        for name in ["dis.csv", "short.csv"]:
+            self.assertEqual((self.folder / name).read_text(), (stored / name).read_text(), name)
+
+    def test_they_merge_into_the_logs_and_the_summary_of_their_release(self):
+        for stored in (HERE / name for name in FORMATS):
+            with self.subTest(stored.name):
+                chunks = [str(stored / name) for name in ["0.chunk", "1.chunk"]]
+                self.vmaf("merge", *chunks, "-o", "{name}.csv", "--summary", "summary.json", "--html", "report.html")
+                self.assert_logs_are_those_of(stored)
+                self.assertTrue(holds(self.read_json("summary.json"), json.loads((stored / "summary.json").read_text())))
+                self.assertIn('"short.y4m": a video ends early', self.refusal("merge", *chunks, "--fail_below", "0", status=3))
+
+    def test_a_new_chunk_completes_an_old_one(self):
+        write_videos(self.folder)
+        for stored in (HERE / name for name in FORMATS):
+            with self.subTest(stored.name):
+                self.vmaf(*(stored / "flags.txt").read_text().split(), "--range", ":1", "--chunk", "new")
+                self.vmaf("merge", "new", str(stored / "1.chunk"), "-o", "{name}.csv", "--html", "report.html")
+                new, old = ((folder / "dis.csv").read_text().splitlines() for folder in (self.folder, stored))
+                self.assertEqual((new[0], new[2:]), (old[0], old[2:]))
+                self.assertIn("data:image/jpeg", (self.folder / "report.html").read_text())
+
+    def test_the_present_format_has_an_example(self):
+        self.write_pair([1])
+        self.vmaf("-r", "ref.y4m", "-d", "dis.y4m", "-m", "model.json", "--chunk", "new")
+        first_lines = [path.read_bytes().split(b"\n")[0] for path in (self.folder / "new", HERE / FORMATS[-1] / "0.chunk")]
+        self.assertEqual(*first_lines)
+
+
+if __name__ == "__main__":
+    unittest.main()
