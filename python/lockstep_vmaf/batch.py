@@ -14,14 +14,6 @@ from .manifest import ManifestError
 _WRONG_COMMAND_LINE, _SOME_FAILED, _CANNOT_RUN = 1, 234, 255  # as vmaf's
 
 
-class _Terminated(KeyboardInterrupt):
-    """SIGTERM ends a batch as Ctrl-C does."""
-
-
-def _terminate(_signal: int, _frame: FrameType | None) -> NoReturn:
-    raise _Terminated
-
-
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see --help")
@@ -75,15 +67,23 @@ def _run(words: list[str]) -> int:
 
 def main(words: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="vmaf-batch: %(message)s")
-    earlier_handler = signal.signal(signal.SIGTERM, _terminate)
+    stopped_by: int = signal.SIGINT
+
+    # Ray replaces the exception with a KeyboardInterrupt of its own, so the exception cannot carry the signal.
+    def interrupt(number: int, _frame: FrameType | None) -> NoReturn:
+        nonlocal stopped_by
+        stopped_by = number
+        raise KeyboardInterrupt
+
+    earlier_handler = signal.signal(signal.SIGTERM, interrupt)
     try:
         return _run(list(sys.argv[1:] if words is None else words))
     except (Error, ManifestError, OSError) as error:
         print(f"vmaf-batch: {error}", file=sys.stderr)
         return _WRONG_COMMAND_LINE if isinstance(error, UsageError) else _CANNOT_RUN
-    except KeyboardInterrupt as stop:
+    except KeyboardInterrupt:
         print("vmaf-batch: stopped; the same command goes on from here", file=sys.stderr)
-        return 128 + (signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT)
+        return 128 + stopped_by
     finally:
         signal.signal(signal.SIGTERM, earlier_handler)
 

@@ -162,6 +162,7 @@ class Place {
  private:
   static constexpr double kClearDip = 0.6;
   static constexpr double kFaintDip = 0.85;
+  static constexpr double kClearerJump = 1.3;
 
   static std::string flags_of(const Format& format) {
     constexpr std::array kNames{"400", "420", "422", "444"};
@@ -283,11 +284,15 @@ class Place {
              jumps_between_frames(frame, row).least > row_cost(row);
     }
     if (2 * cost >= given_cost || !stands_out(frame, length)) return false;
-    // Two pictures may alternate.
-    if (frame % frame_ == 0) return !stands_out(frame_, frame_);
+    // Two pictures may alternate, but then every given frame starts with a jump too.
+    if (frame % frame_ == 0) {
+      return !stands_out(frame_, frame_) ||
+             jumps_between_frames(frame, row).least > kClearerJump * jumps_between_frames(frame_, row).least;
+    }
     // A picture that moves up or down repeats some rows early or late, but its planes' borders stay.
     const bool is_near = std::max(frame, frame_) < std::min(frame, frame_) * 5 / 4;
-    return !is_near || jumps_between_frames(frame, row).total > 1.3 * jumps_between_frames(frame_, row).total;
+    return !is_near ||
+           jumps_between_frames(frame, row).total > kClearerJump * jumps_between_frames(frame_, row).total;
   }
 
   const RawSamples& video_;
