@@ -10,6 +10,9 @@ toolchains=/opt/lockstep # clang-tidy, and where CMake looks for those of the op
 python_tools=$root/build-tools
 with_python=(-DLOCKSTEP_PYTHON=ON "-DPython_EXECUTABLE=$python_tools/bin/python")
 
+# The vmaf command sets these for SYCL's CPU device itself, but the tests and FFmpeg need them too.
+export SYCL_CACHE_PERSISTENT=${SYCL_CACHE_PERSISTENT:-1} CL_CONFIG_CPU_VECTORIZER_MODE=${CL_CONFIG_CPU_VECTORIZER_MODE:-1}
+
 say() { printf '==> %s\n' "$*" >&2; }
 die() {
   say "error: $*"
@@ -29,13 +32,11 @@ split_arguments() {
 
 # configure SOURCE FOLDER [CMAKE ARGUMENT]...
 configure() {
-  local source=$1 folder=$2 first_time=()
+  local source=$1 folder=$2 tools=()
   shift 2
-  if [[ ! -f $folder/CMakeCache.txt ]]; then
-    if have ninja; then first_time+=(-GNinja); fi
-    if have ccache; then first_time+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
-  fi
-  cmake -S "$source" -B "$folder" "${first_time[@]}" "$@"
+  if [[ ! -f $folder/CMakeCache.txt ]] && have ninja; then tools+=(-GNinja); fi
+  if have ccache; then tools+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+  cmake -S "$source" -B "$folder" "${tools[@]}" "$@"
 }
 
 # compile FOLDER [TARGET]...

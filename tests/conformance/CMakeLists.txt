@@ -1,0 +1,7 @@
+if(NOT LOCKSTEP_ONLY_METRICS)
+  lockstep_command_test(conformance conformance.py)
+endif()
+
+add_executable(scoring_server scoring_server.cc)
+target_link_libraries(scoring_server PRIVATE lockstep_frontend)
+set_target_properties(scoring_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
