@@ -15,7 +15,7 @@ constexpr std::string_view kIntroduction = R"(# Metrics and their options
 Add a metric with `--feature NAME` or `--feature NAME:KEY=VALUE:KEY=VALUE`. Set an option of a model's metric with
 `-m version=vmaf_v0.6.1:NAME.KEY=VALUE`. An option goes by its name or its alias, and does the same on every back end.
 
-A value out of range is an error, and an unknown option is a warning. Numbers keep six digits, as in libvmaf.
+A value out of range or an unknown option is an error. Numbers keep six digits, as in libvmaf.
 
 An option marked "in key" changes the log's keys when it leaves its default: `adm:egl=1` writes `integer_adm2_egl_1`.
 Some outputs appear only with certain options, such as `debug`.

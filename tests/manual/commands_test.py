@@ -36,12 +36,16 @@ class Manual(CommandTest):
         self.ffmpeg(f"-y -f lavfi -i testsrc2=size={size} -frames:v {frames} {tags} -c:v ffv1 source.mkv")
         self.ffmpeg(f"-y -i source.mkv {tags} -c:v libx264 -preset ultrafast -qp 4 encode.mp4")
         self.ffmpeg("-y -i source.mkv -i encode.mp4 -map 0 -frames:v 3 ref.y4m -map 1 -frames:v 3 dis.y4m")
+        self.ffmpeg("-y -i encode.mp4 -frames:v 3 -c copy -hls_playlist_type vod rung.m3u8")
+        variants = "".join(f"#EXT-X-STREAM-INF:BANDWIDTH=1000\n{name}\n" for name in ("rung.m3u8", "other.m3u8"))
+        (self.folder / "master.m3u8").write_text("#EXTM3U\n" + variants)
         for original, copies in {
             "source.mkv": ["master.mkv"],
             "encode.mp4": ["1080p.mp4", "720p.mp4", "360p.mp4"],
             "ref.y4m": ["reference.y4m", "source.y4m"],
             "dis.y4m": ["distorted.y4m", "encode.y4m"],
             "model.json": ["mine.json"],
+            "rung.m3u8": ["other.m3u8"],
         }.items():
             for copy in copies:
                 shutil.copy(self.folder / original, self.folder / copy)

@@ -1,4 +1,4 @@
-"""Every link between the pages of the manual leads to a file, and to a heading in it."""
+"""Every link of the manual leads to a file and to a heading in it, and every warning's code to its explanation."""
 
 import re
 import unittest
@@ -26,12 +26,20 @@ def anchors(page):
 
 class Links(unittest.TestCase):
     def test_each_leads_somewhere(self):
-        for page in [README, *PAGES]:
+        for page in [README, ROOT / "CHANGELOG.md", *PAGES]:
             for target, anchor in links(page):
                 with self.subTest(page=page.name, target=target.name, anchor=anchor):
                     self.assertTrue(target.exists())
                     if anchor:
                         self.assertIn(anchor, anchors(target))
+
+    def test_every_warning_is_explained(self):
+        sources = "".join(file.read_text(encoding="utf-8") for file in ROOT.glob("src/**/*.[ch]*") if file.suffix in (".h", ".cc"))
+        warnings = set(re.findall(r'Message k\w+\{\s*Severity::kWarning,\s*"(\w+)"', sources))
+        section = prose(ROOT / "docs/messages.md").partition("## Warnings")[2]
+        first_cells = "".join(re.findall(r"^\|[^|]*", section, re.MULTILINE))
+        self.assertIn("ended_early", warnings)
+        self.assertEqual(set(re.findall(r"`(\w+)`", first_cells)), warnings)
 
     def test_the_readme_lists_every_page(self):
         self.assertEqual(set(PAGES) - {target for target, _ in links(README)}, set())
