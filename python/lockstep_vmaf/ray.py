@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 import pyarrow as pa
 import ray
@@ -86,7 +86,9 @@ def score_manifest(
 
     wanted: dict[Pair, str] = {}
     of_options = fingerprint.of_options(options, model_files)
-    for pair, problem in _renditions(pairs, options).items():
+    renditions = _renditions(pairs, options)
+    store.forget_variants([row for row in pairs if Path(row.distorted).suffix.lower() in (".m3u8", ".mpd")], renditions)
+    for pair, (_, problem) in renditions.items():
         try:
             if problem:
                 raise problem
@@ -108,7 +110,7 @@ def score_manifest(
                 if isinstance(result, str):
                     fail(pair, result)
                 else:
-                    succeed(pair, store.save(pair, wanted[pair], result))
+                    succeed(pair, store.save(pair, renditions[pair].row, wanted[pair], result))
 
     try:
         if wanted:
@@ -132,9 +134,14 @@ def _pairs(manifest: StrPath | Iterable[tuple[StrPath, StrPath]]) -> list[Pair]:
     return pairs
 
 
-def _renditions(pairs: list[Pair], options: Options) -> dict[Pair, Error | None]:
+class _Origin(NamedTuple):
+    row: Pair
+    problem: Error | None = None
+
+
+def _renditions(pairs: list[Pair], options: Options) -> dict[Pair, _Origin]:
     """Each pair once, with the variants of a master playlist in its place, and any reason not to score it."""
-    found: dict[Pair, Error | None] = {}
+    found: dict[Pair, _Origin] = {}
     for pair in pairs:
         try:
             for video in pair:
@@ -142,11 +149,11 @@ def _renditions(pairs: list[Pair], options: Options) -> dict[Pair, Error | None]
                     raise Error(f'"{video}" is a URL, and only local files are read; download it first', code="url")
             videos = _native.list_renditions(*_files.request(*pair, options))
         except Error as error:
-            found[pair] = error
+            found[pair] = _Origin(pair, error)
         except ValueError as error:  # A path may have a zero byte.
-            found[pair] = Error(f'cannot open "{pair.reference}" and "{pair.distorted}": {error}')
+            found[pair] = _Origin(pair, Error(f'cannot open "{pair.reference}" and "{pair.distorted}": {error}'))
         else:
-            found |= {Pair(pair.reference, Path(video)): None for video in videos}
+            found |= {Pair(pair.reference, Path(video)): _Origin(pair) for video in videos}
     return found
 
 

@@ -17,6 +17,7 @@ from .manifest import Pair
 FORMAT_VERSION = b"1"
 _VERSION_KEY = b"lockstep.format"
 _OUTCOME_KEY = b"lockstep.outcome"
+_ROW_KEY = b"lockstep.row"  # names the row of the master playlist that a variant came from
 _STATISTICS = ("mean", "harmonic_mean", "min", "max", "p1", "p5", "p50")
 
 
@@ -46,7 +47,7 @@ class Store:
         outcome = Outcome(**json.loads(recorded)) if recorded else None
         return outcome if outcome and outcome.fingerprint == fingerprint else None
 
-    def save(self, pair: Pair, fingerprint: str, result: Result) -> Outcome:
+    def save(self, pair: Pair, row: Pair, fingerprint: str, result: Result) -> Outcome:
         """The outcome lies in the frames' footer, so one rename finishes the pair."""
         count = len(result.frame_numbers)
         scores = {f"{name}_{which}": result.statistic(name, which) for name in result.frames for which in _STATISTICS}
@@ -60,12 +61,24 @@ class Store:
                 **{name: pa.array(values) for name, values in result.frames.items()},
             }
         )
-        _write(table, self.folder / _frames_name(pair), {_OUTCOME_KEY: json.dumps(asdict(outcome)).encode()})
+        metadata = {_OUTCOME_KEY: json.dumps(asdict(outcome)).encode(), _ROW_KEY: _frames_name(row).encode()}
+        _write(table, self.folder / _frames_name(pair), metadata)
         return outcome
 
     def forget(self, pair: Pair) -> None:
         """Whoever reads the frames as one table must not find old scores of a pair that has none now."""
         (self.folder / _frames_name(pair)).unlink(missing_ok=True)
+
+    def forget_variants(self, rows: Iterable[Pair], keep: Iterable[Pair]) -> None:
+        """Removes the pairs that these rows stood for earlier, such as a variant that a playlist no longer names."""
+        names = {_frames_name(row) for row in rows}
+        if not names:
+            return
+        kept = set(map(_frames_name, keep))
+        for path in self.folder.glob("frames/*.parquet"):
+            name = f"frames/{path.name}"
+            if name not in kept and _metadata(path).get(_ROW_KEY, name.encode()).decode() in names:
+                path.unlink()
 
     def save_pooled(self, outcomes: dict[Pair, Outcome]) -> pa.Table:
         def texts(values: Iterable[object]) -> "pa.StringArray":

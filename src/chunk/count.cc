@@ -61,8 +61,8 @@ uint32_t count_frames(const Clip& clip) {
   const size_t renditions = clip.renditions();
   for (uint64_t margin = 16;; margin *= 8) {
     input::Inputs inputs = clip.open(usable_cores());
-    std::vector<input::Group> groups;
-    for (size_t i = 0; i < renditions; ++i) groups.push_back({{i}});
+    std::vector<input::Group> groups(renditions);
+    for (size_t i = 0; i < renditions; ++i) groups[i] = {{i}};
     const uint64_t estimate = match_all(inputs, renditions).value_or(0);
     const auto start = static_cast<uint32_t>(estimate - std::min(estimate, margin));
     input::PairReader reader(inputs, groups, start);

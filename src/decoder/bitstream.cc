@@ -20,6 +20,9 @@ constexpr int kHevcFirstIrap = 16;
 constexpr int kHevcLastIrap = 23;
 constexpr int kHevcFirstParameterSet = 32;
 constexpr int kHevcLastParameterSet = 34;
+constexpr int kHevcFiller = 38;
+constexpr int kHevcPrefixSei = 39;
+constexpr int kHevcSuffixSei = 40;
 
 // The index of the first two zeros from `from` on, or the size.
 size_t find_two_zeros(Bytes bytes, size_t from) {
@@ -65,27 +68,54 @@ bool is_intra_slice(Bytes unit) {
   return number % 5 == kIntra;
 }
 
-// Whether an SEI unit has a recovery point whose count of frames is 0, which Exp-Golomb writes as one set
-// bit.
+struct SeiMessage {
+  size_t type;
+  Bytes payload;
+};
+
+// `bytes` are unescaped, and follow the unit's header. Absent if a message reaches beyond them.
+std::optional<std::vector<SeiMessage>> sei_messages(Bytes bytes) {
+  const auto read_number = [&] {
+    size_t number = 0;
+    for (uint8_t byte = 0xff; byte == 0xff && !bytes.empty(); bytes = bytes.subspan(1))
+      number += byte = bytes[0];
+    return number;
+  };
+  std::vector<SeiMessage> messages;
+  while (without_trailing_zeros(bytes).size() > 1) {  // The last byte holds the closing bit.
+    const size_t type = read_number();
+    const size_t size = read_number();
+    if (size > bytes.size()) return std::nullopt;
+    messages.push_back({type, bytes.first(size)});
+    bytes = bytes.subspan(size);
+  }
+  return messages;
+}
+
+// Whether an H.264 SEI unit has a recovery point whose count of frames is 0, which Exp-Golomb writes as one
+// set bit.
 bool recovers_at_once(Bytes unit) {
   constexpr size_t kRecoveryPoint = 6;
   const std::vector<uint8_t> bytes = unescaped(unit.subspan(1));
-  size_t at = 0;
-  const auto read_number = [&] {
-    size_t number = 0;
-    while (at < bytes.size()) {
-      number += bytes[at];
-      if (bytes[at++] != 0xff) break;
-    }
-    return number;
-  };
-  while (at < bytes.size()) {
-    const size_t type = read_number();
-    const size_t size = read_number();
-    if (type == kRecoveryPoint && at < bytes.size()) return (bytes[at] & 0x80) != 0;
-    at += size;
-  }
-  return false;
+  const auto messages = sei_messages(bytes);
+  return messages && std::ranges::any_of(*messages, [](const SeiMessage& message) {
+           return message.type == kRecoveryPoint && !message.payload.empty() &&
+                  (message.payload[0] & 0x80) != 0;
+         });
+}
+
+// User data must start with a country's and a provider's code, or with a UUID.
+bool is_malformed_hevc_sei(Bytes unit) {
+  constexpr size_t kRegisteredData = 4;
+  constexpr size_t kUnregisteredData = 5;
+  constexpr size_t kCodeBytes = 3;
+  constexpr size_t kUuidBytes = 16;
+  const std::vector<uint8_t> bytes = unescaped(unit.subspan(std::min<size_t>(2, unit.size())));
+  const auto messages = sei_messages(bytes);
+  return !messages || std::ranges::any_of(*messages, [](const SeiMessage& message) {
+    return (message.type == kRegisteredData && message.payload.size() < kCodeBytes) ||
+           (message.type == kUnregisteredData && message.payload.size() < kUuidBytes);
+  });
 }
 
 // film_grain_params_present is the last field of a sequence header, so it is the bit before the closing one.
@@ -195,6 +225,19 @@ std::string_view Bitstream::find_hole(const AVPacket& packet) {
       return "its coded picture has a hole of zeros";
   }
   return {};
+}
+
+void Bitstream::mute_malformed_sei(AVPacket& packet) const {
+  std::vector<Bytes> units;
+  if (codec_ != AV_CODEC_ID_HEVC || !split(packet, units)) return;
+  std::vector<ptrdiff_t> places;
+  for (const Bytes unit : units) {
+    const int type = type_of(unit);
+    if ((type == kHevcPrefixSei || type == kHevcSuffixSei) && is_malformed_hevc_sei(unit))
+      places.push_back(unit.data() - packet.data);
+  }
+  if (!places.empty() && av_packet_make_writable(&packet) < 0) throw std::bad_alloc();
+  for (const ptrdiff_t place : places) packet.data[place] = kHevcFiller << 1;
 }
 
 bool Bitstream::is_exact_entry(const AVPacket& packet) const {

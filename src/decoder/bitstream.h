@@ -21,6 +21,10 @@ class Bitstream {
   // for lost data. Empty if it keeps them. Other wrong bytes pass. Call it for each packet in turn.
   std::string_view find_hole(const AVPacket& packet);
 
+  // For HEVC: turns each SEI unit that cannot be parsed into filler. Devices write such units, and they harm
+  // no picture, but a decoder that is told to report every error would stop at them.
+  void mute_malformed_sei(AVPacket& packet) const;
+
   // Whether decoding from this packet on gives the pictures that decoding from the start gives. FFmpeg also
   // marks the start of an intra refresh as a key frame, and that does not.
   bool is_exact_entry(const AVPacket& packet) const;

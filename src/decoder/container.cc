@@ -114,7 +114,7 @@ void Container::choose_stream(const input::DecoderSettings& settings) {
   if (videos.empty()) fail(input::kNoVideoStream, bytes_->path());
   video_streams_ = static_cast<int>(videos.size());
   stream_number_ = static_cast<int>(std::ranges::max_element(videos, {}, rank_of) - videos.begin());
-  if (settings.stream && !(settings.stream_may_be_variant && videos.size() == 1))
+  if (settings.stream && (!settings.stream_may_be_variant || videos.size() > 1))
     stream_number_ = *settings.stream;
   if (stream_number_ >= video_streams_)
     fail(input::kNoSuchStream, settings.stream_flag, stream_number_, bytes_->path(), video_streams_ - 1);

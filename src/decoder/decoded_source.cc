@@ -77,7 +77,8 @@ class DecodedSource final : public input::Source {
     seek(first + count);
     while (number_ < first + count) {
       StreamDecoder::Output output = take();
-      if (!pass_over(sought_ && !is_due(output) ? take_from_start() : std::move(output))) break;
+      if (sought_ && !is_due(output)) output = take_from_start();
+      if (!pass_over(output)) break;
       ++number_;
     }
     return number_ - first;

@@ -50,11 +50,16 @@ Packet Demuxer::read_across_parts() {
 
 Packet Demuxer::read() {
   Packet packet = read_across_parts();
-  if (!packet.data) return packet;
+  if (!packet.data) return {nullptr, packet.damage ? packet.damage : check_end()};
   AVPacket& data = *packet.data;
   unwrap(data.dts);
   unwrap(data.pts);
   if (parts_.size() > 1) join_times(data);
+  if (time_of(data) != AV_NOPTS_VALUE) {
+    earliest_ = std::min(earliest_, time_of(data));
+    latest_ = std::max(latest_, time_of(data));
+    if (data.duration > 0) last_duration_ = data.duration;
+  }
 
   const std::string segment = current().segment_at(data.pos);
   if (data.pos >= 0 || !timed()) {
@@ -67,7 +72,17 @@ Packet Demuxer::read() {
   if (const uint8_t* extradata = av_packet_get_side_data(&data, AV_PKT_DATA_NEW_EXTRADATA, &size))
     bitstream_.configure({extradata, size});
   if (!packet.damage) packet.damage = {std::string(bitstream_.find_hole(data)), data.pos >= 0 ? segment : ""};
+  bitstream_.mute_malformed_sei(data);
   return packet;
+}
+
+Damage Demuxer::check_end() const {
+  if (settings_.absent_end.path.empty() || latest_ < earliest_) return {};
+  const double seconds =
+      static_cast<double>(latest_ - earliest_ + last_duration_) * av_q2d(stream().time_base);
+  if (seconds >= settings_.absent_end.least_seconds) return {};
+  return {fmt::format(R"(it ends early, and the segment "{}" is missing)", settings_.absent_end.path),
+          segment_at(INT64_MAX)};
 }
 
 // FFmpeg undoes only the first turn of a clock.
@@ -86,8 +101,6 @@ void Demuxer::join_times(AVPacket& packet) {
   if (!shift_) shift_ = latest_ == INT64_MIN ? 0 : latest_ + last_duration_ - time_of(packet);
   if (packet.pts != AV_NOPTS_VALUE) packet.pts += *shift_;
   if (packet.dts != AV_NOPTS_VALUE) packet.dts += *shift_;
-  latest_ = std::max(latest_, time_of(packet));
-  if (packet.duration > 0) last_duration_ = packet.duration;
 }
 
 std::string Demuxer::segment_at(int64_t time) const {

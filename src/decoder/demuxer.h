@@ -37,6 +37,7 @@ class Demuxer {
  private:
   Container& current() { return later_ ? *later_ : first_; }
   Packet read_across_parts();
+  Damage check_end() const;
   void unwrap(int64_t& time);
   void join_times(AVPacket& packet);
 
@@ -50,7 +51,8 @@ class Demuxer {
 
   std::optional<int64_t> last_time_;  // as the present part counts
   std::optional<int64_t> shift_ = 0;  // of the present part's times; absent until its first packet
-  int64_t latest_ = INT64_MIN;        // the greatest time so far, after shifting
+  int64_t earliest_ = INT64_MAX;
+  int64_t latest_ = INT64_MIN;  // the greatest time so far, after shifting
   int64_t last_duration_ = 1;
   int64_t packets_ = 0;
   std::map<int64_t, std::string> segments_;  // by the time of their first packets

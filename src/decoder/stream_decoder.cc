@@ -120,7 +120,12 @@ Packet StreamDecoder::read_packet() {
                : awaited_ == Awaited::kAnyPacket || (packet.flags & AV_PKT_FLAG_KEY) != 0;
   };
   Packet packet = demuxer_.read();
-  for (; packet.data && !is_awaited(*packet.data); packet = demuxer_.read()) ++leading_packets_;
+  Damage damage;  // It may be why the first key frame is missing.
+  for (; packet.data && !is_awaited(*packet.data); packet = demuxer_.read()) {
+    ++leading_packets_;
+    if (!damage) damage = packet.damage;
+  }
+  if (damage) packet.damage = damage;
   awaited_ = Awaited::kAnyPacket;
   return packet;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "input/signatures.h"
 
@@ -24,6 +25,7 @@ std::span<const uint8_t> TransportCheck::unscanned() const {
 
 void TransportCheck::add(uint64_t position, std::span<const uint8_t> bytes) {
   if (position > end_ || position + bytes.size() <= end_) return;
+  if (end_ == 0) starts_with_sync_byte_ = bytes.front() == kTransportSyncByte;
   bytes = bytes.subspan(end_ - position);
   buffer_.erase(buffer_.begin(), buffer_.end() - std::ssize(unscanned()));
   buffer_.insert(buffer_.end(), bytes.begin(), bytes.end());
@@ -54,6 +56,12 @@ bool TransportCheck::find_sync(bool at_end) {
   return false;
 }
 
+// A recording may start within a packet, or with a recorder's own header, but a segment may not.
+bool TransportCheck::start_is_lost() const {
+  if (source_ != nullptr && source_->segment_at(0)) return next_ > 0;
+  return starts_with_sync_byte_ && next_ >= kStrides.back();
+}
+
 void TransportCheck::scan(bool at_end) {
   while ((stride_ > 0 || find_sync(at_end)) && unscanned().size() >= kTransportPacketBytes) {
     if (unscanned().front() != kTransportSyncByte) {
@@ -61,8 +69,7 @@ void TransportCheck::scan(bool at_end) {
       stride_ = 0;
       continue;
     }
-    // A recording may start within a packet, but a segment may not.
-    if (streams_.empty() && next_ > 0 && source_ != nullptr && source_->segment_at(0))
+    if (!std::exchange(has_started_, true) && start_is_lost())
       faults_.push_back({0, std::nullopt, "bytes of the transport stream are lost or overwritten"});
     check_packet(unscanned());
     next_ += stride_;
@@ -81,14 +88,22 @@ void TransportCheck::check_packet(std::span<const uint8_t> packet) {
 
   const auto [found, is_first] = streams_.try_emplace(pid, Stream{counter, counter, next_});
   Stream& stream = found->second;
-  if (!is_first && !announces_jump && counter != (stream.counter + 1) % 16) {
-    // Many packagers count anew in each segment.
-    const auto segment = source_ != nullptr ? source_->segment_at(next_) : std::nullopt;
-    if (!segment || segment->start <= stream.position || counter != stream.first_counter)
-      faults_.push_back({next_, pid, kPacketsLost});
-  }
+  if (!is_first && !announces_jump) check_counter(pid, stream, counter);
   stream.counter = counter;
   stream.position = next_;
+}
+
+// Many packagers count anew in each segment, but none does so only now and then.
+void TransportCheck::check_counter(int pid, Stream& stream, int counter) {
+  const bool follows = counter == (stream.counter + 1) % 16;
+  if (follows && (stream.counts_on || counter == stream.first_counter)) return;
+  const auto segment = source_ != nullptr ? source_->segment_at(next_) : std::nullopt;
+  const bool starts_segment = segment && segment->start > stream.position;
+  if (follows) {
+    stream.counts_on = starts_segment;
+  } else if (!starts_segment || stream.counts_on || counter != stream.first_counter) {
+    faults_.push_back({next_, pid, kPacketsLost});
+  }
 }
 
 std::optional<TransportCheck::Fault> TransportCheck::take(int pid, uint64_t before) {

@@ -42,12 +42,15 @@ class TransportCheck {
   struct Stream {
     int first_counter;
     int counter;
-    uint64_t position;  // of its latest packet
+    uint64_t position;       // of its latest packet
+    bool counts_on = false;  // from one segment into the next
   };
 
   bool find_sync(bool at_end);
+  bool start_is_lost() const;
   void scan(bool at_end);
   void check_packet(std::span<const uint8_t> packet);
+  void check_counter(int pid, Stream& stream, int counter);
   std::span<const uint8_t> unscanned() const;
 
   const input::ByteSource* source_;
@@ -55,6 +58,8 @@ class TransportCheck {
   uint64_t end_ = 0;   // of the buffer, in the file
   uint64_t next_ = 0;  // where the next packet starts, or the search for one goes on
   size_t stride_ = 0;  // 0 while the packets' places are unknown
+  bool starts_with_sync_byte_ = false;
+  bool has_started_ = false;
   std::map<int, Stream> streams_;
   std::deque<Fault> faults_;
 };

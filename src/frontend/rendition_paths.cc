@@ -29,7 +29,7 @@ std::vector<std::string> possible_names(const std::string& video, size_t most_fo
 // Videos of one name all get the same number of folders.
 std::string distinct_name(const std::string& video, std::span<const std::string> videos) {
   constexpr size_t kMostFolders = 16;
-  const std::string name = job::rendition_name(video);
+  std::string name = job::rendition_name(video);
   std::vector<std::vector<std::string>> namesakes;
   for (const std::string& other : videos) {
     if (job::rendition_name(other) == name) namesakes.push_back(possible_names(other, kMostFolders));

@@ -18,6 +18,7 @@ struct DecoderSettings {
   std::optional<int> stream;     // among the video streams; the one that the ffmpeg command takes if absent
   std::string_view stream_flag;  // that chooses it, for messages
   bool stream_may_be_variant = false;  // if so, a video with only one stream ignores the choice
+  playlist::AbsentEnd absent_end;
   bool no_film_grain = false;
   bool allow_errors = false;
   bool require_hardware = false;  // if the destination asks for it

@@ -31,13 +31,21 @@ std::unique_ptr<Source> open_source(std::unique_ptr<ByteSource> bytes, const Inp
   const std::string path = bytes->path();
   const std::string_view start = bytes->peek(kSignatureBytes);
   if (start.empty()) fail(kEmptyFile, path);
-  if (start.starts_with(kY4mSignature)) return open_y4m(std::move(bytes));
+  const auto require_first_stream = [&] {
+    if (decoding.stream > 0) fail(kNoSuchStream, decoding.stream_flag, *decoding.stream, path, 0);
+  };
+  if (start.starts_with(kY4mSignature)) {
+    require_first_stream();
+    return open_y4m(std::move(bytes));
+  }
   if (kY4mSignature.starts_with(start)) fail(kHeaderCutShort, path, "Y4M");
   if (lists_files(start)) fail(kNamesOtherFiles, path);
 
   const std::string_view container = container_of(*bytes);
-  if (container.empty() && settings.raw_format && is_raw(*bytes, *settings.raw_format))
+  if (container.empty() && settings.raw_format && is_raw(*bytes, *settings.raw_format)) {
+    require_first_stream();
     return open_raw(std::move(bytes), *settings.raw_format, settings.as_is);
+  }
 
   const std::string need =
       !container.empty()
@@ -57,6 +65,7 @@ std::unique_ptr<Source> open_segmented(const std::string& path, const InputSetti
   if (variants.size() > 1) fail("\"{}\" has several variants, and must be expanded first", path);
   // If the playlist was a master, the flag has chosen this variant, and says nothing about its segments.
   decoding.stream_may_be_variant = !variants.front().playlists.empty();
+  decoding.absent_end = variants.front().absent_end;
   Parts parts = open_segments(variants.front(), path, settings.allow_decode_errors, report);
   return load_decoding(settings, fmt::format("\"{}\" must be decoded", path))
       .decode(std::move(parts), decoding);

@@ -28,8 +28,8 @@ uint64_t frame_samples(const Format& format) { return stored_frame_bytes(format)
 
 // The first sample of a few frames, all but the last of which leave room to compare with later ones.
 std::vector<uint64_t> places_in(const RawSamples& video, uint64_t frame) {
-  std::vector<uint64_t> places;
-  for (uint64_t i = 0; i < kPlaces; ++i) places.push_back(video.size() / frame * i / kPlaces * frame);
+  std::vector<uint64_t> places(kPlaces);
+  for (uint64_t i = 0; i < kPlaces; ++i) places[i] = video.size() / frame * i / kPlaces * frame;
   places.erase(std::unique(places.begin(), places.end()), places.end());
   return places;
 }

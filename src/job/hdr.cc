@@ -60,8 +60,11 @@ void check_sdr_models(const Settings& settings, const input::SourceInfo& referen
       return (settings.colours.at(side).*member).empty() ? tagged : settings.colours.at(side).*member;
     };
     if (given(0, of_reference) == of_reference && given(1, of_distorted) == of_distorted) return;
-    const bool converted = reference.rgb || rendition.video.rgb || of_reference != of_distorted;
-    if (converted || given(0, of_reference) != given(1, of_distorted)) fail(kColourFlagUnused, tag);
+    const auto differ = [](const std::string& one, const std::string& other) {
+      return !one.empty() && !other.empty() && one != other;
+    };
+    const bool converted = reference.rgb || rendition.video.rgb || differ(of_reference, of_distorted);
+    if (converted || differ(given(0, of_reference), given(1, of_distorted))) fail(kColourFlagUnused, tag);
   };
   const auto range_of = [](const input::SourceInfo& video) {
     return name_of(std::max(video.colour.range, input::Range::kLimited));

@@ -108,6 +108,11 @@ std::string base_uri(Node node) {
   return node.empty() ? "" : join_uri(base_uri(node.parent()), trimmed(node.child_value("BaseURL")));
 }
 
+bool is_absent(const Segment& segment) {
+  std::error_code unreadable;
+  return !std::filesystem::exists(segment.path, unreadable);
+}
+
 // The segments of one representation in one period.
 class SegmentLister {
  public:
@@ -131,6 +136,12 @@ class SegmentLister {
     }
     if (period_.segments.empty()) refuse("a representation has no segments");
     return std::move(period_);
+  }
+
+  // These are known once it has listed.
+  const AbsentEnd& absent_end() const { return absent_end_; }
+  double media_start_seconds() const {
+    return setting("presentationTimeOffset").as_double() / setting("timescale").as_double(1);
   }
 
  private:
@@ -257,12 +268,13 @@ class SegmentLister {
     for (uint64_t time = 0; static_cast<double>(time) < end + slack && period_.segments.size() < most;
          time += duration) {
       Segment next = next_segment(time);
-      std::error_code unreadable;
-      if (time > 0 && static_cast<double>(time) >= end - slack &&
-          !std::filesystem::exists(next.path, unreadable))
-        break;
+      if (time > 0 && static_cast<double>(time) >= end - slack && is_absent(next)) break;
       add(std::move(next));
     }
+    const Node period = representation_.parent().parent();
+    if (!period.previous_sibling("Period").empty() || !period.next_sibling("Period").empty()) return;
+    for (; period_.segments.size() > 1 && is_absent(period_.segments.back()); period_.segments.pop_back())
+      absent_end_ = {period_.segments.back().path, *length_of(period) - kUncertainSeconds};
   }
 
   const std::string& path_;
@@ -271,17 +283,28 @@ class SegmentLister {
   std::string base_;
   std::string kind_;  // the element that says how segments are named
   Period period_;
+  AbsentEnd absent_end_;
 };
 
-// A later period continues a variant with the representation of the same id, or else of the same place.
+// A later period continues the variants by their ids if it has them all, and else by their places.
 Node continuation(const std::string& path, const std::vector<Node>& videos,
                   const std::vector<Variant>& variants, size_t index) {
-  for (const Node video : videos) {
-    if (video.attribute("id").value() == variants[index].id) return video;
-  }
+  const auto namesake = [&](const Variant& variant) {
+    return std::ranges::find_if(videos,
+                                [&](Node video) { return video.attribute("id").value() == variant.id; });
+  };
+  const auto lacking = std::ranges::find(variants, videos.end(), namesake);
+  if (lacking == variants.end()) return *namesake(variants[index]);
   if (videos.size() != variants.size())
-    fail(kInvalidPlaylist, path, fmt::format("a period lacks the representation {:?}", variants[index].id));
+    fail(kInvalidPlaylist, path, fmt::format("a period lacks the representation {:?}", lacking->id));
   return videos[index];
+}
+
+// Periods may be windows on the same media, as around a place for advertisements. A segment that lies in two
+// of them is shown once.
+void drop_shared_segments(Period& period, const Period& before) {
+  const auto last_shared = std::ranges::find(period.segments, before.segments.back());
+  if (last_shared != period.segments.end()) period.segments.erase(period.segments.begin(), last_shared + 1);
 }
 
 }  // namespace
@@ -313,10 +336,17 @@ std::vector<Variant> read_dash(const std::string& path, const Folder& folder) {
   }
   for (size_t i = 0; i < variants.size(); ++i) {
     size_t segments = 0;
-    for (const Node period : mpd.children("Period")) {
-      const Node video = continuation(path, videos_of(period), variants, i);
-      segments += variants[i].periods.emplace_back(SegmentLister(path, folder, video).list()).segments.size();
+    double media_start = 0;
+    for (const Node node : mpd.children("Period")) {
+      SegmentLister lister(path, folder, continuation(path, videos_of(node), variants, i));
+      Period period = lister.list();
+      segments += period.segments.size();
       if (segments > kMaxSegments) fail(kPlaylistTooLarge, path, kMaxSegments, "segments");
+      const double earlier_start = std::exchange(media_start, lister.media_start_seconds());
+      if (!variants[i].periods.empty() && media_start > earlier_start)
+        drop_shared_segments(period, variants[i].periods.back());
+      if (!period.segments.empty()) variants[i].periods.push_back(std::move(period));
+      variants[i].absent_end = lister.absent_end();
     }
   }
   return variants;

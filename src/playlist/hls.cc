@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "core/fail.h"
@@ -113,7 +114,8 @@ bool is_sound_only(std::string_view attributes) {
   for (size_t at = 0; at <= codecs.size(); at = std::min(codecs.find(',', at), codecs.size()) + 1) {
     const std::string_view codec = trimmed(std::string_view(codecs).substr(at));
     const auto names = [&](std::string_view sound) { return codec.starts_with(sound); };
-    const auto sounds = {"mp4a", "ac-3", "ec-3", "ac-4", "opus", "flac", "alac", "mha", "mhm", "dts"};
+    const auto sounds = {"mp4a", "ac-3", "ec-3", "ac-4", "opus", "flac",
+                         "alac", "mha",  "mhm",  "dts",  "wvtt", "stpp"};
     if (std::ranges::none_of(sounds, names)) return false;
   }
   return true;
@@ -153,6 +155,13 @@ std::vector<Variant> read_hls(const std::string& path, const Folder& folder) {
   if (!is_master(lines))
     return {{.path = path, .playlists = {path}, .periods = read_periods(path, lines, folder)}};
 
+  // FFmpeg lists a sound track as a variant too, and for some codecs without naming them.
+  std::set<std::string_view> sound_tracks;
+  for (const auto& [tag, value] : lines) {
+    if (tag == "EXT-X-MEDIA" && attribute(value, "TYPE") == "AUDIO")
+      sound_tracks.insert(attribute(value, "URI"));
+  }
+
   std::vector<Variant> variants;
   std::optional<std::string_view> attributes;
   for (const auto& [tag, value] : lines) {
@@ -160,8 +169,10 @@ std::vector<Variant> read_hls(const std::string& path, const Folder& folder) {
     if (!tag.empty()) continue;
     if (!attributes)
       fail(kInvalidPlaylist, path, fmt::format("{:?} has no #EXT-X-STREAM-INF before it", value));
+    const bool sound_only = is_sound_only(*attributes) ||
+                            (sound_tracks.contains(value) && attribute(*attributes, "RESOLUTION").empty());
     // A video is listed once for each group of sound tracks that goes with it.
-    if (!is_sound_only(*attributes) && std::ranges::count(variants, value, &Variant::id) == 0) {
+    if (!sound_only && std::ranges::count(variants, value, &Variant::id) == 0) {
       if (variants.size() == kMaxVariants) fail(kPlaylistTooLarge, path, kMaxVariants, "variants");
       variants.push_back(read_variant(path, *attributes, value, folder));
     }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "core/fail.h"
 #include "core/parse_exactly.h"
@@ -18,11 +19,11 @@ struct Pattern {
 
   std::string name(uint64_t number) const { return fmt::format("{}{:0{}}{}", before, number, digits, after); }
 
+  // With any padding.
   std::optional<uint64_t> number_of(std::string_view file) const {
-    if (file.size() <= before.size() + after.size()) return std::nullopt;
-    const auto number =
-        parse_exactly<uint64_t>(file.substr(before.size(), file.size() - before.size() - after.size()));
-    return number && name(*number) == file ? number : std::nullopt;
+    if (file.size() <= before.size() + after.size() || !file.starts_with(before) || !file.ends_with(after))
+      return std::nullopt;
+    return parse_exactly<uint64_t>(file.substr(before.size(), file.size() - before.size() - after.size()));
   }
 };
 
@@ -45,12 +46,23 @@ Variant read_image_sequence(const std::string& pattern) {
   const Pattern names = pattern_of(pattern).value();
   const fs::path folder = fs::path(pattern).parent_path();
   std::vector<uint64_t> numbers;
+  std::map<uint64_t, std::string> padded_otherwise;
   std::error_code unreadable;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
-    if (const auto number = names.number_of(entry.path().filename().string())) numbers.push_back(*number);
+    const std::string file = entry.path().filename();
+    const std::optional<uint64_t> number = names.number_of(file);
+    if (!number) continue;
+    if (names.name(*number) == file) {
+      numbers.push_back(*number);
+    } else {
+      padded_otherwise[*number] = entry.path();
+    }
   }
   if (numbers.empty()) fail(kNoImages, pattern);
   std::ranges::sort(numbers);
+  // Of 0001 to 1200, the pattern %d fits only those from 1000 on.
+  if (const auto before = padded_otherwise.find(numbers.front() - 1); before != padded_otherwise.end())
+    fail(kOtherPadding, pattern, numbers.front(), before->second);
 
   Variant sequence{.path = pattern};
   for (const uint64_t number : numbers) {

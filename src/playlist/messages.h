@@ -38,6 +38,10 @@ inline constexpr Message kNoImages{
     Severity::kError, "no_images",
     R"(cannot open "{pattern}": no file has that name, and no image fits it as a pattern)",
     std::errc::no_such_file_or_directory};
+inline constexpr Message kOtherPadding{
+    Severity::kError, "other_padding",
+    R"("{pattern}" fits the images only from number {first} on, and not "{path}". Write %04d for numbers that )"
+    "are padded to four digits, and %d for those without padding"};
 inline constexpr Message kGapInSequence{
     Severity::kError, "gap_in_sequence",
     R"(the image sequence "{pattern}" lacks "{path}", though it goes on to number {last}; restore that image, )"

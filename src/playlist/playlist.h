@@ -25,6 +25,13 @@ struct Period {
   std::vector<Segment> segments;
 };
 
+// A template counts segments by their nominal duration, and long GOPs make fewer. So a file at the end may be
+// absent, if the others last until the period ends.
+struct AbsentEnd {
+  std::string path;  // of the first that is absent; empty if all are there
+  double least_seconds = 0;
+};
+
 // One video of a playlist.
 struct Variant {
   std::string id;                      // its URI in a master playlist, or its id in an MPD
@@ -33,6 +40,7 @@ struct Variant {
   int64_t bandwidth = 0;               // in bits per second; likewise
   std::vector<std::string> playlists;  // that were read for it
   std::vector<Period> periods;
+  AbsentEnd absent_end;
 
   // The playlists and the segments.
   std::vector<std::string> files() const;

@@ -27,6 +27,7 @@ bool can_reopen(const input::SourceInfo& video) {
 
 auto sizes_and_times(const std::vector<std::string>& paths) {
   std::vector<std::pair<uintmax_t, fs::file_time_type>> stamps;
+  stamps.reserve(paths.size());
   std::error_code missing;
   for (const std::string& path : paths)
     stamps.emplace_back(fs::file_size(path, missing), fs::last_write_time(path, missing));

@@ -103,6 +103,20 @@ class Damage(VideoTest):
         (self.folder / "padded.mp4").write_bytes(padded)
         self.identical("-r plain.mp4 -d padded.mp4", FRAMES)
 
+    def test_malformed_user_data_is_no_damage(self):
+        self.ffmpeg("ref.y4m", f"{HEVC} plain.hevc")
+        sound = (self.folder / "plain.hevc").read_bytes()
+        at = sound.index(b"\0\0\1", self.packets("plain.hevc")[9][0])
+        for message in [b"\5\x08a camera", b"\5\x40too short", b"\4\1x"]:
+            with self.subTest(message):
+                (self.folder / "odd.hevc").write_bytes(sound[:at] + b"\0\0\1\x4e\1" + message + b"\x80" + sound[at:])
+                self.identical("-r plain.hevc -d odd.hevc", FRAMES)
+
+    def test_a_first_key_frame_that_is_lost_is_damage(self):
+        self.ffmpeg("ref.y4m", f"{H264} -g 10 -sc_threshold 0 keyed.ts")
+        self.overwrite("keyed.ts", "keyless.ts", self.packets("keyed.ts")[0][0] + 2 * 188, bytes(5 * 188))
+        self.refused("-r keyed.ts -d keyless.ts --shortest", "keyless.ts", "damaged or cut short")
+
     def test_a_transport_stream_that_has_lost_bytes(self):
         self.ffmpeg("ref.y4m", f"{HEVC} whole.ts", f"{HEVC} whole.m2ts")
         for name, stride in [("whole.ts", 188), ("whole.m2ts", 192)]:

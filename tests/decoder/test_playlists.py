@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import unittest
 
@@ -78,6 +79,27 @@ class Sound(PlaylistTest):
         self.ffmpeg("whole.mp4", "-c copy -f segment -segment_time 0.4 -segment_list anew.m3u8 anew%d.ts")
         self.identical("-r whole.mp4 -d anew.m3u8", FRAMES)
 
+    def test_segments_may_start_with_padding(self):
+        first = self.folder / "ts0.ts"
+        first.write_bytes(b"\x47\x1f\xff\x10".ljust(188, b"\xff") + first.read_bytes())
+        self.identical("-r whole.mp4 -d ts.m3u8", FRAMES)
+
+    def test_long_gops_make_fewer_segments_than_a_template_counts(self):
+        self.ffmpeg("whole.mp4", "-c copy -seg_duration 0.2 -use_timeline 0 -media_seg_name long$Number$.m4s long.mpd")
+        self.assertFalse((self.folder / "long5.m4s").exists())
+        self.identical("-r whole.mp4 -d long.mpd", FRAMES)
+        self.identical("-r whole.mp4 -d long.mpd --frame_skip_ref 33 --frame_skip_dist 33", FRAMES - 33)
+        (self.folder / "long4.m4s").unlink()
+        self.refused("-r whole.mp4 -d long.mpd --shortest", '"long4.m4s" is missing')
+
+    def test_periods_may_be_windows_on_one_file(self):
+        period = re.search("<Period>.*</Period>", ONE_FILE.format("whole.mp4"))[0]
+        later = period.replace("</BaseURL>", '</BaseURL><SegmentBase timescale="25" presentationTimeOffset="20"/>')
+        self.write("windows.mpd", f"<MPD>{period}{later}</MPD>")
+        self.identical("-r windows.mpd -d whole.mp4", FRAMES)
+        self.write("repeat.mpd", f"<MPD>{period}{period}</MPD>")
+        self.identical("-r repeat.mpd -d repeat.mpd", 2 * FRAMES)
+
 
 class Damaged(PlaylistTest):
     def test_a_bad_segment_is_named(self):
@@ -99,6 +121,17 @@ class Damaged(PlaylistTest):
                         path.write_bytes(change(sound)) if change else path.unlink()
                         self.refused(f"-r whole.mp4 -d {name} --shortest", f'"{path.name}"')
                 path.write_bytes(sound)
+
+    def test_a_loss_that_looks_like_a_counter_that_starts_anew(self):
+        for name in ["ts3.ts", "ts2.ts"]:
+            data = bytearray((self.folder / name).read_bytes())
+            counters = [at + 3 for at in range(0, len(data), 188) if (data[at + 1] & 0x1F, data[at + 2]) == (1, 0)]
+            if data[counters[0]] & 0x0F != 0:  # Else it has come round to 0 by itself.
+                break
+        for number, at in enumerate(counters):
+            data[at] = data[at] & 0xF0 | number % 16
+        (self.folder / name).write_bytes(data)
+        self.refused("-r whole.mp4 -d ts.m3u8", f'"{name}"', "[damaged_frame]")
 
     def test_a_missing_segment_may_be_allowed(self):
         (self.folder / "listed4.m4s").unlink()
@@ -212,6 +245,19 @@ class Masters(PlaylistTest):
         self.write("lists/up.m3u8", ONE_SEGMENT.format("../whole.mp4"))
         self.write("two.m3u8", master(("BANDWIDTH=1", "low/index.m3u8"), ("BANDWIDTH=2", "lists/up.m3u8")))
         self.identical("-r two.m3u8 -d whole.mp4", FRAMES, "[variant_chosen]")
+
+    def test_a_sound_track_without_codecs_is_no_video(self):
+        track = '#EXT-X-MEDIA:TYPE=AUDIO,GROUP-ID="g",URI="sound.m3u8"\n'
+        self.write("opus.m3u8", master(("BANDWIDTH=9", "sound.m3u8"), ("BANDWIDTH=1", "ts.m3u8")) + track)
+        self.identical("-r whole.mp4 -d opus.m3u8", FRAMES)
+
+    def test_periods_that_number_their_videos_differently(self):
+        self.ffmpeg("whole.mp4", f"{H264} -crf 40 poor.mp4")
+        video = '<Representation id="{}" mimeType="video/mp4"><BaseURL>{}.mp4</BaseURL></Representation>'
+        period = f"<Period><AdaptationSet>{video}{video}</AdaptationSet></Period>"
+        self.write("two.mpd", f"<MPD>{period.format(1, 'poor', 2, 'whole')}{period.format(0, 'poor', 1, 'whole')}</MPD>")
+        self.ffmpeg("-stream_loop 1 -i poor.mp4", "twice.y4m")
+        self.identical("-r twice.y4m -d two.mpd#1", 2 * FRAMES)
 
     def test_an_mpd_with_sound(self):
         sources = "-i whole.mp4 -f lavfi -i sine=d=1.7"

@@ -32,6 +32,20 @@ class Sources(VideoTest):
                 self.refused(f"-r images.mov -d {pattern} --shortest", pattern % (first + 7), "[gap_in_sequence]")
         self.refused("-r ref.y4m -d none%04d.png", "[no_images]")
 
+    def test_a_pattern_must_have_the_images_padding(self):
+        for written, given in [("d%03d.png", "d%d.png"), ("e%d.png", "e%03d.png")]:
+            self.ffmpeg("ref.y4m", f"-frames 6 -start_number 97 {written}")
+            self.refused(f"-r {given} -d {given}", written % 99, "[other_padding]")
+
+    def test_y4m_has_one_stream(self):
+        self.identical("-r ref.y4m -d ref.y4m --stream_dist 0", FRAMES)
+        self.refused("-r ref.y4m -d ref.y4m --stream_dist 1", "[no_such_stream]")
+
+    def test_colour_flags_that_change_nothing_are_accepted(self):
+        self.ffmpeg("ref.mp4", "-c copy -bsf:v h264_metadata=matrix_coefficients=1 tagged.mp4")
+        self.identical("-r tagged.mp4 -d ref.mp4 --color_matrix_ref bt709 --color_matrix_dist bt709", FRAMES)
+        self.refused("-r tagged.mp4 -d ref.mp4 --color_matrix_dist bt2020nc", "[colour_flag_unused]")
+
     def test_a_file_whose_name_is_a_pattern_is_itself(self):
         self.ffmpeg("ref.y4m", "-frames 3 -pix_fmt gray p%d.png")
         (self.folder / "p%d.png").write_bytes((self.folder / "p2.png").read_bytes())

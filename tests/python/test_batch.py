@@ -173,6 +173,17 @@ def test_a_master_playlist_gives_a_row_for_each_variant_and_its_segments_count(b
         assert_equals_single_run(name)
 
 
+def test_variants_that_are_gone_lose_their_frames(batch, ffmpeg):
+    for name in ["dis", "worse"]:
+        ffmpeg(f"-i {name}.y4m -hls_list_size 0 {name}.m3u8")
+    write_manifest("all.m3u8")
+    for listed, status, left in [("dis worse", 0, "dis worse"), ("dis absent", 234, ""), ("dis worse", 0, "dis worse"), ("dis", 0, "all")]:
+        Path("all.m3u8").write_text("#EXTM3U\n" + "".join(f"#EXT-X-STREAM-INF:BANDWIDTH=1\n{name}.m3u8\n" for name in listed.split()))
+        batch(status=status)
+        videos = [pq.read_table(file)["distorted"][0].as_py() for file in Path("out/frames").iterdir()]
+        assert sorted(Path(video).stem for video in videos) == left.split()
+
+
 def test_a_pair_that_now_fails_loses_its_frames(batch):
     write_manifest("dis.y4m", "worse.y4m")
     batch()

@@ -11,7 +11,13 @@ from pathlib import Path
 
 import pytest
 import ray
-from batches import FLAGS, assert_equals_single_run, pooled_rows, private_ray, write_manifest
+from batches import (
+    FLAGS,
+    assert_equals_single_run,
+    pooled_rows,
+    private_ray,
+    write_manifest,
+)
 from lockstep_vmaf import Error, chunks
 from lockstep_vmaf.cluster import connected, on_loopback
 from lockstep_vmaf.ray import Workers, score_manifest
