@@ -147,6 +147,8 @@ Inspection inspect(const playlist::Segment& segment, bool period_has_header) {
   }
   bytes->skip(segment.offset);
   found.extent.length = segment.length.value_or(*bytes->remaining());
+  // Some writers end a range at the file's size, one byte too far, and web servers allow that.
+  if (found.extent.length == *bytes->remaining() + 1) --found.extent.length;
   if (found.extent.length == 0) {
     found.problem = "is empty";
   } else if (found.extent.length > *bytes->remaining()) {

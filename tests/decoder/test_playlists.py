@@ -79,6 +79,13 @@ class Sound(PlaylistTest):
         self.ffmpeg("whole.mp4", "-c copy -f segment -segment_time 0.4 -segment_list anew.m3u8 anew%d.ts")
         self.identical("-r whole.mp4 -d anew.m3u8", FRAMES)
 
+    def test_a_range_may_end_at_the_size_of_its_file(self):
+        size = (self.folder / "whole.mp4").stat().st_size
+        self.write("over.m3u8", ONE_SEGMENT.format(f"#EXT-X-BYTERANGE:{size + 1}@0\nwhole.mp4"))
+        self.identical("-r whole.mp4 -d over.m3u8", FRAMES)
+        self.write("over.m3u8", ONE_SEGMENT.format(f"#EXT-X-BYTERANGE:{size + 2}@0\nwhole.mp4"))
+        self.refused("-r whole.mp4 -d over.m3u8", "[bad_segment]")
+
     def test_segments_may_start_with_padding(self):
         first = self.folder / "ts0.ts"
         first.write_bytes(b"\x47\x1f\xff\x10".ljust(188, b"\xff") + first.read_bytes())
