@@ -12,11 +12,11 @@
 #include <deque>
 #include <functional>
 
+#include "app/parity/fixtures.h"
 #include "core/fail.h"
 #include "gpu/transfer.h"
 #include "lockstep/prediction.h"
 #include "lockstep/scorer.h"
-#include "parity/fixtures.h"
 #include "vulkan/client_frame.h"
 
 namespace lockstep {

@@ -14,9 +14,9 @@
 #include <map>
 #include <optional>
 
+#include "app/parity/outcome.h"
 #include "gpu/transfer.h"
 #include "lockstep/prediction.h"
-#include "parity/outcome.h"
 
 namespace lockstep {
 namespace {

@@ -1,6 +1,6 @@
 # The program and its decoding module pass C++ objects to each other, so both must be built from the same headers.
-# LOCKSTEP_DECODING_INTERFACE defines a digest of input/decoding.h and all that it includes, which they compare.
-set(pending input/decoding.h gpu/device.h)
+# LOCKSTEP_DECODING_INTERFACE defines a digest of the headers that cross, which they compare.
+set(pending video/read/decoding.h video/convert/recipe.h gpu/device.h)
 set(seen "")
 set(digests "")
 while(pending)

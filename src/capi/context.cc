@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "core/output_file.h"
+#include "core/os/output_file.h"
 #include "engine/pace.h"
 
 namespace lockstep::capi {

@@ -5,11 +5,11 @@
 #include <future>
 #include <vector>
 
-#include "conversion/conversion.h"
 #include "core/arithmetic.h"
 #include "core/thread_pool.h"
 #include "engine/executor.h"
 #include "gpu/transfer.h"
+#include "hdr/conversion.h"
 
 namespace lockstep {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "conversion/conversion.h"
 #include "core/arithmetic.h"
 #include "core/fail.h"
 #include "core/within.h"
 #include "engine/steps.h"
+#include "hdr/conversion.h"
 
 namespace lockstep {
 namespace {

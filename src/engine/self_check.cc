@@ -5,9 +5,9 @@
 #include <optional>
 #include <random>
 
-#include "conversion/conversion.h"
 #include "core/fail.h"
 #include "engine/steps.h"
+#include "hdr/conversion.h"
 #include "lockstep/scorer.h"
 
 namespace lockstep {

@@ -20,5 +20,6 @@ set(catalog ${PROJECT_BINARY_DIR}/generated/model_catalog.cc)
 configure_file(catalog.cc.in ${catalog} @ONLY)
 set_source_files_properties(${catalog} PROPERTIES OBJECT_DEPENDS "${files}")
 
-lockstep_component(model SOURCES formula.cc member_names.cc model_reader.cc sources.cc svr.cc ${catalog}
+lockstep_component(model
+  SOURCES formula.cc member_names.cc model_reader.cc predictor.cc registration.cc sources.cc svr.cc ${catalog}
   USES nlohmann_json::nlohmann_json)

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "adm/scoring.h"
-#include "parity/outcome.h"
+#include "app/parity/outcome.h"
 #include "support/devices.h"
 
 namespace lockstep::adm {

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <fstream>
 
+#include "app/parity/outcome.h"
+#include "app/parity/sweep.h"
 #include "engine/request.h"
 #include "metrics/cambi/analysis.h"
-#include "parity/outcome.h"
-#include "parity/sweep.h"
 #include "support/devices.h"
 #include "support/scoring.h"
 

@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <random>
 
-#include "chunk/count.h"
-#include "chunk/digests.h"
-#include "chunk/merge.h"
-#include "chunk/recorder.h"
+#include "app/chunk/count.h"
+#include "app/chunk/digests.h"
+#include "app/chunk/merge.h"
+#include "app/chunk/recorder.h"
+#include "app/parity/fixtures.h"
+#include "app/parity/sweep.h"
 #include "core/fail.h"
 #include "metrics/metric.h"
 #include "model/support.h"
-#include "parity/fixtures.h"
-#include "parity/sweep.h"
 #include "support/devices.h"
 
 namespace lockstep::chunk {

@@ -5,8 +5,8 @@
 #include <limits>
 #include <numbers>
 
+#include "app/parity/outcome.h"
 #include "engine/request.h"
-#include "parity/outcome.h"
 #include "support/devices.h"
 #include "support/scoring.h"
 

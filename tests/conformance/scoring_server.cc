@@ -8,9 +8,9 @@
 #include <filesystem>
 #include <fstream>
 
-#include "frontend/command_line.h"
-#include "frontend/score_log.h"
-#include "job/job.h"
+#include "app/job/job.h"
+#include "app/options/command_line.h"
+#include "app/options/score_log.h"
 
 namespace lockstep {
 namespace {
@@ -20,14 +20,14 @@ std::string score(std::vector<std::string> words, const DeviceHandle& device) {
   std::vector<char*> argv;
   argv.reserve(words.size());
   for (std::string& word : words) argv.push_back(word.data());
-  const frontend::Arguments arguments =
-      frontend::parse_command_line(static_cast<int>(argv.size()), argv.data());
+  const options::Arguments arguments =
+      options::parse_command_line(static_cast<int>(argv.size()), argv.data());
   job::Job job(arguments, {.select_device = [&](const auto&... /*needs*/) { return device; }});
   const double seconds = job.run().seconds;
   const job::Rendition& rendition = job.renditions().front();
-  frontend::write_score_log({arguments.output.value(), {}},
-                            {job.reference(), job.renditions(), arguments.subsample, seconds}, rendition,
-                            arguments.log_format.value(), arguments.precision.value_or(Precision()));
+  options::write_score_log({arguments.output.value(), {}},
+                           {job.reference(), job.renditions(), arguments.subsample, seconds}, rendition,
+                           arguments.log_format.value(), arguments.precision.value_or(Precision()));
   std::string places;
   for (const Placement& place : rendition.placements)
     places += fmt::format("{}: {} {}\n", place.metric, place.backend, place.unit);

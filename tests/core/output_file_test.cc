@@ -1,4 +1,4 @@
-#include "core/output_file.h"
+#include "core/os/output_file.h"
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "app/parity/fixtures.h"
 #include "gpu/transfer.h"
-#include "parity/fixtures.h"
 #include "support/devices.h"
 #include "support/scoring.h"
 

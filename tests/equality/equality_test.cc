@@ -7,10 +7,10 @@
 #include <map>
 #include <vector>
 
+#include "app/parity/outcome.h"
+#include "app/parity/sweep.h"
 #include "equality/guarded_picture.h"
 #include "gpu/transfer.h"
-#include "parity/outcome.h"
-#include "parity/sweep.h"
 #include "support/devices.h"
 
 namespace lockstep {

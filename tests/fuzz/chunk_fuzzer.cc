@@ -1,6 +1,6 @@
 // Merges a chunk. The input lacks the checksum, which no mutation would get past.
-#include "chunk/digests.h"
-#include "chunk/merge.h"
+#include "app/chunk/digests.h"
+#include "app/chunk/merge.h"
 #include "fuzz/fuzzer.h"
 
 namespace lockstep::fuzz {

@@ -1,7 +1,7 @@
 // Takes a value of --model or --feature as far as scoring a frame with it.
 #include <cstring>
 
-#include "frontend/requests.h"
+#include "app/options/requests.h"
 #include "fuzz/fuzzer.h"
 #include "lockstep/scorer.h"
 
@@ -24,10 +24,10 @@ Picture stripes(int step) {
 
 void try_input(std::string_view bytes) {
   if (bytes.starts_with("-m ")) {
-    frontend::parse_model(bytes.substr(3));
+    options::parse_model(bytes.substr(3));
     return;
   }
-  const job::FeatureRequest request = frontend::parse_feature(bytes);
+  const job::FeatureRequest request = options::parse_feature(bytes);
   Features features;
   features.add(request.metric, request.options);
   if (bytes.find("_path") != std::string_view::npos) return;  // it would write files

@@ -5,9 +5,9 @@
 #include <array>
 #include <cstdlib>
 
-#include "core/descriptor.h"
+#include "core/os/descriptor.h"
 #include "fuzz/fuzzer.h"
-#include "input/y4m_source.h"
+#include "video/read/y4m_source.h"
 
 namespace lockstep::fuzz {
 
@@ -15,11 +15,11 @@ void try_input(std::string_view bytes) {
   const Descriptor file(memfd_create("video", 0));
   if (write(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes)) std::abort();
   const std::array paths{fmt::format("/proc/self/fd/{}", file.get())};
-  const auto source = input::open_y4m(std::move(input::open_byte_sources(paths, ignore_warning).front()));
+  const auto source = video::open_y4m(std::move(video::open_byte_sources(paths, ignore_warning).front()));
   source->start({.chroma = bytes.size() % 2 == 0, .odd_chroma = bytes.size() % 4 == 0});
   source->packet_times();
   source->skip(bytes.size() % 3, ignore_warning);
-  while (const std::optional<input::Frame> frame = source->next(ignore_warning)) {
+  while (const std::optional<video::Frame> frame = source->next(ignore_warning)) {
     if (frame->fill) frame->fill();
   }
 }

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "conversion/converter.h"
 #include "gpu/transfer.h"
+#include "hdr/converter.h"
 #include "libvmaf/libvmaf_hdr.h"
 #include "lockstep/prediction.h"
 #include "model/support.h"

@@ -7,16 +7,22 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ROOT / "src"
 CODE = {".cc", ".h", ".inc", ".kernel", ".params"}
+GROUPS = {"video", "app"}  # Each of their folders is a layer of its own.
 
 
 def documented_layers():
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     first_cells = re.findall(r"^\| (`src/.*?) \|", page, re.MULTILINE)
-    return [name for cell in first_cells for name in re.findall(r"`src/(\w+)", cell)]
+    return [name for cell in first_cells for name in re.findall(r"`src/(\w+(?:/\w+)?)", cell)]
 
 
 def folders_of(parent):
     return {path.name for path in parent.iterdir() if path.is_dir()}
+
+
+def layers_in_tree():
+    nested = {f"{group}/{name}" for group in GROUPS for name in folders_of(SOURCES / group)}
+    return (folders_of(SOURCES) - GROUPS) | nested
 
 
 def code_in(folder):
@@ -24,7 +30,8 @@ def code_in(folder):
 
 
 def included_folders(text):
-    return set(re.findall(r'^\s*#\s*include "(\w+)/', text, re.MULTILINE))
+    paths = re.findall(r'^\s*#\s*include "(\w+)/(\w+)', text, re.MULTILINE)
+    return {f"{top}/{below}" if top in GROUPS else top for top, below in paths}
 
 
 def words_of(text):
@@ -33,7 +40,7 @@ def words_of(text):
 
 class Layers(unittest.TestCase):
     def test_the_table_has_every_folder(self):
-        self.assertCountEqual(documented_layers(), folders_of(SOURCES))
+        self.assertCountEqual(documented_layers(), layers_in_tree())
 
     def test_includes_run_one_way(self):
         layers = documented_layers()
@@ -59,7 +66,7 @@ class Layers(unittest.TestCase):
 
     def test_only_the_decoding_module_uses_ffmpeg(self):
         for path, text in code_in(SOURCES):
-            if path.parent.name != "decoder":
+            if path.parent.name != "ffmpeg":
                 self.assertNotRegex(text, r"#include <lib(av|sw)", path)
 
 

@@ -5,13 +5,13 @@
 #include <array>
 #include <functional>
 
+#include "app/parity/outcome.h"
+#include "app/parity/sweep.h"
 #include "core/dialect.h"
 #include "gpu/matrix_probe.h"
 #include "lockstep/error.h"
 #include "metal/emulation/emulated_device.h"
 #include "metal/emulation/fibers.h"
-#include "parity/outcome.h"
-#include "parity/sweep.h"
 
 namespace lockstep::test {
 namespace {

@@ -3,10 +3,10 @@
 #include <cstring>
 #include <list>
 
+#include "app/parity/fixtures.h"
 #include "capi/client.h"
 #include "capi/surface_import.h"
 #include "metal/emulation/emulated_device.h"
-#include "parity/fixtures.h"
 #include "support/scoring.h"
 
 namespace lockstep::test {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "parity/outcome.h"
+#include "app/parity/outcome.h"
 #include "support/scoring.h"
 
 namespace lockstep::test {

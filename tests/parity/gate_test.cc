@@ -1,12 +1,12 @@
 // The gate must be able to fail.
-#include "parity/gate.h"
+#include "app/parity/gate.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
+#include "app/parity/sweep.h"
 #include "engine/request.h"
-#include "parity/sweep.h"
 
 namespace lockstep::parity {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <random>
 
-#include "parity/outcome.h"
-#include "parity/sweep.h"
+#include "app/parity/outcome.h"
+#include "app/parity/sweep.h"
 #include "support/devices.h"
 
 namespace lockstep {

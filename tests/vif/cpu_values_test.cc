@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <span>
 
-#include "parity/outcome.h"
+#include "app/parity/outcome.h"
 #include "vif/hard_values.h"
 
 #undef HWY_TARGET_INCLUDE

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "parity/outcome.h"
+#include "app/parity/outcome.h"
 
 namespace lockstep::test {
 

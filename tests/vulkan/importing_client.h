@@ -1,8 +1,8 @@
 // A program that scores images of its own through libvmaf_vulkan.h, and compares the scores with the CPU's.
 #pragma once
 
+#include "app/parity/fixtures.h"
 #include "capi/client.h"
-#include "parity/fixtures.h"
 #include "support/scoring.h"
 #include "vulkan/client_frame.h"
 

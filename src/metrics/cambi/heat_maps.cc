@@ -10,8 +10,8 @@
 #include <deque>
 #include <vector>
 
-#include "core/descriptor.h"
 #include "core/fail.h"
+#include "core/os/descriptor.h"
 #include "metrics/cambi/cambi.h"
 
 namespace lockstep::cambi {

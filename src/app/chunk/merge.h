@@ -1,0 +1,49 @@
+// Turns the chunks of a clip into the scores that a single run gives.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/chunk/chunk.h"
+#include "app/job/job.h"
+
+namespace lockstep::chunk {
+
+struct Part {
+  std::string name;  // for messages
+  Chunk chunk;
+};
+
+class Merge {
+ public:
+  // Takes them in any order. Throws an Error that names a part unless they are of one run, and have each of
+  // its frames once.
+  explicit Merge(std::vector<Part> parts);
+
+  const video::SourceInfo& reference() const { return videos_.front().info; }
+  std::span<const job::Rendition> renditions() const { return renditions_; }
+  unsigned subsample() const { return subsample_; }
+  bool predicts() const { return predicts_; }
+  bool shortest() const { return reading_.input.shortest; }
+
+  // That all the chunks took together.
+  double seconds() const { return seconds_; }
+
+  // Where the videos lay when the first chunk was made.
+  std::vector<std::string> locations() const;
+
+  // As Job::fetch. False unless both videos still lie there, or at their paths as given, unchanged.
+  bool fetch(size_t rendition, std::span<const uint32_t> frames, const job::PairVisitor& visit) const;
+
+ private:
+  job::Settings reading_;      // enough to read the videos again
+  std::vector<Video> videos_;  // the reference first
+  std::vector<job::Rendition> renditions_;
+  unsigned subsample_ = 1;
+  bool predicts_ = true;
+  double seconds_ = 0;
+};
+
+}  // namespace lockstep::chunk

@@ -1,0 +1,83 @@
+#include "app/chunk/recipe.h"
+
+#include <algorithm>
+
+#include "app/chunk/files.h"
+#include "core/fail.h"
+#include "engine/request.h"
+
+namespace lockstep::chunk {
+namespace {
+
+std::vector<OptionMap*> options_in(Model& model) {
+  std::vector<OptionMap*> options;
+  const auto add = [&](Model& one) {
+    for (size_t i = 0; i < one.inputs().size(); ++i) options.push_back(&one.options_of(i));
+  };
+  add(model);
+  std::ranges::for_each(model.members(), add);
+  return options;
+}
+
+StoredFeature store(const Request& request) {
+  StoredFeature feature{std::string(request.metric->name)};
+  const std::span<const OptionSpec> specs = request.options.specs();
+  for (size_t i = 0; i < specs.size(); ++i) {
+    if (request.options[i] != specs[i].fallback)
+      feature.options.emplace(specs[i].name, to_string(request.options[i]));
+  }
+  return feature;
+}
+
+StoredModel store(const job::ModelRequest& request, const std::string& label, Model model) {
+  StoredModel stored{.name = model.name(),
+                     .disable_clip = request.settings.disable_clip,
+                     .enable_transform = request.settings.enable_transform};
+  if (request.version.empty()) {
+    stored.text = read_file(request.path);
+    if (stored.text.empty()) fail("a chunk holds its models, and \"{}\" cannot be read twice", request.path);
+  } else {
+    stored.version = label;
+  }
+  for (const OptionMap* options : options_in(model)) stored.options.push_back(*options);
+  return stored;
+}
+
+}  // namespace
+
+Recipe recipe_of(const job::Settings& settings, const job::Rendition& rendition) {
+  Recipe recipe{rendition.format, rendition.measured, settings.colours, std::max(settings.subsample, 1U),
+                settings.predict};
+  for (const auto& request : rendition.features.requests()) recipe.features.push_back(store(*request));
+  for (size_t i = 0; i < rendition.models.size(); ++i) {
+    recipe.models.push_back(store(settings.models.at(i), rendition.model_labels[i], rendition.models[i]));
+  }
+  return recipe;
+}
+
+Plan plan_of(const Recipe& recipe) {
+  Features features(job::throw_if_error);
+  for (const StoredFeature& feature : recipe.features) {
+    for (const auto& [name, value] : feature.options) {
+      if (name.ends_with("_path")) fail("{}: {} writes files, which chunks cannot do", feature.metric, name);
+    }
+    features.add(feature.metric, feature.options);
+  }
+  return {features, recipe.measured, {.subsample = recipe.subsample}};
+}
+
+std::vector<Model> models_of(const Recipe& recipe) {
+  std::vector<Model> models;
+  for (const StoredModel& stored : recipe.models) {
+    const ModelSettings settings{stored.name, stored.disable_clip, stored.enable_transform};
+    Model& model =
+        models.emplace_back(stored.version.empty() ? Model::from_json(stored.text, settings)
+                                                   : Model::from_version(stored.version, settings));
+    const std::vector<OptionMap*> options = options_in(model);
+    if (options.size() != stored.options.size()) fail("the model {} has other inputs here", stored.name);
+    for (size_t i = 0; i < options.size(); ++i) *options[i] = stored.options[i];
+  }
+  return models;
+}
+
+}  // namespace lockstep::chunk

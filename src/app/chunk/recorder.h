@@ -1,0 +1,32 @@
+// Scores a range of a job's frames into a chunk.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "app/chunk/chunk.h"
+#include "app/chunk/range.h"
+#include "app/job/job.h"
+
+namespace lockstep::chunk {
+
+class Recorder {
+ public:
+  // The settings are those of the whole run. Checks all that can be checked before the first frame.
+  Recorder(const job::Settings& settings, const Range& range, job::Hooks hooks = {});
+
+  const job::Job& job() const { return job_; }
+
+  // Once only. Of the observer, `on_progress` and `should_stop` count; a stop is an Error.
+  Chunk run(job::Observer observer = {});
+
+ private:
+  void add_sums(size_t rendition, int video, std::span<const std::byte> sums);
+
+  Range range_;
+  job::Job job_;
+  Chunk chunk_;
+  std::vector<Plan> layouts_;  // by rendition
+};
+
+}  // namespace lockstep::chunk

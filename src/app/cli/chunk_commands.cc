@@ -1,0 +1,83 @@
+#include "app/cli/chunk_commands.h"
+
+#include <algorithm>
+
+#include "app/chunk/files.h"
+#include "app/cli/progress.h"
+#include "app/job/files.h"
+#include "app/options/devices.h"
+#include "core/usage_error.h"
+
+namespace lockstep::cli {
+namespace {
+
+options::LogFile chunk_file(const options::Arguments& arguments) {
+  if (!arguments.chunk) {
+    fail_usage(
+        "--range needs --chunk FILE. To score a part as a clip of its own, use --frame_skip_ref, "
+        "--frame_skip_dist and --frame_cnt");
+  }
+  const options::ReportRequest& reports = arguments.reports;
+  if (arguments.output || reports.summary || reports.html || reports.lines || !reports.thresholds.empty()) {
+    fail_usage(
+        "a chunk holds sums, not scores; give the flags for logs, summaries and reports to vmaf merge");
+  }
+  return {*arguments.chunk, job::files_read(arguments), "chunk", OutputFile::Way::kDurable};
+}
+
+std::vector<chunk::Part> load(const std::vector<std::string>& paths) {
+  std::vector<chunk::Part> parts;
+  parts.reserve(paths.size());
+  for (const std::string& path : paths) parts.push_back({path, chunk::load(path)});
+  return parts;
+}
+
+Outputs outputs_for(const chunk::Merge& merge, const options::Arguments& arguments, Console& console) {
+  std::vector<std::string> videos;
+  for (const job::Rendition& rendition : merge.renditions()) {
+    report::check_thresholds(arguments.reports.thresholds, rendition, merge.predicts());
+    videos.push_back(rendition.video.path);
+  }
+  std::vector<std::string> precious = merge.locations();
+  precious.insert(precious.end(), arguments.parts.begin(), arguments.parts.end());
+  return {arguments, console, videos, precious};
+}
+
+}  // namespace
+
+ChunkCommand::ChunkCommand(const options::Arguments& arguments, Console& console)
+    : arguments_(arguments),
+      console_(console),
+      file_(chunk_file(arguments)),
+      recorder_(arguments, arguments.range.value_or(chunk::Range()),
+                options::hooks_for(arguments.device, console.sink())) {}
+
+bool ChunkCommand::run() {
+  introduce(recorder_.job(), arguments_, console_);
+  Progress progress(console_);
+  const chunk::Chunk chunk = recorder_.run(progress.observer());
+  progress.complete();
+  file_.write(chunk::encode(chunk));
+  return true;
+}
+
+MergeCommand::MergeCommand(const options::Arguments& arguments, Console& console)
+    : arguments_(arguments),
+      console_(console),
+      merge_(load(arguments.parts)),
+      outputs_(outputs_for(merge_, arguments, console)) {}
+
+bool MergeCommand::run() {
+  const report::Results results{merge_.reference(), merge_.renditions(),           merge_.subsample(),
+                                merge_.seconds(),   arguments_.reports.thresholds, merge_.shortest()};
+  for (const job::Rendition& rendition : results.renditions)
+    std::ranges::for_each(rendition.diagnostics, console_.sink());
+  for (size_t i = 0; i < results.renditions.size(); ++i) {
+    results.range(results.renditions[i]).for_each([&](uint32_t frame) {
+      outputs_.write_frame(results.renditions, i, frame);
+    });
+  }
+  return outputs_.finish(results, std::bind_front(&chunk::Merge::fetch, &merge_));
+}
+
+}  // namespace lockstep::cli

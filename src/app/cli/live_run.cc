@@ -1,0 +1,153 @@
+#include "app/cli/live_run.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <csignal>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include "app/cli/signals.h"
+#include "engine/steps.h"
+
+namespace lockstep::cli {
+namespace {
+
+// Input that is silent for one whole tick has stalled.
+constexpr std::chrono::milliseconds kTick(100);
+constexpr std::array kSignals{SIGINT, SIGTERM};
+
+constexpr unsigned kPatienceSeconds = 2;
+constexpr std::string_view kInterrupted = "\nvmaf: interrupted; the streamed log has the finished frames\n";
+
+std::atomic<int> received_signal;
+std::atomic<bool> reported_lately;
+
+// If nobody reads the stream, its writer waits for ever, and holds the locks that finishing would need.
+void end_if_stuck(int /*alarm*/) {
+  if (!reported_lately.exchange(false)) die_by(received_signal, kInterrupted);
+  ::alarm(kPatienceSeconds);
+}
+
+void note_signal(int signal) {
+  received_signal = signal;
+  reported_lately = false;
+  std::signal(SIGALRM, end_if_stuck);
+  ::alarm(kPatienceSeconds);
+}
+
+class CaughtSignals {
+ public:
+  CaughtSignals() {
+    struct sigaction action {};
+    action.sa_handler = note_signal;
+    action.sa_flags = SA_RESTART | SA_RESETHAND;
+    for (size_t i = 0; i < kSignals.size(); ++i) {
+      ::sigaction(kSignals[i], nullptr, &previous_[i]);
+      if (previous_[i].sa_handler != SIG_IGN) ::sigaction(kSignals[i], &action, nullptr);
+    }
+  }
+  ~CaughtSignals() {
+    for (size_t i = 0; i < kSignals.size(); ++i) ::sigaction(kSignals[i], &previous_[i], nullptr);
+  }
+  CaughtSignals(const CaughtSignals&) = delete;
+  CaughtSignals& operator=(const CaughtSignals&) = delete;
+
+ private:
+  std::array<struct sigaction, kSignals.size()> previous_{};
+};
+
+class LiveRun {
+ public:
+  LiveRun(job::Job& job, const job::Observer& observer)
+      : job_(job), observer_(observer), pairs_(job.renditions().size()) {}
+
+  job::Outcome run() {
+    job::Outcome outcome;
+    std::exception_ptr failure;
+    {
+      const CaughtSignals signals;
+      const std::jthread watcher([this](const std::stop_token& stop) { watch(stop); });
+      try {
+        outcome = job_.run(wrapped_observer());
+      } catch (...) {
+        failure = std::current_exception();
+      }
+    }
+    // Ctrl-C also ends whatever writes into a pipe, so a failure may be only its effect.
+    if (received_signal != 0) die();
+    if (watcher_failure_) std::rethrow_exception(watcher_failure_);
+    if (failure) std::rethrow_exception(failure);
+    return outcome;
+  }
+
+ private:
+  job::Observer wrapped_observer() {
+    job::Observer wrapped;
+    wrapped.on_pair = [this](size_t rendition, uint32_t frame, const Picture& /*reference*/,
+                             const Picture& /*distorted*/) {
+      waiting_after_ = 0;
+      pairs_[rendition] = frame + uint64_t{1};
+    };
+    wrapped.on_progress = [this](uint64_t done, std::optional<uint64_t> expected) {
+      observer_.on_progress(done, expected);
+      waiting_after_ = done;
+    };
+    wrapped.on_frame = [this](size_t rendition, uint32_t frame) {
+      // After a signal, the end of a pipe is not that of the clip, and the last frames lack their neighbours.
+      const uint64_t lookahead = job_.renditions()[rendition].plan->steps().lookahead;
+      if (received_signal != 0 && frame + lookahead >= pairs_[rendition]) return;
+      const std::scoped_lock lock(reporting_);
+      observer_.on_frame(rendition, frame);
+      reported_lately = true;
+    };
+    wrapped.should_stop = [this] { return received_signal != 0 || watcher_failed_; };
+    return wrapped;
+  }
+
+  void watch(const std::stop_token& stop) {
+    std::mutex unshared;
+    std::unique_lock lock(unshared);
+    std::condition_variable_any sleeper;
+    uint64_t last_seen = 0;
+    while (!sleeper.wait_for(lock, stop, kTick, [&] { return stop.stop_requested(); })) {
+      const bool signalled = received_signal != 0;
+      const uint64_t seen = waiting_after_;
+      if (!watcher_failed_ && (signalled || (seen != 0 && seen == last_seen))) settle();
+      if (signalled) die();
+      last_seen = seen;
+    }
+  }
+
+  void settle() {
+    try {
+      job_.settle();
+    } catch (...) {
+      watcher_failure_ = std::current_exception();
+      watcher_failed_ = true;
+    }
+  }
+
+  void die() {
+    const std::scoped_lock lock(reporting_);
+    die_by(received_signal, kInterrupted);
+  }
+
+  job::Job& job_;
+  const job::Observer& observer_;
+  std::vector<uint64_t> pairs_;            // read so far, by rendition
+  std::atomic<uint64_t> waiting_after_{};  // pairs, while the job waits for the next one; else 0
+  std::mutex reporting_;                   // so that the process never ends within a line
+  std::exception_ptr watcher_failure_;
+  std::atomic<bool> watcher_failed_{};
+};
+
+}  // namespace
+
+job::Outcome run_live(job::Job& job, const job::Observer& observer) { return LiveRun(job, observer).run(); }
+
+}  // namespace lockstep::cli

@@ -1,0 +1,94 @@
+// The vmaf command.
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <new>
+#include <string>
+
+#include "app/cli/chunk_commands.h"
+#include "app/cli/console.h"
+#include "app/cli/help.h"
+#include "app/cli/score_command.h"
+#include "app/cli/signals.h"
+#include "app/options/command_line.h"
+#include "app/options/devices.h"
+#include "app/parity/command.h"
+#include "core/os/descriptor.h"
+#include "core/usage_error.h"
+
+namespace lockstep::cli {
+namespace {
+
+// These are libvmaf's, but for kLimitMissed.
+enum ExitStatus {
+  kSuccess = 0,
+  kBadUsage = 1,
+  kLimitMissed = 3,
+  kFailedWhileScoring = 234,
+  kFailedToStart = 255
+};
+
+constexpr Message kOutOfMemory{Severity::kError, "out_of_memory", "out of memory; fewer --threads need less"};
+
+// SYCL's runtime takes these only from the environment, which may be changed only before a process has
+// threads. A user's own values win.
+void set_sycl_defaults() {
+  // Otherwise every process compiles its kernels for the CPU device again, at about a second each.
+  ::setenv("SYCL_CACHE_PERSISTENT", "1", 0);
+  // The CPU device's vectoriser takes minutes over an unrolled kernel.
+  ::setenv("CL_CONFIG_CPU_VECTORIZER_MODE", "1", 0);
+}
+
+void print_to_stdout(const std::string& text) {
+  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+    fail_with_errno("write to", "standard output");
+}
+
+// `failure` is the status that an exception would call for.
+template <class Command>
+ExitStatus perform(const options::Arguments& arguments, Console& console, ExitStatus& failure) {
+  Command command(arguments, console);
+  failure = kFailedWhileScoring;
+  return command.run() ? kSuccess : kLimitMissed;
+}
+
+int run(int argc, char** argv) {
+  handle_signals();
+  Console console(false, false);
+  ExitStatus failure = kFailedToStart;
+  try {
+    const options::Arguments arguments = options::parse_command_line(argc, argv);
+    console = Console(arguments.quiet, arguments.strict);
+    switch (arguments.action) {
+      case options::Action::kHelp: print_to_stdout(help_text()); break;
+      case options::Action::kVersion: console.print_line(version()); break;
+      case options::Action::kListDevices: print_to_stdout(options::device_list()); break;
+      case options::Action::kMerge: return perform<MergeCommand>(arguments, console, failure);
+      case options::Action::kScore:
+        return arguments.chunk || arguments.range ? perform<ChunkCommand>(arguments, console, failure)
+                                                  : perform<ScoreCommand>(arguments, console, failure);
+    }
+    return kSuccess;
+  } catch (const UsageError& error) {
+    console.print(error.diagnostic());
+    console.print_line(fmt::format("\n{}", kUsage));
+    return kBadUsage;
+  } catch (const std::bad_alloc&) {
+    console.print(diagnose(kOutOfMemory));
+  } catch (const Error& error) {
+    console.print(error.diagnostic());
+  } catch (const std::exception& error) {
+    console.print({.message = error.what()});
+  }
+  return failure;
+}
+
+}  // namespace
+}  // namespace lockstep::cli
+
+int main(int argc, char** argv) {
+  lockstep::cli::set_sycl_defaults();
+  if (argc > 1 && argv[1] == std::string_view("parity"))
+    return lockstep::parity::run_command(argc - 1, argv + 1);
+  return lockstep::cli::run(argc, argv);
+}

@@ -1,0 +1,138 @@
+#include "app/cli/outputs.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "app/options/rendition_paths.h"
+#include "app/options/score_log.h"
+#include "app/report/frame_lines.h"
+#include "app/report/summary.h"
+#include "core/usage_error.h"
+
+namespace lockstep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Hands out destinations, each once.
+class Destinations {
+ public:
+  explicit Destinations(std::span<const std::string> files_read) : files_read_(files_read) {}
+
+  options::LogFile take(const std::string& path, std::string_view kind) {
+    options::LogFile file(path, files_read_, kind);
+    std::error_code unresolved;  // as for a pipe in /dev/fd
+    const fs::path place = fs::weakly_canonical(fs::absolute(path), unresolved);
+    const bool shareable = path != "-" && (unresolved || fs::is_character_file(place));
+    if (!shareable && !taken_.insert(place).second)
+      fail_usage("two outputs would be written to \"{}\"", path);
+    return file;
+  }
+
+  std::vector<options::LogFile> take_each(const std::vector<std::string>& paths) {
+    std::vector<options::LogFile> files;
+    files.reserve(paths.size());
+    for (const std::string& path : paths) files.push_back(take(path, "log"));
+    return files;
+  }
+
+ private:
+  std::span<const std::string> files_read_;
+  std::set<fs::path> taken_;
+};
+
+// Of a file that covers all renditions.
+std::string common_path(std::string_view flag, const std::string& pattern,
+                        std::span<const std::string> videos) {
+  if (!options::names_rendition(pattern)) return pattern;
+  if (videos.size() > 1)
+    fail_usage("{} writes one file for all renditions, so its path cannot have {{name}}", flag);
+  return options::rendition_paths(flag, pattern, videos).front();
+}
+
+}  // namespace
+
+std::string line_prefix(std::span<const job::Rendition> renditions, const job::Rendition& rendition) {
+  return renditions.size() > 1 ? report::printable(rendition.video.path) + ": " : "";
+}
+
+Outputs::Outputs(const options::Arguments& arguments, Console& console, std::span<const std::string> videos,
+                 std::span<const std::string> files_read)
+    : arguments_(arguments), console_(console) {
+  const options::ReportRequest& reports = arguments.reports;
+  Destinations destinations(files_read);
+  const bool lines_are_the_log = reports.lines && !reports.lines_path && arguments.output;
+  if (lines_are_the_log && arguments.log_format.value_or(LogFormat::kXml) != LogFormat::kXml) {
+    fail_usage(
+        "-o cannot be both --jsonl and another format; give the lines a file of their own: --jsonl FILE");
+  }
+  if (arguments.output) {
+    (lines_are_the_log ? streams_ : logs_) =
+        destinations.take_each(options::rendition_paths("-o", *arguments.output, videos));
+  }
+  if (reports.lines && !lines_are_the_log) {
+    const std::string path = reports.lines_path.value_or("-");
+    const bool one_each = options::names_rendition(path);
+    streams_ = destinations.take_each(one_each ? options::rendition_paths("--jsonl", path, videos)
+                                               : std::vector{path});
+  }
+  if (reports.summary)
+    summary_ = destinations.take(common_path("--summary", *reports.summary, videos), "summary");
+  if (reports.html) html_ = destinations.take(common_path("--html", *reports.html, videos), "report");
+}
+
+void Outputs::write_frame(std::span<const job::Rendition> renditions, size_t index, uint32_t frame) {
+  if (streams_.empty()) return;
+  const job::Rendition& rendition = renditions[index];
+  streams_[streams_.size() > 1 ? index : 0].append(
+      report::frame_line(rendition, report::distinct_name(renditions, rendition), frame,
+                         arguments_.precision.value_or(Precision())));
+}
+
+bool Outputs::finish(const report::Results& results, const report::FrameFetcher& fetch) {
+  for (options::LogFile& stream : streams_) stream.close();
+  for (size_t i = 0; i < results.renditions.size(); ++i) {
+    if (!arguments_.output || console_.talkative()) print_scores(results, results.renditions[i]);
+    if (logs_.empty()) continue;
+    options::write_score_log(logs_[i], results, results.renditions[i],
+                             arguments_.log_format.value_or(logs_[i].implied_format()),
+                             arguments_.precision.value_or(Precision()));
+  }
+  if (console_.talkative()) {
+    const std::string text = report::summary_text(results);
+    if (!text.empty()) console_.print_line("\n" + text.substr(0, text.size() - 1));
+  }
+  if (summary_) summary_->write(report::summary_json(results));
+  if (html_) html_->write(report::html_report(results, fetch));
+
+  const std::vector<std::string> missed = report::missed_thresholds(results);
+  for (const std::string& line : missed) console_.print_line("vmaf: failed: " + line);
+  return missed.empty();
+}
+
+void Outputs::print_scores(const report::Results& results, const job::Rendition& rendition) const {
+  const std::vector<ModelSummary>& summaries = rendition.summaries;
+  const Precision precision = arguments_.precision.value_or(Precision::parse("legacy"));
+  const std::string prefix = line_prefix(results.renditions, rendition);
+  const auto print = [&](std::string_view label, double mean, std::string_view rest = "") {
+    console_.print_line(fmt::format("{}{}: {}{}", prefix, label, precision.format(mean), rest));
+  };
+  for (size_t i = 0; i < summaries.size(); ++i) print(rendition.model_labels[i], summaries[i].score.mean);
+  for (size_t i = 0; i < summaries.size(); ++i) {
+    if (const std::optional<CollectionScore>& score = summaries[i].collection) {
+      print(rendition.model_labels[i], score->bagging,
+            fmt::format(", ci.p95: [{}, {}], stddev: {}", precision.format(score->low),
+                        precision.format(score->high), precision.format(score->stddev)));
+    }
+  }
+  // Without a log, the metrics that were asked for would leave no result.
+  if (arguments_.output) return;
+  for (const Column& column : rendition.table.columns()) {
+    const bool wanted =
+        summaries.empty() || std::ranges::count(rendition.feature_columns, column.log_name()) > 0;
+    if (wanted && column.get(0)) print(column.log_name(), pool(column, results.range(rendition)).mean);
+  }
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,29 @@
+#include "app/cli/progress.h"
+
+#include <fmt/format.h>
+
+#include "app/cli/outputs.h"
+
+namespace lockstep::cli {
+
+void introduce(const job::Job& job, const options::Arguments& arguments, Console& console) {
+  if (console.talkative()) console.print_line(fmt::format("VMAF version {}", version()));
+  if (!arguments.explain) return;
+  for (const job::Rendition& rendition : job.renditions()) {
+    for (const Placement& place : rendition.placements) {
+      console.print_line(fmt::format("{}{}: {} {}", line_prefix(job.renditions(), rendition), place.metric,
+                                     place.backend, place.unit));
+    }
+  }
+}
+
+job::Observer Progress::observer() {
+  return {.on_progress = [this](uint64_t done, std::optional<uint64_t> expected) {
+    done_ = done;
+    console_.show_progress(done, expected, Clock::now() - start_, false);
+  }};
+}
+
+void Progress::complete() { console_.show_progress(done_, done_, Clock::now() - start_, true); }
+
+}  // namespace lockstep::cli

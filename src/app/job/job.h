@@ -1,0 +1,77 @@
+// Scores the renditions of a ladder, or one distorted video, against a reference.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "app/job/rendition.h"
+#include "app/job/settings.h"
+#include "lockstep/picture.h"
+
+namespace lockstep::job {
+
+// All are optional. They are called one at a time, by `run` or `settle`.
+struct Observer {
+  // The pair is about to be scored. Its pictures may be kept, and may lie on a GPU.
+  std::function<void(size_t rendition, uint32_t frame, const Picture& reference, const Picture& distorted)>
+      on_pair;
+
+  // Every metric and each model's own score of this frame is in the rendition's table. A rendition's frames
+  // come in order; those that subsampling leaves out do not come.
+  std::function<void(size_t rendition, uint32_t frame)> on_frame;
+
+  // As ScorerSettings::on_sums, for that distorted video of the rendition's plan.
+  std::function<void(size_t rendition, uint32_t frame, int video, std::span<const std::byte> sums)> on_sums;
+
+  // Pairs handed to the scorers so far, over all renditions.
+  std::function<void(uint64_t done, std::optional<uint64_t> expected)> on_progress;
+
+  // Asked before and after each read. The frames finished by then have the scores of a whole run.
+  std::function<bool()> should_stop;
+};
+
+struct Outcome {
+  bool stopped = false;
+  uint64_t pairs = 0;  // over all renditions
+  double seconds = 0;
+};
+
+// Host pictures with all their planes, in the rendition's scored format.
+using PairVisitor = std::function<void(uint32_t frame, const Picture& reference, const Picture& distorted)>;
+
+class Job {
+ public:
+  // Opens the videos, and checks all that can be checked before the first frame.
+  explicit Job(Settings settings, Hooks hooks = {});
+  ~Job();
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+
+  // Once only.
+  Outcome run(const Observer& observer = {});
+
+  // From another thread, while `run` may be waiting for input: finishes the frames that those read so far
+  // decide.
+  void settle();
+
+  // With master playlists expanded, and `input.keep_colours` as the models need it.
+  const Settings& settings() const;
+  const video::SourceInfo& reference() const;
+  std::span<const Rendition> renditions() const;
+
+  // Reads these frames of a rendition again, in rising order. False if a video cannot seek.
+  bool fetch(size_t rendition, std::span<const uint32_t> frames, const PairVisitor& visit) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// For the choice of a device. `pairs` counts those of all renditions, if that is known.
+Workload workload_of(const Settings& settings, const Format& format, std::optional<uint64_t> pairs);
+
+}  // namespace lockstep::job

@@ -1,0 +1,66 @@
+// One distorted video of a job, and what the job has found out about it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lockstep/plan.h"
+#include "lockstep/prediction.h"
+#include "video/read/source_info.h"
+
+namespace lockstep::job {
+
+struct Rendition {
+  // Known once the job is made.
+  std::string name;          // of the file, without folder and extension
+  video::SourceInfo video;   // as stored: path, coded size, tags, rate
+  Format format;             // as it is handed to the scorer
+  Format measured;           // differs if a model converts the pictures
+  video::Colour colour;      // as scored
+  std::optional<Plan> plan;  // always set
+  std::vector<Placement> placements;
+  Features features;
+  std::vector<Model> models;
+  std::vector<std::string> model_labels;     // each model's version or path
+  std::vector<std::string> feature_columns;  // the log names of those that were asked for beside the models
+
+  // These grow as the job runs. The diagnostics include those about the reference and the job as a whole.
+  std::vector<Diagnostic> diagnostics;
+  ScoreTable table;
+  uint32_t frames = 0;  // the finished ones, from 0, counting those that subsampling leaves out
+
+  // Of each frame, in seconds from the video's start; empty if it has no times. A chunk has only its own.
+  std::vector<double> times;
+
+  // Known after the run.
+  std::optional<double> bitrate;        // of the frames read, in bits per second; compressed videos only
+  std::vector<ModelSummary> summaries;  // by model; empty without prediction, or without frames
+
+  // Its finished frames, of which there must be some.
+  FrameRange range(unsigned subsample) const { return {0, frames - 1, subsample}; }
+
+  // Keeps a note or a warning, and returns whether it is new. Throws an error that the library has passed on.
+  bool add(const Diagnostic& diagnostic);
+
+  // The messages of its notes, or of its warnings.
+  std::vector<std::string> messages(Severity severity) const;
+
+  // Whether a Y4M or raw video of the pair has fewer frames than the other, or than its header promises.
+  bool ends_early() const;
+
+  // Throws an Error that names the features at fault unless the model's score of that frame is a number.
+  void require_score(size_t model, Predictor& predictor, uint32_t frame) const;
+
+  // Fills `summaries`, once all frames are finished.
+  void summarise(unsigned subsample);
+};
+
+// The library hands mistakes to its sink and goes on, as libvmaf does. A job must not.
+void throw_if_error(const Diagnostic& diagnostic);
+
+// What `{name}` stands for: the file's name without its folder and extension, and any variant's id.
+std::string rendition_name(const std::string& path);
+
+}  // namespace lockstep::job

@@ -1,0 +1,66 @@
+// What a command line asks for.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "app/chunk/range.h"
+#include "app/job/settings.h"
+#include "app/options/requests.h"
+#include "app/report/threshold.h"
+#include "lockstep/report.h"
+
+namespace lockstep::options {
+
+struct DeviceRequest {
+  std::string backend = "auto";
+  std::optional<int> index;                          // --device
+  std::map<std::string, int, std::less<>> index_of;  // --BACKEND_device
+  std::set<std::string, std::less<>> forbidden;      // --no_BACKEND
+  uint32_t gpumask = 0;
+};
+
+// The parts of -w, -h, -p and -b that were given.
+struct RawFlags {
+  std::optional<int> width;
+  std::optional<int> height;
+  std::optional<Chroma> chroma;
+  std::optional<int> depth;
+};
+
+struct ReportRequest {
+  std::optional<std::string> summary;
+  std::optional<std::string> html;
+  bool lines = false;  // --jsonl
+  std::optional<std::string> lines_path;
+  std::vector<report::Threshold> thresholds;
+};
+
+enum class Action { kScore, kMerge, kHelp, kVersion, kListDevices };
+
+struct Arguments : job::Settings {
+  Action action = Action::kScore;
+  RawFlags raw;
+
+  std::optional<std::string> output;
+  std::optional<LogFormat> log_format;  // if absent, the path's extension says
+  std::optional<Precision> precision;
+  ReportRequest reports;
+
+  std::optional<std::string> chunk;
+  std::optional<chunk::Range> range;
+  std::vector<std::string> parts;  // to merge
+
+  DeviceRequest device;
+
+  bool quiet = false;
+  bool explain = false;
+  bool strict = false;
+};
+
+}  // namespace lockstep::options

@@ -1,0 +1,83 @@
+#include "app/options/command_line.h"
+
+#include <algorithm>
+#include <array>
+
+#include "app/options/flag_parser.h"
+#include "app/options/messages.h"
+#include "core/usage_error.h"
+
+namespace lockstep::options {
+namespace {
+
+enum class Accepted { kAll, kForMerge, kOptions };
+
+bool is_option(const FlagGroup& group, const Flag& flag) {
+  constexpr std::array<std::string_view, 5> kOthers{"reference", "distorted", "chunk", "range",
+                                                    "list-devices"};
+  return group.for_merge ? flag.name == "strict" : std::ranges::count(kOthers, flag.name) == 0;
+}
+
+void refuse_as_option(Arguments& /*to*/, const char* /*value*/) {
+  fail_usage("only the vmaf command takes it; here the flags say how to score, not what or where to");
+}
+
+void refuse_in_merge(Arguments& /*to*/, const char* /*value*/) {
+  fail_usage("the chunks settle that; vmaf merge takes only the flags for output and reports");
+}
+
+// Flags that are not accepted stay known, so that they are refused with a reason.
+Arguments parse(std::vector<std::string> words, Accepted accepted) {
+  std::vector<Flag> flags;
+  for (FlagGroup& group : flag_groups()) {
+    for (Flag& flag : group.flags) {
+      if (accepted == Accepted::kForMerge && !group.for_merge) flag.apply = refuse_in_merge;
+      if (accepted == Accepted::kOptions && !is_option(group, flag)) flag.apply = refuse_as_option;
+      flags.push_back(std::move(flag));
+    }
+  }
+  Arguments arguments;
+  if (accepted == Accepted::kForMerge) arguments.action = Action::kMerge;
+  FlagParser(std::move(flags)).parse(std::move(words), arguments);
+  return arguments;
+}
+
+std::optional<Format> raw_format(const RawFlags& raw) {
+  if (raw.width && raw.height && raw.chroma && raw.depth)
+    return Format{*raw.width, *raw.height, *raw.depth, *raw.chroma};
+  if (raw.width || raw.height || raw.chroma || raw.depth) {
+    fail_usage("raw video needs all of --width, --height, --pixel_format and --bitdepth");
+  }
+  return std::nullopt;
+}
+
+void complete(Arguments& arguments) {
+  arguments.input.raw_format = raw_format(arguments.raw);
+  if (arguments.models.empty() && arguments.predict) {
+    arguments.models.push_back({.version = std::string(Model::kDefaultVersion), .is_default = true});
+  }
+}
+
+}  // namespace
+
+Arguments parse_command_line(int argc, char** argv) {
+  const bool merging = argc > 1 && argv[1] == std::string_view("merge");
+  Arguments arguments = merging ? parse({argv + 2, argv + argc}, Accepted::kForMerge)
+                                : parse({argv + std::min(argc, 1), argv + argc}, Accepted::kAll);
+  if (arguments.action == Action::kMerge && arguments.parts.empty())
+    fail_usage("vmaf merge needs chunk files");
+  if (arguments.action != Action::kScore) return arguments;
+
+  if (arguments.input.reference.empty()) fail_usage(kMissingVideo, "reference", "-r");
+  if (arguments.input.distorted.empty()) fail_usage(kMissingVideo, "distorted", "-d");
+  complete(arguments);
+  return arguments;
+}
+
+Arguments parse_options(std::vector<std::string> words) {
+  Arguments arguments = parse(std::move(words), Accepted::kOptions);
+  complete(arguments);
+  return arguments;
+}
+
+}  // namespace lockstep::options

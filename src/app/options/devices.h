@@ -1,0 +1,16 @@
+// Which device a run uses, and the list of those that it could.
+#pragma once
+
+#include <string>
+
+#include "app/job/settings.h"
+#include "app/options/arguments.h"
+
+namespace lockstep::options {
+
+// Connects a job to the flags that choose its device, and to where its messages go.
+job::Hooks hooks_for(const DeviceRequest& request, const WarningSink& report);
+
+std::string device_list();
+
+}  // namespace lockstep::options

@@ -1,0 +1,181 @@
+#include "app/options/flag_parser.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include "app/options/messages.h"
+#include "core/nearest_name.h"
+#include "core/text.h"
+#include "core/usage_error.h"
+
+namespace lockstep::options {
+namespace {
+
+// What getopt_long returns besides a flag's code.
+constexpr int kWordWithoutFlag = 1;
+constexpr int kValueMissing = ':';
+constexpr int kUnknown = '?';
+constexpr int kFirstLongCode = 256;
+
+std::string with_underscores(std::string_view name) {
+  std::string plain(name);
+  std::ranges::replace(plain, '-', '_');
+  return plain;
+}
+
+// Of a word such as --fail-below=90, without its dashes and its value.
+std::string name_in(std::string_view word) {
+  word.remove_prefix(std::min(word.find_first_not_of('-'), word.size()));
+  return with_underscores(word.substr(0, word.find('=')));
+}
+
+void apply(const Flag& flag, const char* value, Arguments& arguments) {
+  try {
+    flag.apply(arguments, value);
+  } catch (const std::runtime_error& error) {
+    fail_usage(kInvalidValue, flag.name, error.what());
+  }
+}
+
+// As in --align=1. A switch cannot be undone, so `turned_on` has those that were.
+bool switch_is_on(const Flag& flag, const char* value, std::set<const Flag*>& turned_on) {
+  const std::optional<bool> on = value != nullptr ? parse_switch(value) : true;
+  if (!on)
+    fail_usage(kInvalidValue, flag.name, fmt::format("takes no value but true or false, not \"{}\"", value));
+  if (*on) turned_on.insert(&flag);
+  if (!*on && turned_on.contains(&flag))
+    fail_usage(kInvalidValue, flag.name, "is given as both true and false");
+  return *on;
+}
+
+}  // namespace
+
+FlagParser::FlagParser(std::vector<Flag> flags) : flags_(std::move(flags)) {
+  for (const Flag& flag : flags_) {
+    add_long_name(flag.name, flag);
+    keep_abbreviations(flag);
+    if (flag.letter != 0) letters_ += fmt::format("{}{}", flag.letter, flag.value.empty() ? "" : ":");
+  }
+  long_options_.push_back({});
+}
+
+void FlagParser::parse(std::vector<std::string> words, Arguments& arguments) const {
+  words.insert(words.begin(), "vmaf");
+  const auto count = static_cast<int>(words.size());
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+
+  const Flag* previous = nullptr;
+  std::set<const Flag*> turned_on;
+  optind = 0;  // starts getopt afresh
+  for (const Action action = arguments.action; arguments.action == action;) {
+    const int index = std::max(optind, 1);
+    const std::string typed = index < count ? words[index] : "";
+    check_dashes(typed);
+    if (typed.starts_with("--"))
+      std::replace(argv[index] + 2, argv[index] + std::min(typed.find('='), typed.size()), '-', '_');
+
+    const int code = getopt_long(count, argv.data(), letters_.c_str(), long_options_.data(), nullptr);
+    if (code == -1) {
+      for (const char* word : std::span(argv).subspan(optind, count - optind))
+        take_stray(word, previous, arguments);
+      return;
+    }
+    if (code == kUnknown) refuse_unknown(typed);
+    if (code == kWordWithoutFlag) {
+      take_stray(optarg, previous, arguments);
+      continue;
+    }
+    const char* value = optarg;
+    // A forgotten value must not swallow the next flag.
+    if (code == kValueMissing || (value == argv[optind - 1] && looks_like_flag(value)))
+      fail_usage(kMissingValue, typed);
+    previous = find(code);
+    if (previous == nullptr || (previous->value.empty() && !switch_is_on(*previous, value, turned_on)))
+      continue;
+    // getopt_long takes an optional value only after an equals sign.
+    if (value == nullptr && previous->value.starts_with('[') && optind < count &&
+        (words[optind] == "-" || !words[optind].starts_with('-')))
+      value = argv[optind++];
+    apply(*previous, value, arguments);
+  }
+}
+
+int FlagParser::code_of(const Flag& flag) const {
+  return flag.letter != 0 ? flag.letter : kFirstLongCode + static_cast<int>(&flag - flags_.data());
+}
+
+const Flag* FlagParser::find(int code) const {
+  const auto found = std::ranges::find_if(flags_, [&](const Flag& flag) { return code_of(flag) == code; });
+  return found == flags_.end() ? nullptr : &*found;
+}
+
+void FlagParser::add_long_name(std::string_view name, const Flag& flag) {
+  const bool optional = flag.value.empty() || flag.value.starts_with('[');
+  long_options_.push_back({long_names_.emplace_back(with_underscores(name)).c_str(),
+                           optional ? optional_argument : required_argument, nullptr, code_of(flag)});
+}
+
+void FlagParser::keep_abbreviations(const Flag& flag) {
+  for (size_t length = 1; length < flag.name.size(); ++length) {
+    const std::string_view prefix = std::string_view(flag.name).substr(0, length);
+    const auto is_rival = [&](const Flag& other) {
+      return &other != &flag && other.name.starts_with(prefix) &&
+             (other.origin <= flag.origin || other.name == prefix);
+    };
+    if (std::ranges::none_of(flags_, is_rival)) add_long_name(prefix, flag);
+  }
+}
+
+std::string_view FlagParser::nearest_flag(std::string_view name) const {
+  std::vector<std::string_view> names;
+  names.reserve(flags_.size());
+  for (const Flag& flag : flags_) names.emplace_back(flag.name);
+  return nearest_name(lower_case(name), names);
+}
+
+bool FlagParser::looks_like_flag(std::string_view word) const {
+  return (word.size() > 2 && word.starts_with("--")) ||
+         (word.size() == 2 && word[0] == '-' && find(word[1]) != nullptr);
+}
+
+// getopt would read -csv as the letter c with the value "sv".
+void FlagParser::check_dashes(std::string_view word) const {
+  if (!word.starts_with('-') || word.starts_with("--")) return;
+  for (const Flag& flag : flags_) {
+    if (with_underscores(flag.name) == name_in(word)) fail_usage(kOneDash, word, flag.name);
+  }
+}
+
+void FlagParser::refuse_unknown(std::string_view word) const {
+  if (!word.starts_with("--")) fail_usage(kUnknownLetter, std::string(1, static_cast<char>(optopt)), word);
+  const std::string name = name_in(word);
+  word = word.substr(0, word.find('='));
+  std::vector<std::string_view> candidates;
+  for (const Flag& flag : flags_) {
+    if (flag.name.starts_with(name)) candidates.emplace_back(flag.name);
+  }
+  if (candidates.size() > 1) fail_usage(kAmbiguousFlag, word, fmt::to_string(fmt::join(candidates, ", --")));
+  fail_usage(kUnknownFlag, word, nearest_flag(name));
+}
+
+// A shell's pattern gives several files after one -d.
+void FlagParser::take_stray(const char* word, const Flag* previous, Arguments& arguments) const {
+  if (arguments.action == Action::kMerge) {
+    arguments.parts.emplace_back(word);
+  } else if (previous != nullptr && previous->letter == 'd') {
+    apply(*previous, word, arguments);
+  } else {
+    // A word processor turns two hyphens into a long dash, and people forget them altogether.
+    const std::string_view letters =
+        std::string_view(word).substr(std::string_view(word).starts_with("\xe2\x80") ? 3 : 0);
+    const std::string_view nearest = nearest_flag(name_in(letters));
+    const bool close = edit_distance(name_in(letters), nearest) <= nearest.size() / 4;
+    fail_usage(kStrayWord, word, close ? fmt::format(". The nearest flag is --{}", nearest) : "");
+  }
+}
+
+}  // namespace lockstep::options

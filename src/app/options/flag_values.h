@@ -1,0 +1,41 @@
+// Reads the values of flags. Each throws a UsageError that says what the value must be.
+#pragma once
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/usage_error.h"
+#include "video/read/settings.h"
+
+namespace lockstep::options {
+
+// Cut to 32 bits as in libvmaf, so that -1 is all ones.
+uint32_t to_mask(const char* text);
+
+uint32_t to_count(const char* text);
+
+// Also takes -1, for as many as there can be.
+uint32_t to_count_or_all(const char* text);
+
+int to_side(const char* text);
+int to_index(const char* text);
+int to_depth(const char* text);
+Chroma to_chroma(std::string_view text);
+video::Size to_size(std::string_view text);
+std::string to_scaler(std::string_view text);
+std::string to_backend(std::string_view text);
+std::string backend_choices();
+
+// `names` are in the order of the enumeration.
+template <class Enum>
+Enum to_choice(std::string_view text, std::initializer_list<std::string_view> names) {
+  const auto* found = std::ranges::find(names, text);
+  if (found == names.end()) fail_usage("must be one of {}, not \"{}\"", fmt::join(names, ", "), text);
+  return static_cast<Enum>(found - names.begin());
+}
+
+}  // namespace lockstep::options

@@ -1,0 +1,219 @@
+#include "app/options/flags.h"
+
+#include "app/options/flag_values.h"
+#include "app/options/presets.h"
+#include "hdr/colour.h"
+#include "lockstep/device.h"
+
+namespace lockstep::options {
+namespace {
+
+constexpr Flag::Origin kVersion01 = Flag::Origin::kVersion01;
+constexpr Flag::Origin kVersion02 = Flag::Origin::kVersion02;
+
+template <class T, class Owner>
+auto set(T Owner::*member, T value) {
+  return [=](Arguments& to, const char* /*value*/) { to.*member = value; };
+}
+
+std::vector<Flag> input_flags() {
+  return {
+      {"reference", 'r', "FILE",
+       "the source video: Y4M, raw, or anything that FFmpeg decodes; - is standard input",
+       [](Arguments& to, const char* value) { to.input.reference = value; }},
+      {"distorted", 'd', "FILE",
+       "the video to judge; several, or a master playlist, are the renditions of a ladder",
+       [](Arguments& to, const char* value) { to.input.distorted.emplace_back(value); }},
+      {"width", 'w', "N", "of raw video, which needs all of -w, -h, -p and -b",
+       [](Arguments& to, const char* value) { to.raw.width = to_side(value); }},
+      {"height", 'h', "N", "of raw video",
+       [](Arguments& to, const char* value) { to.raw.height = to_side(value); }},
+      {"pixel_format", 'p', "F", "of raw video: 420, 422 or 444",
+       [](Arguments& to, const char* value) { to.raw.chroma = to_chroma(value); }},
+      {"bitdepth", 'b', "N", "of raw video: 8, 10, 12 or 16",
+       [](Arguments& to, const char* value) { to.raw.depth = to_depth(value); }},
+      {"frame_cnt", 0, "N", "stop after N pairs of frames",
+       [](Arguments& to, const char* value) { to.input.max_pairs = to_count_or_all(value); }},
+      {"frame_skip_ref", 0, "N", "discard the first N frames of the reference",
+       [](Arguments& to, const char* value) { to.input.skip_reference = to_count(value); }},
+      {"frame_skip_dist", 0, "N", "discard the first N frames of the distorted video",
+       [](Arguments& to, const char* value) { to.input.skip_distorted = to_count(value); }},
+      {"stream_ref", 0, "N",
+       "which of the reference's video streams, from 0 (default: the one that ffmpeg takes)",
+       [](Arguments& to, const char* value) { to.input.stream_reference = to_index(value); }, kVersion02},
+      {"stream_dist", 0, "N", "the same for the distorted video",
+       [](Arguments& to, const char* value) { to.input.stream_distorted = to_index(value); }, kVersion02},
+      {"playlist_root", 0, "DIR", "let playlists name files in this folder too, and not only in their own",
+       [](Arguments& to, const char* value) { to.input.playlist_root = value; }, kVersion02},
+  };
+}
+
+std::vector<Flag> conversion_flags() {
+  using video::HardwareDecoding;
+  using video::InputSettings;
+  const auto enable = [](bool InputSettings::*member) {
+    return [=](Arguments& to, const char* /*value*/) { to.input.*member = true; };
+  };
+  return {
+      {"pair", 0, "RULE", "pair frames by order or by time (default: auto, by order while the times agree)",
+       [](Arguments& to, const char* value) {
+         to.input.pairing = to_choice<video::Pairing>(value, {"auto", "order", "time"});
+       },
+       kVersion01},
+      {"align", 0, "", "leave out frames where the pictures show that one video is ahead",
+       enable(&InputSettings::align), kVersion01},
+      {"shortest", 0, "", "stop where the shorter video ends", enable(&InputSettings::shortest), kVersion01},
+      {"scaler", 0, "FLAGS",
+       "of libswscale, such as lanczos or bicubic+accurate_rnd+bitexact (default: bicubic)",
+       [](Arguments& to, const char* value) { to.input.scaler = to_scaler(value); }, kVersion01},
+      {"display", 0, "WxH", "scale both videos to this size",
+       [](Arguments& to, const char* value) { to.input.display = to_size(value); }, kVersion01},
+      {"crop", 0, "", "if only the width or the height differs, cut the larger video to size",
+       enable(&InputSettings::crop), kVersion01},
+      {"crop_offset", 0, "N", "crop from N samples below the top, or right of the left edge",
+       [](Arguments& to, const char* value) {
+         to.input.crop = true;
+         to.input.crop_offset = to_count(value) == 0 ? 0 : to_side(value);
+       },
+       kVersion01},
+      {"deinterlace", 0, "", "deinterlace interlaced videos first", enable(&InputSettings::deinterlace),
+       kVersion01},
+      {"as_is", 0, "", "trust -w, -h, -p and -b, whatever the bytes look like", enable(&InputSettings::as_is),
+       kVersion02},
+      {"no_film_grain", 0, "", "decode without synthetic film grain", enable(&InputSettings::no_film_grain),
+       kVersion02},
+      {"allow_decode_errors", 0, "", "score damaged frames, and list them",
+       enable(&InputSettings::allow_decode_errors), kVersion01},
+      {"hwdec", 0, "WHEN", "decode on an NVIDIA GPU: auto, on or off (default: auto)",
+       [](Arguments& to, const char* value) {
+         to.input.hardware_decoding = to_choice<HardwareDecoding>(value, {"auto", "on", "off"});
+       },
+       kVersion01},
+  };
+}
+
+std::vector<Flag> score_flags() {
+  return {
+      {"model", 'm', "MODEL",
+       fmt::format("a model, as described below; may repeat (default: {}, or for PQ video an HDR model)",
+                   Model::kDefaultVersion),
+       [](Arguments& to, const char* value) { to.models.push_back(parse_model(value)); }},
+      {"feature", 0, "METRIC", "a further metric, as NAME or NAME:KEY=VALUE:...; may repeat",
+       [](Arguments& to, const char* value) { to.features.push_back(parse_feature(value)); }},
+      {"no_prediction", 'n', "", "compute metrics only, and no model's score",
+       set(&Arguments::predict, false)},
+      {"subsample", 0, "N", "score every Nth frame",
+       [](Arguments& to, const char* value) { to.subsample = to_count(value); }},
+      {"aom_ctc", 0, "VERSION", "the AOM common test conditions, v1.0 to v7.0", apply_aom_ctc},
+      {"nflx_ctc", 0, "VERSION", "Netflix's common test conditions, v1.0", apply_nflx_ctc},
+  };
+}
+
+std::vector<Flag> colour_flags() {
+  std::vector<Flag> flags;
+  for (const size_t side : {0, 1}) {
+    for (const ColourTag& tag : colour_tags()) {
+      const auto apply = [side, &tag](Arguments& to, const char* text) {
+        const ColourTag::Value* value = tag.find(text);
+        if (value == nullptr && text != std::string_view("unknown")) {
+          fail_usage("must be one of {}, not \"{}\"", tag.choices(), text);
+        }
+        to.colours.at(side).*tag.member = value != nullptr ? value->name : "";
+      };
+      flags.push_back({fmt::format("color_{}_{}", tag.name, side == 0 ? "ref" : "dist"), 0, "NAME",
+                       side == 0 ? tag.choices() : "the same for the distorted video", apply, kVersion01});
+    }
+  }
+  return flags;
+}
+
+std::vector<Flag> output_flags() {
+  const auto log_as = [](LogFormat format) { return set(&Arguments::log_format, std::optional(format)); };
+  return {
+      {"output", 'o', "FILE", "write a log; - is standard output, and {name} each rendition's name",
+       [](Arguments& to, const char* value) { to.output = value; }},
+      {"xml", 0, "", "log as XML (the default, unless the name ends in .json, .csv or .sub)",
+       log_as(LogFormat::kXml)},
+      {"json", 0, "", "log as JSON", log_as(LogFormat::kJson)},
+      {"csv", 0, "", "log as CSV", log_as(LogFormat::kCsv)},
+      {"sub", 0, "", "log as MicroDVD subtitles", log_as(LogFormat::kSub)},
+      {"precision", 0, "P", "of scores: 1 to 17 digits, max, or legacy for six places",
+       [](Arguments& to, const char* value) { to.precision = Precision::parse(value); }, kVersion01},
+      {"quiet", 'q', "", "no progress bar, and with -o no scores on the terminal",
+       set(&Arguments::quiet, true)},
+      {"explain", 0, "", "say where each metric runs", set(&Arguments::explain, true), kVersion01},
+      {"strict", 0, "", "make every warning an error", set(&Arguments::strict, true), kVersion01},
+      {"version", 'v', "", "print the version", set(&Arguments::action, Action::kVersion)},
+      {"help", 0, "", "print this text", set(&Arguments::action, Action::kHelp), kVersion01},
+  };
+}
+
+std::vector<Flag> report_flags() {
+  using report::Threshold;
+  const auto add_limit = [](Threshold::Side fails) {
+    return [=](Arguments& to, const char* value) {
+      to.reports.thresholds.push_back(Threshold::parse(value, fails));
+    };
+  };
+  return {
+      {"summary", 0, "FILE", "write statistics, worst moments, conversions and warnings as JSON",
+       [](Arguments& to, const char* value) { to.reports.summary = value; }, kVersion01},
+      {"html", 0, "FILE", "write a report: one page with charts and the worst frames",
+       [](Arguments& to, const char* value) { to.reports.html = value; }, kVersion01},
+      {"jsonl", 0, "[FILE]", "stream a line of JSON per frame: to FILE, else to -o, else to standard output",
+       [](Arguments& to, const char* value) {
+         to.reports.lines = true;
+         to.reports.lines_path = value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+       },
+       kVersion01},
+      {"fail_below", 0, "LIMIT", "exit with 3 if a score is below it: 93, p5=85 or psnr_y:min=30; may repeat",
+       add_limit(Threshold::Side::kBelow), kVersion01},
+      {"fail_above", 0, "LIMIT", "the same for a score of which less is better, as in cambi:max=5",
+       add_limit(Threshold::Side::kAbove), kVersion02},
+  };
+}
+
+std::vector<Flag> chunk_flags() {
+  return {{"chunk", 0, "FILE", "write raw sums, for vmaf merge, in place of scores",
+           [](Arguments& to, const char* value) { to.chunk = value; }, kVersion01},
+          {"range", 0, "FIRST:END", "the chunk's frames; END is not included, and may be left out",
+           [](Arguments& to, const char* value) { to.range = chunk::Range::parse(value); }, kVersion01}};
+}
+
+std::vector<Flag> hardware_flags() {
+  std::vector<Flag> flags{
+      {"threads", 0, "N", "CPU workers; 0 is the calling thread alone (default: all cores)",
+       [](Arguments& to, const char* value) { to.threads = to_count_or_all(value); }},
+      {"backend", 0, "NAME", backend_choices() + " (default: auto)",
+       [](Arguments& to, const char* value) { to.device.backend = to_backend(value); }, kVersion01},
+      {"device", 0, "N", "which of the back end's devices (default: 0)",
+       [](Arguments& to, const char* value) { to.device.index = to_index(value); }, kVersion01},
+      {"list-devices", 0, "", "list the devices of every back end",
+       set(&Arguments::action, Action::kListDevices), kVersion01},
+      {"cpumask", 0, "BITS", "forbid 1 SSE2 or NEON, 2 SSSE3, 4 SSE4, 8 AVX2, 16 AVX-512, 32 AVX-512 ICL",
+       [](Arguments& to, const char* value) { to.cpumask = to_mask(value); }},
+      {"gpumask", 0, "N", "forbid GPUs unless N is 0",
+       [](Arguments& to, const char* value) { to.device.gpumask = to_mask(value); }},
+  };
+  for (const std::string_view name : backend_names()) {
+    const std::string backend(name);
+    flags.push_back({backend + "_device", 0, "N", fmt::format("use {} with device N", backend),
+                     [=](Arguments& to, const char* value) { to.device.index_of[backend] = to_index(value); },
+                     kVersion01});
+    flags.push_back({"no_" + backend, 0, "", "forbid " + backend,
+                     [=](Arguments& to, const char* /*value*/) { to.device.forbidden.insert(backend); },
+                     kVersion01});
+  }
+  return flags;
+}
+
+}  // namespace
+
+std::vector<FlagGroup> flag_groups() {
+  return {{"Input", input_flags()},         {"Pairing and conversion", conversion_flags()},
+          {"Scores", score_flags()},        {"Colour, for HDR models", colour_flags()},
+          {"Output", output_flags(), true}, {"Reports", report_flags(), true},
+          {"Chunks", chunk_flags()},        {"Hardware", hardware_flags()}};
+}
+
+}  // namespace lockstep::options

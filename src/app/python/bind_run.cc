@@ -1,0 +1,110 @@
+#include <nanobind/ndarray.h>
+
+#include "app/python/bindings.h"
+#include "app/python/run.h"
+
+namespace lockstep::python {
+namespace {
+
+nb::bytes to_bytes(std::span<const double> values) { return nb::bytes(values.data(), values.size_bytes()); }
+
+nb::dict frames_of(const report::Results& results, const job::Rendition& rendition) {
+  nb::dict frames;
+  for (const Column& column : rendition.table.columns()) {
+    if (!column.empty())
+      frames[to_python(column.log_name())] = to_bytes(report::scores_of(column, results.range(rendition)));
+  }
+  return frames;
+}
+
+nb::dict pooled_of(const report::Results& results, const job::Rendition& rendition) {
+  nb::dict pooled;
+  for (const Column* column : results.whole_columns(rendition)) {
+    const Statistics statistics = pool(*column, results.range(rendition));
+    nb::dict values;
+    values["min"] = statistics.min;
+    values["max"] = statistics.max;
+    values["mean"] = statistics.mean;
+    values["harmonic_mean"] = statistics.harmonic_mean;
+    pooled[to_python(column->log_name())] = values;
+  }
+  return pooled;
+}
+
+nb::dict describe(const report::Results& results, const job::Rendition& rendition) {
+  nb::dict aggregates;
+  for (const auto& [name, value] : rendition.table.aggregates()) aggregates[to_python(name)] = value;
+  nb::dict models;
+  for (size_t i = 0; i < rendition.summaries.size(); ++i)
+    models[to_python(rendition.models[i].name())] = to_python(rendition.model_labels[i]);
+  nb::dict backends;
+  for (const Placement& place : rendition.placements)
+    backends[to_python(place.metric)] = to_python(place.backend);
+  nb::list diagnostics;
+  for (const Diagnostic& diagnostic : rendition.diagnostics) diagnostics.append(to_python(diagnostic));
+
+  nb::dict facts;
+  facts["name"] = to_python(report::distinct_name(results.renditions, rendition));
+  facts["path"] = to_python(rendition.video.path);
+  facts["main_score"] = to_python(results.main_score());
+  facts["frames"] = frames_of(results, rendition);
+  facts["pooled"] = pooled_of(results, rendition);
+  facts["aggregates"] = aggregates;
+  facts["models"] = models;
+  facts["backends"] = backends;
+  facts["diagnostics"] = diagnostics;
+  facts["warnings"] = to_list(rendition.messages(Severity::kWarning));
+  facts["notes"] = to_list(rendition.messages(Severity::kNote));
+  facts["width"] = rendition.measured.width;
+  facts["height"] = rendition.measured.height;
+  facts["bitdepth"] = rendition.measured.depth;
+  facts["bitrate"] = rendition.bitrate ? nb::cast(*rendition.bitrate) : nb::none();
+  facts["seconds"] = results.seconds;
+  facts["length"] = rendition.frames;
+  facts["step"] = results.range(rendition).step();
+  facts["times"] = to_bytes(rendition.times);
+  return facts;
+}
+
+nb::list describe_all(const Run& run) {
+  const report::Results results = run.results();
+  nb::list all;
+  for (const job::Rendition& rendition : results.renditions) all.append(describe(results, rendition));
+  return all;
+}
+
+void write_log(const Run& run, nb::handle path, size_t rendition, int format, nb::handle precision) {
+  const std::string place = from_python(path);
+  const Precision digits = precision.is_none() ? Precision() : Precision::parse(from_python(precision));
+  const Released released;
+  run.write_log(place, rendition, static_cast<LogFormat>(format), digits);
+}
+
+template <auto Write>
+void write_about(const Run& run, nb::handle path, const nb::list& renditions) {
+  const std::string place = from_python(path);
+  std::vector<size_t> indices;
+  for (const nb::handle index : renditions) indices.push_back(nb::cast<size_t>(index));
+  const Released released;
+  (run.*Write)(place, indices);
+}
+
+double statistic(const nb::ndarray<const double, nb::ndim<1>, nb::device::cpu>& scores, nb::handle name) {
+  const auto count = static_cast<uint32_t>(scores.size());
+  Column column("", "");
+  for (uint32_t frame = 0; frame < count; ++frame) column.set(frame, scores(frame));
+  return report::Distribution(column, {0, count - 1}).statistic(from_python(name));
+}
+
+}  // namespace
+
+void bind_run(nb::module_& module) {
+  nb::class_<Run>(module, "Run")
+      .def("describe", describe_all)
+      .def("write_log", write_log, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
+      .def("write_summary", write_about<&Run::write_summary>)
+      .def("write_report", write_about<&Run::write_report>);
+  module.def("statistic", statistic);
+}
+
+}  // namespace lockstep::python

@@ -1,0 +1,12 @@
+// The parts of lockstep_vmaf._native. python/lockstep_vmaf/_native.pyi has their signatures.
+#pragma once
+
+#include "app/python/interpreter.h"
+
+namespace lockstep::python {
+
+void bind_run(nb::module_& module);
+void bind_files(nb::module_& module);
+void bind_arrays(nb::module_& module);
+
+}  // namespace lockstep::python

@@ -1,0 +1,48 @@
+#include "app/python/cuda_frames.h"
+
+#include <limits>
+
+#include "core/usage_error.h"
+
+namespace lockstep::python {
+
+CudaFrames::CudaFrames(const DeviceHandle& device, const Format& format, int planes)
+    : gpu_(device_info(*device).index), planes_(planes), copier_(device, format, planes) {}
+
+capi::DeviceFrame CudaFrames::locate(const ArrayVideo& video, int64_t frame) const {
+  if (video.gpu() != gpu_) {
+    fail_usage("{} lies on CUDA device {}, and other frames on {}; keep them on one", video.name(),
+               *video.gpu(), gpu_);
+  }
+  const Format& format = video.format();
+  capi::DeviceFrame located;
+  for (int plane = 0; plane < planes_; ++plane) {
+    const auto [data, pitch, step] = video.plane(frame, plane);
+    const auto first = reinterpret_cast<Address>(data);
+    const int64_t extent = pitch * (format.plane_height(plane) - 1) + step * (format.plane_width(plane) - 1);
+    if (pitch < 0 || step < 0 || extent > std::numeric_limits<int>::max() ||
+        first % format.sample_bytes() != 0) {
+      fail_usage(
+          "a plane of {} is reversed, unaligned or spread over more than 2 GiB; give a contiguous copy",
+          video.name());
+    }
+    located.components.at(plane) = {first, static_cast<int>(pitch),
+                                    static_cast<int>(step / format.sample_bytes())};
+  }
+  return located;
+}
+
+std::vector<Picture> CudaFrames::copy(std::span<const ArrayVideo* const> videos, int64_t frame,
+                                      uint32_t index) {
+  std::vector<capi::DeviceFrame> frames;
+  frames.reserve(videos.size());
+  for (const ArrayVideo* video : videos) frames.push_back(locate(*video, frame));
+  try {
+    return copier_.copy_unchecked(frames, index);
+  } catch (const Error& error) {
+    if (error.code() != std::errc::invalid_argument) throw;
+    fail_usage("{}", error.what());  // samples beyond the depth, as on the host
+  }
+}
+
+}  // namespace lockstep::python

@@ -1,0 +1,24 @@
+// A run in brief, for people and for programs.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/report/results.h"
+
+namespace lockstep::report {
+
+// Control characters are spelt out, so that a name cannot steer the terminal.
+std::string printable(std::string_view name);
+
+// A table of the renditions for each model, and their worst moments. Empty if nothing was computed.
+std::string summary_text(const Results& results);
+
+// One line for each threshold that a rendition misses.
+std::vector<std::string> missed_thresholds(const Results& results);
+
+// As docs/reports.md describes it.
+std::string summary_json(const Results& results);
+
+}  // namespace lockstep::report

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "app/report/summary.h"
+
+namespace lockstep::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Rises when a member changes its meaning or goes.
+constexpr int kSchema = 1;
+
+Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
+const char* chroma_text(Chroma chroma) {
+  switch (chroma) {
+    case Chroma::k400: return "4:0:0";
+    case Chroma::k420: return "4:2:0";
+    case Chroma::k422: return "4:2:2";
+    case Chroma::k444: break;
+  }
+  return "4:4:4";
+}
+
+Json describe(const Format& format) {
+  return {{"width", format.width},
+          {"height", format.height},
+          {"depth", format.depth},
+          {"chroma", chroma_text(format.chroma)}};
+}
+
+Json describe(const video::SourceInfo& video) {
+  Json json{{"path", video.path}, {"codec", video.codec.empty() ? "uncompressed" : video.codec}};
+  json.update(describe(video.format));
+  json["frame_rate"] = or_null(video.frame_rate);
+  return json;
+}
+
+Json describe(const Distribution& distribution) {
+  Json json;
+  for (const char* name : {"mean", "harmonic_mean", "min", "p1", "p5", "median", "max"})
+    json[name] = distribution.statistic(name);
+  return json;
+}
+
+Json describe(const Diagnostic& diagnostic) {
+  Json fields = Json::object();
+  for (const auto& [name, value] : diagnostic.fields)
+    fields[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  return {{"severity", name_of(diagnostic.severity)},
+          {"code", diagnostic.code},
+          {"fields", fields},
+          {"message", diagnostic.message}};
+}
+
+Json describe(const Results& results, const job::Rendition& rendition) {
+  Json json{{"name", distinct_name(results.renditions, rendition)}};
+  json.update(describe(rendition.video));
+  json["bitrate"] = or_null(rendition.bitrate);
+  json["frames"] = rendition.frames;
+  json["scored_frames"] = (rendition.frames - 1) / results.range(rendition).step() + 1;
+  json["scored_format"] = describe(rendition.measured);
+  json["ends_early"] = rendition.ends_early();
+  json["conversions"] = rendition.messages(Severity::kNote);
+  json["diagnostics"] = Json::array();
+  for (const Diagnostic& diagnostic : rendition.diagnostics)
+    json["diagnostics"].push_back(describe(diagnostic));
+
+  json["scores"] = Json::object();
+  for (const Column* column : results.whole_columns(rendition)) {
+    json["scores"][column->log_name()] = describe(Distribution(*column, results.range(rendition)));
+  }
+  json["aggregates"] = Json::object();
+  for (const auto& [name, value] : rendition.table.aggregates()) json["aggregates"][name] = value;
+  json["worst"] = Json::array();
+  for (const Moment& moment : results.worst_moments(rendition)) {
+    json["worst"].push_back(
+        {{"frame", moment.frame}, {"time", or_null(moment.seconds)}, {"score", moment.score}});
+  }
+  json["thresholds"] = Json::array();
+  for (const Verdict& verdict : results.verdicts(rendition)) {
+    json["thresholds"].push_back({{"score", verdict.threshold.score},
+                                  {"statistic", verdict.threshold.statistic},
+                                  {"limit", verdict.threshold.limit},
+                                  {"fails", verdict.threshold.side_name()},
+                                  {"value", verdict.value},
+                                  {"passed", verdict.passed()}});
+  }
+  return json;
+}
+
+void add_once(Json& list, const Json& item) {
+  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
+}
+
+}  // namespace
+
+std::string summary_json(const Results& results) {
+  const job::Rendition& first = results.renditions.front();
+  Json json{{"schema", kSchema},
+            {"version", version()},
+            {"seconds", results.seconds},
+            {"subsample", results.range(first).step()},
+            {"score", results.main_score()},
+            {"passed", missed_thresholds(results).empty()},
+            {"reference", describe(results.reference)}};
+  for (const char* list : {"models", "devices", "warnings", "renditions"}) json[list] = Json::array();
+  for (size_t i = 0; i < first.summaries.size(); ++i) {
+    json["models"].push_back({{"name", first.models[i].name()}, {"source", first.model_labels[i]}});
+  }
+  for (const job::Rendition& rendition : results.renditions) {
+    for (const Placement& place : rendition.placements) {
+      add_once(json["devices"], {{"metric", place.metric}, {"backend", place.backend}, {"unit", place.unit}});
+    }
+    for (const std::string& warning : rendition.messages(Severity::kWarning))
+      add_once(json["warnings"], warning);
+    json["renditions"].push_back(describe(results, rendition));
+  }
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace lockstep::report

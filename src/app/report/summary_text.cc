@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/report/summary.h"
+
+namespace lockstep::report {
+namespace {
+
+constexpr size_t kMomentsShown = 3;
+
+// In terminal cells, as fmt counts them for padding.
+size_t width_of(std::string_view text) {
+  return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
+}
+
+std::string score_text(double score) { return fmt::format("{:.{}f}", score, std::abs(score) < 2 ? 4 : 2); }
+
+std::string bitrate_text(std::optional<double> bits) {
+  if (!bits) return "-";
+  return *bits < 1e6 ? fmt::format("{:.0f} kb/s", *bits / 1e3) : fmt::format("{:.2f} Mb/s", *bits / 1e6);
+}
+
+std::string moment_text(const Moment& moment) {
+  if (!moment.seconds) return fmt::format("{} at frame {}", score_text(moment.score), moment.frame);
+  const int64_t milliseconds = std::llround(*moment.seconds * 1000);
+  const int64_t minutes = milliseconds / 60000;
+  return fmt::format(
+      "{} at {}:{:06.3f} (frame {})", score_text(moment.score),
+      minutes < 60 ? fmt::to_string(minutes) : fmt::format("{}:{:02}", minutes / 60, minutes % 60),
+      static_cast<double>(milliseconds % 60000) / 1000, moment.frame);
+}
+
+using Row = std::vector<std::string>;
+
+// The first column is flush left, and the others flush right.
+std::string aligned(const std::vector<Row>& rows) {
+  std::vector<size_t> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    text += fmt::format("{:{}}", row[0], widths[0]);
+    for (size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string table_of(const Results& results, const std::string& score) {
+  std::vector<Row> rows{{printable(score), "size", "bitrate", "mean", "harmonic", "p5", "p1"}};
+  for (const job::Rendition& rendition : results.renditions) {
+    const Format& format = rendition.video.format;
+    Row& row = rows.emplace_back(Row{"  " + printable(distinct_name(results.renditions, rendition)),
+                                     fmt::format("{}x{}", format.width, format.height),
+                                     bitrate_text(rendition.bitrate)});
+    if (rendition.table.find(score) == nullptr) continue;
+    const Distribution distribution = results.distribution(rendition, score);
+    for (const char* name : {"mean", "harmonic_mean", "p5", "p1"})
+      row.push_back(score_text(distribution.statistic(name)));
+  }
+  return aligned(rows);
+}
+
+std::string worst_of(const Results& results) {
+  std::vector<Row> rows;
+  for (const job::Rendition& rendition : results.renditions) {
+    Row row{"  " + printable(distinct_name(results.renditions, rendition))};
+    for (const Moment& moment : results.worst_moments(rendition)) {
+      if (row.size() <= kMomentsShown) row.push_back(moment_text(moment));
+    }
+    if (row.size() > 1) rows.push_back(std::move(row));
+  }
+  if (rows.empty()) return "";
+  return fmt::format("\n{} moments of {}\n{}",
+                     results.renditions.front().summaries.empty() ? "lowest" : "worst",
+                     printable(results.main_score()), aligned(rows));
+}
+
+}  // namespace
+
+std::string printable(std::string_view name) {
+  const std::string quoted = fmt::format("{:?}", name);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+std::string summary_text(const Results& results) {
+  if (results.main_score().empty()) return "";
+  const job::Rendition& first = results.renditions.front();
+  std::string text = table_of(results, results.main_score());
+  for (size_t i = 1; i < first.summaries.size(); ++i)
+    text += "\n" + table_of(results, first.models[i].name());
+  return text + worst_of(results);
+}
+
+std::vector<std::string> missed_thresholds(const Results& results) {
+  std::vector<std::string> lines;
+  for (const job::Rendition& rendition : results.renditions) {
+    const std::vector<Verdict> verdicts = results.verdicts(rendition);
+    if (!verdicts.empty() && !verdicts.front().complete) {
+      lines.push_back(
+          fmt::format("{:?}: a video ends early, so only {} frames were compared; --shortest accepts that",
+                      rendition.video.path, rendition.frames));
+    }
+    for (const Verdict& verdict : verdicts) {
+      if (verdict.within_limit()) continue;
+      // Every digit, or a near miss would read as "93.00, below 93".
+      lines.push_back(fmt::format("{:?}: the {} of {} is {}, {} {}", rendition.video.path,
+                                  verdict.threshold.statistic, printable(verdict.threshold.score),
+                                  verdict.value, verdict.threshold.side_name(), verdict.threshold.limit));
+    }
+  }
+  return lines;
+}
+
+}  // namespace lockstep::report

@@ -1,4 +1,0 @@
-add_library(lockstep_frontend STATIC
-  command_line.cc devices.cc flag_parser.cc flag_values.cc flags.cc log_file.cc presets.cc rendition_paths.cc requests.cc
-  score_log.cc)
-target_link_libraries(lockstep_frontend PUBLIC lockstep_chunk lockstep_results)

@@ -1,2 +1,0 @@
-add_library(lockstep_parity STATIC command.cc fixtures.cc gate.cc outcome.cc read_clip.cc sweep.cc)
-target_link_libraries(lockstep_parity PUBLIC lockstep PRIVATE lockstep_input nlohmann_json::nlohmann_json)

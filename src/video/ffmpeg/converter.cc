@@ -1,0 +1,301 @@
+#include "video/ffmpeg/converter.h"
+
+#include <algorithm>
+#include <deque>
+#include <tuple>
+
+#include "core/excess.h"
+#include "core/fail.h"
+#include "video/ffmpeg/decoder_log.h"
+#include "video/ffmpeg/filter_graph.h"
+#include "video/ffmpeg/frames.h"
+#include "video/ffmpeg/nvdec.h"
+#include "video/read/messages.h"
+
+namespace lockstep::ffmpeg {
+namespace {
+
+using video::Deinterlacing;
+using video::Frame;
+using video::Range;
+
+// All about a frame that decides how it is converted.
+struct Shape {
+  Format format;  // upright
+  bool rgb = false;
+  bool full_range = false;
+  std::string matrix;
+
+  bool differs_from(const Shape& other) const {
+    return format != other.format || rgb != other.rgb || full_range != other.full_range ||
+           video::matrices_differ(matrix, other.matrix);
+  }
+  std::string describe() const {
+    if (rgb) return fmt::format("{}x{} RGB", format.width, format.height);
+    return fmt::format("{} {} range{}{}", format.describe(), full_range ? "full" : "limited",
+                       matrix.empty() ? "" : " ", matrix);
+  }
+};
+
+// How frames of one shape are converted.
+struct Route {
+  Format result;
+  std::string filters;                    // empty if the frames are used as they are
+  AVPixelFormat label = AV_PIX_FMT_NONE;  // what the filters are told that the frames are
+  int planes = 3;                         // of the result that count
+};
+
+Picture picture_of(OwnedFrame owned, const Format& format, int planes) {
+  std::array<Plane, 3> rows{};
+  for (int plane = 0; plane < std::min(planes, format.planes()); ++plane)
+    rows.at(plane) = {reinterpret_cast<std::byte*>(owned->data[plane]), owned->linesize[plane]};
+  return {format, rows, std::shared_ptr<AVFrame>(std::move(owned))};
+}
+
+// A copy, since FFmpeg's filters read beyond the ends of rows.
+OwnedFrame frame_of(const Picture& picture) {
+  const Format& format = picture.format();
+  OwnedFrame frame = make_frame();
+  frame->width = format.width;
+  frame->height = format.height;
+  frame->format = pixel_format(format.chroma, format.depth);
+  check(av_frame_get_buffer(frame.get(), 0), "cannot allocate a frame");
+  std::array<const uint8_t*, 4> data{};
+  std::array<int, 4> pitches{};
+  for (int plane = 0; plane < format.planes(); ++plane) {
+    data.at(plane) = picture.plane(plane).row<uint8_t>(0);
+    pitches.at(plane) = static_cast<int>(picture.plane(plane).pitch);
+  }
+  av_image_copy(frame->data, frame->linesize, data.data(), pitches.data(), sample_format(*frame),
+                format.width, format.height);
+  return frame;
+}
+
+// The filters' options say all, so that no version of FFmpeg draws its own conclusions from the tags.
+void relabel(AVFrame& frame, AVPixelFormat label) {
+  if (frame.data[1] == nullptr && av_pix_fmt_count_planes(label) == 3) {
+    std::fill_n(frame.data + 1, 2, frame.data[0]);
+    std::fill_n(frame.linesize + 1, 2, frame.linesize[0]);
+  }
+  frame.format = label;
+  frame.color_range = AVCOL_RANGE_UNSPECIFIED;
+  frame.colorspace = AVCOL_SPC_UNSPECIFIED;
+  frame.sample_aspect_ratio = {1, 1};
+}
+
+class Converter final : public video::Stage {
+ public:
+  Converter(std::unique_ptr<Source> source, const video::Recipe& recipe, unsigned threads)
+      : Stage(std::move(source)),
+        recipe_(recipe),
+        threads_(threads),
+        stored_(upstream().info()),
+        shape_{stored_.format, stored_.rgb, stored_.colour.range == Range::kFull, stored_.colour.matrix} {
+    own_info() = converted(stored_, recipe);
+  }
+
+  void start(const video::Destination& destination) override {
+    chroma_ = destination.chroma;
+    upstream().start(stored_.kind == video::Kind::kDecoded ? destination
+                                                           : video::Destination{.odd_chroma = true});
+  }
+
+  std::optional<Frame> next(const WarningSink& report) override {
+    while (ready_.empty()) {
+      std::optional<Frame> frame = upstream().next(report);
+      const LogScope scope;
+      if (frame) {
+        take(std::move(*frame), report);
+      } else if (graph_) {
+        close_graph();
+      } else {
+        return std::nullopt;
+      }
+    }
+    Frame frame = std::move(ready_.front());
+    ready_.pop_front();
+    return frame;
+  }
+
+  uint64_t skip(uint64_t count, const WarningSink& report) override {
+    return recipe_.deinterlacing == Deinterlacing::kNone ? upstream().skip(count, report)
+                                                         : discard(count, report);
+  }
+
+  const std::vector<int64_t>& packet_times() override {
+    if (recipe_.deinterlacing == Deinterlacing::kNone) return upstream().packet_times();
+    if (times_.empty()) times_ = deinterlaced_times(upstream().packet_times(), recipe_.deinterlacing);
+    return times_;
+  }
+
+ private:
+  void take(Frame frame, const WarningSink& report) {
+    if (frame.fill) frame.fill();
+    const auto* decoded = static_cast<const Decoded*>(frame.decoded.get());
+    OwnedFrame source = decoded != nullptr ? OwnedFrame(allocated(av_frame_clone(decoded->frame.get())))
+                                           : frame_of(frame.picture);
+    if (decoded != nullptr) follow_changes(*decoded, report);
+    bitrate_ = frame.bitrate;
+
+    if (source->hw_frames_ctx != nullptr) {
+      if (!resamples()) {
+        frame.surface = {{Plane{reinterpret_cast<std::byte*>(source->data[0]), source->linesize[0]},
+                          Plane{reinterpret_cast<std::byte*>(source->data[1]), source->linesize[1]}},
+                         shape_.format.depth};
+        ready_.push_back(std::move(frame));
+        return;
+      }
+      source = download(*source);
+    }
+    if (source->format != routed_format_) {
+      close_graph();
+      routed_format_ = source->format;
+      route_ = plan_route(*source, decoded != nullptr ? *decoded->upright : Upright());
+    }
+    if (stored_.codec == "rawvideo" && decoded != nullptr) check_samples(*source, decoded->number);
+    source->pts = frame.time;
+    if (route_.filters.empty()) return deliver(std::move(source));
+    relabel(*source, route_.label);
+    // Between two matrices, libswscale's chroma depends on the number of threads.
+    if (!graph_) graph_.emplace(route_.filters, *source, changes_matrix() ? 1 : threads_, stored_.path);
+    graph_->push(std::move(source));
+    drain();
+  }
+
+  void follow_changes(const Decoded& decoded, const WarningSink& report) {
+    const AVFrame& frame = *decoded.frame;
+    const video::Colour colour = colour_of(frame);
+    const Shape shape{decoded.upright->apply(planar_format(frame)), is_rgb(sample_format(frame)),
+                      colour.range == Range::kFull, colour.matrix};
+    if (!colour.transfer.empty() && colour.hdr() != stored_.colour.hdr())
+      fail(video::kTransferChanges, stored_.path, decoded.number);
+    if (!shape.differs_from(shape_)) return;
+    if (!recipe_.may_change || recipe_.crop || shape.rgb != shape_.rgb ||
+        shape.format.depth > recipe_.format.depth || shape.format.chroma > recipe_.format.chroma) {
+      fail(video::kFormatChanges, stored_.path, shape_.describe(), shape.describe(), decoded.number);
+    }
+    report(diagnose(video::kChangeConverted, stored_.path, shape_.describe(), shape.describe(),
+                    decoded.number, recipe_.format.describe()));
+    close_graph();
+    routed_format_ = AV_PIX_FMT_NONE;
+    shape_ = shape;
+  }
+
+  bool changes_range() const { return shape_.full_range != (recipe_.range == Range::kFull); }
+  bool changes_matrix() const { return shape_.rgb || video::matrices_differ(shape_.matrix, recipe_.matrix); }
+
+  Format cropped() const {
+    Format format = shape_.format;
+    if (recipe_.crop)
+      std::tie(format.width, format.height) = std::pair(recipe_.crop->width, recipe_.crop->height);
+    return format;
+  }
+  bool scales() const {
+    return cropped().width != recipe_.format.width || cropped().height != recipe_.format.height;
+  }
+
+  bool resamples() const {
+    return scales() || changes_range() || changes_matrix() ||
+           (shape_.format.chroma != recipe_.format.chroma && shape_.format.chroma != Chroma::k400);
+  }
+
+  Route plan_route(const AVFrame& frame, const Upright& upright) const {
+    Route route{.result = resamples() ? recipe_.format : cropped(), .label = sample_format(frame)};
+    const bool grey = shape_.format.chroma == Chroma::k400;
+    if (grey) route.result.chroma = Chroma::k400;
+    Chroma made = route.result.chroma;
+    if (is_planar(frame)) {
+      const Format stored = planar_format(frame);
+      route.label = pixel_format(stored.chroma, stored.depth);
+      if (grey && changes_range()) {
+        // libswscale takes grey for full range, whatever it is told.
+        made = Chroma::k444;
+        route.label = pixel_format(made, stored.depth);
+      } else if (!chroma_ && scales() && !changes_range() && !changes_matrix() && upright.filters().empty()) {
+        // Luma is scaled on its own, so leaving out chroma that nobody reads changes none of its samples.
+        made = Chroma::k400;
+        route.label = pixel_format(made, stored.depth);
+        route.planes = 1;
+      }
+    }
+    route.filters = deinterlacer() + upright.filters();
+    if (const auto& crop = recipe_.crop)
+      route.filters +=
+          fmt::format("crop={}:{}:{}:{}:exact=1,", crop->width, crop->height, crop->left, crop->top);
+    if (route.filters.empty() && !resamples() && is_planar(frame)) return route;
+    route.filters += fmt::format("{},format={}", scaler(route.result),
+                                 av_get_pix_fmt_name(pixel_format(made, route.result.depth)));
+    return route;
+  }
+
+  std::string deinterlacer() const {
+    if (recipe_.deinterlacing == Deinterlacing::kNone) return "";
+    const std::string_view parity = stored_.bottom_field_first ? "bff" : "tff";
+    return fmt::format("bwdif=mode={}:parity={}:deint=all,",
+                       recipe_.deinterlacing == Deinterlacing::kFields ? "send_field" : "send_frame",
+                       stored_.kind == video::Kind::kDecoded ? "auto" : parity);
+  }
+
+  std::string scaler(const Format& result) const {
+    std::string text = fmt::format("scale={}:{}:flags={}:out_range={}", result.width, result.height,
+                                   recipe_.scaler, recipe_.range == Range::kFull ? "pc" : "tv");
+    if (!shape_.rgb) text += shape_.full_range ? ":in_range=pc" : ":in_range=tv";
+    if (!changes_matrix()) return text;
+    if (!shape_.rgb) text += ":in_color_matrix=" + video::matrix_family(shape_.matrix);
+    return text + ":out_color_matrix=" + video::matrix_family(recipe_.matrix);
+  }
+
+  // No real decoder can give a sample above the maximum.
+  void check_samples(const AVFrame& frame, uint64_t number) const {
+    const Format format = planar_format(frame);
+    if (!is_planar(frame)) return;
+    for (int plane = 0; plane < format.planes(); ++plane) {
+      const Plane rows{reinterpret_cast<std::byte*>(frame.data[plane]), frame.linesize[plane]};
+      if (const std::optional<Excess> excess = find_excess(format, plane, rows)) {
+        fail(
+            "\"{}\", frame {}: the sample {} is above the {}-bit maximum; its pixel format is tagged wrongly",
+            stored_.path, number, excess->sample, format.depth);
+      }
+    }
+  }
+
+  void deliver(OwnedFrame frame) {
+    const int64_t time = frame->pts;
+    ready_.push_back({.picture = picture_of(std::move(frame), route_.result, route_.planes),
+                      .time = time,
+                      .bitrate = bitrate_});
+  }
+
+  void drain() {
+    while (OwnedFrame frame = graph_->pull()) deliver(std::move(frame));
+  }
+
+  void close_graph() {
+    if (!graph_) return;
+    graph_->push(nullptr);
+    drain();
+    graph_.reset();
+  }
+
+  video::Recipe recipe_;
+  unsigned threads_;
+  video::SourceInfo stored_;
+  bool chroma_ = true;
+  Shape shape_;
+  int routed_format_ = AV_PIX_FMT_NONE;
+  Route route_;
+  std::optional<FilterGraph> graph_;
+  std::deque<Frame> ready_;
+  double bitrate_ = 0;
+  std::vector<int64_t> times_;
+};
+
+}  // namespace
+
+std::unique_ptr<video::Source> convert(std::unique_ptr<video::Source> source, const video::Recipe& recipe,
+                                       unsigned threads) {
+  capture_log();
+  return std::make_unique<Converter>(std::move(source), recipe, threads);
+}
+
+}  // namespace lockstep::ffmpeg

@@ -1,0 +1,13 @@
+// A compressed video as a source.
+#pragma once
+
+#include <memory>
+
+#include "video/read/decoding.h"
+
+namespace lockstep::ffmpeg {
+
+// Decodes the first frame, since only that tells the true format and tags.
+std::unique_ptr<video::Source> open_decoded(video::Parts parts, const video::DecoderSettings& settings);
+
+}  // namespace lockstep::ffmpeg

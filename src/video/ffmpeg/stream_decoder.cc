@@ -1,0 +1,191 @@
+#include "video/ffmpeg/stream_decoder.h"
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "lockstep/format.h"
+#include "video/ffmpeg/frames.h"
+#include "video/ffmpeg/nvdec.h"
+#include "video/read/messages.h"
+
+namespace lockstep::ffmpeg {
+namespace {
+
+// Each thread delays the output by a frame, which keeps NVDEC busy, and takes one of its 32 surfaces.
+constexpr unsigned kDeviceThreads = 4;
+constexpr int kSurfacesInUse = 4;
+
+// Broadcast recordings start anywhere, and these codecs' key frames are always marked.
+bool may_start_between_keys(AVCodecID codec) {
+  return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_MPEG2VIDEO;
+}
+
+// A damaged field is not concealed, so the log does not tell of it. Only its frame's flags do.
+bool threads_hide_damage(const AVCodecParameters& parameters) {
+  return !kThreadsKeepErrorFlags && parameters.codec_id == AV_CODEC_ID_H264 &&
+         parameters.field_order > AV_FIELD_PROGRESSIVE;
+}
+
+}  // namespace
+
+const AVCodec& StreamDecoder::find_decoder() const {
+  const AVCodecParameters& parameters = *demuxer_.stream().codecpar;
+  const AVCodec* decoder = avcodec_find_decoder(parameters.codec_id);
+  // FFmpeg's own decoder of that name only drives hardware.
+  if (decoder != nullptr && decoder->name != std::string_view("av1")) return *decoder;
+  std::array<char, AV_FOURCC_MAX_STRING_SIZE> tag{};
+  fail(video::kNoDecoder, path_,
+       parameters.codec_id != AV_CODEC_ID_NONE ? avcodec_get_name(parameters.codec_id)
+       : parameters.codec_tag != 0             ? av_fourcc_make_string(tag.data(), parameters.codec_tag)
+                                               : "an unknown kind of");
+}
+
+StreamDecoder::StreamDecoder(video::Parts parts, const video::DecoderSettings& settings,
+                             std::optional<int> device)
+    : path_(parts.front()->path()),
+      demuxer_(std::move(parts), settings),
+      no_film_grain_(settings.no_film_grain),
+      awaited_(may_start_between_keys(demuxer_.stream().codecpar->codec_id) ? Awaited::kKeyFrame
+                                                                            : Awaited::kAnyPacket) {
+  const AVCodecParameters& parameters = *demuxer_.stream().codecpar;
+  const AVCodec* decoder = &find_decoder();
+  const std::string action = fmt::format("\"{}\": cannot start its {} decoder", path_, decoder->name);
+  codec_.reset(allocated(avcodec_alloc_context3(decoder)));
+  check(avcodec_parameters_to_context(codec_.get(), &parameters), action);
+  codec_->pkt_timebase = demuxer_.stream().time_base;
+  const unsigned threads = threads_hide_damage(parameters) ? 1 : settings.threads;
+  codec_->thread_count = static_cast<int>(device ? std::min(threads, kDeviceThreads) : threads);
+  codec_->thread_type = FF_THREAD_FRAME;     // slice threads conceal nothing, and so would hide damage
+  codec_->flags |= AV_CODEC_FLAG_UNALIGNED;  // else a crop on the left is rounded
+  codec_->err_recognition |= AV_EF_CRCCHECK;
+  // HEVC's decoder conceals nothing, and would pass over a slice that it cannot decode.
+  if (parameters.codec_id == AV_CODEC_ID_HEVC && !settings.allow_errors)
+    codec_->err_recognition |= AV_EF_EXPLODE;
+  if (no_film_grain_) codec_->export_side_data |= AV_CODEC_EXPORT_DATA_FILM_GRAIN;
+  codec_->max_pixels = Format::kMaxSamples;
+  if (device) {
+    use_nvdec(*codec_, *device);
+    codec_->extra_hw_frames = kSurfacesInUse;
+    codec_->err_recognition &= ~AV_EF_CRCCHECK;
+  }
+  damage_.listen_to(*codec_);
+  check(avcodec_open2(codec_.get(), decoder, nullptr), action);
+  damage_.take(INT64_MIN, INT64_MAX);
+}
+
+StreamDecoder::Output StreamDecoder::next() {
+  constexpr int kHopelessErrors = 1000;
+  OwnedFrame frame = make_frame();
+  for (int errors = 0; errors < kHopelessErrors;) {
+    const int result = avcodec_receive_frame(codec_.get(), frame.get());
+    if (result == AVERROR(EAGAIN)) {
+      feed();
+    } else if (result == AVERROR_EOF) {
+      Damage damage = damage_.take(first_time_.value_or(INT64_MIN), INT64_MAX);
+      if (damage.segment.empty()) damage.segment = demuxer_.segment_at(INT64_MAX);
+      return {.damage = std::move(damage)};
+    } else if (result < 0) {
+      damage_.add(AV_NOPTS_VALUE, {explain(result)});
+      ++errors;
+    } else {
+      complete_tags(*frame);
+      const int64_t time = time_of(*frame);
+      Damage damage = damage_.take(*first_time_, demuxer_.timed() ? time : INT64_MAX);
+      if (!damage && (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0))
+        damage.cause = "the decoder had to conceal errors";
+      if (damage && damage.segment.empty()) damage.segment = demuxer_.segment_at(time);
+      return {std::move(frame), time, std::move(damage)};
+    }
+  }
+  fail(video::kNothingDecoded, path_, fmt::format(" ({})", damage_.take(INT64_MIN, INT64_MAX).cause));
+}
+
+void StreamDecoder::complete_tags(AVFrame& frame) const {
+  // Many lossless codecs leave it to the container. FFmpeg takes the field that is coded first as the
+  // earlier.
+  if (const AVFieldOrder order = demuxer_.first().stated_field_order();
+      order > AV_FIELD_PROGRESSIVE && !is_interlaced(frame))
+    mark_interlaced(frame, order == AV_FIELD_TT || order == AV_FIELD_TB);
+  // Grey images use the full range, but only some of their decoders say so.
+  if (demuxer_.first().holds_images() && frame.color_range == AVCOL_RANGE_UNSPECIFIED &&
+      planar_format(frame).chroma == Chroma::k400)
+    frame.color_range = AVCOL_RANGE_JPEG;
+}
+
+// Passes over the packets before the one that decoding can start with.
+Packet StreamDecoder::read_packet() {
+  const auto is_awaited = [&](const AVPacket& packet) {
+    return awaited_ == Awaited::kExactEntry
+               ? demuxer_.bitstream().is_exact_entry(packet)
+               : awaited_ == Awaited::kAnyPacket || (packet.flags & AV_PKT_FLAG_KEY) != 0;
+  };
+  Packet packet = demuxer_.read();
+  Damage damage;  // It may be why the first key frame is missing.
+  for (; packet.data && !is_awaited(*packet.data); packet = demuxer_.read()) {
+    ++leading_packets_;
+    if (!damage) damage = packet.damage;
+  }
+  if (damage) packet.damage = damage;
+  awaited_ = Awaited::kAnyPacket;
+  return packet;
+}
+
+void StreamDecoder::feed() {
+  const auto [packet, damage] = read_packet();
+  const bool shown = packet && (packet->flags & AV_PKT_FLAG_DISCARD) == 0;
+  // Damage is put down to the earliest frame that it can concern.
+  if (damage) {
+    const bool placed = demuxer_.timed() && decoded_until_ != AV_NOPTS_VALUE && earliest_ != INT64_MAX;
+    damage_.add(placed ? std::max(decoded_until_ + 1, first_time_.value_or(entry_time_)) : AV_NOPTS_VALUE,
+                damage);
+  }
+  if (packet) {
+    const int64_t time = ffmpeg::time_of(*packet);
+    decoded_until_ = packet->dts;
+    DamageLog::expect(*codec_, demuxer_.timed() ? time : AV_NOPTS_VALUE);
+    if (packets_ == 0) has_film_grain_ |= demuxer_.bitstream().announces_film_grain(*packet);
+    if (has_film_grain_ && no_film_grain_ && codec_->codec->name != std::string_view("libdav1d"))
+      fail(video::kFilmGrainStays, path_, codec_->codec->name);
+    if (shown) {
+      if (packets_++ == 0) entry_time_ = time;
+      bytes_ += packet->size;
+      if (time != AV_NOPTS_VALUE) earliest_ = std::min(earliest_, time);
+      latest_ = std::max(latest_, time);
+    }
+  }
+  const int result = avcodec_send_packet(codec_.get(), packet.get());
+  if (result < 0 && result != AVERROR_EOF) damage_.add(AV_NOPTS_VALUE, {explain(result)});
+}
+
+// The last frames of an AVI have no time.
+int64_t StreamDecoder::time_of(const AVFrame& frame) {
+  const bool known = demuxer_.timed() && frame.best_effort_timestamp != AV_NOPTS_VALUE;
+  const int64_t time = known ? frame.best_effort_timestamp : last_time_ + interval_;
+  if (first_time_ && time > last_time_) interval_ = time - last_time_;
+  if (!first_time_) first_time_ = time;
+  return last_time_ = time;
+}
+
+bool StreamDecoder::seek(int64_t time) {
+  avcodec_flush_buffers(codec_.get());
+  damage_.take(INT64_MIN, INT64_MAX);
+  first_time_.reset();
+  decoded_until_ = AV_NOPTS_VALUE;
+  awaited_ = Awaited::kExactEntry;
+  packets_ = bytes_ = 0;
+  earliest_ = INT64_MAX;
+  latest_ = INT64_MIN;
+  return demuxer_.seek(time);
+}
+
+double StreamDecoder::bitrate() const {
+  const AVStream& stream = demuxer_.stream();
+  const auto packets = static_cast<double>(packets_);
+  const double rate =
+      demuxer_.timed() && latest_ > earliest_
+          ? (packets - 1) / (static_cast<double>(latest_ - earliest_) * av_q2d(stream.time_base))
+          : av_q2d(coded_rate());
+  return packets > 0 && rate > 0 ? 8 * static_cast<double>(bytes_) / packets * rate : 0;
+}
+
+}  // namespace lockstep::ffmpeg

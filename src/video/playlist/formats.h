@@ -1,0 +1,27 @@
+// The reader of each kind of list.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "video/playlist/folder.h"
+#include "video/playlist/playlist.h"
+
+namespace lockstep::playlist {
+
+inline constexpr size_t kMaxVariants = 64;
+inline constexpr size_t kMaxSegments = 250'000;  // of one variant
+
+// RFC 8216.
+std::vector<Variant> read_hls(const std::string& path, const Folder& folder);
+
+// ISO/IEC 23009-1.
+std::vector<Variant> read_dash(const std::string& path, const Folder& folder);
+
+// Whether the file's name has one %d or %0Nd.
+bool is_image_pattern(const std::string& path);
+
+// Each image is a period of its own.
+Variant read_image_sequence(const std::string& pattern);
+
+}  // namespace lockstep::playlist

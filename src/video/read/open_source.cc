@@ -1,0 +1,74 @@
+#include "video/read/open_source.h"
+
+#include <string_view>
+
+#include "core/fail.h"
+#include "video/read/messages.h"
+#include "video/read/planar_source.h"
+#include "video/read/raw_source.h"
+#include "video/read/signatures.h"
+#include "video/read/y4m_header.h"
+#include "video/read/y4m_source.h"
+
+namespace lockstep::video {
+namespace {
+
+// The raw flags may be meant for the other video. Without a sure signature, a file is taken as compressed if
+// two things speak for that, or one does and it is no whole number of raw frames.
+bool is_raw(ByteSource& bytes, const Format& format) {
+  if (has_raw_extension(bytes.path())) return true;
+  const bool by_start = may_be_bare_stream(bytes.peek(kSignatureBytes));
+  const bool by_name = has_compressed_extension(bytes.path());
+  if (by_start == by_name) return !by_start;
+  const std::optional<uint64_t> size = bytes.remaining();
+  return size ? *size % stored_frame_bytes(format) == 0 : !by_start;
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_source(std::unique_ptr<ByteSource> bytes, const InputSettings& settings,
+                                    const DecoderSettings& decoding) {
+  const std::string path = bytes->path();
+  const std::string_view start = bytes->peek(kSignatureBytes);
+  if (start.empty()) fail(kEmptyFile, path);
+  const auto require_first_stream = [&] {
+    if (decoding.stream > 0) fail(kNoSuchStream, decoding.stream_flag, *decoding.stream, path, 0);
+  };
+  if (start.starts_with(kY4mSignature)) {
+    require_first_stream();
+    return open_y4m(std::move(bytes));
+  }
+  if (kY4mSignature.starts_with(start)) fail(kHeaderCutShort, path, "Y4M");
+  if (lists_files(start)) fail(kNamesOtherFiles, path);
+
+  const std::string_view container = container_of(*bytes);
+  if (container.empty() && settings.raw_format && is_raw(*bytes, *settings.raw_format)) {
+    require_first_stream();
+    return open_raw(std::move(bytes), *settings.raw_format, settings.as_is);
+  }
+
+  const std::string need =
+      !container.empty()
+          ? fmt::format("\"{}\" is a file in the format {}", path, container)
+          : fmt::format(
+                "\"{}\" does not start with {}. If it is raw video, give -w, -h, -p and -b; else it "
+                "must be decoded",
+                path, kY4mSignature);
+  Parts parts;
+  parts.push_back(std::move(bytes));
+  return load_decoding(settings, need).decode(std::move(parts), decoding);
+}
+
+std::unique_ptr<Source> open_segmented(const std::string& path, const InputSettings& settings,
+                                       DecoderSettings decoding, const WarningSink& report) {
+  const std::vector<playlist::Variant> variants = playlist::read_variants(path, settings.playlist_root);
+  if (variants.size() > 1) fail("\"{}\" has several variants, and must be expanded first", path);
+  // If the playlist was a master, the flag has chosen this variant, and says nothing about its segments.
+  decoding.stream_may_be_variant = !variants.front().playlists.empty();
+  decoding.absent_end = variants.front().absent_end;
+  Parts parts = open_segments(variants.front(), path, settings.allow_decode_errors, report);
+  return load_decoding(settings, fmt::format("\"{}\" must be decoded", path))
+      .decode(std::move(parts), decoding);
+}
+
+}  // namespace lockstep::video

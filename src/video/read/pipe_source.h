@@ -1,0 +1,27 @@
+// Pipes, FIFOs and devices as sources of bytes.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/os/descriptor.h"
+#include "video/read/byte_source.h"
+
+namespace lockstep::video {
+
+// One program may feed several pipes, and be stuck writing to one while we wait for another. So a pipe that
+// has to wait empties the others of its group into memory, by a bounded amount.
+class PipeGroup {
+ public:
+  explicit PipeGroup(WarningSink report);
+
+  // The source may outlive the group.
+  std::unique_ptr<ByteSource> add(std::string path, Descriptor pipe);
+
+ private:
+  class Pipe;
+  struct Members;
+  std::shared_ptr<Members> members_;
+};
+
+}  // namespace lockstep::video

@@ -1,0 +1,148 @@
+#include "video/read/planar_source.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+#include <vector>
+
+#include "core/arithmetic.h"
+#include "core/excess.h"
+#include "core/fail.h"
+#include "video/read/messages.h"
+
+namespace lockstep::video {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "samples are read as they are stored");
+
+constexpr size_t kCachedBytes = size_t{128} << 10;  // rows that are checked are read this much at a time
+constexpr int kMaxScatteredRows = 512;              // two pieces each, and readv takes 1024
+
+size_t stored_row_bytes(const Format& format, int plane) {
+  return size_t{1} * divide_up(format.width, 1 << format.shift_x(plane)) * format.sample_bytes();
+}
+
+int stored_rows(const Format& format, int plane) {
+  return divide_up(format.height, 1 << format.shift_y(plane));
+}
+
+std::string_view likely_format(std::span<const uint16_t> row, const SourceInfo& info) {
+  const int spare_bits = 16 - info.format.depth;
+  if (std::countr_zero(bits_used(row)) >= spare_bits) {
+    return "the samples look high-aligned, as in P010; convert them to a planar format such as yuv420p10le";
+  }
+  const auto fits_swapped = [&](uint16_t sample) { return (sample & 0xff) >> (8 - spare_bits) == 0; };
+  if (std::ranges::all_of(row, fits_swapped)) return "the samples look big-endian, or the video is 8-bit";
+  if (std::bit_width(bits_used(row)) <= 12) return "the video may be 12-bit, or 8-bit";
+  return info.kind == Kind::kRaw ? "the video is probably 8-bit (-b 8), or high-aligned as in P010"
+                                 : "the frame is damaged, or the header's depth is wrong";
+}
+
+}  // namespace
+
+uint64_t stored_frame_bytes(const Format& format) {
+  uint64_t bytes = 0;
+  for (int plane = 0; plane < format.planes(); ++plane) {
+    bytes += stored_row_bytes(format, plane) * stored_rows(format, plane);
+  }
+  return bytes;
+}
+
+void PlanarSource::start(const Destination& destination) {
+  Format format = info_.format;
+  if (destination.odd_chroma) {
+    format.width += format.width % 2;
+    format.height += format.height % 2;
+  }
+  pool_ = destination.pool(format);
+}
+
+std::optional<Frame> PlanarSource::next(const WarningSink& report) {
+  if (!begin_frame(*bytes_, next_frame_, report)) return std::nullopt;
+  const uint64_t number = next_frame_++;
+  const std::shared_ptr<ByteSource> cursor = bytes_->fork();
+  if (cursor) require_whole(number, bytes_->skip(frame_bytes_));
+  Frame frame{.picture = pool_->take(), .time = static_cast<int64_t>(number)};
+  if (const Picture whole = frame.picture; whole.format() != info_.format) {
+    frame.picture = Picture(info_.format, {whole.plane(0), whole.plane(1), whole.plane(2)},
+                            std::make_shared<Picture>(whole));
+  }
+  if (cursor) {
+    frame.fill = [this, cursor, number, picture = frame.picture] { read_frame(*cursor, number, picture); };
+  } else {
+    read_frame(*bytes_, number, frame.picture);
+  }
+  return frame;
+}
+
+uint64_t PlanarSource::skip(uint64_t count, const WarningSink& report) {
+  uint64_t done = 0;
+  for (; done < count && begin_frame(*bytes_, next_frame_, report); ++done)
+    require_whole(next_frame_++, bytes_->skip(frame_bytes_));
+  return done;
+}
+
+const std::vector<int64_t>& PlanarSource::packet_times() {
+  times_.resize(info_.most_frames.value_or(0));
+  std::iota(times_.begin(), times_.end(), 0);
+  return times_;
+}
+
+void PlanarSource::read_frame(ByteSource& bytes, uint64_t frame, const Picture& picture) const {
+  uint64_t found = 0;
+  for (int plane = 0; plane < info_.format.planes() && picture.plane(plane).data != nullptr; ++plane) {
+    found += read_plane(bytes, frame, picture, plane);
+  }
+  require_whole(frame, found + bytes.skip(frame_bytes_ - found));
+}
+
+uint64_t PlanarSource::read_plane(ByteSource& bytes, uint64_t frame, const Picture& picture,
+                                  int plane) const {
+  const Format& format = info_.format;
+  const Plane& target = picture.plane(plane);
+  const Format& extent = plane > 0 ? pool_->format() : format;
+  const int rows = extent.chroma == Chroma::k420 ? extent.plane_height(plane) : format.plane_height(plane);
+  const size_t kept = size_t{1} * (extent.chroma == Chroma::k444 ? format : extent).plane_width(plane) *
+                      format.sample_bytes();
+  const size_t stored = stored_row_bytes(format, plane);
+  const bool packed = kept == stored && static_cast<size_t>(target.pitch) == kept;
+
+  int batch = packed ? rows : kMaxScatteredRows;
+  if (has_spare_bits(format)) batch = std::min(batch, static_cast<int>(kCachedBytes / stored));
+
+  uint64_t found = 0;
+  std::vector<iovec> pieces;
+  uint16_t odd_column = 0;
+  for (int top = 0; top < rows; top += batch) {
+    const int bottom = std::min(rows, top + batch);
+    pieces.clear();
+    if (packed) pieces.push_back({target.row<std::byte>(top), kept * (bottom - top)});
+    for (int y = top; y < bottom && !packed; ++y) {
+      pieces.push_back({target.row<std::byte>(y), kept});
+      if (stored > kept) pieces.push_back({&odd_column, stored - kept});
+    }
+    found += bytes.read(pieces);
+    if (found < stored * bottom) return found;
+    check_samples(frame, picture, plane, top, bottom);
+  }
+  return stored_rows(format, plane) > rows ? found + bytes.skip(stored) : found;
+}
+
+void PlanarSource::check_samples(uint64_t frame, const Picture& picture, int plane, int top,
+                                 int bottom) const {
+  constexpr std::array kPlaneNames{"Y", "Cb", "Cr"};
+  const std::optional<Excess> excess = find_excess(info_.format, plane, picture.plane(plane), top, bottom);
+  if (!excess) return;
+  fail(kSampleTooLarge, info_.path, frame, excess->y, kPlaneNames.at(plane), excess->sample,
+       info_.format.depth, excess->maximum, likely_format(excess->row, info_));
+}
+
+void PlanarSource::require_whole(uint64_t frame, uint64_t bytes_found) const {
+  if (bytes_found == frame_bytes_) return;
+  fail(kFrameCutShort, info_.path, frame, bytes_found, frame_bytes_,
+       info_.kind == Kind::kRaw ? "check -w, -h, -p and -b, and that the video was written in full"
+                                : "write the video again, or stop before this frame with --frame_cnt");
+}
+
+}  // namespace lockstep::video

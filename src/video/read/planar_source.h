@@ -1,0 +1,45 @@
+// What Y4M and raw files share: frames of bare planes, one after another.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "video/read/byte_source.h"
+#include "video/read/source.h"
+
+namespace lockstep::video {
+
+// The bytes of one frame in a file, where subsampled chroma rounds up.
+uint64_t stored_frame_bytes(const Format& format);
+
+class PlanarSource : public Source {
+ public:
+  const SourceInfo& info() const override { return info_; }
+  void start(const Destination& destination) override;
+  std::optional<Frame> next(const WarningSink& report) override;
+  uint64_t skip(uint64_t count, const WarningSink& report) override;
+  const std::vector<int64_t>& packet_times() override;
+
+ protected:
+  // `frame_bytes` counts the planes alone, any alpha included.
+  PlanarSource(std::unique_ptr<ByteSource> bytes, SourceInfo info, uint64_t frame_bytes)
+      : bytes_(std::move(bytes)), info_(std::move(info)), frame_bytes_(frame_bytes) {}
+
+  // Moves to the first sample of the frame; false if the video has ended.
+  virtual bool begin_frame(ByteSource& bytes, uint64_t frame, const WarningSink& report) = 0;
+
+ private:
+  void read_frame(ByteSource& bytes, uint64_t frame, const Picture& picture) const;
+  uint64_t read_plane(ByteSource& bytes, uint64_t frame, const Picture& picture, int plane) const;
+  void check_samples(uint64_t frame, const Picture& picture, int plane, int top, int bottom) const;
+  void require_whole(uint64_t frame, uint64_t bytes_found) const;
+
+  std::unique_ptr<ByteSource> bytes_;
+  SourceInfo info_;
+  uint64_t frame_bytes_;
+  uint64_t next_frame_ = 0;
+  std::optional<PicturePool> pool_;  // of an even size if odd chroma is kept
+  std::vector<int64_t> times_;
+};
+
+}  // namespace lockstep::video

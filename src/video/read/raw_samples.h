@@ -1,0 +1,38 @@
+// Spot checks of a raw video, as one long row of samples.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "video/read/byte_source.h"
+
+namespace lockstep::video {
+
+class RawSamples {
+ public:
+  // Of a pipe, only the first `pipe_bytes` can be read. Nothing is consumed.
+  RawSamples(ByteSource& bytes, int sample_bytes, uint64_t pipe_bytes);
+
+  uint64_t size() const { return size_; }
+
+  // Fewer if the video ends first.
+  std::vector<uint16_t> read(uint64_t first, size_t count) const;
+
+  // Short runs at even positions, spread over `length` samples from `first` on, and joined.
+  std::vector<uint16_t> spread(uint64_t first, uint64_t length) const;
+
+  static constexpr size_t kRunLength = 64;
+
+ private:
+  ByteSource& bytes_;
+  int sample_bytes_;
+  std::string_view piped_;
+  uint64_t size_;
+};
+
+// The mean of the absolute differences, over the shorter of the two.
+double mean_difference(std::span<const uint16_t> one, std::span<const uint16_t> other);
+
+}  // namespace lockstep::video

@@ -1,0 +1,86 @@
+#include "video/read/read_ahead.h"
+
+#include <deque>
+#include <future>
+
+#include "core/thread_pool.h"
+#include "video/read/reading.h"
+
+namespace lockstep::video {
+namespace {
+
+void complete(std::optional<Frame>& frame) {
+  if (!frame) return;
+  if (frame->fill) std::exchange(frame->fill, nullptr)();
+  if (frame->picture && frame->picture.on_host()) frame->thumbnail = make_thumbnail(frame->picture);
+}
+
+class ReadAhead final : public Stage {
+ public:
+  ReadAhead(std::unique_ptr<Source> source, Overlap overlap, size_t frames)
+      : Stage(std::move(source)),
+        overlap_(overlap),
+        window_(frames),
+        workers_(overlap == Overlap::kFills ? frames : static_cast<size_t>(overlap == Overlap::kReading)) {}
+
+  void prefetch() override {
+    while (pending_.size() < window_) {
+      Pending& pending = pending_.emplace_back();
+      if (overlap_ != Overlap::kReading) read(pending.reading);
+      pending.done = workers_.run([this, &reading = pending.reading](unsigned /*worker*/) {
+        if (overlap_ == Overlap::kReading) read(reading);
+        complete(reading.frame);
+      });
+    }
+  }
+
+  std::optional<Frame> next(const WarningSink& report) override {
+    prefetch();
+    pending_.front().done.wait();
+    Pending oldest = std::move(pending_.front());
+    pending_.pop_front();
+    if (overlap_ == Overlap::kReading) prefetch();
+    oldest.done.get();
+    oldest.reading.replay(report);
+    return std::move(oldest.reading.frame);
+  }
+
+  uint64_t skip(uint64_t count, const WarningSink& report) override {
+    if (overlap_ == Overlap::kReading && !pending_.empty()) return discard(count, report);
+    uint64_t done = 0;
+    for (; done < count && !pending_.empty(); ++done) {
+      pending_.front().done.wait();
+      const Reading oldest = std::move(pending_.front().reading);
+      pending_.pop_front();
+      oldest.replay(report);
+      if (!oldest.frame) return done;
+    }
+    return done + upstream().skip(count - done, report);
+  }
+
+ private:
+  struct Pending {
+    Reading reading;
+    std::future<void> done;
+  };
+
+  void read(Reading& reading) {
+    if (ended_) return;
+    reading = Reading::next(upstream());
+    ended_ = !reading.frame;
+  }
+
+  Overlap overlap_;
+  size_t window_;
+  bool ended_ = false;
+  std::deque<Pending> pending_;
+  ThreadPool workers_;  // last, so that it stops first
+};
+
+}  // namespace
+
+std::unique_ptr<Source> read_ahead(std::unique_ptr<Source> source, Overlap overlap, size_t frames) {
+  return std::make_unique<ReadAhead>(std::move(source), overlap, frames);
+}
+
+}  // namespace lockstep::video

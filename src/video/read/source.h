@@ -1,0 +1,108 @@
+// A video as a sequence of pictures, whatever its file format.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "lockstep/device.h"
+#include "lockstep/error.h"
+#include "lockstep/picture.h"
+#include "video/read/source_info.h"
+#include "video/read/thumbnail.h"
+
+namespace lockstep::video {
+
+// What the pictures of a source are for.
+struct Destination {
+  bool chroma = true;
+  bool odd_chroma = false;  // keep the last chroma row and column of an odd size too, beyond the picture's
+  DeviceHandle device;
+  bool decode_on_device = false;
+
+  // In the host memory that reaches the device fastest.
+  PicturePool pool(const Format& format) const;
+};
+
+// NV12 or P010 in the memory of the destination's device.
+struct Surface {
+  std::array<Plane, 2> planes;
+  int depth = 8;
+};
+
+struct Frame {
+  Picture picture;
+
+  // If set, the picture has its samples only once this has run. Fills may run on any thread, in any order and
+  // at the same time, for as long as the source lives.
+  std::function<void()> fill;
+
+  int64_t time = 0;    // ticks since the video's first frame
+  double bitrate = 0;  // of a compressed video so far
+
+  // Until a decoded frame is converted, these stand in for its picture.
+  std::shared_ptr<void> decoded;
+  std::optional<Surface> surface;
+
+  Thumbnail thumbnail{};  // from the reading-ahead stage on
+};
+
+// Calls throw an Error that names the file and the frame if that is cut short or damaged. Notes and warnings
+// go to `report`.
+class Source {
+ public:
+  virtual ~Source() = default;
+  virtual const SourceInfo& info() const = 0;
+
+  // Before the first frame.
+  virtual void start(const Destination& destination) = 0;
+
+  // Says that `next` will be called soon.
+  virtual void prefetch() {}
+
+  // Null at the end.
+  virtual std::optional<Frame> next(const WarningSink& report) = 0;
+
+  // Returns how many frames there were to skip.
+  virtual uint64_t skip(uint64_t count, const WarningSink& report) = 0;
+
+  // Of a source as it was opened: whether `skip` gets far without reading every frame on the way.
+  virtual bool skips_by_seeking() { return info().seekable; }
+
+  // The times of all frames, found without decoding; empty if the video cannot seek. It may be called while
+  // another thread reads frames.
+  virtual const std::vector<int64_t>& packet_times() = 0;
+
+ protected:
+  uint64_t discard(uint64_t count, const WarningSink& report) {
+    uint64_t done = 0;
+    while (done < count && next(report)) ++done;
+    return done;
+  }
+};
+
+// A source that works on the frames of another.
+class Stage : public Source {
+ public:
+  const SourceInfo& info() const override { return info_; }
+  void start(const Destination& destination) override { upstream_->start(destination); }
+  uint64_t skip(uint64_t count, const WarningSink& report) override { return upstream_->skip(count, report); }
+  const std::vector<int64_t>& packet_times() override { return upstream_->packet_times(); }
+
+ protected:
+  explicit Stage(std::unique_ptr<Source> upstream)
+      : upstream_(std::move(upstream)), info_(upstream_->info()) {}
+
+  Source& upstream() const { return *upstream_; }
+  SourceInfo& own_info() { return info_; }
+
+ private:
+  std::unique_ptr<Source> upstream_;
+  SourceInfo info_;
+};
+
+}  // namespace lockstep::video

@@ -1,0 +1,63 @@
+// What is known of a video once it is open.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "lockstep/format.h"
+
+namespace lockstep::video {
+
+inline constexpr uint64_t kMaxFrames = UINT32_MAX;
+
+enum class Kind { kRaw, kY4m, kDecoded };
+enum class Scan { kUnknown, kProgressive, kInterlaced };
+enum class Range { kUnknown, kLimited, kFull };
+
+// The matrix, primaries and transfer have FFmpeg's names, such as "bt709", "bt2020nc" and "smpte2084", and
+// are empty if untagged.
+struct Colour {
+  Range range = Range::kUnknown;
+  std::string matrix;
+  std::string primaries;
+  std::string transfer;
+
+  bool pq() const { return transfer == "smpte2084"; }
+  bool hdr() const { return pq() || transfer == "arib-std-b67"; }
+  bool operator==(const Colour&) const = default;
+};
+
+struct Ratio {
+  int64_t numerator = 1;
+  int64_t denominator = 1;
+
+  double value() const { return static_cast<double>(numerator) / static_cast<double>(denominator); }
+};
+
+struct SourceInfo {
+  std::string path;
+  Kind kind = Kind::kY4m;
+  std::string codec;  // of a decoded video
+  int stream = 0;     // which of the file's video streams it is
+  Format format;      // upright, and as the nearest planar format that loses nothing
+  Scan scan = Scan::kUnknown;
+  bool bottom_field_first = false;
+  Colour colour;
+  bool rgb = false;
+  std::optional<double> frame_rate;  // as declared
+  std::optional<double> sample_aspect;
+  std::optional<Ratio> time_base;  // seconds per tick, if the frames have times
+
+  bool seekable = false;
+
+  // Whole frames, if the size of the file tells. Tags between the frames can make it too high.
+  std::optional<uint64_t> most_frames;
+  std::optional<uint64_t> promised_frames;  // what the header says
+
+  // For raw files: the bytes that follow the last whole frame, and whether the samples bear the format out.
+  uint64_t extra_bytes = 0;
+  bool format_confirmed = false;
+};
+
+}  // namespace lockstep::video

@@ -1,0 +1,19 @@
+// Turns master playlists into the videos that they stand for.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lockstep/error.h"
+#include "video/read/settings.h"
+
+namespace lockstep::video {
+
+// A master playlist or an MPD becomes all of its video variants if it is a distorted video, and its best one
+// if it is the reference. Other paths stay as they are, so expanding twice changes nothing.
+InputSettings expand_variants(InputSettings settings, const WarningSink& report = ignore_warning);
+
+// All the files that reading this video opens.
+std::vector<std::string> files_of(const std::string& video, const InputSettings& settings);
+
+}  // namespace lockstep::video

@@ -1,1 +1,0 @@
-lockstep_test(input SOURCES pairing_test.cc pipes_test.cc raw_test.cc y4m_test.cc videos.cc USES lockstep_input)

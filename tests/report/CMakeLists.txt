@@ -1,1 +1,0 @@
-lockstep_test(report SOURCES logs_test.cc numbers_test.cc)
