@@ -4,7 +4,7 @@ from . import _native, chunks
 from ._arrays import Array, Video
 from .errors import Diagnostic, Error, UsageError, VmafWarning
 from .options import ArrayOptions, Options, check_options
-from .result import Ladder, Result
+from .result import Finding, Ladder, Result, Run
 from .scorer import Scorer
 from .scoring import score
 
@@ -14,9 +14,11 @@ __all__ = [
     "ArrayOptions",
     "Diagnostic",
     "Error",
+    "Finding",
     "Ladder",
     "Options",
     "Result",
+    "Run",
     "Scorer",
     "UsageError",
     "Video",

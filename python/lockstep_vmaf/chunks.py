@@ -20,7 +20,10 @@ def count_frames(reference: StrPath, distorted: StrPath | Sequence[StrPath], **o
 def divide(
     reference: StrPath, distorted: StrPath | Sequence[StrPath], frames: int, **options: Unpack[Options]
 ) -> list[tuple[int, int | None]]:
-    """Ranges of about `frames` frames that cover the clip. There is only one if the videos cannot be sought in."""
+    """Ranges of about `frames` frames that cover the clip.
+
+    There is only one if the videos cannot be sought in, or if each chunk would have to align them again.
+    """
     if not 0 < frames < 2**32:
         raise UsageError(f"a chunk has 1 to {2**32 - 1} frames, not {frames}")
     return _native.divide(*_files.request(reference, distorted, options), frames)

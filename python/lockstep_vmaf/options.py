@@ -24,6 +24,9 @@ class _CommonOptions(TypedDict, total=False):
     threads: int
     cpumask: int
     strict: bool
+    align: bool
+    shortest: bool
+    as_is: bool
     color_range_ref: str
     color_range_dist: str
     color_primaries_ref: str
@@ -46,25 +49,29 @@ class Options(_CommonOptions, total=False):
     width: int
     height: int
     pixel_format: str
-    frame_cnt: int
-    frame_skip_ref: int
-    frame_skip_dist: int
+    frame_cnt: int | str
+    frame_skip_ref: int | str
+    frame_skip_dist: int | str
     stream_ref: int
     stream_dist: int
     playlist_root: StrPath
     pair: Literal["auto", "order", "time"]
-    align: bool
-    shortest: bool
     scaler: str
     display: str | tuple[int, int]
     crop: bool
     crop_offset: int
+    crop_ref: str
+    crop_dist: str
     deinterlace: bool
-    as_is: bool
     no_film_grain: bool
     allow_decode_errors: bool
     hwdec: Literal["auto", "on", "off"]
+    match_from: StrPath
     flags: Sequence[str]
+
+
+# The types above serve editors. Which input flags there are, and which are switches, is the extension's to say.
+_SWITCHES = {name: kind is bool for name, kind in Options.__annotations__.items()} | _native.input_flags()
 
 
 def check_options(**options: Unpack[Options]) -> list[str]:
@@ -76,7 +83,7 @@ def check_options(**options: Unpack[Options]) -> list[str]:
 
 
 def file_words(options: Mapping[str, Any]) -> list[str]:
-    _check_names(options, Options.__annotations__, "arrays")
+    _check_names(options, _SWITCHES, "arrays")
     return list(_words(options))
 
 
@@ -96,7 +103,7 @@ def _check_names(options: Mapping[str, Any], known: Mapping[str, Any], others: s
     for name in options:
         if name in known:
             continue
-        if name in Options.__annotations__ | ArrayOptions.__annotations__:
+        if name in _SWITCHES | ArrayOptions.__annotations__:
             raise TypeError(f"the option {name!r} is only for {others}")
         raise TypeError(f"there is no option {name!r}; the nearest is {difflib.get_close_matches(name, known, 1, 0)[0]}")
 
@@ -114,7 +121,7 @@ def _words(options: Mapping[str, Any]) -> Iterator[str]:
             if isinstance(value, str):
                 raise TypeError("flags is a list of words, as from shlex.split()")
             yield from value
-        elif Options.__annotations__[name] is bool:
+        elif _SWITCHES[name]:
             if value not in (True, False):
                 raise TypeError(f"{name} is True or False, not {value!r}")
             yield from [f"--{name}"] if value else []

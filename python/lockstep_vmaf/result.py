@@ -3,19 +3,45 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from .errors import Diagnostic, UsageError
+from .errors import Diagnostic, Fields, UsageError
 from .options import StrPath
 
 if TYPE_CHECKING:
     import pandas as pd
 
 LogFormat: TypeAlias = Literal["xml", "json", "csv", "sub"]  # in the order of the library's enumeration
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that was left out, missing, frozen, cropped or reinterpreted.
+
+    Its frames are those of `video`, numbered from that video's start. Its times are seconds, if the video has any.
+    """
+
+    code: str
+    video: Literal["reference", "distorted"]
+    first_frame: int
+    frames: int
+    start: float | None
+    end: float | None
+    fields: Fields
+    message: str
+
+
+class Run(NamedTuple):
+    """`length` distorted frames, whose reference frames lie `step` apart."""
+
+    reference: int
+    distorted: int
+    length: int
+    step: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +68,8 @@ class Result:
     _run: _native.Run | None
     _index: int
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    frame_map: list[Run] = field(default_factory=list)
 
     @property
     def mean(self) -> float:
@@ -87,6 +115,10 @@ class Result:
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_run": None}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A result that an earlier release has pickled lacks the later lists."""
+        vars(self).update({"diagnostics": [], "findings": [], "frame_map": [], **state})
+
 
 class Ladder(list[Result]):
     """The results of several distorted videos against one reference."""
@@ -111,7 +143,14 @@ def results_of(run: _native.Run) -> Ladder:
 def _result(run: _native.Run, index: int, facts: dict[str, Any]) -> Result:
     length, step, times = facts.pop("length"), facts.pop("step"), np.frombuffer(facts.pop("times"))
     frames = {name: np.frombuffer(scores) for name, scores in facts.pop("frames").items()}
+    findings = [
+        Finding(said.code, video, first, count, start, end, said.fields, said.message)
+        for said, video, first, count, start, end in facts.pop("findings")
+    ]
+    frame_map = [Run(*values) for values in facts.pop("frame_map")]
     return Result(
+        findings=findings,
+        frame_map=frame_map,
         frames=frames,
         frame_numbers=np.arange(0, length, step),
         times=times[:length:step] if len(times) >= length else None,

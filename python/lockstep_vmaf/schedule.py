@@ -120,7 +120,18 @@ class Schedule:
             return []
         ladder.chunks.append(value)
         self._advance(ladder.share())
-        return [] if ladder.running else worker.call(chunks.merge_ladder, None, {}, ladder.chunks)
+        return [] if ladder.running else self._merge(ladder)
+
+    def _merge(self, ladder: _Ladder) -> list[Result]:
+        try:
+            return worker.call(chunks.merge_ladder, None, {}, ladder.chunks)
+        except Error as error:
+            if error.code != "chunks_matched_differently":
+                raise
+        # One chunk has seen a shift, a crop or a colour that another could not. A single chunk sees all.
+        self._advance(-len(ladder.pairs))
+        ladder.chunks.clear()
+        return self._accept(ladder, [(0, None)])
 
     def _abandon(self, ladder: _Ladder, message: str) -> Iterator[tuple[Pair, str]]:
         for task in ladder.running:

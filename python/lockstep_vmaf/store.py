@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,6 +20,18 @@ _VERSION_KEY = b"lockstep.format"
 _OUTCOME_KEY = b"lockstep.outcome"
 _ROW_KEY = b"lockstep.row"  # names the row of the master playlist that a variant came from
 _STATISTICS = ("mean", "harmonic_mean", "min", "max", "p1", "p5", "p50")
+_FINDING = pa.struct(
+    {
+        "code": pa.string(),
+        "video": pa.string(),
+        "first_frame": pa.int64(),
+        "frames": pa.int64(),
+        "start": pa.float64(),
+        "end": pa.float64(),
+        "fields": pa.string(),  # JSON, since each code has its own
+        "message": pa.string(),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +44,7 @@ class Outcome:
     scores: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    findings: list[dict[str, Any]] = field(default_factory=list)
 
 
 class Store:
@@ -51,7 +65,8 @@ class Store:
         """The outcome lies in the frames' footer, so one rename finishes the pair."""
         count = len(result.frame_numbers)
         scores = {f"{name}_{which}": result.statistic(name, which) for name in result.frames for which in _STATISTICS}
-        outcome = Outcome(None, fingerprint, count, scores | result.aggregates, result.notes, result.warnings)
+        findings = [asdict(each) | {"fields": json.dumps(each.fields), "message": _text(each.message)} for each in result.findings]
+        outcome = Outcome(None, fingerprint, count, scores | result.aggregates, result.notes, result.warnings, findings)
         columns = {name: pa.repeat(_text(path), count).dictionary_encode() for name, path in pair._asdict().items()}
         table = pa.table(
             {
@@ -95,6 +110,7 @@ class Store:
                 "frames_file": texts(None if row.error else _frames_name(pair) for pair, row in outcomes.items()),
                 "notes": pa.array([list(map(_text, row.notes)) for row in rows], pa.list_(pa.string())),
                 "warnings": pa.array([list(map(_text, row.warnings)) for row in rows], pa.list_(pa.string())),
+                "findings": pa.array([row.findings for row in rows], pa.list_(_FINDING)),
                 **{name: pa.array([row.scores.get(name) for row in rows], pa.float64()) for name in names},
             }
         )

@@ -35,18 +35,19 @@ std::vector<ScoreTable*> addresses(std::span<ScoreTable> tables) {
 }
 
 ScoreWriter::ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable* const> tables) : steps_(steps) {
-  for (ScoreTable* table : tables) {
-    Video& video = videos_.emplace_back(Video{table, std::vector<Column*>(steps.columns.size())});
-    for (const Written written : {Written::kFirstFrame, Written::kSecondFrame, Written::kAtFlush}) {
-      for (size_t i = 0; i < steps.columns.size(); ++i) {
-        const Plan::Steps::PlannedColumn& planned = steps.columns[i];
-        if (planned.written == written)
-          video.columns[i] = &table->column(planned.names.name, planned.names.log_name);
-      }
+  for (ScoreTable* table : tables) add_video(*table, {static_cast<int>(videos_.size()), steps.distorted});
+}
+
+void ScoreWriter::add_video(ScoreTable& table, Place place) {
+  Video& video = videos_.emplace_back(Video{&table, std::vector<Column*>(steps_.columns.size())});
+  for (const Written written : {Written::kFirstFrame, Written::kSecondFrame, Written::kAtFlush}) {
+    for (size_t i = 0; i < steps_.columns.size(); ++i) {
+      const Plan::Steps::PlannedColumn& planned = steps_.columns[i];
+      if (planned.written == written)
+        video.columns[i] = &table.column(planned.names.name, planned.names.log_name);
     }
-    const int index = static_cast<int>(videos_.size()) - 1;
-    for (const auto& make : steps.summaries) video.summaries.push_back(make(index, steps.distorted));
   }
+  for (const auto& make : steps_.summaries) video.summaries.push_back(make(place.video, place.videos));
 }
 
 void ScoreWriter::add(FrameSums frame) {

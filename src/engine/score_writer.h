@@ -25,6 +25,15 @@ class ScoreWriter {
   ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable> tables)
       : ScoreWriter(steps, addresses(tables)) {}
 
+  // For one video of a ladder whose videos are written one by one.
+  struct Place {
+    int video;
+    int videos;
+  };
+  ScoreWriter(const Plan::Steps& steps, ScoreTable& table, Place place) : steps_(steps) {
+    add_video(table, place);
+  }
+
   void add(FrameSums frame);
   void end_video(int video);
   void flush();
@@ -37,6 +46,8 @@ class ScoreWriter {
     std::vector<std::unique_ptr<Summary>> summaries;
     bool ended = false;
   };
+
+  void add_video(ScoreTable& table, Place place);
 
   // For the frame that is `age` frames older than the newest, if there is one.
   void run(const Plan::Steps::Formulas& formulas, int age, int video);

@@ -30,7 +30,9 @@ const std::array<ColourTag, 4>& colour_tags() {
       {{"range", &ColourSpace::range, {{"limited", 0, "tv"}, {"full", 1, "pc"}}},
        {"primaries", &ColourSpace::primaries, {{"bt709", 1}, {"bt2020", 9}, {"smpte432", 12}}},
        {"trc", &ColourSpace::transfer, {{"bt709", 1}, {"smpte2084", 16, "pq"}}},
-       {"matrix", &ColourSpace::matrix, {{"bt709", 1}, {"bt2020nc", 9}, {"ictcp", 14}}}}};
+       {"matrix",
+        &ColourSpace::matrix,
+        {{"bt709", 1}, {"bt470bg", 5}, {"smpte170m", 6, "bt601"}, {"bt2020nc", 9}, {"ictcp", 14}}}}};
   return tags;
 }
 

@@ -159,9 +159,9 @@ TEST(Chunks, FramesAreCountedWhateverTheFileSizeSuggests) {
       .input = {.reference = video("ref", 100, long_marker),
                 .distorted = {video("short", 40, "FRAME\n"), video("long", 70, long_marker)}}};
   EXPECT_EQ(count_frames(settings), 70);
-  settings.input.skip_distorted = 5;
+  settings.input.skip_distorted.frames = 5;
   EXPECT_EQ(count_frames(settings), 65);
-  settings.input.max_pairs = 50;
+  settings.input.limit.frames = 50;
   EXPECT_EQ(count_frames(settings), 50);
 }
 
@@ -200,7 +200,7 @@ TEST(Chunks, LaterFormatsAreRefused) {
   const auto error_decoding = [](const std::string& start) {
     return error_of([&] { decode(start + digest_of(start), "part"); });
   };
-  EXPECT_THAT(error_decoding("lockstep chunk 4\n"),
+  EXPECT_THAT(error_decoding("lockstep chunk 5\n"),
               HasSubstr("\"part\" has another version of the chunk format"));
   EXPECT_THAT(error_decoding("lockstep chunk 2\n\xA0"), HasSubstr("\"part\" is no valid chunk"));
   EXPECT_THAT(error_decoding("lockstep chunk 2\n" + std::string(1 << 20, '\x81')), HasSubstr("64 levels"));

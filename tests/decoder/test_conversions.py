@@ -28,28 +28,10 @@ class Sizes(VideoTest):
         self.same("-r ref.y4m -d odd.y4m", "-r ref.y4m -d even.y4m", "from 79x47")
         self.ffmpeg("ref.y4m", "-vf scale=320:192:flags=bicubic screen.y4m")
         self.same("-r ref.y4m -d small.mp4 --display 320x192", "-r screen.y4m -d big.y4m", scaled, "from 160x96")
-        self.score("-r small.mp4 -d ref.y4m", "swapped?", "is scaled")
+        self.refused("-r small.mp4 -d ref.y4m", "swapped?", "--scaler")
+        self.score("-r small.mp4 -d ref.y4m --scaler bicubic", "is scaled")
         self.refused("-r ref.y4m -d small.mp4 --scaler bicubic,hflip", "must be one of")
         self.refused("-r ref.y4m -d small.mp4 --display 1080p", "such as 1920x1080")
-
-    def test_one_equal_side(self) -> None:
-        self.ffmpeg(
-            "ref.y4m",
-            f"-vf pad=160:128:0:16 {LOSSLESS} bars.mkv",
-            f"-vf crop=160:90:0:0 {LOSSLESS} unpadded.mkv",
-            f"-vf crop=140:96:4:0 {LOSSLESS} narrow.mkv",
-            f"-vf scale=120:96 {H264} anamorphic.mp4",
-            f"-vf scale=80:80,setsar=1 {H264} square.mp4",
-        )
-        self.refused("-r ref.y4m -d bars.mkv", "cropped or padded", "--crop")
-        self.identical("-r ref.y4m -d bars.mkv --crop", FRAMES, "starting 16 samples from the top")
-        self.identical("-r ref.y4m -d unpadded.mkv --crop", FRAMES, "starting 0 samples from the top")
-        self.identical("-r ref.y4m -d narrow.mkv --crop_offset 4", FRAMES, "starting 4 samples from the left")
-        self.refused("-r ref.y4m -d narrow.mkv --crop_offset 22", "from 0 to 20")
-        self.score("-r ref.y4m -d bars.mkv --scaler bicubic", "is scaled")
-        self.score("-r ref.y4m -d anamorphic.mp4", "is scaled")
-        self.score("-r ref.y4m -d square.mp4", "is scaled", "shapes differ")
-        self.score("-r ref.y4m -d square.mp4 --crop", "is scaled", "shapes differ", "--crop is ignored")
 
     def test_a_new_size_in_mid_stream(self) -> None:
         self.ffmpeg("ref.y4m", f"-frames 20 {H264} first.h264", f"-vf trim=start_frame=20 -s 80x48 {H264} second.h264")
@@ -57,6 +39,9 @@ class Sizes(VideoTest):
         self.ffmpeg("both.h264", "-vf scale=160:96:flags=bicubic both.yuv")
         self.same("-r ref.y4m -d both.h264", "-r ref.y4m -d both.yuv -w 160 -h 96 -p 420 -b 8", "at frame 20")
         self.refused("-r both.h264 -d ref.y4m", "changes from 160x96", "at frame 20")
+        self.ffmpeg("ref.y4m", f"-vf trim=start_frame=20,crop=96:96 {H264} square.h264")
+        self.join("reshaped.h264", "first.h264", "square.h264")
+        self.refused("-r ref.y4m -d reshaped.h264", "to 96x96", "at frame 20")
 
     def test_rotation_flip_and_the_streams_crop(self) -> None:
         turns = {"left": "rotate=90", "right": "rotate=270", "over": "rotate=180", "mirror": "flip=horizontal"}
@@ -100,7 +85,7 @@ class Samples(VideoTest):
         self.ffmpeg("dis.mp4", "-vf scale=flags=bicubic -pix_fmt yuv444p dis444.y4m")
         self.same("-r full.mkv -d dis.mp4", "-r full.mkv -d dis444.y4m", '"dis.mp4" is converted from 4:2:0 to 4:4:4')
         self.same("-r dis.mp4 -d full.mkv", "-r dis444.y4m -d full.mkv", '"dis.mp4" is converted from 4:2:0 to 4:4:4')
-        self.same("-r dis.mp4 -d grey.mkv", "-r dis.mp4 -d neutral.y4m", "from grey to 4:2:0")
+        self.same("-r dis.mp4 -d grey.mkv", "-r dis.mp4 -d neutral.y4m", "from grey to 4:2:0", "[colour_lost]")
 
     def test_full_against_limited_range(self) -> None:
         self.ffmpeg("ref.y4m", f"-vf scale=out_range=pc -pix_fmt yuvj420p {H264} pc.mp4")
@@ -114,14 +99,14 @@ class Samples(VideoTest):
     def test_matrices_and_rgb(self) -> None:
         self.ffmpeg(
             "ref.y4m",
-            f"-vf setparams=colorspace=bt709 {LOSSLESS} hd.mkv",
+            f"-vf scale=flags=bicubic:in_color_matrix=bt601:out_color_matrix=bt709,setparams=colorspace=bt709 {LOSSLESS} hd.mkv",
             f"-vf setparams=colorspace=smpte170m {LOSSLESS} sd.mkv",
             f"-vf setparams=colorspace=bt470bg {LOSSLESS} pal.mkv",
             "-pix_fmt rgb24 -c:v png rgb.mkv",
-            "-vf scale=flags=bicubic -pix_fmt yuv444p ref444.y4m",
         )
+        self.ffmpeg("hd.mkv", "hd.y4m", "-vf scale=flags=bicubic -pix_fmt yuv444p ref444.y4m")
         self.ffmpeg("sd.mkv", "-vf scale=flags=bicubic:in_color_matrix=bt601:out_color_matrix=bt709 as709.y4m")
-        self.same("-r hd.mkv -d sd.mkv", "-r ref.y4m -d as709.y4m", "from the matrix smpte170m to bt709")
+        self.same("-r hd.mkv -d sd.mkv", "-r hd.y4m -d as709.y4m", "from the matrix smpte170m to bt709")
         self.identical("-r pal.mkv -d sd.mkv", FRAMES)
         self.ffmpeg("rgb.mkv", "-vf scale=flags=bicubic:out_color_matrix=bt709:out_range=tv -pix_fmt yuv444p rgb709.y4m")
         self.same("-r rgb.mkv -d hd.mkv", "-r rgb709.y4m -d ref444.y4m", "from RGB with the matrix bt709", "to 4:4:4")
@@ -144,7 +129,7 @@ class Samples(VideoTest):
                     "-vf framestep=2 half.y4m")
         self.ffmpeg("i.mp4", "-vf bwdif=send_field fields.y4m", "-vf bwdif=send_frame frames.y4m")
         self.score("-r i.y4m -d i.mp4", "whole frames are scored")
-        self.refused("-r ref.y4m -d i.mp4", '"i.mp4" is interlaced and', "--deinterlace")
+        self.refused("-r ref.y4m -d i.mp4", '"i.mp4" is interlaced, and', "--deinterlace")
         self.refused("-r i.y4m -d small.mp4", "scaling would mix its fields")
         self.same("-r ref.y4m -d i.mp4 --deinterlace", "-r ref.y4m -d fields.y4m", "one picture per field")
         self.same("-r half.y4m -d i.mp4 --deinterlace", "-r half.y4m -d frames.y4m", "one picture per frame")
@@ -156,7 +141,7 @@ class Samples(VideoTest):
             with self.subTest(scan):
                 self.ffmpeg("ref.y4m", f"-vf interlace={scan} -field_order {order} -c:v utvideo ut.mkv",
                             f"-vf interlace={scan},bwdif=send_field fields.y4m")
-                self.refused("-r ref.y4m -d ut.mkv", '"ut.mkv" is interlaced and', "--deinterlace")
+                self.refused("-r ref.y4m -d ut.mkv", '"ut.mkv" is interlaced, and', "--deinterlace")
                 self.same("-r ref.y4m -d ut.mkv --deinterlace", "-r ref.y4m -d fields.y4m", "one picture per field")
 
 

@@ -151,7 +151,7 @@ class Damage(VideoTest):
 
     def test_a_count_excuses_no_short_file(self):
         self.ffmpeg("ref.mp4", f"-frames 12 {LOSSLESS} twelve.mkv")
-        self.refused("-r ref.mp4 -d twelve.mkv --frame_cnt 13", "[lengths_differ]")
+        self.refused("-r ref.mp4 -d twelve.mkv --frame_cnt 13", "lacks 28 frames", "[too_many_frames_missing]")
         self.identical("-r ref.mp4 -d twelve.mkv --frame_cnt 12", 12)
 
 

@@ -142,7 +142,7 @@ class Damaged(PlaylistTest):
 
     def test_a_missing_segment_may_be_allowed(self):
         (self.folder / "listed4.m4s").unlink()
-        self.identical("-r whole.mp4 -d listed.mpd --allow_decode_errors --shortest", 30, "[segment_left_out]", "[common_frames_scored]")
+        self.identical("-r whole.mp4 -d listed.mpd --allow_decode_errors --shortest", 30, "[segment_left_out]", "[frames_missing]")
 
     def test_live_and_encrypted_ones_are_refused(self):
         for name, *_ in self.KINDS:

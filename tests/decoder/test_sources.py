@@ -44,7 +44,7 @@ class Sources(VideoTest):
     def test_colour_flags_that_change_nothing_are_accepted(self):
         self.ffmpeg("ref.mp4", "-c copy -bsf:v h264_metadata=matrix_coefficients=1 tagged.mp4")
         self.identical("-r tagged.mp4 -d ref.mp4 --color_matrix_ref bt709 --color_matrix_dist bt709", FRAMES)
-        self.refused("-r tagged.mp4 -d ref.mp4 --color_matrix_dist bt2020nc", "[colour_flag_unused]")
+        self.identical("-r tagged.mp4 -d ref.mp4 --color_primaries_dist bt2020", FRAMES)
 
     def test_a_file_whose_name_is_a_pattern_is_itself(self):
         self.ffmpeg("ref.y4m", "-frames 3 -pix_fmt gray p%d.png")

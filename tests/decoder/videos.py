@@ -1,5 +1,6 @@
 """Makes small videos with the ffmpeg command, and scores them with the real vmaf command."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -57,7 +58,10 @@ class VideoTest(unittest.TestCase):
 
     def vmaf(self, arguments: str, metrics: str = METRICS, stdin: str | None = None) -> Run:
         output = "" if " -o " in arguments else "-o -"
-        words = shlex.split(f"--backend cpu --threads 4 --csv --precision max {metrics} {output} {arguments}")
+        return self.command(f"--backend cpu --threads 4 --csv --precision max {metrics} {output} {arguments}", stdin)
+
+    def command(self, line: str, stdin: str | None = None) -> Run:
+        words = shlex.split(line)
         piped = (self.folder / stdin).read_bytes() if stdin else b""
         done = subprocess.run(
             [os.environ["VMAF"], *words], cwd=self.folder, input=piped, capture_output=True, check=False, timeout=120
@@ -82,6 +86,12 @@ class VideoTest(unittest.TestCase):
     def identical(self, arguments: str, frames: int, *phrases: str) -> None:
         """Every frame meets its own copy."""
         self.assertEqual(self.score(arguments, *phrases).column("psnr_y"), [60.0] * frames)
+
+    def summary(self, arguments: str, stdin: str | None = None) -> list[dict]:
+        """Each rendition's part of it, from a run that succeeds."""
+        run = self.vmaf(f"{arguments} --summary summary.json -o {{name}}.csv", stdin=stdin)
+        self.assertEqual(run.status, 0, run.said)
+        return json.loads((self.folder / "summary.json").read_text())["renditions"]
 
     def refused(self, arguments: str, *phrases: str, stdin: str | None = None) -> None:
         run = self.vmaf(arguments, stdin=stdin)

@@ -23,6 +23,19 @@ def make_pair(frames=7, width=96, height=64, depth=8, chroma="420", noise=12, se
     return tuple(reference), tuple(distorted)
 
 
+def make_film(frames=90, width=96, height=64):
+    """The planes of a video in which no two moments are alike, so that its frames can be aligned."""
+    random = np.random.default_rng(1)
+    phase, pace = random.uniform(0, 6.3, (8, 12)), random.uniform(0.05, 0.3, (8, 12))
+    cells = 128 + 70 * np.sin(phase + pace * np.arange(frames)[:, None, None])
+    luma = cells.repeat(height // 8, 1).repeat(width // 12, 2).astype(np.uint8)
+    return luma, luma[:, ::2, ::2].copy(), luma[:, ::-2, ::2].copy()
+
+
+def frames_of(planes, numbers):
+    return tuple(plane[list(numbers)] for plane in planes)
+
+
 def y4m(planes, depth=8, chroma="420"):
     _, height, width = planes[0].shape
     tag = chroma if depth == 8 else f"{chroma}p{depth}"

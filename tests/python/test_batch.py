@@ -18,7 +18,7 @@ from batches import (
     private_ray,
     write_manifest,
 )
-from clips import MODEL, make_pair, y4m
+from clips import MODEL, frames_of, make_film, make_pair, y4m
 from lockstep_vmaf import chunks, cuts
 from lockstep_vmaf.batch import main
 from lockstep_vmaf.cluster import connected
@@ -78,6 +78,20 @@ def test_pairs_and_ladders_have_a_single_runs_scores(batch, caplog):
     caplog.clear()
     assert batch() == "0 scored, 4 finished earlier, 0 failed, 1 with warnings"
     assert rows["short.y4m"]["warnings"][0] in caplog.text
+
+
+def test_shifted_pairs_are_aligned_and_their_findings_stored(batch):
+    film = make_film(frames=200)
+    Path("ref.y4m").write_bytes(y4m(film))
+    Path("late.y4m").write_bytes(y4m(frames_of(film, range(3, 200))))
+    # The second edit undoes the first, twice, so that only some chunks see a shift.
+    twice = [*range(10), *range(13, 30), 29, 29, 29, *range(30, 110), *range(113, 130), 129, 129, 129, *range(130, 200)]
+    Path("twice.y4m").write_bytes(y4m(frames_of(film, twice)))
+    for name, codes in [("late.y4m", ["frames_missing"]), ("twice.y4m", 2 * ["frames_left_out"] + 2 * ["frames_missing"])]:
+        write_manifest(name)
+        assert batch("--chunk_frames", "50") == "1 scored, 0 finished earlier, 0 failed, 0 with warnings"
+        assert_equals_single_run(name)
+        assert [finding["code"] for finding in pooled_rows()[name]["findings"]] == codes
 
 
 def test_decoded_files_whether_or_not_they_can_be_divided(batch, ffmpeg):

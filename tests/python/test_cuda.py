@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from clips import MODEL, frame_of, make_pair, scores
+from clips import MODEL, frame_of, frames_of, make_film, make_pair, scores
 from lockstep_vmaf import Scorer, UsageError, score
 
 torch = pytest.importorskip("torch")
@@ -82,3 +82,11 @@ def test_refusals():
         score(luma.half(), luma.half(), **OPTIONS)
     with pytest.raises(UsageError, match="different devices"):
         score((luma, luma.cpu(), luma), (luma, luma, luma), bitdepth=10, **OPTIONS)
+
+
+def test_tensors_are_aligned_where_they_lie():
+    film = make_film()
+    stalled = frames_of(film, [*range(60), *[59] * 5, *range(60, 85)])
+    on_device, on_host = score(on_gpu(film), on_gpu(stalled), **OPTIONS), score(film, stalled, backend="cpu", **OPTIONS)
+    assert len(on_device.frame_map) == 2
+    assert (scores(on_device), on_device.findings) == (scores(on_host), on_host.findings)

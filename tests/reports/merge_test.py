@@ -90,25 +90,25 @@ class MergeTest(CommandTest):
         )
         self.ffmpeg("-ss 0.55 -i ref.mp4 -c copy edited.mp4")
         for videos, remark in [
-            ("-r ref.mp4 -d dis.ts -d half.mp4", '"half.mp4" is paired by time: 40 frames of the reference skipped'),
-            ("-r ref.mp4 -d uneven.mkv", "paired by time"),
-            ("-r ref.mp4 -d paused.mkv", "frame 30 is at 1.000 s"),
+            ("-r ref.mp4 -d dis.ts -d half.mp4", '"half.mp4" has 15 frames a second'),
+            ("-r ref.mp4 -d uneven.mkv", "[rate_converted]"),
+            ("-r ref.mp4 -d paused.mkv", "[retimed]"),
             ("-r edited.mp4 -d dis.ts --frame_skip_dist 17", "scaled"),
         ]:
             with self.subTest(videos):
                 self.assertIn(remark, self.assert_merge_says_the_same([7, 20, 39], *videos.split(), *SCORES))
 
-    def test_a_misalignment_is_reported_once(self) -> None:
+    def test_a_shift_is_reported_once(self) -> None:
         frames = [b"FRAME\n" + random.Random(frame).randbytes(SIDE * SIDE * 3 // 2) for frame in range(31)]
         (self.folder / "ref.y4m").write_bytes(header() + b"".join(frames[:-1]))
         (self.folder / "dis.y4m").write_bytes(header() + b"".join(frames[1:]))
-        self.assertIn("look misaligned", self.assert_merge_says_the_same([10, 20], *RUN))
+        self.assertIn("[frames_left_out]", self.assert_merge_says_the_same([10, 20], *RUN))
 
     def test_a_range_does_not_excuse_differing_lengths(self) -> None:
-        self.ffmpeg("-i dis.y4m -frames:v 9 -c:v ffv1 short.mkv")
+        self.ffmpeg("-i dis.y4m -frames:v 8 -c:v ffv1 short.mkv")
         run = ["-r", "ref.y4m", "-d", "short.mkv", *SCORES]
-        for frames in ["4:9", "4:100", "4:"]:
-            self.assertIn("the lengths differ", self.refusal(*run, "--range", frames, "--chunk", "part", status=234))
+        for frames in ["4:8", "4:100", "4:"]:
+            self.assertIn("[too_many_frames_missing]", self.refusal(*run, "--range", frames, "--chunk", "part", status=234))
         self.assert_merge_says_the_same([4], *run, "--shortest")
 
     def test_a_model_that_converts_colours(self) -> None:
@@ -148,7 +148,7 @@ class MergeTest(CommandTest):
             (other("b", "-r", "ref.y4m", "-d", "other.y4m", *RUN[4:]), '"b" is of another input'),
             (other("c", *RUN, "-d", "other.y4m"), '"c" has 2 renditions'),
             (other("d", *RUN, "--subsample", "2"), '"d" was made with other options than "part0:4": they differ in subsample'),
-            (other("e", *RUN, "--frame_skip_dist", "1"), "they differ in skip_distorted"),
+            (other("e", *RUN, "--frame_skip_dist", "1"), "they differ in frame_skip_dist"),
             (other("f", *RUN, "--feature", "motion"), "they differ in metrics"),
             (other("g", *PAIR, "-m", "path=half.json:psnr.enable_apsnr=true", *RUN[6:]), "they differ in models"),
         ]:

@@ -120,6 +120,15 @@ class PageTest(CommandTest):
             for found, wanted in zip(self.browser.execute_script(PIXEL, image, x, y), expected, strict=True):
                 self.assertAlmostEqual(found, wanted, delta=2)
 
+    def test_findings_have_a_table_and_stills_are_of_the_pairs_that_were_scored(self) -> None:
+        self.ffmpeg("-f lavfi -i testsrc2=96x64:r=10,scroll=h=0.02 -frames:v 30 ref.y4m")
+        self.ffmpeg("-i ref.y4m -vf tpad=start=12:color=red,gblur=sigma=1 <b>.y4m")
+        self.open_report("-r", "ref.y4m", "-d", "<b>.y4m", "-m", "path=model.json")
+        self.assertEqual(self.texts("#findings td")[:4], ["<b>", "frames left out", "distorted 0–11", "0.000 s"])
+        for ours, theirs in zip(*(self.browser.execute_script(PIXEL, still, 70, 50) for still in [0, 1])):
+            self.assertAlmostEqual(ours, theirs, delta=90)
+        self.assertRegex(self.on_terminal("-r", "ref.y4m", "-d", "<b>.y4m", "-m", "path=model.json"), r"<b> +frames_left_out +1 +12 +0:00.000")
+
     def test_names_stay_text(self) -> None:
         name = "<img src=x onerror=console.error(1)> &amp; {bulk} <!--<script>"
         self.write_pair([1, 2, 3])

@@ -56,7 +56,7 @@ class WordsTest(CommandTest):
             ("--feature psnr:enable_mse=true", "conflicting_requests", ":psnr.enable_mse=true"),
             ("--feature adm:adm_csf_mode=1", "weights_overflow", "adm_csf_scale=0.002893"),
             ("--feature adm:adm_ref_display_height=1080.5", "fractional_option", "whole number"),
-            ("--color_range_dist full", "colour_flag_unused", "--color_range_dist"),
+            ("--crop_ref 32x32+2+0", "invalid_crop", "which is 32x32"),
         ]:
             with self.subTest(line):
                 self.assert_refused([*WITH_MODEL, *line.split()], code, cure, 255)

@@ -17,7 +17,7 @@ sys.path.append(str(HERE.parent / "conformance"))
 
 from patterns import write_pair
 
-FORMATS = ["chunk_format_2", "chunk_format_3"]
+FORMATS = ["chunk_format_2", "chunk_format_3", "chunk_format_4"]
 
 
 def write_videos(folder):

@@ -10,9 +10,10 @@ using testing::SizeIs;
 using TwoVideos = InputTest;
 
 TEST_F(TwoVideos, SkipsAndStopsAlikeWithAnyNumberOfThreads) {
-  settings.skip_reference = 2;
-  settings.skip_distorted = 5;
-  settings.max_pairs = 20;
+  settings.skip_reference.frames = 2;
+  settings.skip_distorted.frames = 5;
+  settings.limit.frames = 20;
+  settings.pairing = Pairing::kOrder;
   for (const unsigned count : {0U, 1U, 2U, 7U, ~0U}) {
     threads = count;
     read(small_y4m(30), small_y4m(40));
@@ -39,7 +40,7 @@ TEST_F(TwoVideos, DamageBeyondTheLastPairOnlyWarns) {
 TEST_F(TwoVideos, SaysWhyThereIsNoPair) {
   EXPECT_THAT(error_reading(small_y4m(2), small_y4m(0)), HasSubstr("dis\" has no frames"));
   for (const uint32_t skip : {2, 3}) {
-    settings.skip_reference = skip;
+    settings.skip_reference.frames = skip;
     EXPECT_THAT(error_reading(small_y4m(2), small_y4m(9)), HasSubstr("ref\" has only 2 frames, so skipping"));
   }
   settings.reference = folder.path();
@@ -52,8 +53,9 @@ TEST_F(TwoVideos, SaysWhyThereIsNoPair) {
 }
 
 TEST_F(TwoVideos, AFirstPairCountsFromTheSkippedFrames) {
-  settings.skip_distorted = 2;
-  settings.max_pairs = 9;
+  settings.skip_distorted.frames = 2;
+  settings.limit.frames = 9;
+  settings.pairing = Pairing::kOrder;
   first_pair = 6;
   read(small_y4m(20), small_y4m(20));
   EXPECT_EQ(reference, expected_frames(kSmall, 3, 6));
@@ -67,6 +69,7 @@ TEST_F(TwoVideos, ResamplingNeedsTheDecodingModule) {
 }
 
 TEST_F(TwoVideos, ShiftsTheShallowerVideoUp) {
+  settings.as_is = true;
   for (const int depth : {8, 10}) {
     const Format shallow{19, 20, depth};
     std::vector<Samples> wanted = expected_frames(shallow, 2);
@@ -94,20 +97,19 @@ TEST_F(TwoVideos, FullRangeWhiteStaysWhite) {
   EXPECT_THAT(distorted, ElementsAre(ElementsAre(1020, 512, 512)));
 }
 
-TEST_F(TwoVideos, WarnsOfDifferingTagsAndLeavesTheSamples) {
-  read(small_y4m(1), small_y4m(1, " XCOLORRANGE=FULL"));
-  EXPECT_THAT(warnings, ElementsAre("ranges_differ"));
+TEST_F(TwoVideos, OtherRatesAreNotedAndRoundedOnesAreNot) {
+  read(small_y4m(4, " F30:1"), small_y4m(4, " F60:1"));
+  EXPECT_THAT(diagnostics, ElementsAre(testing::Field(&Diagnostic::code, "retimed")));
   EXPECT_EQ(distorted, reference);
-  read(small_y4m(1, " F30:1"), small_y4m(1, " F30000:1001"));
-  EXPECT_THAT(warnings, ElementsAre("rates_differ"));
-  read(small_y4m(1, " F2997:100"), small_y4m(1, " F30000:1001"));
-  EXPECT_THAT(warnings, IsEmpty());
+  read(small_y4m(4, " F2997:100"), small_y4m(4, " F30000:1001"));
+  EXPECT_THAT(diagnostics, IsEmpty());
 }
 
-TEST_F(TwoVideos, InterlacingMustBeOnBothSidesOrNeither) {
+TEST_F(TwoVideos, InterlacedFramesAreScoredWhole) {
   read(small_y4m(1, " It"), small_y4m(1, " Ib"));
   EXPECT_THAT(warnings, ElementsAre("interlaced"));
-  EXPECT_THAT(error_reading(small_y4m(1, " Ip"), small_y4m(1, " Im")), HasSubstr("dis\" is interlaced and"));
+  read(small_y4m(1, " Ip"), small_y4m(1, " Im"));
+  EXPECT_THAT(diagnostics, ElementsAre(testing::Field(&Diagnostic::code, "interlacing_tags_differ")));
 }
 
 }  // namespace

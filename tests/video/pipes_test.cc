@@ -77,7 +77,7 @@ TEST_F(Pipes, OnePipeCannotBeBothInputs) {
 TEST_F(Pipes, DevicesAreRawVideo) {
   settings.reference = settings.distorted[0] = "/dev/zero";
   settings.raw_format = kSmall;
-  settings.max_pairs = 3;
+  settings.limit.frames = 3;
   read();
   EXPECT_EQ(reference, std::vector(3, Samples(540, 0)));
 }

@@ -74,7 +74,7 @@ TEST_F(Raw, APartialFrameIsRefusedBeforeReadingIfTheRunWouldReachIt) {
 
   read(other_chroma, small_y4m(1));
   EXPECT_THAT(warnings, ElementsAre("partial_last_frame", "ended_early"));
-  settings.max_pairs = 2;
+  settings.limit.frames = 2;
   read(other_chroma, small_y4m(5));
   EXPECT_THAT(reference, SizeIs(2));
   EXPECT_THAT(warnings, ElementsAre("partial_last_frame"));
@@ -82,7 +82,7 @@ TEST_F(Raw, APartialFrameIsRefusedBeforeReadingIfTheRunWouldReachIt) {
 
 TEST_F(Raw, ACountExcusesAPartialFrameOnlyIfSomethingBearsTheFlagsOut) {
   settings.raw_format = kSmall;
-  settings.max_pairs = 2;
+  settings.limit.frames = 2;
   const std::string other_chroma = raw_video({18, 20, 8, Chroma::k422}, 2);
   EXPECT_EQ(code_reading(other_chroma, other_chroma), "raw_size");
 

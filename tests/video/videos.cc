@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/arithmetic.h"
+#include "video/read/open_videos.h"
 
 namespace lockstep::video {
 namespace {
@@ -11,10 +12,10 @@ int sample_at(const Format& format, int frame, int plane, int x, int y) {
   return (x * 37 + y * 101 + plane * 59 + frame * 13) % (1 << format.depth);
 }
 
-Samples samples_of(const Picture& picture) {
+Samples samples_of(const Picture& picture, int planes) {
   const Format& format = picture.format();
   Samples samples;
-  for (int plane = 0; plane < 3 && picture.plane(plane).data != nullptr; ++plane) {
+  for (int plane = 0; plane < planes && picture.plane(plane).data != nullptr; ++plane) {
     for (int y = 0; y < format.plane_height(plane); ++y) {
       for (int x = 0; x < format.plane_width(plane); ++x) {
         const Plane& rows = picture.plane(plane);
@@ -75,14 +76,18 @@ void InputTest::read() {
     diagnostics.push_back(diagnostic);
     if (diagnostic.severity == Severity::kWarning) warnings.push_back(diagnostic.code);
   };
-  Inputs inputs(settings, {keep}, threads);
-  format = inputs.match(0).format();
-  PairReader reader(inputs, {{.renditions = {0}, .destination = {.chroma = !luma_only}}}, first_pair);
+  Inputs inputs(settings, open_videos(settings, threads, keep), {keep}, threads);
+  Matcher matcher(inputs, std::array{MatchRequest()});
+  format = matcher.videos(0).conversions.format();
+  std::ranges::for_each(matcher.videos(0).conversions.notes, keep);
+  PairReader reader(matcher,
+                    {{.renditions = {0}, .destination = {.chroma = !luma_only}, .first_pair = first_pair}});
   for (std::optional<Pairs> pair = reader.next(); pair && pair->reference; pair = reader.next()) {
     EXPECT_EQ(pair->index, first_pair + reference.size());
-    reference.push_back(samples_of(pair->reference));
-    distorted.push_back(samples_of(pair->distorted.front()));
+    reference.push_back(samples_of(pair->reference, luma_only ? 1 : 3));
+    distorted.push_back(samples_of(pair->members.front().picture, luma_only ? 1 : 3));
   }
+  EXPECT_FALSE(reader.outdated());
 }
 
 void InputTest::read(const std::string& reference_bytes, const std::string& distorted_bytes) {

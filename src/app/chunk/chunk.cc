@@ -5,6 +5,7 @@
 
 #include "app/chunk/digests.h"
 #include "app/chunk/migration.h"
+#include "app/job/input_flags.h"
 #include "core/parse_exactly.h"
 #include "core/syntax_check.h"
 
@@ -53,10 +54,51 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Colour, range, matrix, primaries, transfer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceInfo, path, codec, stream, format, frame_rate)
 
-// Those that decide which pictures are scored.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSettings, raw_format, skip_reference, skip_distorted, max_pairs,
-                                   pairing, align, shortest, scaler, display, crop, crop_offset, deinterlace,
-                                   widen_by_shift_only, keep_colours, allow_decode_errors, no_film_grain)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Length, frames, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scaler, flags)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Window, left, top, width, height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interpretation, crop, range, matrix, telecined)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameSpan, first, frames, start, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, diagnostic, side, span)
+
+// A change of rate makes a run of every few frames, so runs are stored without names.
+void to_json(nlohmann::json& to, const FrameMap& map) {
+  to = nlohmann::json::array();
+  for (const Run& run : map.runs()) to.push_back({run.reference, run.distorted, run.length, run.step});
+}
+
+void from_json(const nlohmann::json& from, FrameMap& map) {
+  map = {};
+  for (const auto& [reference, distorted, length, step] : from.get<std::vector<std::array<uint64_t, 4>>>()) {
+    const FramePair last = map.at(map.size() - 1).value_or(FramePair());
+    if (reference < last.reference || distorted < last.distorted ||
+        std::max({reference, distorted, step}) > kMaxFrames || map.endless() || length > FrameMap::kEndless)
+      throw std::invalid_argument("its frame map is out of order");
+    map.append(Run{reference, distorted, length, step});
+  }
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Match, frames, reference, distorted, findings, complete)
+
+// Visits the settings that decide which pictures are scored, each with its name.
+template <class Settings, class Visit>
+void visit_stored(Settings& settings, Visit visit) {
+  for (const job::InputFlag& flag : job::input_flags()) {
+    if (flag.scope == job::InputFlag::Scope::kPairs)
+      std::visit([&](auto member) { visit(std::string(flag.name), settings.*member); }, flag.member);
+  }
+  visit("raw_format", settings.raw_format);
+  visit("widen_by_shift_only", settings.widen_by_shift_only);
+  visit("keep_colours", settings.keep_colours);
+}
+
+void to_json(nlohmann::json& to, const InputSettings& settings) {
+  visit_stored(settings, [&](const std::string& name, const auto& value) { to[name] = value; });
+}
+
+void from_json(const nlohmann::json& from, InputSettings& settings) {
+  visit_stored(settings, [&](const std::string& name, auto& value) { from.at(name).get_to(value); });
+}
 
 }  // namespace video
 
@@ -67,7 +109,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredModel, version, text, name, disable_cli
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, format, measured, colours, subsample, predict, features, models)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Video, info, location, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Track, video, recipe, colour, model_labels, placements, feature_columns,
-                                   diagnostics, bitrate, frames, first_pair, next_pair, times, sums)
+                                   diagnostics, bitrate, match, frames, first_pair, next_pair, times, marks,
+                                   sums)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chunk, program, first, seconds, input, playlist_root, reference, tracks)
 
 namespace {

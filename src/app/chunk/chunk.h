@@ -11,6 +11,8 @@
 
 #include "lockstep/model.h"
 #include "lockstep/plan.h"
+#include "video/match/defects.h"
+#include "video/match/match.h"
 #include "video/read/settings.h"
 #include "video/read/source_info.h"
 
@@ -62,10 +64,14 @@ struct Track {
   std::vector<Diagnostic> diagnostics;
   std::optional<double> bitrate;
 
+  std::optional<video::Match>
+      match;  // of the whole clip, as far as this chunk knows it; older formats have none
+
   uint32_t frames = 0;
   std::string first_pair;  // a digest of its pictures
   std::string next_pair;   // likewise of the pair after the last; empty where the clip ends
   std::vector<double> times;
+  std::vector<video::Marks> marks;
   std::vector<uint8_t> sums;  // frame after frame
 };
 

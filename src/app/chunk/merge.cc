@@ -5,9 +5,9 @@
 
 #include "app/chunk/digests.h"
 #include "app/chunk/recipe.h"
+#include "app/job/findings.h"
 #include "core/fail.h"
 #include "engine/score_writer.h"
-#include "video/read/messages.h"
 
 namespace lockstep::chunk {
 namespace {
@@ -21,19 +21,6 @@ constexpr Message kOtherLadder{
 constexpr Message kOtherOptions{
     Severity::kError, "chunks_differ",
     R"("{chunk}" was made with other options than "{first_chunk}": they differ in {setting})"};
-constexpr Message kStartMissing{Severity::kError, "chunk_missing",
-                                R"(the range 0:{end} is missing, before "{next_chunk}")"};
-constexpr Message kEndMissing{Severity::kError, "chunk_missing",
-                              R"(the range {first}: is missing: the clip goes on after "{chunk}")"};
-constexpr Message kRangeMissing{
-    Severity::kError, "chunk_missing",
-    R"(the range {first}:{end} is missing, between "{chunk}" and "{next_chunk}")"};
-constexpr Message kOverlap{Severity::kError, "chunks_overlap",
-                           R"("{chunk}" and "{next_chunk}" overlap: both have the range {first}:{end})"};
-constexpr Message kNoSeam{
-    Severity::kError, "chunks_differ",
-    R"("{next_chunk}" does not continue "{chunk}": they saw other pictures as frame {frame}. Their inputs differ, )"
-    "or their machines scale differently, which --scaler bicubic+accurate_rnd+bitexact prevents"};
 
 void check_same_video(const Part& first, const Video& ours, const Part& part, const Video& theirs) {
   const bool both_files = !ours.digest.empty() && !theirs.digest.empty();
@@ -68,40 +55,6 @@ void check_same_run(const Part& first, const Part& part) {
   }
 }
 
-using Parts = std::vector<const Part*>;
-
-// Those that have frames of a rendition, which may be shorter than others. The parts are in order.
-Parts covering(std::span<const Part> all, size_t track) {
-  Parts parts;
-  for (const Part& part : all) {
-    if (part.chunk.tracks[track].frames > 0) parts.push_back(&part);
-  }
-  const Part& first = parts.empty() ? all.front() : *parts.front();
-  if (parts.empty() || first.chunk.first != 0) fail(kStartMissing, first.chunk.first, first.name);
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const Part& part = *parts[i];
-    const Track& ours = part.chunk.tracks[track];
-    const uint64_t end = uint64_t{part.chunk.first} + ours.frames;
-    if (i + 1 == parts.size()) {
-      if (!ours.next_pair.empty()) fail(kEndMissing, end, part.name);
-      break;
-    }
-    const Part& next = *parts[i + 1];
-    const Track& theirs = next.chunk.tracks[track];
-    if (next.chunk.first > end) {
-      fail(kRangeMissing, end, next.chunk.first, part.name, next.name);
-    }
-    if (next.chunk.first < end) {
-      fail(kOverlap, part.name, next.name, next.chunk.first,
-           std::min(end, uint64_t{next.chunk.first} + theirs.frames));
-    }
-    if (ours.next_pair != theirs.first_pair) {
-      fail(kNoSeam, next.name, part.name, end);
-    }
-  }
-  return parts;
-}
-
 template <class Item, class Key = std::identity>
 void add_new(std::vector<Item>& list, const std::vector<Item>& more, Key key = {}) {
   for (const Item& item : more) {
@@ -109,17 +62,17 @@ void add_new(std::vector<Item>& list, const std::vector<Item>& more, Key key = {
   }
 }
 
-// Each chunk notices a misalignment anew, at its own first frame.
-std::string_view subject_of(const Diagnostic& diagnostic) {
-  return is(diagnostic, video::kMisaligned) ? diagnostic.code : diagnostic.message;
-}
-
-void add_facts(job::Rendition& rendition, const Track& track) {
-  add_new(rendition.diagnostics, track.diagnostics, subject_of);
+void add_facts(job::Rendition& rendition, const Piece& piece) {
+  const Track& track = *piece.track;
+  add_new(rendition.diagnostics, track.diagnostics, std::mem_fn(&Diagnostic::message));
   add_new(rendition.feature_columns, track.feature_columns);
   add_new(rendition.placements, track.placements,
           [](const Placement& place) { return std::tie(place.metric, place.backend, place.unit); });
-  rendition.times.insert(rendition.times.end(), track.times.begin(), track.times.end());
+  const auto append = [&](auto& all, const auto& own) {
+    if (own.size() == track.frames) all.insert(all.end(), own.begin() + piece.offset, own.end());
+  };
+  append(rendition.times, track.times);
+  append(rendition.marks, track.marks);
 }
 
 job::Rendition prepare(const Part& part, const Track& track) {
@@ -139,27 +92,29 @@ job::Rendition prepare(const Part& part, const Track& track) {
   return rendition;
 }
 
-job::Rendition join(const Parts& parts, size_t index) {
-  const Track& first = parts.front()->chunk.tracks[index];
-  job::Rendition rendition = prepare(*parts.front(), first);
+job::Rendition join(const Pieces& all) {
+  const Track& first = *all.pieces.front().track;
+  job::Rendition rendition = prepare(*all.pieces.front().part, first);
   const size_t frame_bytes = rendition.plan->steps().sums_bytes;
   ScoreWriter writer(rendition.plan->steps(), {&rendition.table, 1});
   double bits = 0;
-  for (const Part* part : parts) {
-    const Track& track = part->chunk.tracks[index];
+  for (const Piece& piece : all.pieces) {
+    const Track& track = *piece.track;
     if (track.sums.size() != track.frames * frame_bytes) {
-      fail("\"{}\" was made by another build: its sums have another size", part->name);
+      fail("\"{}\" was made by another build: its sums have another size", piece.part->name);
     }
-    for (size_t i = 0; i < track.frames; ++i) {
+    for (size_t i = piece.offset; i < track.frames; ++i) {
       FrameSums frame{rendition.frames++, std::vector<uint64_t>(frame_bytes / sizeof(uint64_t))};
       std::copy_n(track.sums.data() + i * frame_bytes, frame_bytes,
                   reinterpret_cast<uint8_t*>(frame.words.data()));
       writer.add(std::move(frame));
     }
-    add_facts(rendition, track);
-    bits += track.bitrate.value_or(0) * track.frames;
+    add_facts(rendition, piece);
+    bits += track.bitrate.value_or(0) * piece.frames;
   }
   writer.flush();
+  rendition.match = all.match.value_or(video::Match());
+  job::gather_findings(rendition, [&](const Diagnostic& diagnostic) { rendition.add(diagnostic); });
   if (first.bitrate) rendition.bitrate = bits / rendition.frames;
   if (first.recipe.predict) rendition.summarise(first.recipe.subsample);
   return rendition;
@@ -185,13 +140,12 @@ Merge::Merge(std::vector<Part> parts) {
   const Chunk& first = parts.front().chunk;
   reading_ = {.input = first.input, .colours = first.tracks.front().recipe.colours};
   reading_.input.playlist_root = first.playlist_root;
-  reading_.input.as_is = true;  // The pictures have been accepted already.
   subsample_ = first.tracks.front().recipe.subsample;
   predicts_ = first.tracks.front().recipe.predict;
   videos_.push_back(first.reference);
   for (size_t i = 0; i < first.tracks.size(); ++i) {
     videos_.push_back(first.tracks[i].video);
-    renditions_.push_back(join(covering(parts, i), i));
+    renditions_.push_back(join(arrange(parts, i)));
   }
 }
 
@@ -208,6 +162,10 @@ bool Merge::fetch(size_t rendition, std::span<const uint32_t> frames, const job:
   settings.input.distorted = {find_again(videos_.at(rendition + 1))};
   settings.input.stream_reference = reference().stream;
   settings.input.stream_distorted = renditions_.at(rendition).video.stream;
+  // The pictures have been accepted already. Only an older chunk that was aligned must be aligned again.
+  const video::Match& match = renditions_.at(rendition).match;
+  settings.input.as_is = match.complete || !settings.input.align;
+  settings.known_matches = {match};
   if (settings.input.reference.empty() || settings.input.distorted.front().empty()) return false;
   try {
     return job::Job(std::move(settings)).fetch(0, frames, visit);

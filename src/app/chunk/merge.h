@@ -6,15 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "app/chunk/chunk.h"
+#include "app/chunk/pieces.h"
 #include "app/job/job.h"
 
 namespace lockstep::chunk {
-
-struct Part {
-  std::string name;  // for messages
-  Chunk chunk;
-};
 
 class Merge {
  public:

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "video/read/messages.h"
+#include "video/match/messages.h"
 
 namespace lockstep::chunk {
 namespace {
@@ -30,10 +30,28 @@ void from_format_2(Json& chunk) {
   }
 }
 
+// Format 3 names the settings by their members, takes no times for counts, and has no matches.
+void from_format_3(Json& chunk) {
+  Json& input = chunk.at("input");
+  for (const auto& [flag, member] : {std::pair("frame_cnt", "max_pairs"),
+                                     {"frame_skip_ref", "skip_reference"},
+                                     {"frame_skip_dist", "skip_distorted"}})
+    input[flag] = {{"frames", input.at(member)}, {"seconds", nullptr}};
+  input["pair"] = input.at("pairing");
+  if (const Json flags = input.at("scaler"); !flags.is_null()) input["scaler"] = {{"flags", flags}};
+  input["crop_ref"] = input["crop_dist"] = nullptr;
+  input["as_is"] = false;
+  for (Json& track : chunk.at("tracks")) {
+    track["match"] = nullptr;
+    track["marks"] = Json::binary({});
+  }
+}
+
 }  // namespace
 
 Json migrate(Json chunk, int format) {
   if (format == 2) from_format_2(chunk);
+  if (format <= 3) from_format_3(chunk);
   return chunk;
 }
 

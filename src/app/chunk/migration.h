@@ -7,7 +7,7 @@
 namespace lockstep::chunk {
 
 inline constexpr int kOldestFormatVersion = 2;
-inline constexpr int kFormatVersion = 3;
+inline constexpr int kFormatVersion = 4;
 
 // The content of a chunk of that format, as the present one has it.
 nlohmann::json migrate(nlohmann::json chunk, int format);

@@ -4,22 +4,48 @@
 #include <filesystem>
 
 #include "app/chunk/digests.h"
+#include "app/chunk/files.h"
 #include "app/chunk/recipe.h"
 #include "core/fail.h"
 #include "engine/steps.h"
+#include "video/read/variants.h"
 
 namespace lockstep::chunk {
 namespace {
+
+constexpr Message kForeignMatch{
+    Severity::kError, "match_of_other_videos",
+    R"(--match_from: "{chunk}" was made with {difference}; name a chunk of these videos and flags, or leave it out)"};
+
+std::vector<video::Match> matches_from(const std::string& path, const video::InputSettings& given) {
+  const Chunk chunk = load(path);
+  video::InputSettings input = video::expand_variants(given);
+  input.keep_colours = chunk.input.keep_colours;
+  const std::string setting = differing_setting(input, chunk.input);
+  if (!setting.empty()) fail(kForeignMatch, path, "another " + setting);
+  if (chunk.tracks.size() != input.distorted.size() ||
+      chunk.reference.digest != digest_of_file(input.reference))
+    fail(kForeignMatch, path, "other videos");
+  std::vector<video::Match> matches;
+  for (const Track& track : chunk.tracks) {
+    if (track.video.digest != digest_of_file(input.distorted[matches.size()]))
+      fail(kForeignMatch, path, "other videos");
+    matches.push_back(track.match.value_or(video::Match()));
+  }
+  return matches;
+}
 
 // The job reads one pair more than the range has. That tells whether the clip goes on, and what the next
 // chunk must start with.
 job::Settings narrowed(job::Settings settings, const Range& range) {
   range.check();
-  const uint32_t limit = settings.input.max_pairs;
+  const uint32_t limit = settings.input.limit.frames;
   if (limit != 0 && range.first >= limit)
     fail("the range starts at frame {}, but only {} are asked for", range.first, limit);
   if (range.end) settings.input.pause_at = *range.end + 1;  // wraps to 0, which is all
   settings.chunk_start = range.first;
+  if (!settings.match_from.empty())
+    settings.known_matches = matches_from(std::exchange(settings.match_from, ""), settings.input);
   return settings;
 }
 
@@ -42,24 +68,10 @@ Recorder::Recorder(const job::Settings& settings, const Range& range, job::Hooks
   for (const job::Rendition& rendition : job_.renditions()) {
     const Track& track =
         chunk_.tracks.emplace_back(Track{describe(rendition.video), recipe_of(settings, rendition)});
-    const Plan& layout = layouts_.emplace_back(plan_of(track.recipe));
+    const Plan layout = plan_of(track.recipe);
     if (layout.steps().measurements.size() != rendition.plan->steps().measurements.size()) {
       fail("a chunk cannot have one metric on two back ends; choose one with --backend");
     }
-  }
-}
-
-// A ladder's plan has the sums of several videos, pass by pass.
-void Recorder::add_sums(size_t rendition, int video, std::span<const std::byte> sums) {
-  const Plan::Steps& from = job_.renditions()[rendition].plan->steps();
-  const Plan::Steps& to = layouts_[rendition].steps();
-  Track& track = chunk_.tracks[rendition];
-  track.sums.resize(++track.frames * to.sums_bytes);
-  auto* frame = reinterpret_cast<std::byte*>(track.sums.data()) + track.sums.size() - to.sums_bytes;
-  for (size_t i = 0; i < to.measurements.size(); ++i) {
-    const size_t offset = from.measurements[i].offset + from.measurements[i].pass->sums_offset(video, 0);
-    std::ranges::copy(sums.subspan(offset, to.measurements[i].pass->sums_bytes()),
-                      frame + to.measurements[i].offset);
   }
 }
 
@@ -70,19 +82,23 @@ Chunk Recorder::run(job::Observer observer) {
     if (frame == range_.first) track.first_pair = digest_of_pair(reference, distorted);
     if (frame == range_.end) track.next_pair = digest_of_pair(reference, distorted);
   };
-  observer.on_sums = [&](size_t rendition, uint32_t frame, int video, std::span<const std::byte> sums) {
-    if (frame != range_.end) add_sums(rendition, video, sums);
-  };
   const job::Outcome outcome = job_.run(observer);
   if (outcome.stopped) fail(std::errc::operation_canceled, "the chunk was stopped before its end");
-  if (std::ranges::all_of(chunk_.tracks, [](const Track& track) { return track.frames == 0; })) {
-    fail("the clip ends before frame {}, where the range starts", range_.first);
-  }
   chunk_.seconds = outcome.seconds;
 
   for (size_t i = 0; i < chunk_.tracks.size(); ++i) {
     const job::Rendition& rendition = job_.renditions()[i];
     Track& track = chunk_.tracks[i];
+    track.recipe = recipe_of(job_.settings(), rendition);
+    track.match = rendition.match;
+    const uint32_t end = std::min(rendition.frames, range_.end.value_or(UINT32_MAX));
+    track.frames = end - std::min(end, range_.first);
+    // A pair that was seen there may have gone with a revision of the match.
+    if (rendition.frames <= end) track.next_pair.clear();
+    const auto* sums = reinterpret_cast<const uint8_t*>(rendition.sums.data());
+    track.sums.assign(sums, sums + track.frames * rendition.plan->steps().sums_bytes);
+    track.marks = rendition.marks;
+    track.marks.resize(track.frames);
     track.colour = rendition.colour;
     track.model_labels = rendition.model_labels;
     track.placements = rendition.placements;
@@ -92,6 +108,8 @@ Chunk Recorder::run(job::Observer observer) {
     track.times = rendition.times;
     if (!track.times.empty()) track.times.resize(track.frames);
   }
+  if (std::ranges::all_of(chunk_.tracks, [](const Track& track) { return track.frames == 0; }))
+    fail("the clip ends before frame {}, where the range starts", range_.first);
   return std::move(chunk_);
 }
 

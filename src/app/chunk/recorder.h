@@ -1,9 +1,6 @@
 // Scores a range of a job's frames into a chunk.
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "app/chunk/chunk.h"
 #include "app/chunk/range.h"
 #include "app/job/job.h"
@@ -21,12 +18,9 @@ class Recorder {
   Chunk run(job::Observer observer = {});
 
  private:
-  void add_sums(size_t rendition, int video, std::span<const std::byte> sums);
-
   Range range_;
   job::Job job_;
   Chunk chunk_;
-  std::vector<Plan> layouts_;  // by rendition
 };
 
 }  // namespace lockstep::chunk

@@ -12,7 +12,7 @@
 
 #include "app/options/strictness.h"
 #include "app/report/summary.h"
-#include "video/read/messages.h"
+#include "video/match/messages.h"
 
 namespace lockstep::cli {
 namespace {

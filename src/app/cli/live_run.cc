@@ -117,15 +117,16 @@ class LiveRun {
     while (!sleeper.wait_for(lock, stop, kTick, [&] { return stop.stop_requested(); })) {
       const bool signalled = received_signal != 0;
       const uint64_t seen = waiting_after_;
-      if (!watcher_failed_ && (signalled || (seen != 0 && seen == last_seen))) settle();
+      if (!watcher_failed_ && (signalled || (seen != 0 && seen == last_seen)))
+        settle(signalled ? job::Job::Reason::kStopping : job::Job::Reason::kStalled);
       if (signalled) die();
       last_seen = seen;
     }
   }
 
-  void settle() {
+  void settle(job::Job::Reason reason) {
     try {
-      job_.settle();
+      job_.settle(reason);
     } catch (...) {
       watcher_failure_ = std::current_exception();
       watcher_failed_ = true;

@@ -23,9 +23,11 @@ bool ScoreCommand::run() {
   introduce(job_, arguments_, console_);
   Progress progress(console_);
   job::Observer observer = progress.observer();
-  observer.on_frame = [&](size_t rendition, uint32_t frame) {
-    outputs_.write_frame(job_.renditions(), rendition, frame);
-  };
+  if (arguments_.reports.lines) {
+    observer.on_frame = [&](size_t rendition, uint32_t frame) {
+      outputs_.write_frame(job_.renditions(), rendition, frame);
+    };
+  }
   const job::Outcome outcome = arguments_.reports.lines ? run_live(job_, observer) : job_.run(observer);
   progress.complete();
   return outputs_.finish({job_.reference(), job_.renditions(), arguments_.subsample, outcome.seconds,

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/steps.h"
-
 namespace lockstep::job {
 namespace {
 
@@ -12,90 +10,49 @@ constexpr unsigned kSubmissionsInFlight = 4;
 
 }  // namespace
 
-uint32_t first_pair(const Plan& plan, const Settings& settings) {
-  const uint32_t start = settings.chunk_start.value_or(0);
-  return start - std::min<uint32_t>(start, plan.lead_in());
-}
-
-GroupRun::GroupRun(std::span<Rendition> renditions, std::span<const size_t> members, const Settings& settings,
-                   unsigned threads, const Observer& observer)
-    : settings_(settings), observer_(observer), plan_(renditions[members.front()].plan.value()) {
-  std::vector<ScoreTable*> tables;
-  for (const size_t index : members) {
-    Rendition& rendition = renditions[index];
-    tables.push_back(&rendition.table);
-    Member& member = members_.emplace_back(Member{index, &rendition});
-    if (!settings.predict) continue;
-    for (const Model& model : rendition.models)
-      member.predictors.emplace_back(model, rendition.table, rendition.format);
-  }
-  scorer_.emplace(plan_, tables,
+GroupRun::GroupRun(const Plan& plan, std::vector<Member> members, unsigned threads, const Observer& observer)
+    : observer_(observer), plan_(plan), members_(std::move(members)) {
+  for (const Member& member : members_) start_ = std::min(start_, member.keeper->next_frame());
+  scorer_.emplace(plan_, std::span<ScoreTable>(),
                   ScorerSettings{.threads = threads,
                                  .submissions_in_flight = kSubmissionsInFlight,
-                                 .on_sums = [this](uint32_t frame,
-                                                   std::span<const std::byte> sums) { on_sums(frame, sums); },
-                                 .chunk_start = settings.chunk_start,
+                                 .on_sums = std::bind_front(&GroupRun::on_sums, this),
+                                 .chunk_start = start_,
                                  .check_samples = false});
 }
 
-void GroupRun::on_sums(uint32_t frame, std::span<const std::byte> sums) {
-  summed_ = frame + 1;
-  for (size_t i = 0; i < members_.size() && observer_.on_sums; ++i) {
-    if (!members_[i].ended) observer_.on_sums(members_[i].index, frame, static_cast<int>(i), sums);
-  }
+// A pair's marks depend on the one before, whatever the metrics need.
+uint32_t GroupRun::first_pair() const {
+  return start_ - std::min<uint32_t>(start_, std::max(plan_.lead_in(), 1));
 }
 
-size_t GroupRun::push(const video::Pairs& pairs, const video::PairReader& reader) {
-  std::vector<Picture> distorted = pairs.distorted;
+void GroupRun::on_sums(uint32_t frame, std::span<const std::byte> sums) {
+  for (size_t i = 0; i < members_.size(); ++i)
+    members_[i].keeper->add_sums(frame, plan_, static_cast<int>(i), sums);
+}
+
+size_t GroupRun::push(const video::Pairs& pairs) {
+  const bool wanted = uint64_t{pairs.index} + plan_.lead_in() >= start_;
+  std::vector<Picture> distorted;
   size_t count = 0;
-  const bool wanted = pairs.index >= first_pair(plan_, settings_);
   for (size_t i = 0; i < members_.size(); ++i) {
-    Member& member = members_[i];
-    const video::PairReader::Progress& progress = reader.progress(member.index);
-    member.rendition->bitrate = progress.bitrate;
-    if (!distorted[i]) {
-      end(i);
-      distorted[i] = pairs.reference;  // it keeps its place, but gets no more scores
-    } else if (wanted) {
+    const auto& [rendition, keeper] = members_[i];
+    const video::Pairs::Member& pair = pairs.members[i];
+    // One that has ended keeps its place, but gets no more scores.
+    distorted.push_back(pair.picture ? pair.picture : pairs.reference);
+    if (!pair.picture && !keeper->ended()) {
+      wait();
+      keeper->end();
+    } else if (pair.picture && wanted) {
       ++count;
-      if (progress.time && pairs.index >= settings_.chunk_start.value_or(0))
-        member.rendition->times.push_back(*progress.time);
-      if (observer_.on_pair) observer_.on_pair(member.index, pairs.index, pairs.reference, distorted[i]);
+      keeper->note_pair(pairs.index, pair);
+      if (observer_.on_pair) observer_.on_pair(rendition, pairs.index, pairs.reference, pair.picture);
     }
   }
   if (count > 0) scorer_->push(pairs.index, pairs.reference, distorted);
-  finish_decided_frames();
   return count;
 }
 
-void GroupRun::end(size_t member) {
-  if (members_[member].ended) return;
-  scorer_->end_video(static_cast<int>(member));
-  finish_frames(members_[member], 0);
-  members_[member].ended = true;
-}
-
-void GroupRun::settle() {
-  scorer_->wait_for(UINT32_MAX);
-  finish_decided_frames();
-}
-
-void GroupRun::finish_decided_frames() {
-  for (Member& member : members_) {
-    if (!member.ended) finish_frames(member, plan_.steps().lookahead);
-  }
-}
-
-void GroupRun::finish_frames(Member& member, uint32_t undecided) {
-  Rendition& rendition = *member.rendition;
-  if (settings_.chunk_start) rendition.frames = summed_;
-  while (uint64_t{rendition.frames} + undecided < summed_) {
-    const uint32_t frame = rendition.frames++;
-    if (!plan_.steps().keeps(frame)) continue;
-    for (size_t i = 0; i < member.predictors.size(); ++i)
-      rendition.require_score(i, member.predictors[i], frame);
-    if (observer_.on_frame) observer_.on_frame(member.index, frame);
-  }
-}
+void GroupRun::wait() { scorer_->wait_for(UINT32_MAX); }
 
 }  // namespace lockstep::job

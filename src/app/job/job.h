@@ -7,25 +7,26 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "app/job/rendition.h"
 #include "app/job/settings.h"
 #include "lockstep/picture.h"
+#include "video/read/video.h"
 
 namespace lockstep::job {
 
 // All are optional. They are called one at a time, by `run` or `settle`.
 struct Observer {
-  // The pair is about to be scored. Its pictures may be kept, and may lie on a GPU.
+  // The pair is about to be scored. Its pictures may be kept, and may lie on a GPU. If the match is revised,
+  // a frame comes again with its new pair.
   std::function<void(size_t rendition, uint32_t frame, const Picture& reference, const Picture& distorted)>
       on_pair;
 
   // Every metric and each model's own score of this frame is in the rendition's table. A rendition's frames
-  // come in order; those that subsampling leaves out do not come.
+  // come in order; those that subsampling leaves out do not come. Since they cannot be taken back, a revision
+  // of the match that reaches them is an error.
   std::function<void(size_t rendition, uint32_t frame)> on_frame;
-
-  // As ScorerSettings::on_sums, for that distorted video of the rendition's plan.
-  std::function<void(size_t rendition, uint32_t frame, int video, std::span<const std::byte> sums)> on_sums;
 
   // Pairs handed to the scorers so far, over all renditions.
   std::function<void(uint64_t done, std::optional<uint64_t> expected)> on_progress;
@@ -45,8 +46,9 @@ using PairVisitor = std::function<void(uint32_t frame, const Picture& reference,
 
 class Job {
  public:
-  // Opens the videos, and checks all that can be checked before the first frame.
-  explicit Job(Settings settings, Hooks hooks = {});
+  // Checks all that can be checked before the first frame. The reference comes first among the videos; if
+  // there are none, it opens those that the settings name.
+  explicit Job(Settings settings, Hooks hooks = {}, std::vector<video::Video> videos = {});
   ~Job();
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
@@ -54,14 +56,27 @@ class Job {
   // Once only.
   Outcome run(const Observer& observer = {});
 
+  // The parts of `run`, for a caller who supplies the frames one by one. A step reads and scores at most one
+  // pair of each rendition, and gives false at the end.
+  void start(const Observer& observer = {});
+  bool step();
+  Outcome finish();
+
   // From another thread, while `run` may be waiting for input: finishes the frames that those read so far
   // decide.
-  void settle();
+  enum class Reason { kStalled, kStopping };
+  void settle(Reason reason);
 
   // With master playlists expanded, and `input.keep_colours` as the models need it.
   const Settings& settings() const;
   const video::SourceInfo& reference() const;
   std::span<const Rendition> renditions() const;
+
+  // As the headers promise it, before the run.
+  std::optional<uint64_t> expected_pairs(size_t rendition) const;
+
+  // Whether a chunk can start at any pair without reading those before, as far as the packets tell.
+  bool pairs_can_be_sought() const;
 
   // Reads these frames of a rendition again, in rising order. False if a video cannot seek.
   bool fetch(size_t rendition, std::span<const uint32_t> frames, const PairVisitor& visit) const;
@@ -70,8 +85,5 @@ class Job {
   struct State;
   std::unique_ptr<State> state_;
 };
-
-// For the choice of a device. `pairs` counts those of all renditions, if that is known.
-Workload workload_of(const Settings& settings, const Format& format, std::optional<uint64_t> pairs);
 
 }  // namespace lockstep::job

@@ -1,4 +1,4 @@
-// All that a job says about its models. docs/messages.md explains each warning.
+// All that a job says. docs/messages.md explains each warning.
 #pragma once
 
 #include "core/message.h"
@@ -50,13 +50,25 @@ inline constexpr Message kTransfersDiffer{
     Severity::kError, "transfers_differ",
     R"("{reference}" has the transfer {reference_transfer} and "{distorted}" has {distorted_transfer}; nothing )"
     "is tone-mapped, so convert one first, or correct a wrong tag with --color_trc_ref or --color_trc_dist"};
-inline constexpr Message kColourFlagUnused{
-    Severity::kError, "colour_flag_unused",
-    "--color_{tag}_ref and --color_{tag}_dist act only with a model that converts colours, and this run has "
-    "none. "
-    "Leave them out, or correct the tag in the file with FFmpeg's setparams filter"};
+inline constexpr Message kMetricRefusesHdr{
+    Severity::kError, "metric_not_for_hdr",
+    R"("{path}" is {transfer} video, and {metric} is made for SDR; leave it out, or give --as_is to run it all the same)"};
+inline constexpr Message kMetricLacksMatrix{
+    Severity::kError, "unsupported_matrix",
+    R"("{path}" has the matrix {matrix}, and {metric} knows only BT.709 and BT.601; choose one with )"
+    "--feature {metric}:yuv_matrix=N"};
 inline constexpr Message kModelConverts{
     Severity::kNote, "model_converts",
     "the model converts both videos to {format}, {colours}; every metric sees those pictures"};
+
+inline constexpr Message kMatchWithoutChunk{
+    Severity::kError, "match_without_chunk",
+    "--match_from is for chunks, and needs --chunk FILE; a whole run finds its match by itself"};
+inline constexpr Message kStreamedTooSoon{
+    Severity::kError, "streamed_too_soon",
+    R"(the pictures of "{path}" show that its pairs from frame {frame} on are wrong, and their scores have been )"
+    "streamed already. Run it again with --align, and with flags for any crop or colour that is named above; "
+    "or "
+    "without --jsonl"};
 
 }  // namespace lockstep::job

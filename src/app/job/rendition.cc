@@ -9,6 +9,7 @@
 #include "app/job/messages.h"
 #include "core/fail.h"
 #include "core/text.h"
+#include "video/match/messages.h"
 #include "video/read/byte_source.h"
 #include "video/read/messages.h"
 

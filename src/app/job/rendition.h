@@ -8,18 +8,19 @@
 
 #include "lockstep/plan.h"
 #include "lockstep/prediction.h"
-#include "video/read/source_info.h"
+#include "video/match/defects.h"
+#include "video/match/match.h"
 
 namespace lockstep::job {
 
 struct Rendition {
-  // Known once the job is made.
+  // Known once the job is made. A revision of the match may change those from `format` on.
   std::string name;          // of the file, without folder and extension
   video::SourceInfo video;   // as stored: path, coded size, tags, rate
   Format format;             // as it is handed to the scorer
   Format measured;           // differs if a model converts the pictures
   video::Colour colour;      // as scored
-  std::optional<Plan> plan;  // always set
+  std::optional<Plan> plan;  // for this rendition alone; always set
   std::vector<Placement> placements;
   Features features;
   std::vector<Model> models;
@@ -33,10 +34,14 @@ struct Rendition {
 
   // Of each frame, in seconds from the video's start; empty if it has no times. A chunk has only its own.
   std::vector<double> times;
+  std::vector<video::Marks> marks;  // by frame, as the times are
+  std::vector<std::byte> sums;      // of a chunk, frame after frame
 
   // Known after the run.
-  std::optional<double> bitrate;        // of the frames read, in bits per second; compressed videos only
-  std::vector<ModelSummary> summaries;  // by model; empty without prediction, or without frames
+  video::Match match;                    // its map has the scored frames, unless it is that of a chunk
+  std::vector<video::Finding> findings;  // those of the match and of the marks; a chunk has none yet
+  std::optional<double> bitrate;         // of the frames read, in bits per second; compressed videos only
+  std::vector<ModelSummary> summaries;   // by model; empty without prediction, or without frames
 
   // Its finished frames, of which there must be some.
   FrameRange range(unsigned subsample) const { return {0, frames - 1, subsample}; }

@@ -14,6 +14,7 @@
 #include "lockstep/features.h"
 #include "lockstep/model.h"
 #include "lockstep/option_map.h"
+#include "video/match/match.h"
 #include "video/read/settings.h"
 
 namespace lockstep::job {
@@ -42,7 +43,7 @@ struct Settings {
   video::InputSettings input;
   std::vector<ModelRequest> models;
   std::vector<FeatureRequest> features;
-  std::array<ColourSpace, 2> colours;  // for HDR models: tags that replace the reference's and the others'
+  std::array<ColourSpace, 2> colours;  // tags that replace the reference's and the others'
   bool predict = true;
   unsigned subsample = 1;
   std::optional<unsigned> threads;  // all cores if absent
@@ -50,6 +51,10 @@ struct Settings {
 
   // Makes the job a part of a clip, from this frame to input.pause_at: it gives sums, and no scores.
   std::optional<uint32_t> chunk_start;
+
+  // A chunk of the same clip, whose matches a further chunk takes; and those matches, by rendition.
+  std::string match_from;
+  std::vector<video::Match> known_matches;
 };
 
 // What a front end does for a job. All are called on the job's own calling thread, and may throw to end it.

@@ -52,7 +52,14 @@ std::optional<Format> raw_format(const RawFlags& raw) {
 }
 
 void complete(Arguments& arguments) {
-  arguments.input.raw_format = raw_format(arguments.raw);
+  video::InputSettings& input = arguments.input;
+  input.raw_format = raw_format(arguments.raw);
+  input.crop |= input.crop_offset.has_value();
+  // As in libvmaf, -1 stands for as many as there can be.
+  for (const video::Length& skip : {input.skip_reference, input.skip_distorted}) {
+    if (skip.frames == UINT32_MAX)
+      fail_usage("--frame_skip_ref and --frame_skip_dist cannot skip all frames; give a count or a time");
+  }
   if (arguments.models.empty() && arguments.predict) {
     arguments.models.push_back({.version = std::string(Model::kDefaultVersion), .is_default = true});
   }

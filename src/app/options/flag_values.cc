@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <regex>
 
 #include "core/parse_exactly.h"
 #include "core/trimmed.h"
@@ -17,6 +18,54 @@ uint64_t to_bits(const char* text) {
   const uint64_t number = std::strtoull(text, &end, 0);
   if (end == text || *end != '\0' || errno != 0) fail_usage("must be a whole number, not \"{}\"", text);
   return number;
+}
+
+video::Size to_size(std::string_view text) {
+  const auto side = [&](std::string_view digits) {
+    const int value = parse_exactly<int>(digits).value_or(0);
+    if (value < 1 || value > Format::kMaxSide)
+      fail_usage("must be a size such as 1920x1080, of at most {} a side, not \"{}\"", Format::kMaxSide,
+                 text);
+    return value;
+  };
+  const size_t cross = std::min(text.find_first_of("xX:"), text.size());
+  return {side(text.substr(0, cross)), side(text.substr(std::min(cross + 1, text.size())))};
+}
+
+// The text becomes a part of a filter graph, so nothing else may pass.
+std::string to_scaler(std::string_view text) {
+  to_choice<int>(text.substr(0, text.find('+')), {"area", "bicubic", "bicublin", "bilinear", "fast_bilinear",
+                                                  "gauss", "lanczos", "neighbor", "sinc", "spline"});
+  for (size_t plus = text.find('+'); plus != std::string_view::npos; plus = text.find('+', plus + 1)) {
+    to_choice<int>(text.substr(plus + 1, text.find('+', plus + 1) - plus - 1),
+                   {"accurate_rnd", "bitexact", "full_chroma_inp", "full_chroma_int"});
+  }
+  return std::string(text);
+}
+
+// A bare 12.5 is refused, since it could as well be a miscomputed count.
+double to_seconds(std::string_view text) {
+  static const std::regex pattern(
+      R"((\d+(?:\.\d*)?|\.\d+) ?s|(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]\d(?:\.\d*)?))");
+  constexpr size_t kLongest = 32;
+  std::match_results<std::string_view::const_iterator> parts;
+  if (text.size() > kLongest || !std::regex_match(text.begin(), text.end(), parts, pattern))
+    fail_usage("must be a whole number of frames, or a time such as 12.5s, 2:03 or 1:02:03, not \"{}\"",
+               text);
+  const auto number = [&](size_t part) { return parse_exactly<double>(parts.str(part)).value_or(0); };
+  return number(1) + 3600 * number(2) + 60 * number(3) + number(4);
+}
+
+// FFmpeg's cropdetect prints W:H:X:Y, so that is taken too.
+video::Window to_window(std::string_view text) {
+  static const std::regex pattern(R"((\d{1,5})[xX:](\d{1,5})[+:](\d{1,5})[+:](\d{1,5}))");
+  std::match_results<std::string_view::const_iterator> parts;
+  const std::string_view given = trimmed(text);
+  const auto number = [&](size_t part) { return parse_exactly<int>(parts.str(part)).value_or(0); };
+  if (!std::regex_match(given.begin(), given.end(), parts, pattern) || number(1) == 0 || number(2) == 0)
+    fail_usage("must be a size and the place of its top left corner, such as 1920x800+0+140, not \"{}\"",
+               text);
+  return {number(3), number(4), number(1), number(2)};
 }
 
 }  // namespace
@@ -62,28 +111,29 @@ int to_depth(const char* text) {
   return static_cast<int>(depth);
 }
 
-video::Size to_size(std::string_view text) {
-  const auto side = [&](std::string_view digits) {
-    const int value = parse_exactly<int>(digits).value_or(0);
-    if (value < 1 || value > Format::kMaxSide)
-      fail_usage("must be a size such as 1920x1080, of at most {} a side, not \"{}\"", Format::kMaxSide,
-                 text);
-    return value;
-  };
-  const size_t cross = std::min(text.find_first_of("xX:"), text.size());
-  return {side(text.substr(0, cross)), side(text.substr(std::min(cross + 1, text.size())))};
+void read_value(const char* /*text*/, bool& value) { value = true; }
+
+void read_value(const char* text, video::Length& value) {
+  const std::string_view given = trimmed(text);
+  const bool is_time = given.ends_with('s') || given.find_first_of(":.") != std::string_view::npos;
+  value =
+      is_time ? video::Length{.seconds = to_seconds(given)} : video::Length{.frames = to_count_or_all(text)};
+  if (value.seconds == 0) value = {};
 }
 
-// The text becomes a part of a filter graph, so nothing else may pass.
-std::string to_scaler(std::string_view text) {
-  to_choice<int>(text.substr(0, text.find('+')), {"area", "bicubic", "bicublin", "bilinear", "fast_bilinear",
-                                                  "gauss", "lanczos", "neighbor", "sinc", "spline"});
-  for (size_t plus = text.find('+'); plus != std::string_view::npos; plus = text.find('+', plus + 1)) {
-    to_choice<int>(text.substr(plus + 1, text.find('+', plus + 1) - plus - 1),
-                   {"accurate_rnd", "bitexact", "full_chroma_inp", "full_chroma_int"});
-  }
-  return std::string(text);
+void read_value(const char* text, video::Pairing& value) {
+  value = to_choice<video::Pairing>(text, {"auto", "order", "time"});
 }
+
+void read_value(const char* text, video::HardwareDecoding& value) {
+  value = to_choice<video::HardwareDecoding>(text, {"auto", "on", "off"});
+}
+
+void read_value(const char* text, std::string& value) { value = text; }
+void read_value(const char* text, std::optional<int>& value) { value = to_index(text); }
+void read_value(const char* text, std::optional<video::Size>& value) { value = to_size(text); }
+void read_value(const char* text, std::optional<video::Window>& value) { value = to_window(text); }
+void read_value(const char* text, std::optional<video::Scaler>& value) { value = {to_scaler(text)}; }
 
 std::string backend_choices() { return fmt::format("auto, cpu, {}", fmt::join(backend_names(), ", ")); }
 

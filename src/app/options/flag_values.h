@@ -25,10 +25,19 @@ int to_side(const char* text);
 int to_index(const char* text);
 int to_depth(const char* text);
 Chroma to_chroma(std::string_view text);
-video::Size to_size(std::string_view text);
-std::string to_scaler(std::string_view text);
 std::string to_backend(std::string_view text);
 std::string backend_choices();
+
+// One for each type of job::InputFlag.
+void read_value(const char* text, bool& value);
+void read_value(const char* text, video::Length& value);
+void read_value(const char* text, video::Pairing& value);
+void read_value(const char* text, video::HardwareDecoding& value);
+void read_value(const char* text, std::string& value);
+void read_value(const char* text, std::optional<int>& value);
+void read_value(const char* text, std::optional<video::Size>& value);
+void read_value(const char* text, std::optional<video::Window>& value);
+void read_value(const char* text, std::optional<video::Scaler>& value);
 
 // `names` are in the order of the enumeration.
 template <class Enum>

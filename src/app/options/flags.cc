@@ -16,7 +16,7 @@ auto set(T Owner::*member, T value) {
   return [=](Arguments& to, const char* /*value*/) { to.*member = value; };
 }
 
-std::vector<Flag> input_flags() {
+std::vector<Flag> video_flags() {
   return {
       {"reference", 'r', "FILE",
        "the source video: Y4M, raw, or anything that FFmpeg decodes; - is standard input",
@@ -32,64 +32,18 @@ std::vector<Flag> input_flags() {
        [](Arguments& to, const char* value) { to.raw.chroma = to_chroma(value); }},
       {"bitdepth", 'b', "N", "of raw video: 8, 10, 12 or 16",
        [](Arguments& to, const char* value) { to.raw.depth = to_depth(value); }},
-      {"frame_cnt", 0, "N", "stop after N pairs of frames",
-       [](Arguments& to, const char* value) { to.input.max_pairs = to_count_or_all(value); }},
-      {"frame_skip_ref", 0, "N", "discard the first N frames of the reference",
-       [](Arguments& to, const char* value) { to.input.skip_reference = to_count(value); }},
-      {"frame_skip_dist", 0, "N", "discard the first N frames of the distorted video",
-       [](Arguments& to, const char* value) { to.input.skip_distorted = to_count(value); }},
-      {"stream_ref", 0, "N",
-       "which of the reference's video streams, from 0 (default: the one that ffmpeg takes)",
-       [](Arguments& to, const char* value) { to.input.stream_reference = to_index(value); }, kVersion02},
-      {"stream_dist", 0, "N", "the same for the distorted video",
-       [](Arguments& to, const char* value) { to.input.stream_distorted = to_index(value); }, kVersion02},
-      {"playlist_root", 0, "DIR", "let playlists name files in this folder too, and not only in their own",
-       [](Arguments& to, const char* value) { to.input.playlist_root = value; }, kVersion02},
   };
 }
 
-std::vector<Flag> conversion_flags() {
-  using video::HardwareDecoding;
-  using video::InputSettings;
-  const auto enable = [](bool InputSettings::*member) {
-    return [=](Arguments& to, const char* /*value*/) { to.input.*member = true; };
-  };
-  return {
-      {"pair", 0, "RULE", "pair frames by order or by time (default: auto, by order while the times agree)",
-       [](Arguments& to, const char* value) {
-         to.input.pairing = to_choice<video::Pairing>(value, {"auto", "order", "time"});
-       },
-       kVersion01},
-      {"align", 0, "", "leave out frames where the pictures show that one video is ahead",
-       enable(&InputSettings::align), kVersion01},
-      {"shortest", 0, "", "stop where the shorter video ends", enable(&InputSettings::shortest), kVersion01},
-      {"scaler", 0, "FLAGS",
-       "of libswscale, such as lanczos or bicubic+accurate_rnd+bitexact (default: bicubic)",
-       [](Arguments& to, const char* value) { to.input.scaler = to_scaler(value); }, kVersion01},
-      {"display", 0, "WxH", "scale both videos to this size",
-       [](Arguments& to, const char* value) { to.input.display = to_size(value); }, kVersion01},
-      {"crop", 0, "", "if only the width or the height differs, cut the larger video to size",
-       enable(&InputSettings::crop), kVersion01},
-      {"crop_offset", 0, "N", "crop from N samples below the top, or right of the left edge",
-       [](Arguments& to, const char* value) {
-         to.input.crop = true;
-         to.input.crop_offset = to_count(value) == 0 ? 0 : to_side(value);
-       },
-       kVersion01},
-      {"deinterlace", 0, "", "deinterlace interlaced videos first", enable(&InputSettings::deinterlace),
-       kVersion01},
-      {"as_is", 0, "", "trust -w, -h, -p and -b, whatever the bytes look like", enable(&InputSettings::as_is),
-       kVersion02},
-      {"no_film_grain", 0, "", "decode without synthetic film grain", enable(&InputSettings::no_film_grain),
-       kVersion02},
-      {"allow_decode_errors", 0, "", "score damaged frames, and list them",
-       enable(&InputSettings::allow_decode_errors), kVersion01},
-      {"hwdec", 0, "WHEN", "decode on an NVIDIA GPU: auto, on or off (default: auto)",
-       [](Arguments& to, const char* value) {
-         to.input.hardware_decoding = to_choice<HardwareDecoding>(value, {"auto", "on", "off"});
-       },
-       kVersion01},
-  };
+std::vector<Flag> matching_flags() {
+  std::vector<Flag> flags;
+  for (const job::InputFlag& flag : job::input_flags()) {
+    const auto apply = [&flag](Arguments& to, const char* text) {
+      std::visit([&](auto member) { read_value(text, to.input.*member); }, flag.member);
+    };
+    flags.push_back({std::string(flag.name), 0, flag.value, std::string(flag.help), apply, flag.origin});
+  }
+  return flags;
 }
 
 std::vector<Flag> score_flags() {
@@ -177,7 +131,10 @@ std::vector<Flag> chunk_flags() {
   return {{"chunk", 0, "FILE", "write raw sums, for vmaf merge, in place of scores",
            [](Arguments& to, const char* value) { to.chunk = value; }, kVersion01},
           {"range", 0, "FIRST:END", "the chunk's frames; END is not included, and may be left out",
-           [](Arguments& to, const char* value) { to.range = chunk::Range::parse(value); }, kVersion01}};
+           [](Arguments& to, const char* value) { to.range = chunk::Range::parse(value); }, kVersion01},
+          {"match_from", 0, "CHUNK",
+           "pair the frames as that chunk of the same clip did, and do not search again",
+           [](Arguments& to, const char* value) { to.match_from = value; }, kVersion02}};
 }
 
 std::vector<Flag> hardware_flags() {
@@ -210,8 +167,8 @@ std::vector<Flag> hardware_flags() {
 }  // namespace
 
 std::vector<FlagGroup> flag_groups() {
-  return {{"Input", input_flags()},         {"Pairing and conversion", conversion_flags()},
-          {"Scores", score_flags()},        {"Colour, for HDR models", colour_flags()},
+  return {{"Input", video_flags()},         {"Reading, pairing and conversion", matching_flags()},
+          {"Scores", score_flags()},        {"Colour, where a tag is wrong or absent", colour_flags()},
           {"Output", output_flags(), true}, {"Reports", report_flags(), true},
           {"Chunks", chunk_flags()},        {"Hardware", hardware_flags()}};
 }

@@ -6,13 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "app/job/input_flags.h"
 #include "app/options/arguments.h"
 
 namespace lockstep::options {
 
 struct Flag {
-  // Oldest first. An abbreviation means the oldest flag that it fits, so a new flag never takes one away.
-  enum class Origin { kLibvmaf, kVersion01, kVersion02 };
+  using Origin = job::FlagOrigin;
 
   std::string name;
   char letter = 0;

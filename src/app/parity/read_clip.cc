@@ -2,20 +2,27 @@
 #include <fmt/format.h>
 
 #include "app/parity/fixtures.h"
-#include "video/pair/inputs.h"
 #include "video/pair/pair_reader.h"
+#include "video/read/open_videos.h"
 
 namespace lockstep::parity {
 
+// Back ends must agree on any pictures, so these need not belong together.
 Clip read_clip(const std::string& reference, const std::string& distorted, uint32_t frames) {
   const auto tell = [](std::string_view message) { fmt::print(stderr, "{}\n", message); };
-  video::Inputs inputs({.reference = reference, .distorted = {distorted}, .max_pairs = frames}, {tell}, 0);
-  inputs.match(0);
-  video::PairReader reader(inputs, {video::Group{{0}}});
+  const video::InputSettings settings{.reference = reference,
+                                      .distorted = {distorted},
+                                      .limit = {frames},
+                                      .pairing = video::Pairing::kOrder,
+                                      .as_is = true};
+  video::Inputs inputs(settings, video::open_videos(settings, 0, tell), {tell}, 0);
+  video::Matcher matcher(inputs, std::array{video::MatchRequest()});
+  std::ranges::for_each(matcher.videos(0).conversions.notes, tell);
+  video::PairReader reader(matcher, {video::Group{{0}}});
   Clip clip{distorted};
   for (auto pairs = reader.next(); pairs && pairs->reference; pairs = reader.next()) {
     clip.reference.push_back(pairs->reference);
-    clip.distorted.push_back(pairs->distorted.front());
+    clip.distorted.push_back(pairs->members.front().picture);
   }
   return clip;
 }

@@ -5,8 +5,9 @@
 #include <utility>
 
 #include "app/options/command_line.h"
-#include "app/python/array_job.h"
+#include "app/python/array_source.h"
 #include "app/python/bindings.h"
+#include "app/python/run.h"
 #include "core/usage_error.h"
 
 namespace lockstep::python {
@@ -73,54 +74,114 @@ options::Arguments follow_frames(options::Arguments arguments, const Videos& vid
   return arguments;
 }
 
+void check_alike(std::span<const ArrayVideo> videos, const video::InputSettings& settings) {
+  if (videos.size() < 2) fail_usage("there is no distorted video");
+  const ArrayVideo& reference = videos.front();
+  for (const ArrayVideo& video : videos) {
+    if (video.format() != reference.format()) {
+      fail_usage("{} is {} and {} is {}; only files are scaled and converted", reference.name(),
+                 reference.format().describe(), video.name(), video.format().describe());
+    }
+    if (video.frames() != reference.frames() && !settings.align && !settings.shortest) {
+      fail_usage(
+          "the lengths differ: {} has {} frames and {} has {}; give align=True or shortest=True to score the "
+          "frames that both show",
+          reference.name(), reference.frames(), video.name(), video.frames());
+    }
+    if (video.gpu() && reference.gpu() && video.gpu() != reference.gpu()) {
+      fail_usage("{} lies on CUDA device {}, and other frames on {}; keep them on one", video.name(),
+                 *video.gpu(), *reference.gpu());
+    }
+  }
+}
+
 Run score_arrays(const nb::list& words, const nb::list& given, std::optional<int> depth,
                  std::optional<double> frame_rate) {
   const Videos videos(given, depth, false);
-  const options::Arguments arguments = follow_frames(options::parse_options(each_from_python(words)), videos);
+  options::Arguments arguments = follow_frames(options::parse_options(each_from_python(words)), videos);
+  arguments.input.decoder_module = decoder_module();
+  check_alike(videos.all, arguments.input);
   const job::Hooks hooks = hooks_for(arguments);
   const Released released;
-  ArrayJob job(arguments, hooks, videos.all, ArrayJob::Arrays::kLasting, frame_rate);
-  for (int64_t frame = 0; frame < videos.all.front().frames(); ++frame) {
-    video::Checkpoint::pass();
-    job.push(videos.all, frame);
-  }
-  return job.finish();
+  std::vector<video::Video> sources;
+  sources.reserve(videos.all.size());
+  for (const ArrayVideo& array : videos.all) sources.push_back(video_of(array, frame_rate));
+  job::Job job(arguments, hooks, std::move(sources));
+  const job::Outcome outcome = job.run(interruptible());
+  return {job, outcome.seconds};
 }
 
 // The Python class lets one thread in at a time.
 class FrameScorer {
  public:
   FrameScorer(const nb::list& words, std::optional<int> depth, std::optional<double> frame_rate)
-      : arguments_(options::parse_options(each_from_python(words))), depth_(depth), frame_rate_(frame_rate) {}
+      : arguments_(options::parse_options(each_from_python(words))), depth_(depth), frame_rate_(frame_rate) {
+    // The caller has paired the frames, and none of them can be had again.
+    arguments_.input.as_is = true;
+    arguments_.input.decoder_module = decoder_module();
+  }
 
+  // A refused frame changes nothing.
   void push(const nb::list& given) {
     const Videos videos(given, depth_, true);
     const Released released;
-    if (frames() == 0) {
-      const options::Arguments arguments = follow_frames(arguments_, videos);
-      job_.emplace(arguments, hooks_for(arguments), videos.all, ArrayJob::Arrays::kRefilled, frame_rate_);
-    }
-    job_->push(videos.all, 0);
+    if (frames_ > 0) check_like_first(videos.all);
+    check_alike(videos.all, arguments_.input);
+    if (frames_ == 0) start(videos);
+    std::vector<video::Frame> frames;
+    frames.reserve(sources_.size());
+    for (size_t i = 0; i < sources_.size(); ++i)
+      frames.push_back(sources_[i]->maker().make(videos.all[i], 0, frames_, FrameMaker::Arrays::kRefilled));
+    for (size_t i = 0; i < sources_.size(); ++i) sources_[i]->put(std::move(frames[i]));
+    job_->step();
+    ++frames_;
   }
 
   Run finish() {
-    if (frames() == 0) fail_usage("no frame was pushed, so there is no score");
+    if (frames_ == 0) fail_usage("no frame was pushed, so there is no score");
     const Released released;
-    return job_->finish();
+    while (job_->step()) {
+    }
+    const job::Outcome outcome = job_->finish();
+    return {*job_, outcome.seconds};
   }
 
   void close() {
     const Released released;
     job_.reset();
+    frames_ = 0;
   }
 
  private:
-  uint32_t frames() const { return job_ ? job_->frames() : 0; }
+  void start(const Videos& videos) {
+    const options::Arguments arguments = follow_frames(arguments_, videos);
+    std::vector<video::Video> pushed;
+    sources_.clear();
+    for (const ArrayVideo& array : videos.all) {
+      auto source = std::make_unique<PushedSource>(describe(array, frame_rate_));
+      sources_.push_back(source.get());
+      pushed.emplace_back(std::move(source));
+    }
+    job_.emplace(arguments, hooks_for(arguments), std::move(pushed));
+    job_->start();
+  }
+
+  void check_like_first(std::span<const ArrayVideo> videos) const {
+    if (videos.size() != sources_.size())
+      fail_usage("frame {} has {} distorted pictures, and the first had {}", frames_, videos.size() - 1,
+                 sources_.size() - 1);
+    const Format& first = job_->reference().format;
+    if (videos.front().format() != first)
+      fail_usage("frame {} is {}, and the first was {}", frames_, videos.front().format().describe(),
+                 first.describe());
+  }
 
   options::Arguments arguments_;
   std::optional<int> depth_;
   std::optional<double> frame_rate_;
-  std::optional<ArrayJob> job_;
+  std::optional<job::Job> job_;
+  std::vector<PushedSource*> sources_;  // The job owns them.
+  uint32_t frames_ = 0;
 };
 
 }  // namespace

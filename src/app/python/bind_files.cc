@@ -1,11 +1,10 @@
 #include <nanobind/stl/optional.h>
 
-#include <filesystem>
-
 #include "app/chunk/count.h"
 #include "app/chunk/files.h"
 #include "app/chunk/recorder.h"
 #include "app/job/files.h"
+#include "app/job/input_flags.h"
 #include "app/job/models.h"
 #include "app/options/command_line.h"
 #include "app/python/bindings.h"
@@ -16,25 +15,12 @@
 namespace lockstep::python {
 namespace {
 
-std::string decoder_module() {
-  const std::filesystem::path own =
-      from_python(nb::module_::import_("lockstep_vmaf._native").attr("__file__"));
-  return own.parent_path() / "decoder.so";
-}
-
 options::Arguments arguments_for(const nb::list& words, nb::handle reference, const nb::list& distorted) {
   options::Arguments arguments = options::parse_options(each_from_python(words));
   arguments.input.reference = from_python(reference);
   arguments.input.distorted = each_from_python(distorted);
   arguments.input.decoder_module = decoder_module();
   return arguments;
-}
-
-job::Observer interruptible() {
-  return {.should_stop = [] {
-    video::Checkpoint::pass();
-    return false;
-  }};
 }
 
 // Gives the paths of the model files.
@@ -125,6 +111,12 @@ Run merge(const nb::list& chunks) {
 
 void bind_files(nb::module_& module) {
   module.def("check_options", check_options);
+  module.def("input_flags", [] {
+    nb::dict is_switch;
+    for (const job::InputFlag& flag : job::input_flags())
+      is_switch[to_python(std::string(flag.name))] = flag.value.empty();
+    return is_switch;
+  });
   module.def("playlist_root", [](const nb::list& words) {
     return to_python(options::parse_options(each_from_python(words)).input.playlist_root);
   });

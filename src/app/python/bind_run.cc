@@ -31,6 +31,24 @@ nb::dict pooled_of(const report::Results& results, const job::Rendition& renditi
   return pooled;
 }
 
+nb::object or_none(std::optional<double> value) { return value ? nb::cast(*value) : nb::none(); }
+
+nb::list findings_of(const job::Rendition& rendition) {
+  nb::list findings;
+  for (const auto& [diagnostic, side, span] : rendition.findings) {
+    findings.append(nb::make_tuple(to_python(diagnostic), to_python(std::string(name_of(side))), span.first,
+                                   span.frames, or_none(span.start), or_none(span.end)));
+  }
+  return findings;
+}
+
+nb::list frame_map_of(const job::Rendition& rendition) {
+  nb::list runs;
+  for (const video::Run& run : rendition.match.frames.runs())
+    runs.append(nb::make_tuple(run.reference, run.distorted, run.length, run.step));
+  return runs;
+}
+
 nb::dict describe(const report::Results& results, const job::Rendition& rendition) {
   nb::dict aggregates;
   for (const auto& [name, value] : rendition.table.aggregates()) aggregates[to_python(name)] = value;
@@ -53,12 +71,14 @@ nb::dict describe(const report::Results& results, const job::Rendition& renditio
   facts["models"] = models;
   facts["backends"] = backends;
   facts["diagnostics"] = diagnostics;
+  facts["findings"] = findings_of(rendition);
+  facts["frame_map"] = frame_map_of(rendition);
   facts["warnings"] = to_list(rendition.messages(Severity::kWarning));
   facts["notes"] = to_list(rendition.messages(Severity::kNote));
   facts["width"] = rendition.measured.width;
   facts["height"] = rendition.measured.height;
   facts["bitdepth"] = rendition.measured.depth;
-  facts["bitrate"] = rendition.bitrate ? nb::cast(*rendition.bitrate) : nb::none();
+  facts["bitrate"] = or_none(rendition.bitrate);
   facts["seconds"] = results.seconds;
   facts["length"] = rendition.frames;
   facts["step"] = results.range(rendition).step();

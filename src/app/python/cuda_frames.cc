@@ -9,14 +9,14 @@ namespace lockstep::python {
 CudaFrames::CudaFrames(const DeviceHandle& device, const Format& format, int planes)
     : gpu_(device_info(*device).index), planes_(planes), copier_(device, format, planes) {}
 
-capi::DeviceFrame CudaFrames::locate(const ArrayVideo& video, int64_t frame) const {
+capi::DeviceFrame CudaFrames::locate(const ArrayVideo& video, int64_t frame, int planes) const {
   if (video.gpu() != gpu_) {
     fail_usage("{} lies on CUDA device {}, and other frames on {}; keep them on one", video.name(),
                *video.gpu(), gpu_);
   }
   const Format& format = video.format();
   capi::DeviceFrame located;
-  for (int plane = 0; plane < planes_; ++plane) {
+  for (int plane = 0; plane < planes; ++plane) {
     const auto [data, pitch, step] = video.plane(frame, plane);
     const auto first = reinterpret_cast<Address>(data);
     const int64_t extent = pitch * (format.plane_height(plane) - 1) + step * (format.plane_width(plane) - 1);
@@ -32,13 +32,10 @@ capi::DeviceFrame CudaFrames::locate(const ArrayVideo& video, int64_t frame) con
   return located;
 }
 
-std::vector<Picture> CudaFrames::copy(std::span<const ArrayVideo* const> videos, int64_t frame,
-                                      uint32_t index) {
-  std::vector<capi::DeviceFrame> frames;
-  frames.reserve(videos.size());
-  for (const ArrayVideo* video : videos) frames.push_back(locate(*video, frame));
+Picture CudaFrames::copy(const ArrayVideo& video, int64_t frame, uint32_t index) {
+  const capi::DeviceFrame located = locate(video, frame, planes_);
   try {
-    return copier_.copy_unchecked(frames, index);
+    return copier_.copy_unchecked({&located, 1}, index).front();
   } catch (const Error& error) {
     if (error.code() != std::errc::invalid_argument) throw;
     fail_usage("{}", error.what());  // samples beyond the depth, as on the host

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <vector>
 
 #include "app/python/arrays.h"
 #include "capi/frame_copier.h"
@@ -16,11 +14,12 @@ class CudaFrames {
 
   // Copies within the device, after the work on its default stream, and waits. Messages call the frame
   // `index`.
-  std::vector<Picture> copy(std::span<const ArrayVideo* const> videos, int64_t frame, uint32_t index);
+  Picture copy(const ArrayVideo& video, int64_t frame, uint32_t index);
+
+  // Where the first planes of that frame lie.
+  capi::DeviceFrame locate(const ArrayVideo& video, int64_t frame, int planes) const;
 
  private:
-  capi::DeviceFrame locate(const ArrayVideo& video, int64_t frame) const;
-
   int gpu_;
   int planes_;
   capi::FrameCopier copier_;

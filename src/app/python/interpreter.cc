@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <filesystem>
+
 #include <exception>
 #include <map>
 #include <mutex>
@@ -125,6 +127,19 @@ void Released::handle_signals() {
   PyEval_SaveThread();
   next_look_ = std::chrono::steady_clock::now() + kInterval;
   if (raised) std::rethrow_exception(raised);
+}
+
+std::string decoder_module() {
+  const std::filesystem::path own =
+      from_python(nb::module_::import_("lockstep_vmaf._native").attr("__file__"));
+  return own.parent_path() / "decoder.so";
+}
+
+job::Observer interruptible() {
+  return {.should_stop = [] {
+    video::Checkpoint::pass();
+    return false;
+  }};
 }
 
 }  // namespace lockstep::python

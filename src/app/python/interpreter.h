@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/job/job.h"
 #include "app/options/arguments.h"
 #include "video/read/checkpoint.h"
 
@@ -46,5 +47,11 @@ class Released {
   video::Checkpoint checkpoint_;
   PyThreadState* thread_;
 };
+
+// The path of the package's own decoding module.
+std::string decoder_module();
+
+// Lets Ctrl-C stop a job between its frames.
+job::Observer interruptible();
 
 }  // namespace lockstep::python

@@ -44,6 +44,7 @@ report::FrameFetcher fetcher_for(const job::Job& job, const std::vector<std::str
   make_absolute(settings.input.reference);
   std::ranges::for_each(settings.input.distorted, make_absolute);
   settings.input.hardware_decoding = video::HardwareDecoding::kOff;
+  for (const job::Rendition& rendition : job.renditions()) settings.known_matches.push_back(rendition.match);
   // Options may write files of their own, and do not change the pictures.
   settings.features.clear();
   for (job::ModelRequest& model : settings.models) {
@@ -54,6 +55,7 @@ report::FrameFetcher fetcher_for(const job::Job& job, const std::vector<std::str
              size_t rendition, std::span<const uint32_t> frames, const job::PairVisitor& visit) {
     job::Settings alone = settings;
     alone.input.distorted = {settings.input.distorted.at(rendition)};
+    alone.known_matches = {settings.known_matches.at(rendition)};
     if (readable.at(rendition) && sizes_and_times(files) == stamps)
       job::Job(std::move(alone)).fetch(0, frames, visit);
   };
@@ -61,16 +63,13 @@ report::FrameFetcher fetcher_for(const job::Job& job, const std::vector<std::str
 
 }  // namespace
 
-Run::Run(video::SourceInfo reference, std::span<const job::Rendition> renditions, unsigned subsample,
-         double seconds)
-    : reference_(std::move(reference)), subsample_(subsample), seconds_(seconds) {
-  keep(renditions);
-}
-
 Run::Run(const job::Job& job, double seconds)
-    : Run(job.reference(), job.renditions(), job.settings().subsample, seconds) {
-  protect(job::files_read(job.settings()));
-  fetch_ = fetcher_for(job, protected_);
+    : reference_(job.reference()), subsample_(job.settings().subsample), seconds_(seconds) {
+  keep(job.renditions());
+  // A job over arrays names no files, and its frames are the caller's.
+  const bool of_files = !job.settings().input.reference.empty();
+  protect(of_files ? job::files_read(job.settings()) : job::model_files(job.settings()));
+  if (of_files) fetch_ = fetcher_for(job, protected_);
 }
 
 Run::Run(std::vector<chunk::Part> parts) {

@@ -16,8 +16,6 @@ class Run {
   // Of a job that has run.
   Run(const job::Job& job, double seconds);
   explicit Run(std::vector<chunk::Part> parts);
-  Run(video::SourceInfo reference, std::span<const job::Rendition> renditions, unsigned subsample,
-      double seconds);
 
   report::Results results() const { return results_of(renditions_); }
 

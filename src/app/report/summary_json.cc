@@ -54,6 +54,27 @@ Json describe(const Diagnostic& diagnostic) {
           {"message", diagnostic.message}};
 }
 
+Json describe(const video::Finding& finding) {
+  Json json = describe(finding.diagnostic);
+  json.update({{"video", name_of(finding.side)},
+               {"first_frame", finding.span.first},
+               {"frames", finding.span.frames},
+               {"start", or_null(finding.span.start)},
+               {"end", or_null(finding.span.end)}});
+  return json;
+}
+
+// Chunks of older formats have no map.
+Json describe(const video::FrameMap& map) {
+  Json json;
+  for (const video::Run& run : map.runs())
+    json.push_back({{"reference", run.reference},
+                    {"distorted", run.distorted},
+                    {"length", run.length},
+                    {"step", run.step}});
+  return json;
+}
+
 Json describe(const Results& results, const job::Rendition& rendition) {
   Json json{{"name", distinct_name(results.renditions, rendition)}};
   json.update(describe(rendition.video));
@@ -66,6 +87,9 @@ Json describe(const Results& results, const job::Rendition& rendition) {
   json["diagnostics"] = Json::array();
   for (const Diagnostic& diagnostic : rendition.diagnostics)
     json["diagnostics"].push_back(describe(diagnostic));
+  json["findings"] = Json::array();
+  for (const video::Finding& finding : rendition.findings) json["findings"].push_back(describe(finding));
+  json["frame_map"] = describe(rendition.match.frames);
 
   json["scores"] = Json::object();
   for (const Column* column : results.whole_columns(rendition)) {

@@ -24,12 +24,8 @@ std::string bitrate_text(std::optional<double> bits) {
 
 std::string moment_text(const Moment& moment) {
   if (!moment.seconds) return fmt::format("{} at frame {}", score_text(moment.score), moment.frame);
-  const int64_t milliseconds = std::llround(*moment.seconds * 1000);
-  const int64_t minutes = milliseconds / 60000;
-  return fmt::format(
-      "{} at {}:{:06.3f} (frame {})", score_text(moment.score),
-      minutes < 60 ? fmt::to_string(minutes) : fmt::format("{}:{:02}", minutes / 60, minutes % 60),
-      static_cast<double>(milliseconds % 60000) / 1000, moment.frame);
+  return fmt::format("{} at {} (frame {})", score_text(moment.score), video::time_text(*moment.seconds),
+                     moment.frame);
 }
 
 using Row = std::vector<std::string>;
@@ -80,6 +76,31 @@ std::string worst_of(const Results& results) {
                      printable(results.main_score()), aligned(rows));
 }
 
+// The notes above have the details, so each kind takes one line.
+std::string findings_of(const Results& results) {
+  std::vector<Row> rows{{"findings", "", "places", "frames", "first at"}};
+  for (const job::Rendition& rendition : results.renditions) {
+    std::vector<std::string_view> listed;
+    for (const video::Finding& first : rendition.findings) {
+      const std::string& code = first.diagnostic.code;
+      if (std::ranges::count(listed, code) > 0) continue;
+      listed.emplace_back(code);
+      uint64_t places = 0;
+      uint64_t frames = 0;
+      for (const video::Finding& finding : rendition.findings) {
+        if (finding.diagnostic.code != code || finding.side != first.side) continue;
+        ++places;
+        frames += finding.span.frames;
+      }
+      rows.push_back({"  " + printable(distinct_name(results.renditions, rendition)), code,
+                      fmt::to_string(places), fmt::to_string(frames),
+                      first.span.start ? video::time_text(*first.span.start)
+                                       : fmt::format("frame {}", first.span.first)});
+    }
+  }
+  return rows.size() > 1 ? "\n" + aligned(rows) : "";
+}
+
 }  // namespace
 
 std::string printable(std::string_view name) {
@@ -93,7 +114,7 @@ std::string summary_text(const Results& results) {
   std::string text = table_of(results, results.main_score());
   for (size_t i = 1; i < first.summaries.size(); ++i)
     text += "\n" + table_of(results, first.models[i].name());
-  return text + worst_of(results);
+  return text + worst_of(results) + findings_of(results);
 }
 
 std::vector<std::string> missed_thresholds(const Results& results) {

@@ -2,47 +2,46 @@
 
 #include "gpu/repack.h"
 #include "gpu/transfer.h"
+#include "video/convert/device_thumbnails.h"
 
 namespace lockstep::video {
 namespace {
 
 class Importer {
  public:
-  Importer(const DeviceHandle& device, const Format& format, int planes)
-      : pictures_(gpu::picture_pool(device, gpu::Memory::kDevice, format, planes)),
-        repacker_(*device, format),
-        rows_(device->allocate(kThumbnailRows * row_bytes(), gpu::Memory::kPinned)),
-        lane_(device->make_lane()) {}
+  Importer(const Destination& destination, const Format& format)
+      : pictures_(
+            gpu::picture_pool(destination.device, gpu::Memory::kDevice, format, destination.chroma ? 3 : 1)),
+        repacker_(*destination.device, format),
+        lane_(destination.device->make_lane()) {
+    if (destination.thumbnails) thumbnails_.emplace(destination.device, format);
+  }
 
   void import(const Surface& surface, Frame& frame) {
     const Format& format = pictures_.format();
     frame.picture = pictures_.take();
     const bool deep = surface.depth > 8;
+    const gpu::SampleBits bits{.shift = deep ? 16 - format.depth : 0};
+    std::array<gpu::Component, 3> components;
     gpu::Submission submission;
-    for (int plane = 0; plane < pictures_.planes(); ++plane) {
+    for (int plane = 0; plane < 3; ++plane) {
       const Plane& stored = surface.planes.at(plane > 0 ? 1 : 0);
       const std::byte* first = stored.data + (plane == 2 ? (deep ? 2 : 1) : 0);
-      const gpu::Component component{reinterpret_cast<Address>(first), static_cast<int>(stored.pitch),
-                                     plane > 0 ? 2 : 1, deep ? 0 : format.depth - 8};
-      submission.dispatches.push_back(
-          repacker_.dispatch(component, {.shift = deep ? 16 - format.depth : 0}, frame.picture, plane));
+      components.at(plane) = {reinterpret_cast<Address>(first), static_cast<int>(stored.pitch),
+                              plane > 0 ? 2 : 1, deep ? 0 : format.depth - 8};
+      if (plane < pictures_.planes())
+        submission.dispatches.push_back(repacker_.dispatch(components.at(plane), bits, frame.picture, plane));
     }
-    const auto* buffer = dynamic_cast<const gpu::Buffer*>(frame.picture.block());
-    for (int row = 0; row < kThumbnailRows; ++row) {
-      submission.downloads.push_back(
-          {{buffer, thumbnail_row(format, row) * row_bytes(), row_bytes()}, rows_.get(), row * row_bytes()});
-    }
+    if (thumbnails_) thumbnails_->gather(components, bits, submission);
     lane_->submit(submission);
     lane_->wait();
-    frame.thumbnail = make_thumbnail(format, {rows_->data(), pictures_.layout().pitch[0]});
+    if (thumbnails_) thumbnails_->give_to(frame);
   }
 
  private:
-  size_t row_bytes() const { return pictures_.layout().pitch[0]; }
-
   PicturePool pictures_;
   gpu::Repacker repacker_;
-  std::unique_ptr<gpu::Buffer> rows_;
+  std::optional<DeviceThumbnails> thumbnails_;
   std::unique_ptr<gpu::Lane> lane_;  // last, so that it is waited for before anything is freed
 };
 
@@ -52,8 +51,7 @@ class SurfaceImport final : public Stage {
       : Stage(std::move(source)), format_(format) {}
 
   void start(const Destination& destination) override {
-    if (destination.decode_on_device)
-      importer_.emplace(destination.device, format_, destination.chroma ? 3 : 1);
+    if (destination.decode_on_device) importer_.emplace(destination, format_);
     upstream().start(destination);
   }
 

@@ -1,6 +1,7 @@
 #include "video/ffmpeg/converter.h"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <tuple>
 
@@ -90,12 +91,13 @@ class Converter final : public video::Stage {
         recipe_(recipe),
         threads_(threads),
         stored_(upstream().info()),
-        shape_{stored_.format, stored_.rgb, stored_.colour.range == Range::kFull, stored_.colour.matrix} {
+        shape_(shape_of(stored_.format, stored_.rgb, stored_.colour)) {
     own_info() = converted(stored_, recipe);
   }
 
   void start(const video::Destination& destination) override {
     chroma_ = destination.chroma;
+    thumbnails_ = destination.thumbnails;
     upstream().start(stored_.kind == video::Kind::kDecoded ? destination
                                                            : video::Destination{.odd_chroma = true});
   }
@@ -118,17 +120,27 @@ class Converter final : public video::Stage {
   }
 
   uint64_t skip(uint64_t count, const WarningSink& report) override {
-    return recipe_.deinterlacing == Deinterlacing::kNone ? upstream().skip(count, report)
-                                                         : discard(count, report);
-  }
-
-  const std::vector<int64_t>& packet_times() override {
-    if (recipe_.deinterlacing == Deinterlacing::kNone) return upstream().packet_times();
-    if (times_.empty()) times_ = deinterlaced_times(upstream().packet_times(), recipe_.deinterlacing);
-    return times_;
+    if (recipe_.deinterlacing == Deinterlacing::kNone) return upstream().skip(count, report);
+    // These filters look only a frame or two back, so they may start a whole cycle of pulldown before the
+    // goal.
+    constexpr uint64_t kCycle = 5;
+    const auto per_cycle =
+        static_cast<uint64_t>(std::lround(kCycle * video::frame_yield(recipe_.deinterlacing)));
+    uint64_t done = 0;
+    if (routed_format_ == AV_PIX_FMT_NONE && count / per_cycle > 2) {
+      done = upstream().skip((count / per_cycle - 2) * kCycle, report) * per_cycle / kCycle;
+      delivered_ += static_cast<int64_t>(done);
+    }
+    return done + discard(count - done, report);
   }
 
  private:
+  Shape shape_of(const Format& format, bool rgb, const video::Colour& tags) const {
+    const Range range = recipe_.source_range != Range::kUnknown ? recipe_.source_range : tags.range;
+    return {format, rgb, range == Range::kFull,
+            recipe_.source_matrix.empty() ? tags.matrix : recipe_.source_matrix};
+  }
+
   void take(Frame frame, const WarningSink& report) {
     if (frame.fill) frame.fill();
     const auto* decoded = static_cast<const Decoded*>(frame.decoded.get());
@@ -155,6 +167,7 @@ class Converter final : public video::Stage {
     if (stored_.codec == "rawvideo" && decoded != nullptr) check_samples(*source, decoded->number);
     source->pts = frame.time;
     if (route_.filters.empty()) return deliver(std::move(source));
+    if (route_.planes == 1 && thumbnails_) unscaled_chroma_ = chroma_thumbnails_of(*source);
     relabel(*source, route_.label);
     // Between two matrices, libswscale's chroma depends on the number of threads.
     if (!graph_) graph_.emplace(route_.filters, *source, changes_matrix() ? 1 : threads_, stored_.path);
@@ -165,13 +178,14 @@ class Converter final : public video::Stage {
   void follow_changes(const Decoded& decoded, const WarningSink& report) {
     const AVFrame& frame = *decoded.frame;
     const video::Colour colour = colour_of(frame);
-    const Shape shape{decoded.upright->apply(planar_format(frame)), is_rgb(sample_format(frame)),
-                      colour.range == Range::kFull, colour.matrix};
+    const Shape shape =
+        shape_of(decoded.upright->apply(planar_format(frame)), is_rgb(sample_format(frame)), colour);
     if (!colour.transfer.empty() && colour.hdr() != stored_.colour.hdr())
       fail(video::kTransferChanges, stored_.path, decoded.number);
     if (!shape.differs_from(shape_)) return;
     if (!recipe_.may_change || recipe_.crop || shape.rgb != shape_.rgb ||
-        shape.format.depth > recipe_.format.depth || shape.format.chroma > recipe_.format.chroma) {
+        !keeps_aspect(shape.format, frame) || shape.format.depth > recipe_.format.depth ||
+        shape.format.chroma > recipe_.format.chroma) {
       fail(video::kFormatChanges, stored_.path, shape_.describe(), shape.describe(), decoded.number);
     }
     report(diagnose(video::kChangeConverted, stored_.path, shape_.describe(), shape.describe(),
@@ -179,6 +193,31 @@ class Converter final : public video::Stage {
     close_graph();
     routed_format_ = AV_PIX_FMT_NONE;
     shape_ = shape;
+  }
+
+  // A stream may change its sample aspect ratio with its size, or keep the container's.
+  bool keeps_aspect(const Format& format, const AVFrame& frame) const {
+    constexpr double kTolerance = 0.02;
+    const double stored_aspect = stored_.sample_aspect.value_or(1);
+    const auto fits = [&](double sample_aspect) {
+      const double ratio = sample_aspect * format.width * stored_.format.height /
+                           (stored_aspect * stored_.format.width * format.height);
+      return std::abs(ratio - 1) <= kTolerance;
+    };
+    return fits(stored_aspect) ||
+           fits(frame.sample_aspect_ratio.num > 0 ? av_q2d(frame.sample_aspect_ratio) : 1);
+  }
+
+  std::shared_ptr<const video::ChromaThumbnails> chroma_thumbnails_of(const AVFrame& frame) const {
+    const Format format = cropped();
+    const video::Window window = recipe_.crop.value_or(video::Window());
+    std::array<Plane, 3> planes{};
+    for (int plane = 0; plane < format.planes(); ++plane) {
+      const Plane whole{reinterpret_cast<std::byte*>(frame.data[plane]), frame.linesize[plane]};
+      const ptrdiff_t left = ptrdiff_t{window.left >> format.shift_x(plane)} * format.sample_bytes();
+      planes.at(plane) = {whole.row<std::byte>(window.top >> format.shift_y(plane)) + left, whole.pitch};
+    }
+    return video::make_chroma_thumbnails({format, planes, nullptr});
   }
 
   bool changes_range() const { return shape_.full_range != (recipe_.range == Range::kFull); }
@@ -211,7 +250,8 @@ class Converter final : public video::Stage {
         // libswscale takes grey for full range, whatever it is told.
         made = Chroma::k444;
         route.label = pixel_format(made, stored.depth);
-      } else if (!chroma_ && scales() && !changes_range() && !changes_matrix() && upright.filters().empty()) {
+      } else if (!chroma_ && scales() && !changes_range() && !changes_matrix() && upright.filters().empty() &&
+                 recipe_.deinterlacing != Deinterlacing::kPulldown) {
         // Luma is scaled on its own, so leaving out chroma that nobody reads changes none of its samples.
         made = Chroma::k400;
         route.label = pixel_format(made, stored.depth);
@@ -231,6 +271,8 @@ class Converter final : public video::Stage {
   std::string deinterlacer() const {
     if (recipe_.deinterlacing == Deinterlacing::kNone) return "";
     const std::string_view parity = stored_.bottom_field_first ? "bff" : "tff";
+    if (recipe_.deinterlacing == Deinterlacing::kPulldown)
+      return fmt::format("fieldmatch=order={}:mode=pcn_ub,decimate,", parity);
     return fmt::format("bwdif=mode={}:parity={}:deint=all,",
                        recipe_.deinterlacing == Deinterlacing::kFields ? "send_field" : "send_frame",
                        stored_.kind == video::Kind::kDecoded ? "auto" : parity);
@@ -260,10 +302,11 @@ class Converter final : public video::Stage {
   }
 
   void deliver(OwnedFrame frame) {
-    const int64_t time = frame->pts;
+    const int64_t time = recipe_.deinterlacing == Deinterlacing::kPulldown ? delivered_++ : frame->pts;
     ready_.push_back({.picture = picture_of(std::move(frame), route_.result, route_.planes),
                       .time = time,
-                      .bitrate = bitrate_});
+                      .bitrate = bitrate_,
+                      .chroma_thumbnails = route_.planes == 1 ? unscaled_chroma_ : nullptr});
   }
 
   void drain() {
@@ -281,13 +324,16 @@ class Converter final : public video::Stage {
   unsigned threads_;
   video::SourceInfo stored_;
   bool chroma_ = true;
+  bool thumbnails_ = false;
   Shape shape_;
   int routed_format_ = AV_PIX_FMT_NONE;
   Route route_;
   std::optional<FilterGraph> graph_;
   std::deque<Frame> ready_;
   double bitrate_ = 0;
-  std::vector<int64_t> times_;
+  int64_t delivered_ = 0;
+  std::shared_ptr<const video::ChromaThumbnails>
+      unscaled_chroma_;  // of the latest frame, if only luma is scaled
 };
 
 }  // namespace

@@ -86,7 +86,9 @@ class DecodedSource final : public video::Source {
 
   bool skips_by_seeking() override { return info_.scan != video::Scan::kInterlaced && index().exact; }
 
-  const std::vector<int64_t>& packet_times() override { return index().frames; }
+  std::vector<int64_t> packet_times() override { return index().frames; }
+
+  double bitrate() override { return index().totals.bitrate(stream_->demuxer(), stream_->coded_rate()); }
 
  private:
   static bool starts_afresh(const AVFrame& frame) {

@@ -11,10 +11,11 @@ FilterGraph::FilterGraph(const std::string& filters, const AVFrame& first, unsig
     : action_(fmt::format("\"{}\": cannot convert it with {}", path, filters)),
       graph_(allocated(avfilter_graph_alloc())) {
   graph_->nb_threads = static_cast<int>(threads);
-  // The time base is arbitrary, since times pass through as ticks.
-  const std::string chain =
-      fmt::format("buffer@in=video_size={}x{}:pix_fmt={}:time_base=1/1000:pixel_aspect=1/1,{},buffersink@out",
-                  first.width, first.height, first.format, filters);
+  // The time base is arbitrary, since times pass through as ticks. So is the rate, but decimate needs one.
+  const std::string chain = fmt::format(
+      "buffer@in=video_size={}x{}:pix_fmt={}:time_base=1/1000:frame_rate=25:pixel_aspect=1/"
+      "1,{},buffersink@out",
+      first.width, first.height, first.format, filters);
   AVFilterInOut* inputs = nullptr;
   AVFilterInOut* outputs = nullptr;
   check(avfilter_graph_parse2(graph_.get(), chain.c_str(), &inputs, &outputs), action_);

@@ -6,6 +6,22 @@
 
 namespace lockstep::ffmpeg {
 
+void PacketTotals::add(const AVPacket& packet, int64_t time) {
+  ++packets;
+  bytes += packet.size;
+  if (time != AV_NOPTS_VALUE) earliest = std::min(earliest, time);
+  latest = std::max(latest, time);
+}
+
+double PacketTotals::bitrate(const Demuxer& demuxer, AVRational coded_rate) const {
+  const auto count = static_cast<double>(packets);
+  const double rate =
+      demuxer.timed() && latest > earliest
+          ? (count - 1) / (static_cast<double>(latest - earliest) * av_q2d(demuxer.stream().time_base))
+          : av_q2d(coded_rate);
+  return count > 0 && rate > 0 ? 8 * static_cast<double>(bytes) / count * rate : 0;
+}
+
 PacketIndex read_index(Demuxer& demuxer, int64_t origin) {
   PacketIndex index{.exact = demuxer.timed() && demuxer.parts() == 1};
   ReorderingCheck reordering(*demuxer.stream().codecpar);
@@ -23,6 +39,7 @@ PacketIndex read_index(Demuxer& demuxer, int64_t origin) {
       continue;
     }
     index.frames.push_back(time - origin);
+    index.totals.add(packet, time);
     if (demuxer.bitstream().is_exact_entry(packet)) index.entries.push_back(time - origin);
   }
   index.exact &= !reordering.times_hide_order();

@@ -135,7 +135,7 @@ void StreamDecoder::feed() {
   const bool shown = packet && (packet->flags & AV_PKT_FLAG_DISCARD) == 0;
   // Damage is put down to the earliest frame that it can concern.
   if (damage) {
-    const bool placed = demuxer_.timed() && decoded_until_ != AV_NOPTS_VALUE && earliest_ != INT64_MAX;
+    const bool placed = demuxer_.timed() && decoded_until_ != AV_NOPTS_VALUE && shown_.earliest != INT64_MAX;
     damage_.add(placed ? std::max(decoded_until_ + 1, first_time_.value_or(entry_time_)) : AV_NOPTS_VALUE,
                 damage);
   }
@@ -143,14 +143,12 @@ void StreamDecoder::feed() {
     const int64_t time = ffmpeg::time_of(*packet);
     decoded_until_ = packet->dts;
     DamageLog::expect(*codec_, demuxer_.timed() ? time : AV_NOPTS_VALUE);
-    if (packets_ == 0) has_film_grain_ |= demuxer_.bitstream().announces_film_grain(*packet);
+    if (shown_.packets == 0) has_film_grain_ |= demuxer_.bitstream().announces_film_grain(*packet);
     if (has_film_grain_ && no_film_grain_ && codec_->codec->name != std::string_view("libdav1d"))
       fail(video::kFilmGrainStays, path_, codec_->codec->name);
     if (shown) {
-      if (packets_++ == 0) entry_time_ = time;
-      bytes_ += packet->size;
-      if (time != AV_NOPTS_VALUE) earliest_ = std::min(earliest_, time);
-      latest_ = std::max(latest_, time);
+      if (shown_.packets == 0) entry_time_ = time;
+      shown_.add(*packet, time);
     }
   }
   const int result = avcodec_send_packet(codec_.get(), packet.get());
@@ -172,20 +170,10 @@ bool StreamDecoder::seek(int64_t time) {
   first_time_.reset();
   decoded_until_ = AV_NOPTS_VALUE;
   awaited_ = Awaited::kExactEntry;
-  packets_ = bytes_ = 0;
-  earliest_ = INT64_MAX;
-  latest_ = INT64_MIN;
+  shown_ = {};
   return demuxer_.seek(time);
 }
 
-double StreamDecoder::bitrate() const {
-  const AVStream& stream = demuxer_.stream();
-  const auto packets = static_cast<double>(packets_);
-  const double rate =
-      demuxer_.timed() && latest_ > earliest_
-          ? (packets - 1) / (static_cast<double>(latest_ - earliest_) * av_q2d(stream.time_base))
-          : av_q2d(coded_rate());
-  return packets > 0 && rate > 0 ? 8 * static_cast<double>(bytes_) / packets * rate : 0;
-}
+double StreamDecoder::bitrate() const { return shown_.bitrate(demuxer_, coded_rate()); }
 
 }  // namespace lockstep::ffmpeg

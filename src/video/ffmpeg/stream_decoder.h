@@ -8,6 +8,7 @@
 
 #include "video/ffmpeg/decoder_log.h"
 #include "video/ffmpeg/demuxer.h"
+#include "video/ffmpeg/packet_index.h"
 
 namespace lockstep::ffmpeg {
 
@@ -67,10 +68,7 @@ class StreamDecoder {
   int64_t last_time_ = -1;
   int64_t interval_ = 1;
 
-  uint64_t packets_ = 0;
-  uint64_t bytes_ = 0;
-  int64_t earliest_ = INT64_MAX;
-  int64_t latest_ = INT64_MIN;
+  PacketTotals shown_;
 };
 
 }  // namespace lockstep::ffmpeg

@@ -1,72 +1,255 @@
 #include "video/match/alignment.h"
 
-#include <algorithm>
+#include <cmath>
 #include <cstdlib>
-#include <optional>
+
+#include "video/match/evidence.h"
 
 namespace lockstep::video {
 namespace {
 
-// An eighth of a level on average, so that rounding alone decides nothing.
-constexpr int kNoise = std::tuple_size_v<Thumbnail>;
+// The evidence that a shift needs where something else speaks for it.
+constexpr double kLikely = 0.4;
+constexpr double kHinted = 0.05;
 
-template <class Sample>
-uint64_t luma_distance_of(const Picture& one, const Picture& other) {
-  uint64_t sum = 0;
-  for (int y = 0; y < one.format().height; ++y) {
-    const Sample* left = one.plane(0).row<Sample>(y);
-    const Sample* right = other.plane(0).row<Sample>(y);
-    for (int x = 0; x < one.format().width; ++x) sum += std::abs(left[x] - right[x]);
+// A shift with this much is followed if shifts are expected, and is worth a warning otherwise.
+constexpr double kPossible = 0.18;
+
+class Aligner {
+ public:
+  Aligner(const Index& reference, const Index& distorted, const Cadence& cadence,
+          const AlignmentSettings& settings)
+      : reference_(reference),
+        distorted_(distorted),
+        cadence_(cadence),
+        settings_(settings),
+        slack_(cadence.approximate ? cadence.stride + 1 : 0) {}
+
+  // Keeps the stretches that overwhelm the shift before them, and fills the places where frames were only
+  // replaced.
+  Alignment settle(std::vector<Stretch> stretches) const {
+    Alignment result{.frames = std::vector<int64_t>(distorted_.size(), -1)};
+    std::vector<int64_t>& frames = result.frames;
+    const double bar = required_evidence(stretches);
+    for (size_t i = 1; i < stretches.size() && !cadence_.approximate; ++i)
+      delay_stall(stretches[i - 1], stretches[i]);
+    int64_t shift = 0;
+    int64_t done = 0;
+    bool moved = false;
+    for (Stretch& stretch : stretches) {
+      if (cadence_.approximate) steady(stretch);
+      bool same = std::abs(shift_at(stretch, 0) - shift) <= slack_;
+      if (!same) {
+        const double weight = evidence(stretch, shift);
+        // A return to no shift at all is far likelier than any other edit.
+        const bool returns = std::abs(shift_at(stretch, 0)) <= slack_;
+        same = weight <= (is_hinted(stretch) ? kHinted : returns ? bar / 3 : bar);
+        if (same && weight > kPossible && !result.weak_shift)
+          result.weak_shift = {stretch.first, shift_at(stretch, 0) - shift};
+        if (same) stretch = shifted(stretch, shift);
+      }
+      // Where rates differ, a short slate shifts by less than the slack. It shows in that no room is left for
+      // it.
+      if (same && cadence_.approximate && done < stretch.first && !has_room(stretch, shift)) same = false;
+      for (; same && done < stretch.first; ++done) frames[done] = cadence_.frames[done] + shift;
+      // A stretch that was overruled may have gone past this one's start.
+      for (int64_t i = done - 1;
+           i >= 0 && (frames[i] < 0 || frames[i] + (same ? 0 : 1) > stretch.references[0]); --i)
+        frames[i] = -1;
+      std::ranges::copy(stretch.references, frames.begin() + stretch.first);
+      shift = shift_at(stretch, stretch.size() - 1);
+      done = stretch.end();
+      moved |= !same;
+    }
+    const bool ends_together = std::abs(cadence_.frames.back() + shift - (reference_.size() - 1)) <= slack_;
+    if (!moved || ends_together || !settings_.whole_videos) {
+      for (; done < distorted_.size(); ++done) frames[done] = cadence_.frames[done] + shift;
+    }
+    for (int64_t& frame : frames) frame = reference_.contains(frame) ? frame : -1;
+    return result;
   }
-  return sum;
+
+  // A bright logo spoils the pictures' match but not that of their changes, and a freeze does the opposite.
+  // Two films with the same bars look somewhat alike, but move in their own ways.
+  bool related(const std::vector<int64_t>& frames) const {
+    constexpr double kEnoughMotion = 16;
+    constexpr double kShare = 0.25;
+    std::vector<double> distances;
+    double moving = 0;
+    double cosines = 0;
+    for (int64_t i = 0; i < distorted_.size(); ++i) {
+      if (frames[i] < 0) continue;
+      const Fit fit = Fit::of(reference_.step(frames[i], cadence_.stride), distorted_.step(i));
+      distances.push_back(fit.distance);
+      moving += fit.both_move() ? 1 : 0;
+      cosines += fit.cosine();
+    }
+    const auto pairs = static_cast<double>(distances.size());
+    if (cosines > 0.15 * pairs) return true;
+    const bool motion_tells = moving >= kEnoughMotion && moving > (1 - kShare) * pairs;
+    const double near = !motion_tells ? kAlikeDistance : kAlikeDistance / (cosines > 0.06 * pairs ? 2 : 8);
+    return static_cast<double>(std::ranges::count_if(distances, [&](double apart) { return apart < near; })) >
+           kShare * pairs;
+  }
+
+ private:
+  int64_t shift_at(const Stretch& stretch, int64_t offset) const {
+    return stretch.references[offset] - cadence_.frames[stretch.first + offset];
+  }
+
+  Stretch shifted(Stretch stretch, int64_t shift) const {
+    for (int64_t i = 0; i < stretch.size(); ++i)
+      stretch.references[i] = cadence_.frames[stretch.first + i] + shift;
+    return stretch;
+  }
+
+  // Where the reference repeats a frame just as a stall begins, any of the stall's frames would do. The first
+  // ones are those that were shown in their place.
+  void delay_stall(Stretch& before, Stretch& after) const {
+    while (after.size() > 1 && before.end() < after.first &&
+           after.references.front() == before.references.back() + 1) {
+      const Signature& repeated = reference_[after.references.front()];
+      const bool would_do = repeated.thumbnail() == reference_[before.references.back()].thumbnail() &&
+                            distance(repeated, distorted_[before.end()]) < kAlikeDistance / 4;
+      if (!would_do) return;
+      before.references.push_back(after.references.front());
+      after.references.erase(after.references.begin());
+      ++after.first;
+    }
+  }
+
+  bool has_room(const Stretch& stretch, int64_t shift) const {
+    const int64_t before = stretch.first - 1;
+    const int64_t frame = cadence_.frames[before] + shift;
+    return frame + (cadence_.stride > 1 ? 1 : 0) <= stretch.references.front() ||
+           distance(distorted_[before], reference_[frame]) < kAlikeDistance;
+  }
+
+  bool is_hinted(const Stretch& stretch) const {
+    const int64_t middle = stretch.size() / 2;
+    return settings_.hint != nullptr &&
+           (*settings_.hint)[stretch.first + middle] == stretch.references[middle];
+  }
+
+  // There is no sound pair to protect once one stretch disproves it, or if a shift explains why the lengths
+  // differ.
+  double required_evidence(const std::vector<Stretch>& stretches) const {
+    const bool explains_lengths = settings_.whole_videos &&
+                                  std::abs(cadence_.frames.back() + 1 - reference_.size()) > slack_ &&
+                                  stretches.back().end() == distorted_.size() &&
+                                  stretches.back().references.back() == reference_.size() - 1;
+    const bool disproved = std::ranges::any_of(
+        stretches, [&](const Stretch& stretch) { return evidence(stretch, 0) > kOverwhelmingEvidence; });
+    if (settings_.expects_shifts) return kPossible;
+    return explains_lengths || disproved ? kLikely : kOverwhelmingEvidence;
+  }
+
+  // Noise must not disturb a steady cadence.
+  void steady(Stretch& stretch) const {
+    constexpr double kClearlyCloser = 1.5;
+    std::vector<int64_t> shifts;
+    for (int64_t i = 0; i < stretch.size(); ++i) shifts.push_back(shift_at(stretch, i));
+    std::ranges::nth_element(shifts, shifts.begin() + stretch.size() / 2);
+    Stretch even = shifted(stretch, shifts[stretch.size() / 2]);
+    if (!reference_.contains(even.references.front()) || !reference_.contains(even.references.back())) return;
+    double free_distance = 0;
+    double even_distance = 0;
+    for (int64_t i = 0; i < stretch.size(); ++i) {
+      if (even.references[i] == stretch.references[i]) continue;
+      free_distance += distance(distorted_[stretch.first + i], reference_[stretch.references[i]]);
+      even_distance += distance(distorted_[stretch.first + i], reference_[even.references[i]]);
+    }
+    if (even_distance <= kClearlyCloser * free_distance) stretch = std::move(even);
+  }
+
+  double evidence(const Stretch& stretch, int64_t rival_shift) const {
+    return evidence_for(reference_, distorted_, stretch, shifted(stretch, rival_shift));
+  }
+
+  const Index& reference_;
+  const Index& distorted_;
+  const Cadence& cadence_;
+  const AlignmentSettings& settings_;
+  int64_t slack_;  // Shifts that differ by no more than this are the same.
+};
+
+// A signature ignores the level, which alone changes in a fade.
+bool is_duplicate(const Signature& one, const Signature& other) {
+  int difference = 0;
+  for (int cell = 0; cell < kThumbnailCells; ++cell)
+    difference += std::abs(one.thumbnail()[cell] - other.thumbnail()[cell]);
+  return distance(one, other) <= kStillEnergy && 2 * difference < kThumbnailCells;
+}
+
+struct Attempt {
+  Cadence cadence;
+  bool timed = false;
+  Chain chain;
+};
+
+// The first is the one that holds unless the other fits far better.
+std::vector<Attempt> possible_cadences(const Index& reference, const Index& distorted,
+                                       const AlignmentSettings& settings) {
+  std::vector<Attempt> attempts;
+  attempts.push_back({cadence_by_order(distorted)});
+  if (!settings.by_time || reference.period() == 0 || distorted.period() == 0) return attempts;
+  Cadence timed = cadence_by_time(reference, distorted);
+  bool differs = false;
+  for (int64_t i = 0; i < distorted.size(); ++i)
+    differs |= timed.frames[i] != i && (reference.contains(timed.frames[i]) || reference.contains(i));
+  if (!differs) return attempts;
+  if (!settings.by_order) attempts.clear();
+  // Of two rates that are near each other, one may be a mere label. The rule that explains the lengths wins.
+  const int64_t timed_length = timed.frames.back() + timed.stride;
+  const bool near_rates = std::abs(timed_length - distorted.size()) <= distorted.size() / 10 + 1;
+  const bool order_explains =
+      std::abs(distorted.size() - reference.size()) <= std::abs(timed_length - reference.size());
+  const bool retimed =
+      settings.whole_videos && (reference.size() == distorted.size() || (near_rates && order_explains));
+  attempts.insert(retimed ? attempts.end() : attempts.begin(), {std::move(timed), true});
+  return attempts;
 }
 
 }  // namespace
 
-bool far_better(int cost, int other_cost) { return 2 * cost + kNoise < other_cost; }
+Alignment align(const Index& reference, const Index& distorted, const AlignmentSettings& settings) {
+  constexpr double kFarBetter = 1.5;
+  std::vector<Attempt> attempts = possible_cadences(reference, distorted, settings);
+  for (Attempt& attempt : attempts) attempt.chain = best_chain(reference, distorted, attempt.cadence);
+  // In a part of two videos their lengths favour neither rule, so the one that fits better wins.
+  const double rival = attempts.front().chain.earnings;
+  const bool overruled =
+      attempts.back().chain.earnings > (settings.whole_videos ? kFarBetter * rival + kEditCost : rival);
+  Attempt& chosen = overruled ? attempts.back() : attempts.front();
 
-uint64_t luma_distance(const Picture& one, const Picture& other) {
-  return one.format().depth > 8 ? luma_distance_of<uint16_t>(one, other)
-                                : luma_distance_of<uint8_t>(one, other);
+  const Aligner aligner(reference, distorted, chosen.cadence, settings);
+  Alignment alignment = aligner.settle(std::move(chosen.chain.stretches));
+  if (!aligner.related(alignment.frames)) {
+    alignment = {.frames = attempts.front().cadence.frames, .related = false};
+    for (int64_t& frame : alignment.frames) frame = reference.contains(frame) ? frame : -1;
+    return alignment;
+  }
+  alignment.retimed = attempts.size() > 1 && !chosen.timed;
+  alignment.stride = chosen.cadence.stride;
+  alignment.converted_rate = chosen.cadence.approximate;
+  return alignment;
 }
 
-int find_offset(std::span<const Thumbnail* const> reference, std::span<const Thumbnail* const> distorted) {
-  const auto cost = [&](size_t frame, int offset) -> std::optional<int> {
-    const size_t in_reference = frame + std::max(offset, 0);
-    const size_t in_distorted = frame + std::max(-offset, 0);
-    if (in_reference >= reference.size() || in_distorted >= distorted.size()) return std::nullopt;
-    return distance(*reference[in_reference], *distorted[in_distorted]);
-  };
-  const int unshifted = cost(0, 0).value_or(0);
-
-  // Frames that fit alike either way, as in a still moment, neither extend the run nor end it.
-  const auto cost_of_run = [&](int offset) -> std::optional<int> {
-    if (!far_better(cost(0, offset).value_or(unshifted), unshifted)) return std::nullopt;
-    int total = 0;
-    int votes = 0;
-    for (size_t frame = 0; votes < kAlignmentRun; ++frame) {
-      const std::optional<int> shifted = cost(frame, offset);
-      if (!shifted) return std::nullopt;
-      const int plain = cost(frame, 0).value_or(0);
-      if (far_better(plain, *shifted)) return std::nullopt;
-      if (!far_better(*shifted, plain)) continue;
-      total += *shifted;
-      ++votes;
-    }
-    return total;
-  };
-
-  int best = 0;
-  std::optional<int> best_cost;
-  for (int size = 1; size <= kAlignmentReach; ++size) {
-    for (const int offset : {size, -size}) {
-      const std::optional<int> run = cost_of_run(offset);
-      if (!run || (best_cost && *run >= *best_cost)) continue;
-      best = offset;
-      best_cost = run;
-    }
+std::vector<bool> missing_frames(const Index& reference, const Alignment& alignment) {
+  std::vector<int64_t> paired;
+  std::ranges::copy_if(alignment.frames, std::back_inserter(paired),
+                       [](int64_t frame) { return frame >= 0; });
+  std::vector<bool> missing(reference.size(), true);
+  if (paired.empty()) return missing;
+  for (int64_t frame = 0; frame < reference.size(); ++frame) {
+    const auto next = std::ranges::lower_bound(paired, frame);
+    const int64_t after = next != paired.end() ? *next : paired.back();
+    const int64_t before = next != paired.begin() ? *std::prev(next) : after;
+    const auto equals = [&](int64_t other) { return is_duplicate(reference[frame], reference[other]); };
+    missing[frame] =
+        frame != after && std::abs(frame - before) >= alignment.stride && !equals(before) && !equals(after);
   }
-  return best;
+  return missing;
 }
 
 }  // namespace lockstep::video

@@ -1,29 +1,48 @@
-// Finds out from the pictures whether two videos are a few frames apart.
+// Pairs the frames of two videos by what they show.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <span>
+#include <optional>
+#include <vector>
 
-#include "video/read/thumbnail.h"
+#include "video/match/index.h"
 
 namespace lockstep::video {
 
-// How many frames of each video find_offset can use.
-constexpr size_t kAlignmentWindow = 16;
+struct AlignmentSettings {
+  bool by_order = true;  // The rules that may hold where the pictures do not contradict them.
+  bool by_time = true;
+  bool expects_shifts = false;  // Weaker evidence is followed.
 
-// The largest offset that is tried, and the frames that must favour it.
-constexpr int kAlignmentReach = 4;
-constexpr int kAlignmentRun = 5;
+  // False if either goes on beyond its index, so that the ends say nothing.
+  bool whole_videos = true;
 
-// Of two distances between thumbnails.
-bool far_better(int cost, int other_cost);
+  // How a better encode of the same length was aligned. A shift that it has needs little evidence.
+  const std::vector<int64_t>* hint = nullptr;
+};
 
-// The sum of absolute differences, for host pictures of one format.
-uint64_t luma_distance(const Picture& one, const Picture& other);
+struct Alignment {
+  // The reference frame of each distorted frame, or -1 if it is left out.
+  std::vector<int64_t> frames;
 
-// The frames that must be dropped from the front of the reference (positive) or of the distorted video
-// (negative) for the two to fit. It is 0 unless the first frames, and a run after them, then fit far better.
-int find_offset(std::span<const Thumbnail* const> reference, std::span<const Thumbnail* const> distorted);
+  bool related = true;   // If not, no shift fits, and the frames are paired as if there were none.
+  bool retimed = false;  // The frames follow their order, though their times say otherwise.
+  int stride = 1;        // As the cadence has it.
+  bool converted_rate = false;
+
+  // A shift that fits better than the one taken, but not overwhelmingly.
+  struct WeakShift {
+    int64_t frame = 0;
+    int64_t shift = 0;  // Positive if the distorted video is ahead.
+  };
+  std::optional<WeakShift> weak_shift;
+};
+
+// Neither video may be empty.
+Alignment align(const Index& reference, const Index& distorted, const AlignmentSettings& settings);
+
+// By reference frame: whether it is paired with nothing, though it differs from the paired frames on both
+// sides and no steady lower rate skips it.
+std::vector<bool> missing_frames(const Index& reference, const Alignment& alignment);
 
 }  // namespace lockstep::video

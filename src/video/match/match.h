@@ -1,22 +1,41 @@
-// Decides how a reference and a distorted video are brought to one format.
+// All that was decided about two videos. Reading only carries it out.
 #pragma once
 
-#include "video/convert/recipe.h"
-#include "video/read/settings.h"
-#include "video/read/source.h"
+#include <optional>
+#include <vector>
+
+#include "video/match/finding.h"
+#include "video/match/frame_map.h"
+#include "video/read/source_info.h"
 
 namespace lockstep::video {
 
-struct Match {
-  Recipe reference;
-  Recipe distorted;
-  Colour colour;  // of both, afterwards
+// How one video is to be understood.
+struct Interpretation {
+  std::optional<Window> crop;
 
-  const Format& format() const { return reference.format; }
+  // These replace its tags, unless they are unknown or empty.
+  Range range = Range::kUnknown;
+  std::string matrix;
+
+  bool telecined = false;
+
+  bool operator==(const Interpretation&) const = default;
 };
 
-// Announces every conversion. Throws an Error that names the remedy if the two cannot be compared.
-Match match_videos(const SourceInfo& reference, const SourceInfo& distorted, const InputSettings& settings,
-                   int least_depth, const WarningSink& report);
+inline uint64_t frame_of(const FramePair& pair, Side side) {
+  return side == Side::kReference ? pair.reference : pair.distorted;
+}
+
+struct Match {
+  FrameMap frames;
+  Interpretation reference;
+  Interpretation distorted;
+  std::vector<Finding> findings;
+
+  // The map is of the whole videos. If not, it rests on an assumption that reading will test, or covers a
+  // part.
+  bool complete = false;
+};
 
 }  // namespace lockstep::video

@@ -1,75 +1,55 @@
-// Opens a reference and its distorted videos, and makes sure that they can be compared.
+// The videos of one run.
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <vector>
 
-#include "video/match/match.h"
+#include "video/pair/pipeline.h"
 
 namespace lockstep::video {
 
 class Inputs {
  public:
-  // Reads the headers. Throws an Error that names the file, the cause and the remedy. Each rendition has a
-  // sink, which also hears what is said about the reference. Master playlists must have been expanded.
-  Inputs(InputSettings settings, std::vector<WarningSink> sinks, unsigned threads);
+  // The reference comes first among the videos. Each rendition has a sink, which also hears what is said
+  // about the reference. Throws an Error if a raw file's size does not fit its format.
+  Inputs(InputSettings settings, std::vector<Video> videos, std::vector<WarningSink> sinks, unsigned threads);
+  Inputs(const Inputs&) = delete;
+  Inputs& operator=(const Inputs&) = delete;
 
-  // As stored.
-  const SourceInfo& reference() const { return reference_.info; }
-  const SourceInfo& distorted(size_t rendition) const { return renditions_.at(rendition).video.info; }
-
-  // Replaces the transfer tags of the reference and of the others, except where the name is empty.
-  void correct_transfers(const std::string& reference, const std::string& distorted);
+  const InputSettings& settings() const { return settings_; }
 
   // Says that a model converts each video from its own colour space, so matching must leave that as it is.
   void keep_colours() { settings_.keep_colours = true; }
 
-  // Decides a rendition's conversions. Call it for each, before all that follows.
-  const Match& match(size_t rendition, int least_depth = 8);
+  size_t renditions() const { return videos_.size() - 1; }
+  Video& reference() { return videos_.front(); }
+  Video& distorted(size_t rendition) { return videos_.at(rendition + 1); }
+  const WarningSink& sink(size_t rendition) const { return sinks_.at(rendition); }
 
-  // Whether the two get the same reference pictures, frame for frame, until one of them ends.
-  bool pair_alike(size_t one, size_t other);
+  Pipeline pipeline() const { return {settings_, threads_, videos_.size()}; }
 
-  // Whether a late pair is reached without reading all those before it.
-  bool pairs_can_be_sought();
+  // For a few scattered frames, where reading ahead would only waste work.
+  Pipeline serial_pipeline() const { return {settings_, 0, videos_.size()}; }
 
-  // It counts only where all metrics run on a CUDA device.
-  bool prefers_hardware_decoding() const;
+  // Passes over the frames that pipes have released unread. They go in step, since one program may be writing
+  // them all.
+  void catch_up_pipes();
 
-  // An estimate, if sizes, headers or the settings give one.
-  std::optional<uint64_t> expected_pairs(size_t rendition) const;
+  // The frames of the video that a length stands for, once it is converted. `flag` is for messages.
+  static uint64_t frames_in(const Length& length, Video& video, Deinterlacing deinterlacing,
+                            std::string_view flag, uint64_t after = 0);
 
  private:
-  friend class PairReader;
-
-  struct Video {
-    std::unique_ptr<Source> source;
-    SourceInfo info;
-    uint32_t skip = 0;
-  };
-
-  // How a rendition will pair, as far as packet times tell.
-  struct Forecast {
-    bool by_order = false;
-    std::optional<std::vector<size_t>> matches;  // else its reference frames, if the pictures have no say
-  };
-
-  struct Rendition {
-    Video video;
-    WarningSink report;
-    Match match;
-    std::optional<Forecast> forecast;
-  };
-
-  void check_raw_size(const Video& side, const Video& other, const WarningSink& report) const;
-  const Forecast& forecast(size_t index);
+  void check_raw_size(size_t rendition, bool of_reference);
 
   InputSettings settings_;
+  std::vector<Video> videos_;
+  std::vector<WarningSink> sinks_;
   unsigned threads_;
-  Video reference_;
-  std::vector<Rendition> renditions_;
 };
+
+// Lets a pipe drop what lies further back than it keeps, from a frame that is numbered as it is converted.
+void release_before(Video& video, uint64_t frame, Deinterlacing deinterlacing, bool keep_history);
 
 }  // namespace lockstep::video

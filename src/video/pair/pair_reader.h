@@ -1,76 +1,103 @@
-// Reads the pairs of all renditions side by side, and the reference once.
+// Carries out the matches of all renditions: reads their pairs side by side, and the reference once.
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <deque>
 #include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
-#include "video/pair/inputs.h"
+#include "video/pair/matcher.h"
 
 namespace lockstep::video {
 
-class Pairer;
-
-// Renditions that pair alike.
+// Renditions that get the same reference pictures, pair for pair, until they end.
 struct Group {
   std::vector<size_t> renditions;
   Destination destination;
+  uint64_t first_pair = 0;
 };
 
-// One frame of a group, or its end.
+// Whether two renditions may be in one group.
+bool share_reference(const VideoPair& one, const VideoPair& other);
+
+// One frame of a group.
 struct Pairs {
-  size_t group = 0;
-  uint32_t index = 0;              // from 0, whatever was skipped
-  Picture reference;               // empty at the end
-  std::vector<Picture> distorted;  // by member; empty for one that has ended
-};
+  struct Member {
+    Picture picture;             // Empty for a rendition that has ended.
+    std::optional<double> time;  // In seconds since its video's first frame.
+    double bitrate = 0;          // Of a compressed video so far.
+    Marks marks = 0;
+    bool doubted = false;  // The pairs up to this one are about to be reviewed.
+  };
 
-enum class Access { kSequential, kScattered };
+  size_t group = 0;
+  uint32_t index = 0;  // From 0, whatever was skipped or left out.
+  Picture reference;   // Empty once all members have ended.
+  std::vector<Member> members;
+};
 
 class PairReader {
  public:
-  // What is known of a rendition after its latest pair.
-  struct Progress {
-    std::optional<double> time;  // seconds since its first frame
-    std::optional<double> bitrate;
+  enum class Access {
+    kChecked,    // Pairs are tested as they come, and the matcher hears of every doubt.
+    kScattered,  // A few pairs of matches that are known. It starts no threads, and says nothing.
   };
 
-  // Takes the sources of the inputs, which must outlive it. With fewer than two threads it starts none.
-  PairReader(Inputs& inputs, std::vector<Group> groups, uint32_t first_pair = 0,
-             Access access = Access::kSequential);
-  ~PairReader();
-  PairReader(const PairReader&) = delete;
-  PairReader& operator=(const PairReader&) = delete;
+  // The matcher must outlive it.
+  PairReader(Matcher& matcher, std::vector<Group> groups, Access access = Access::kChecked);
 
-  // Null once every group has ended. Throws if a frame is damaged, or if videos do not belong together.
+  // Null once every group has ended, or the reader is outdated. Throws if a frame is damaged, or if videos do
+  // not belong together.
   std::optional<Pairs> next();
 
-  // Passes over the pairs before this one. With scattered access it seeks, where that is exact.
-  void advance_to(uint32_t index);
+  // Whether a match has changed so that another reader must go on.
+  bool outdated() const { return outdated_; }
 
-  const Progress& progress(size_t rendition) const { return progress_.at(rendition); }
+  // How many of a rendition's first pairs are still those of its match, if any that were read are not.
+  std::optional<uint64_t> valid_pairs(size_t rendition) const { return members_.at(rendition).valid_pairs; }
+
+  // Passes over the pairs before this one, by seeking where that is exact.
+  void advance_to(uint64_t index);
 
  private:
-  std::unique_ptr<Source> prepare(std::unique_ptr<Source> source, const Recipe& recipe, bool shared) const;
-  std::unique_ptr<Source> overlap(std::unique_ptr<Source> source, bool converted, bool shared) const;
-  bool one_reference_recipe() const;
-  std::vector<std::unique_ptr<Source>> branch_reference();
-  void skip_leading_frames();
-  std::optional<size_t> hindmost_group();
-  std::optional<Pairs> step(size_t group);
+  struct Member {
+    size_t group = 0;
+    std::optional<Track> track;  // Null once it has ended.
+    std::optional<PairWatch> watch;
+    std::optional<uint64_t> valid_pairs;
+  };
+  struct Reference {
+    Recipe recipe;
+    std::optional<Track> track;  // Null once all its groups have ended.
+  };
+  struct GroupState : Group {
+    size_t reference = 0;
+    uint64_t next = 0;
+    bool ended = false;
+  };
 
-  Inputs& inputs_;
-  std::vector<Group> groups_;
-  std::vector<uint32_t> next_index_;              // by group
-  std::vector<std::unique_ptr<Pairer>> pairers_;  // by rendition; null once it has ended
-  std::vector<Progress> progress_;
-  unsigned threads_;
-  bool decodes_on_device_ = false;
-  bool can_jump_ = false;
-  uint32_t first_wanted_ = 0;
+  Destination destination_of(const GroupState& group, Side side, size_t rendition) const;
+  void open_references();
+  std::optional<uint64_t> next_stored_frame(const GroupState& group) const;
+  GroupState* hindmost_group();
+  void advance_references(uint64_t stored_frame);
+
+  // These give null or false after they have changed something that calls for a new look at all groups.
+  std::optional<Pairs> step(GroupState& group);
+  bool has_next_pair(size_t rendition, const GroupState& group);
+  bool has_frames(size_t rendition, GroupState& group);
+
+  // Runs a call of the matcher, and sees whether the reader can go on with what it has changed.
+  template <class Call>
+  void consult(Call call);
+
+  Matcher& matcher_;
+  Access access_;
+  std::vector<GroupState> groups_;
+  std::deque<Member> members_;  // By rendition.
+  std::deque<Reference> references_;
+  uint64_t stored_position_ = 0;  // That all references have reached, where there are several.
+  bool outdated_ = false;
 };
 
 }  // namespace lockstep::video

@@ -35,7 +35,6 @@ class Branch final : public Source {
   Branch& operator=(const Branch&) = delete;
 
   const SourceInfo& info() const override { return trunk_->source->info(); }
-  const std::vector<int64_t>& packet_times() override { return trunk_->source->packet_times(); }
 
   void start(const Destination& destination) override {
     Destination& shared =

@@ -1,11 +1,9 @@
-// A source with a view of its coming frames.
+// A source whose frames are asked for by number, in rising order.
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
-#include <span>
 #include <utility>
 
 #include "video/read/reading.h"
@@ -14,61 +12,56 @@ namespace lockstep::video {
 
 class Track {
  public:
-  // The sink must outlive it.
-  Track(std::unique_ptr<Source> source, const WarningSink& report)
-      : source_(std::move(source)), report_(report) {}
+  Track(std::unique_ptr<Source> source, WarningSink report)
+      : source_(std::move(source)), report_(std::move(report)) {}
 
-  Source& source() const { return *source_; }
   const SourceInfo& info() const { return source_->info(); }
-  const std::string& path() const { return info().path; }
 
-  // The frames taken or skipped so far.
+  // The frames that have been read or skipped. Once it has ended, that is all of them.
   uint64_t position() const { return position_; }
+  bool ended() const { return ended_; }
 
-  // The last frame taken.
-  const std::optional<Frame>& last() const { return last_; }
-
-  // Set once a peek has met it. It is fatal only if the other video goes on.
+  // Set if it has ended at a damaged frame. That is fatal only if the frame is needed.
   const std::optional<Error>& damage() const { return damage_; }
 
-  void prefetch() {
-    if (ahead_.empty() && !ended_) source_->prefetch();
+  // Says that the frame will be asked for soon.
+  void prefetch(uint64_t frame) {
+    if (frame == position_ && !ended_) source_->prefetch();
   }
 
-  // Null beyond the end, or beyond damage.
-  const Frame* peek(size_t distance = 0) {
-    while (ahead_.size() <= distance && !ended_) {
+  // Makes that frame the next to be read, unless it has been read.
+  void skip_to(uint64_t frame) {
+    if (frame <= position_ || ended_) return;
+    const Reading reading = Reading::skip(*source_, frame - position_);
+    current_.reset();
+    position_ += reading.skipped;
+    take_note(reading, position_ < frame);
+  }
+
+  // Null beyond the end or damage. It is valid until a later one is asked for.
+  const Frame* at(uint64_t frame) {
+    skip_to(frame);
+    if (frame == position_ && !ended_) {
       Reading reading = Reading::next(*source_);
-      reading.tell(report_);
-      damage_ = reading.damage;
-      ended_ = !reading.frame;
-      if (reading.frame) ahead_.push_back(std::move(*reading.frame));
+      take_note(reading, !reading.frame);
+      if (!ended_) {
+        current_ = std::move(reading.frame);
+        ++position_;
+      }
     }
-    return distance < ahead_.size() ? &ahead_[distance] : nullptr;
-  }
-
-  // Only after a peek has found one.
-  const Frame& take() {
-    last_ = std::move(ahead_.front());
-    ahead_.pop_front();
-    ++position_;
-    return *last_;
-  }
-
-  // False if there are fewer.
-  bool skip(uint64_t count) {
-    const uint64_t goal = position_ + count;
-    while (position_ < goal && !ahead_.empty()) take();
-    if (position_ < goal && !ended_) position_ += source_->skip(goal - position_, report_);
-    last_.reset();
-    return position_ == goal;
+    return frame + 1 == position_ && current_ ? &*current_ : nullptr;
   }
 
  private:
+  void take_note(const Reading& reading, bool ended) {
+    ended_ = ended;
+    damage_ = reading.damage;
+    reading.tell(report_);
+  }
+
   std::unique_ptr<Source> source_;
-  const WarningSink& report_;
-  std::deque<Frame> ahead_;
-  std::optional<Frame> last_;
+  WarningSink report_;
+  std::optional<Frame> current_;
   std::optional<Error> damage_;
   uint64_t position_ = 0;
   bool ended_ = false;

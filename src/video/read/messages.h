@@ -130,7 +130,7 @@ inline constexpr Message kDamageAllowed{Severity::kWarning, "damage_allowed",
 inline constexpr Message kMoreDamageAllowed{Severity::kWarning, "more_damage_allowed",
                                             R"(further damaged frames of "{path}" are not listed)"};
 inline constexpr Message kLeadingFrames{
-    Severity::kWarning, "frames_before_key_frame",
+    Severity::kNote, "frames_before_key_frame",
     R"("{path}" starts with {frames} frames before its first key frame, which are left out)"};
 inline constexpr Message kTurnedUpright{Severity::kNote, "turned_upright",
                                         R"("{path}" is shown as its tags say: {filters})"};
@@ -158,104 +158,18 @@ inline constexpr Message kDecodedOnGpu{
     R"("{path}" is decoded on the GPU, which notices holes and lost packets but no other damage inside a )"
     "picture; --hwdec off does"};
 
-// Pairing.
+// Frames that do not come, or that differ from the first.
 
 inline constexpr Message kNoFrames{Severity::kError, "no_frames", R"("{path}" has no frames)"};
-inline constexpr Message kAllSkipped{Severity::kError, "no_frames",
-                                     R"("{path}" has only {frames} frames, so skipping {skip} leaves none)"};
-inline constexpr Message kLengthsDiffer{
-    Severity::kError, "lengths_differ",
-    R"(the lengths differ: "{shorter}" has {frames} and "{longer}" has {other_frames}; give --shortest to )"
-    "score the frames that both have"};
-// Scripts look for these very words of libvmaf.
-inline constexpr Message kEndedEarly{Severity::kWarning, "ended_early",
-                                     R"("{shorter}" ended before "{longer}".)"};
-inline constexpr Message kCommonFramesScored{
-    Severity::kNote, "common_frames_scored",
-    R"("{shorter}" ended before "{longer}"; the first {pairs} pairs are scored)"};
-inline constexpr Message kDamageBeyondEnd{Severity::kWarning, "damage_beyond_last_pair",
-                                          "beyond the last pair: {problem}"};
-inline constexpr Message kRatesDiffer{
-    Severity::kWarning, "rates_differ",
-    R"(the frame rates differ: "{reference}" has {reference_rate:g} and "{distorted}" has {distorted_rate:g}; )"
-    "frames are paired by order"};
-inline constexpr Message kRetimed{
-    Severity::kWarning, "retimed",
-    "{times}. Both have {frames}, so they are paired by order, as a retimed copy"};
-inline constexpr Message kPairedByTime{
-    Severity::kWarning, "paired_by_time",
-    R"("{path}" is paired by time: {skipped} of the reference skipped, {repeated} repeated. Dropped frames are )"
-    "not penalised, and repeats lower the motion feature and so the score"};
-inline constexpr Message kTimesDifferInPipe{
-    Severity::kError, "times_differ",
-    R"({times}, and "{path}" cannot seek to find out why; say how frames belong together with --pair order or )"
-    "--pair time"};
-inline constexpr Message kTimesDiffer{
-    Severity::kError, "times_differ",
-    "{times}. They differ in frames ({reference_frames} and {distorted_frames}) and in duration "
-    "({reference_seconds:.3f} s and {distorted_seconds:.3f} s); say how frames belong together with --pair "
-    "order "
-    "or --pair time"};
-inline constexpr Message kNoTimes{Severity::kError, "no_times",
-                                  R"(--pair time: the frames of "{path}" have no times)"};
-inline constexpr Message kTimeGoesBack{
-    Severity::kError, "time_goes_back",
-    R"("{path}", frame {frame}: its time goes backwards, so it cannot be paired by time; give --pair order)"};
-inline constexpr Message kPairsDiverge{
-    Severity::kError, "pairs_diverge",
-    R"("{path}", frame {frame}: it needs another frame of the reference than "{other}" does, though their )"
-    "packets have the same times; score it in a run of its own"};
-inline constexpr Message kMisaligned{
-    Severity::kWarning, "misaligned",
-    R"(the videos look misaligned: from frame {frame} on, "{distorted}" is {shift} {direction} "{reference}". )"
-    "--frame_skip_{side} {skip} lines that part up, and --align follows every such shift"};
-inline constexpr Message kShowsLaterFrames{
-    Severity::kWarning, "misaligned",
-    R"(the videos look misaligned: "{distorted}" shows later frames of "{reference}" than its times say, as )"
-    "after FFmpeg's fps filter. --align pairs each with the frame that it shows"};
-inline constexpr Message kAligned{
-    Severity::kNote, "aligned",
-    R"(--align: at frame {frame}, {frames} of "{path}" left out, which "{other}" lacks)"};
-
-// Shape.
-
-inline constexpr Message kLooksCropped{Severity::kError, "looks_cropped",
-                                       "{sizes}, so one looks cropped or padded; give --crop to cut the "
-                                       "larger to size, or --scaler bicubic to stretch"};
-inline constexpr Message kShapesDiffer{Severity::kWarning, "shapes_differ",
-                                       "{sizes}, and their shapes differ ({reference_shape:.3f}:1 and "
-                                       "{distorted_shape:.3f}:1); was one cropped?"};
-inline constexpr Message kDistortedLarger{
-    Severity::kWarning, "distorted_larger",
-    "{sizes}: the distorted video is the larger; are -r and -d swapped?"};
-inline constexpr Message kNothingToCrop{
-    Severity::kNote, "nothing_to_crop",
-    "{sizes}, so --crop is ignored; it cuts only bars or padding in one direction"};
-inline constexpr Message kBadCropOffset{
-    Severity::kError, "invalid_crop_offset",
-    R"(--crop_offset {offset} does not fit "{path}"; it must be a multiple of {step} from 0 to {most})"};
-inline constexpr Message kCropped{
-    Severity::kNote, "cropped",
-    R"("{path}" is cropped from {from_width}x{from_height} to {width}x{height}, starting {offset} samples from )"
-    "the {edge} (--crop_offset)"};
-inline constexpr Message kScaled{
-    Severity::kNote, "scaled",
-    R"("{path}" is scaled from {from_width}x{from_height} to {width}x{height} with {scaler})"};
-inline constexpr Message kOneInterlaced{
-    Severity::kError, "needs_deinterlacing",
-    R"("{path}" is interlaced and "{other}" is not. Give --deinterlace, or correct its tag with FFmpeg's -vf )"
-    "setfield=prog"};
-inline constexpr Message kInterlacedAndScaled{
-    Severity::kError, "needs_deinterlacing",
-    R"("{path}" is interlaced, and scaling would mix its fields; give --deinterlace)"};
-inline constexpr Message kInterlaced{
-    Severity::kWarning, "interlaced",
-    R"("{path}" is interlaced; whole frames are scored, and the models were made for progressive video)"};
+inline constexpr Message kPipeRewound{
+    Severity::kError, "beyond_pipe_window",
+    R"(what the pictures show would change the pairs from frame {frame} of "{path}" on, and that pipe has moved )"
+    "past it. Give a file in its place; or --align for a shift, and flags for a crop or a colour tag; or "
+    "--as_is "
+    "to score the frames as they come"};
 inline constexpr Message kTurnsInterlaced{
     Severity::kWarning, "interlaced",
     R"("{path}" turns interlaced at frame {frame}; whole frames are scored)"};
-inline constexpr Message kDeinterlaced{Severity::kNote, "deinterlaced",
-                                       R"("{path}" is deinterlaced with bwdif, to one picture per {unit})"};
 inline constexpr Message kFormatChanges{
     Severity::kError, "format_changes",
     R"("{path}" changes from {from} to {to} at frame {frame}; score its parts one by one, with --frame_cnt and )"
@@ -263,43 +177,8 @@ inline constexpr Message kFormatChanges{
 inline constexpr Message kChangeConverted{
     Severity::kNote, "format_change_converted",
     R"("{path}" changes from {from} to {to} at frame {frame}, and is converted to {format})"};
-
-// Colour.
-
-inline constexpr Message kTransferAssumed{
-    Severity::kWarning, "transfer_assumed",
-    R"("{path}" is HDR ({transfer}) and "{other}" has no transfer tag; it is taken to be the same)"};
-inline constexpr Message kTransfersDiffer{
-    Severity::kError, "transfers_differ",
-    R"("{path}" is HDR ({transfer}) and "{other}" is {other_kind}; nothing is tone-mapped, so convert one first )"
-    "or correct its tags"};
 inline constexpr Message kTransferChanges{
     Severity::kError, "format_changes",
     R"("{path}" changes between SDR and HDR at frame {frame}; score its parts one by one)"};
-inline constexpr Message kRangesDiffer{
-    Severity::kWarning, "ranges_differ",
-    R"("{full}" is tagged as full range and "{limited}" is limited range; the samples are compared as they are, )"
-    "so convert one first unless the tag is wrong"};
-inline constexpr Message kRangeAssumed{
-    Severity::kWarning, "range_assumed",
-    R"("{path}" is raw video, and is taken to be limited range although the other video is full range; Y4M can )"
-    "carry the tag"};
-inline constexpr Message kMatrixAssumed{
-    Severity::kWarning, "matrix_assumed",
-    R"("{path}" has no matrix tag, so BT.601 is assumed, as FFmpeg does)"};
-inline constexpr Message kUnknownMatrix{
-    Severity::kError, "unsupported_matrix",
-    R"("{path}" has the matrix {matrix}, to and from which nothing is converted; give both videos one matrix first)"};
-inline constexpr Message kRgbConverted{
-    Severity::kNote, "rgb_converted",
-    R"("{path}" is converted from RGB with the matrix {matrix}, to {range} range)"};
-inline constexpr Message kRangeConverted{Severity::kNote, "range_converted",
-                                         R"("{path}" is converted from {from} to {to} range)"};
-inline constexpr Message kMatrixConverted{Severity::kNote, "matrix_converted",
-                                          R"("{path}" is converted from the matrix {from} to {to})"};
-inline constexpr Message kChromaConverted{Severity::kNote, "chroma_converted",
-                                          R"("{path}" is converted from {from} to {to})"};
-inline constexpr Message kDepthConverted{Severity::kNote, "depth_converted",
-                                         R"("{path}" is converted from {from} to {to} bits {method})"};
 
 }  // namespace lockstep::video

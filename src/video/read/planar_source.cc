@@ -56,6 +56,7 @@ void PlanarSource::start(const Destination& destination) {
     format.height += format.height % 2;
   }
   pool_ = destination.pool(format);
+  destination_ = destination;
 }
 
 std::optional<Frame> PlanarSource::next(const WarningSink& report) {
@@ -68,12 +69,45 @@ std::optional<Frame> PlanarSource::next(const WarningSink& report) {
     frame.picture = Picture(info_.format, {whole.plane(0), whole.plane(1), whole.plane(2)},
                             std::make_shared<Picture>(whole));
   }
+  const auto chroma = samples_chroma(number) ? std::make_shared<ChromaThumbnails>() : nullptr;
+  frame.chroma_thumbnails = chroma;
   if (cursor) {
-    frame.fill = [this, cursor, number, picture = frame.picture] { read_frame(*cursor, number, picture); };
+    frame.fill = [this, cursor, number, picture = frame.picture, chroma] {
+      read_frame(*cursor, number, picture, chroma.get());
+    };
   } else {
-    read_frame(*bytes_, number, frame.picture);
+    read_frame(*bytes_, number, frame.picture, chroma.get());
   }
   return frame;
+}
+
+// Each row costs a call of the system. The first frames are sampled more often, for short clips.
+bool PlanarSource::samples_chroma(uint64_t frame) const {
+  constexpr uint64_t kPeriod = 32;
+  if (!destination_.thumbnails || destination_.chroma || info_.format.planes() == 1) return false;
+  if (!destination_.sparse_chroma_from) return true;
+  const uint64_t count = frame - *destination_.sparse_chroma_from;
+  return count % (count < kPeriod ? kPeriod / 4 : kPeriod) == 0;
+}
+
+uint64_t PlanarSource::read_chroma_thumbnails(ByteSource& bytes, ChromaThumbnails& thumbnails) const {
+  const Format& format = info_.format;
+  const SampledRows rows = thumbnail_rows(format, 1);
+  const size_t row_bytes = stored_row_bytes(format, 1);
+  std::vector<uint16_t> samples(divide_up<size_t>(row_bytes * rows.count, sizeof(uint16_t)));
+  const Plane kept{reinterpret_cast<std::byte*>(samples.data()), static_cast<ptrdiff_t>(row_bytes)};
+  uint64_t found = 0;
+  for (size_t plane = 0; plane < thumbnails.size(); ++plane) {
+    for (int row = 0; row < rows.count; ++row) {
+      const uint64_t start =
+          (plane * stored_rows(format, 1) + rows.first + size_t{1} * row * rows.step) * row_bytes;
+      iovec piece{kept.row<std::byte>(row), row_bytes};
+      found += bytes.skip(start - found);
+      found += bytes.read({&piece, 1});
+    }
+    thumbnails[plane] = thumbnail_of_rows(format, 1, kept);
+  }
+  return found;
 }
 
 uint64_t PlanarSource::skip(uint64_t count, const WarningSink& report) {
@@ -83,17 +117,19 @@ uint64_t PlanarSource::skip(uint64_t count, const WarningSink& report) {
   return done;
 }
 
-const std::vector<int64_t>& PlanarSource::packet_times() {
-  times_.resize(info_.most_frames.value_or(0));
-  std::iota(times_.begin(), times_.end(), 0);
-  return times_;
+std::vector<int64_t> PlanarSource::packet_times() {
+  std::vector<int64_t> times(info_.most_frames.value_or(0));
+  std::iota(times.begin(), times.end(), 0);
+  return times;
 }
 
-void PlanarSource::read_frame(ByteSource& bytes, uint64_t frame, const Picture& picture) const {
+void PlanarSource::read_frame(ByteSource& bytes, uint64_t frame, const Picture& picture,
+                              ChromaThumbnails* chroma) const {
   uint64_t found = 0;
   for (int plane = 0; plane < info_.format.planes() && picture.plane(plane).data != nullptr; ++plane) {
     found += read_plane(bytes, frame, picture, plane);
   }
+  if (chroma != nullptr) found += read_chroma_thumbnails(bytes, *chroma);
   require_whole(frame, found + bytes.skip(frame_bytes_ - found));
 }
 

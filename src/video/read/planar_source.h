@@ -18,7 +18,7 @@ class PlanarSource : public Source {
   void start(const Destination& destination) override;
   std::optional<Frame> next(const WarningSink& report) override;
   uint64_t skip(uint64_t count, const WarningSink& report) override;
-  const std::vector<int64_t>& packet_times() override;
+  std::vector<int64_t> packet_times() override;
 
  protected:
   // `frame_bytes` counts the planes alone, any alpha included.
@@ -29,7 +29,9 @@ class PlanarSource : public Source {
   virtual bool begin_frame(ByteSource& bytes, uint64_t frame, const WarningSink& report) = 0;
 
  private:
-  void read_frame(ByteSource& bytes, uint64_t frame, const Picture& picture) const;
+  void read_frame(ByteSource& bytes, uint64_t frame, const Picture& picture, ChromaThumbnails* chroma) const;
+  uint64_t read_chroma_thumbnails(ByteSource& bytes, ChromaThumbnails& thumbnails) const;
+  bool samples_chroma(uint64_t frame) const;
   uint64_t read_plane(ByteSource& bytes, uint64_t frame, const Picture& picture, int plane) const;
   void check_samples(uint64_t frame, const Picture& picture, int plane, int top, int bottom) const;
   void require_whole(uint64_t frame, uint64_t bytes_found) const;
@@ -39,7 +41,7 @@ class PlanarSource : public Source {
   uint64_t frame_bytes_;
   uint64_t next_frame_ = 0;
   std::optional<PicturePool> pool_;  // of an even size if odd chroma is kept
-  std::vector<int64_t> times_;
+  Destination destination_;
 };
 
 }  // namespace lockstep::video

@@ -9,10 +9,12 @@
 namespace lockstep::video {
 namespace {
 
-void complete(std::optional<Frame>& frame) {
+void complete(std::optional<Frame>& frame, bool thumbnails) {
   if (!frame) return;
   if (frame->fill) std::exchange(frame->fill, nullptr)();
-  if (frame->picture && frame->picture.on_host()) frame->thumbnail = make_thumbnail(frame->picture);
+  if (!thumbnails || !frame->picture || !frame->picture.on_host()) return;
+  frame->thumbnail = make_thumbnail(frame->picture, 0);
+  if (!frame->chroma_thumbnails) frame->chroma_thumbnails = make_chroma_thumbnails(frame->picture);
 }
 
 class ReadAhead final : public Stage {
@@ -23,13 +25,18 @@ class ReadAhead final : public Stage {
         window_(frames),
         workers_(overlap == Overlap::kFills ? frames : static_cast<size_t>(overlap == Overlap::kReading)) {}
 
+  void start(const Destination& destination) override {
+    thumbnails_ = destination.thumbnails;
+    upstream().start(destination);
+  }
+
   void prefetch() override {
     while (pending_.size() < window_) {
       Pending& pending = pending_.emplace_back();
       if (overlap_ != Overlap::kReading) read(pending.reading);
       pending.done = workers_.run([this, &reading = pending.reading](unsigned /*worker*/) {
         if (overlap_ == Overlap::kReading) read(reading);
-        complete(reading.frame);
+        complete(reading.frame, thumbnails_);
       });
     }
   }
@@ -72,6 +79,7 @@ class ReadAhead final : public Stage {
 
   Overlap overlap_;
   size_t window_;
+  bool thumbnails_ = false;
   bool ended_ = false;
   std::deque<Pending> pending_;
   ThreadPool workers_;  // last, so that it stops first

@@ -6,17 +6,24 @@
 #include <string>
 #include <vector>
 
-#include "lockstep/format.h"
+#include "video/read/source_info.h"
 
 namespace lockstep::video {
 
 enum class Pairing { kAuto, kOrder, kTime };
 enum class HardwareDecoding { kAuto, kOn, kOff };
 
-struct Size {
-  int width = 0;
-  int height = 0;
-  bool operator==(const Size&) const = default;
+// A length as the user gave it. A time counts in place of the frames.
+struct Length {
+  uint32_t frames = 0;
+  std::optional<double> seconds;
+
+  bool empty() const { return frames == 0 && !seconds; }
+  bool operator==(const Length&) const = default;
+};
+
+struct Scaler {
+  std::string flags = "bicubic";  // of libswscale
 };
 
 struct InputSettings {
@@ -29,23 +36,25 @@ struct InputSettings {
   std::optional<int> stream_reference;
   std::optional<int> stream_distorted;
 
-  uint32_t skip_reference = 0;  // leading frames to discard
-  uint32_t skip_distorted = 0;
-  uint32_t max_pairs = 0;  // 0 is all
-  uint32_t pause_at = 0;   // where a chunk stops reading; 0 is nowhere
+  Length skip_reference;  // leading frames to discard
+  Length skip_distorted;
+  Length limit;           // of the pairs; empty is all
+  uint32_t pause_at = 0;  // where a chunk stops reading; 0 is nowhere
   Pairing pairing = Pairing::kAuto;
   bool align = false;
   bool shortest = false;
 
-  std::optional<std::string> scaler;  // libswscale's flags; bicubic if absent
+  std::optional<Scaler> scaler;  // bicubic if absent
   std::optional<Size> display;
   bool crop = false;
   std::optional<int> crop_offset;  // from the top or the left; guessed if absent
+  std::optional<Window> crop_reference;
+  std::optional<Window> crop_distorted;
   bool deinterlace = false;
   bool widen_by_shift_only = false;  // even in full range, as the AOM test conditions do
   bool keep_colours = false;         // a model converts each video from its own colour space
 
-  bool as_is = false;  // nothing is refused for what its samples look like
+  bool as_is = false;  // nothing is judged by what the samples look like
   bool no_film_grain = false;
   bool allow_decode_errors = false;
   HardwareDecoding hardware_decoding = HardwareDecoding::kAuto;

@@ -24,6 +24,13 @@ struct Destination {
   DeviceHandle device;
   bool decode_on_device = false;
 
+  // Whether frames get thumbnails.
+  bool thumbnails = false;
+
+  // Where chroma would be read for its thumbnails alone, only some frames get them, counted from this one. So
+  // two videos that pair in order have them in the same pairs. If it is absent, all frames get them.
+  std::optional<uint64_t> sparse_chroma_from;
+
   // In the host memory that reaches the device fastest.
   PicturePool pool(const Format& format) const;
 };
@@ -48,7 +55,9 @@ struct Frame {
   std::shared_ptr<void> decoded;
   std::optional<Surface> surface;
 
-  Thumbnail thumbnail{};  // from the reading-ahead stage on
+  // If the destination asks for them, from the reading-ahead stage on. Chroma's may stay null.
+  Thumbnail thumbnail{};
+  std::shared_ptr<const ChromaThumbnails> chroma_thumbnails;
 };
 
 // Calls throw an Error that names the file and the frame if that is cut short or damaged. Notes and warnings
@@ -73,9 +82,11 @@ class Source {
   // Of a source as it was opened: whether `skip` gets far without reading every frame on the way.
   virtual bool skips_by_seeking() { return info().seekable; }
 
-  // The times of all frames, found without decoding; empty if the video cannot seek. It may be called while
-  // another thread reads frames.
-  virtual const std::vector<int64_t>& packet_times() = 0;
+  // Of a source as it was opened: the times of all frames, found without decoding. Empty if it cannot seek.
+  virtual std::vector<int64_t> packet_times() { return {}; }
+
+  // Likewise the bits per second of a whole compressed video, or else 0.
+  virtual double bitrate() { return 0; }
 
  protected:
   uint64_t discard(uint64_t count, const WarningSink& report) {
@@ -91,7 +102,6 @@ class Stage : public Source {
   const SourceInfo& info() const override { return info_; }
   void start(const Destination& destination) override { upstream_->start(destination); }
   uint64_t skip(uint64_t count, const WarningSink& report) override { return upstream_->skip(count, report); }
-  const std::vector<int64_t>& packet_times() override { return upstream_->packet_times(); }
 
  protected:
   explicit Stage(std::unique_ptr<Source> upstream)

@@ -1,6 +1,8 @@
 // What is known of a video once it is open.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +16,26 @@ inline constexpr uint64_t kMaxFrames = UINT32_MAX;
 enum class Kind { kRaw, kY4m, kDecoded };
 enum class Scan { kUnknown, kProgressive, kInterlaced };
 enum class Range { kUnknown, kLimited, kFull };
+
+inline std::string_view name_of(Range range) { return range == Range::kFull ? "full" : "limited"; }
+
+struct Size {
+  int width = 0;
+  int height = 0;
+  bool operator==(const Size&) const = default;
+};
+
+// A part of a picture.
+struct Window {
+  int left = 0;
+  int top = 0;
+  int width = 0;
+  int height = 0;
+
+  Size size() const { return {width, height}; }
+  std::string describe() const { return fmt::format("{}x{}+{}+{}", width, height, left, top); }
+  bool operator==(const Window&) const = default;
+};
 
 // The matrix, primaries and transfer have FFmpeg's names, such as "bt709", "bt2020nc" and "smpte2084", and
 // are empty if untagged.
@@ -48,6 +70,14 @@ struct SourceInfo {
   std::optional<double> frame_rate;  // as declared
   std::optional<double> sample_aspect;
   std::optional<Ratio> time_base;  // seconds per tick, if the frames have times
+
+  // A frame's time, in seconds since the first. Without a time base, the ticks count frames.
+  std::optional<double> seconds(int64_t ticks) const {
+    if (time_base)
+      return static_cast<double>(ticks) * static_cast<double>(time_base->numerator) /
+             static_cast<double>(time_base->denominator);
+    return frame_rate ? std::optional(static_cast<double>(ticks) / *frame_rate) : std::nullopt;
+  }
 
   bool seekable = false;
 

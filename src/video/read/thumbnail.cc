@@ -1,59 +1,85 @@
 #include "video/read/thumbnail.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <numeric>
+#include <vector>
+
+#include "core/arithmetic.h"
 
 namespace lockstep::video {
 namespace {
 
-constexpr int kSamplesPerValue = 8;  // neighbouring samples that make one value
+constexpr int kLeastLumaRows = 4 * kThumbnailRows;
+constexpr int kLeastChromaRows = 2 * kThumbnailRows;
+constexpr int kLeastLumaSamples = 1 << 16;  // Fewer would leave too much of a coarse grain in the means.
 
-template <class Sample>
-void sample_row(const Format& format, const Sample* samples, int16_t* values) {
-  if (format.width < kSamplesPerValue) return;
-  for (int column = 0; column < kThumbnailColumns; ++column) {
-    const Sample* run =
-        samples + (2 * column + 1) * (format.width - kSamplesPerValue) / (2 * kThumbnailColumns);
-    values[column] =
-        static_cast<int16_t>(std::accumulate(run, run + kSamplesPerValue, 0) >> (format.depth - 8));
-  }
+// The part of `length` places that one of `cells` cells covers. Cells of a tiny picture share places.
+std::pair<int, int> extent_of(int cell, int cells, int length) {
+  const int begin = cell * length / cells;
+  return {begin, std::max((cell + 1) * length / cells, begin + 1)};
 }
 
-template <class RowOf>
-Thumbnail sample(const Format& format, const Plane& plane, RowOf row_of) {
-  Thumbnail values{};
+// Columns are summed first, since that loop vectorises whatever the width of a cell.
+template <class Sample, class Sum>
+Thumbnail cell_means(const Plane& rows, int width, int count, int depth) {
+  Thumbnail means{};
+  std::vector<Sum> columns(width);
   for (int row = 0; row < kThumbnailRows; ++row) {
-    int16_t* out = &values.at(size_t{kThumbnailColumns} * row);
-    if (format.depth > 8) {
-      sample_row(format, plane.row<uint16_t>(row_of(row)), out);
-    } else {
-      sample_row(format, plane.row<uint8_t>(row_of(row)), out);
+    const auto [top, bottom] = extent_of(row, kThumbnailRows, count);
+    std::copy_n(rows.row<Sample>(top), width, columns.begin());
+    for (int y = top + 1; y < bottom; ++y) {
+      const Sample* __restrict samples = rows.row<Sample>(y);
+      Sum* __restrict sums = columns.data();
+      for (int x = 0; x < width; ++x) sums[x] += samples[x];
+    }
+    for (int column = 0; column < kThumbnailColumns; ++column) {
+      const auto [left, right] = extent_of(column, kThumbnailColumns, width);
+      const uint32_t sum = std::accumulate(columns.begin() + left, columns.begin() + right, uint32_t{0});
+      const uint32_t divisor = static_cast<uint32_t>((right - left) * (bottom - top)) << (depth - 8);
+      means[row * kThumbnailColumns + column] = std::min((sum + divisor / 2) / divisor, 255U);
     }
   }
-  // In a fade, a video that is merely brighter would otherwise look late or early.
-  const auto mean = std::accumulate(values.begin(), values.end(), 0) / std::ssize(values);
-  for (int16_t& value : values) value = static_cast<int16_t>(value - mean);
-  return values;
+  return means;
+}
+
+Thumbnail neutral() {
+  Thumbnail thumbnail;
+  thumbnail.fill(128);
+  return thumbnail;
 }
 
 }  // namespace
 
-Thumbnail make_thumbnail(const Picture& picture) {
-  return sample(picture.format(), picture.plane(0),
-                [&](int row) { return thumbnail_row(picture.format(), row); });
+SampledRows thumbnail_rows(const Format& format, int plane) {
+  constexpr int kMostRows = 32 * kThumbnailRows;  // With more, a column's sum could pass 16 bits.
+  const int height = format.plane_height(plane);
+  const int wanted = plane > 0
+                         ? kLeastChromaRows
+                         : std::clamp(divide_up(kLeastLumaSamples, format.width), kLeastLumaRows, kMostRows);
+  const int step = std::max(height / wanted, 1);
+  return {.first = step / 2, .step = step, .count = height / step};
 }
 
-Thumbnail make_thumbnail(const Format& format, const Plane& rows) {
-  return sample(format, rows, [](int row) { return row; });
+Thumbnail thumbnail_of_rows(const Format& format, int plane, const Plane& rows) {
+  const int width = format.plane_width(plane);
+  const int count = thumbnail_rows(format, plane).count;
+  if (width == 0 || count == 0) return neutral();
+  return format.depth > 8 ? cell_means<uint16_t, uint32_t>(rows, width, count, format.depth)
+                          : cell_means<uint8_t, uint16_t>(rows, width, count, format.depth);
 }
 
-int distance(const Thumbnail& one, const Thumbnail& other) {
-  int sum = 0;
-  for (size_t i = 0; i < one.size(); ++i) {
-    sum += static_cast<int16_t>(std::max(one[i], other[i]) - std::min(one[i], other[i]));
-  }
-  return sum;
+Thumbnail make_thumbnail(const Picture& picture, int plane) {
+  if (plane >= picture.format().planes()) return neutral();
+  const SampledRows rows = thumbnail_rows(picture.format(), plane);
+  const Plane& whole = picture.plane(plane);
+  return thumbnail_of_rows(picture.format(), plane,
+                           {whole.row<std::byte>(rows.first), whole.pitch * rows.step});
+}
+
+std::shared_ptr<const ChromaThumbnails> make_chroma_thumbnails(const Picture& picture) {
+  if (picture.format().planes() > 1 && picture.plane(1).data == nullptr) return nullptr;
+  return std::make_shared<const ChromaThumbnails>(
+      ChromaThumbnails{make_thumbnail(picture, 1), make_thumbnail(picture, 2)});
 }
 
 }  // namespace lockstep::video

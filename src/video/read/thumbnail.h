@@ -1,30 +1,48 @@
-// A few hundred luma values that tell one frame from its neighbours.
+// A few hundred means of a picture, by which frames are told apart and colours are compared.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include "lockstep/picture.h"
 
 namespace lockstep::video {
 
-constexpr int kThumbnailRows = 16;
-constexpr int kThumbnailColumns = 32;
+inline constexpr int kThumbnailColumns = 32;
+inline constexpr int kThumbnailRows = 16;
+inline constexpr int kThumbnailCells = kThumbnailColumns * kThumbnailRows;
 
-// In eighths of an 8-bit level, less their mean.
-using Thumbnail = std::array<int16_t, size_t{kThumbnailRows} * kThumbnailColumns>;
+// The mean of each cell of a plane, as an 8-bit level.
+using Thumbnail = std::array<uint8_t, kThumbnailCells>;
 
-// The only luma rows that a thumbnail reads.
-inline int thumbnail_row(const Format& format, int row) {
-  return (2 * row + 1) * format.height / (2 * kThumbnailRows);
-}
+// Cb and Cr.
+using ChromaThumbnails = std::array<Thumbnail, 2>;
 
-Thumbnail make_thumbnail(const Picture& picture);
+// All three of one picture.
+struct ColourSample {
+  const Thumbnail& luma;
+  const ChromaThumbnails& chroma;
+};
 
-// `rows` holds just the thumbnail's rows.
-Thumbnail make_thumbnail(const Format& format, const Plane& rows);
+// Evenly spaced rows of a plane.
+struct SampledRows {
+  int first = 0;
+  int step = 1;
+  int count = 0;
+};
 
-// The sum of absolute differences.
-int distance(const Thumbnail& one, const Thumbnail& other);
+// The rows that a thumbnail reads. A large picture has only some of them read, since reading all would cost
+// as much as a GPU takes to score it.
+SampledRows thumbnail_rows(const Format& format, int plane);
+
+// `rows` holds just those rows of the plane, in host memory.
+Thumbnail thumbnail_of_rows(const Format& format, int plane, const Plane& rows);
+
+// The picture must lie on the host and have that plane. A grey picture's chroma is neutral.
+Thumbnail make_thumbnail(const Picture& picture, int plane);
+
+// Null if the picture, which must lie on the host, leaves its chroma out.
+std::shared_ptr<const ChromaThumbnails> make_chroma_thumbnails(const Picture& picture);
 
 }  // namespace lockstep::video

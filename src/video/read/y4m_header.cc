@@ -74,7 +74,7 @@ void parse_colour(std::string_view text, Y4mHeader& header) {
 Y4mHeader parse_y4m_header(std::string_view line) {
   constexpr std::string_view kOldColourTag = "XYSCSS=";
   constexpr std::string_view kLengthTag = "XLENGTH=";
-  Y4mHeader header{.info = {.scan = Scan::kProgressive, .colour = {.range = Range::kLimited}}};
+  Y4mHeader header{.info = {.scan = Scan::kProgressive}};
   std::optional<int> width;
   std::optional<int> height;
   std::optional<Ratio> rate;
@@ -98,6 +98,7 @@ Y4mHeader parse_y4m_header(std::string_view line) {
     if (tag.starts_with(kLengthTag))
       header.info.promised_frames = parse_length(tag.substr(kLengthTag.size()));
     if (tag == "XCOLORRANGE=FULL") header.info.colour.range = Range::kFull;
+    if (tag == "XCOLORRANGE=LIMITED") header.info.colour.range = Range::kLimited;
   }
   if (!width || !height) fail("the header has no {} tag", width ? "H (height)" : "W (width)");
   header.info.format.width = *width;

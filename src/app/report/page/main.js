@@ -3,6 +3,8 @@
 const sizeText = ({ width, height }) => `${width}×${height}`;
 const formatText = (video) => `${sizeText(video)} ${video.chroma} ${video.depth}-bit`;
 
+const isFinding = (facts, note) => facts.findings.some(({ message }) => message === note);
+
 function fillHeader() {
   const { reference } = summary;
   const name = reference.path.split('/').at(-1);
@@ -56,6 +58,23 @@ function fillTable(redraw) {
   byId('renditions').replaceChildren(head, ...renditions.map(row));
 }
 
+function fillFindings() {
+  const MOST_ROWS = 200;
+  const found = renditions.flatMap(({ name, facts }) => facts.findings.map((finding) => ({ name, ...finding })));
+  const row = ({ name, code, video, first_frame: first, frames, start, message }) => [
+    name,
+    code.replaceAll('_', ' '),
+    `${video} ${countText(first)}${frames > 1 ? `–${countText(first + frames - 1)}` : ''}`,
+    start === null ? '' : `${start.toFixed(3)} s`,
+    message,
+  ];
+  const rows = found.slice(0, MOST_ROWS).map(row);
+  if (found.length > MOST_ROWS) rows.push(['', '', '', '', `and ${countText(found.length - MOST_ROWS)} more, which --summary lists`]);
+  const line = (tag, cells) => element('tr', {}, ...cells.map((cell) => element(tag, {}, cell)));
+  byId('findings').append(line('th', ['Rendition', 'Finding', 'Frames', 'From', 'Details']), ...rows.map((cells) => line('td', cells)));
+  byId('findings-card').hidden = found.length === 0;
+}
+
 function fillMethod() {
   const units = new Map();
   for (const { metric, backend, unit } of summary.devices) {
@@ -65,7 +84,7 @@ function fillMethod() {
     ['Reference', [summary.reference.path]],
     ['Renditions', renditions.map(({ facts }) => `${facts.path}: ${facts.codec} ${formatText(facts)}`)],
     ['Models', summary.models.map(({ name, source }) => `${name}: ${source}`)],
-    ['Conversions', [...new Set(renditions.flatMap(({ facts }) => facts.conversions))]],
+    ['Conversions', [...new Set(renditions.flatMap(({ facts }) => facts.conversions.filter((note) => !isFinding(facts, note))))]],
     ['Devices', [...units].map(([unit, metrics]) => `${unit}: ${metrics.join(', ')}`)],
     ['Left out', bulk.complete ? [] : ['The series of the other metrics, to keep this page small. The log has them.']],
     ['Version', [summary.version]],
@@ -90,6 +109,7 @@ function start() {
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', redraw);
   fillHeader();
   fillTable(redraw);
+  fillFindings();
   fillMethod();
   new WorstFrames(timeline);
 }

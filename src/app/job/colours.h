@@ -1,0 +1,34 @@
+// Gives models and metrics the colour spaces of their videos, and refuses those that they are not made for.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "app/job/rendition.h"
+#include "app/job/settings.h"
+#include "video/match/conversions.h"
+
+namespace lockstep::job {
+
+// The range and the matrix that the colour flags give a video.
+video::Interpretation corrected_tags(const ColourSpace& flags);
+
+// For a model that converts: the colour spaces of the reference and of the distorted video, by tags and
+// flags.
+std::array<ColourSpace, 2> source_colours(const Settings& settings, const video::SourceInfo& reference,
+                                          const video::SourceInfo& distorted,
+                                          const video::Conversions& conversions);
+
+// Throws if an HDR model would be given video that is tagged as SDR.
+void check_hdr_model(const Settings& settings, const video::SourceInfo& reference,
+                     const Rendition& rendition);
+
+void warn_of_sdr_models(const video::SourceInfo& reference, const Rendition& rendition,
+                        const WarningSink& report);
+
+// The settings' metrics. Those that work in RGB get the rendition's range and matrix, unless an option says
+// otherwise.
+std::vector<FeatureRequest> with_colour_options(const Settings& settings, const video::SourceInfo& reference,
+                                                const Rendition& rendition);
+
+}  // namespace lockstep::job

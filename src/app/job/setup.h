@@ -1,0 +1,65 @@
+// Derives the models, features and plans of a job's renditions from their matches, and again when those
+// change.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "app/job/rendition.h"
+#include "app/job/settings.h"
+#include "video/pair/pair_reader.h"
+
+namespace lockstep::job {
+
+class Setup {
+ public:
+  // `loaded` are the settings' models. Each rendition has a sink in the inputs. All must outlive it.
+  Setup(Settings& settings, const Hooks& hooks, const std::vector<Model>& loaded, video::Inputs& inputs,
+        std::span<Rendition> renditions);
+
+  video::Matcher& matcher() { return *matcher_; }
+
+  // Follows a change of that rendition's conversions, and says whether there was one.
+  bool refresh(size_t rendition);
+
+  struct PlannedGroup : video::Group {
+    Plan plan;
+  };
+
+  // Divides those renditions into groups that share their reference pictures and their plan.
+  std::vector<PlannedGroup> form_groups(std::span<const size_t> renditions) const;
+
+  video::Destination destination_for(const Plan& plan) const;
+
+  // Over all renditions, if the headers or the settings tell.
+  std::optional<uint64_t> expected_pairs() const;
+
+ private:
+  struct Described {
+    std::vector<Model> models;  // Before they were told of the encode.
+    video::Conversions conversions;
+    std::array<ColourSpace, 2> colours;  // If a model converts.
+    std::vector<Diagnostic> said;
+  };
+
+  void choose_models(const std::vector<Model>& loaded);
+  video::MatchRequest match_request(size_t rendition) const;
+  void describe(size_t index);
+  void select_device();
+  void plan_alone(size_t index);
+  Plan make_plan(std::span<const size_t> members) const;
+  WarningSink remembering_sink(size_t index);
+
+  Settings& settings_;
+  const Hooks& hooks_;
+  video::Inputs& inputs_;
+  std::span<Rendition> renditions_;
+  std::vector<Described> described_;
+  std::optional<video::Matcher> matcher_;
+  DeviceHandle device_;
+};
+
+}  // namespace lockstep::job

@@ -1,0 +1,111 @@
+#include "video/match/cadence.h"
+
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <utility>
+
+namespace lockstep::video {
+namespace {
+
+// Where each distorted frame's time lies among the reference's frames: 2.5 is halfway from the third to the
+// fourth. Beyond its end, the reference is taken to go on at its usual rate.
+std::vector<double> places_in_time(const Index& reference, const Index& distorted) {
+  const double period = reference.period() > 0 ? reference.period() : std::max(distorted.period(), 1e-3);
+  const auto time_of = [&](int64_t frame) { return reference.seconds(frame) - reference.seconds(0); };
+  std::vector<double> places;
+  int64_t frame = 0;
+  for (int64_t i = 0; i < distorted.size(); ++i) {
+    const double time = distorted.seconds(i) - distorted.seconds(0);
+    while (frame + 1 < reference.size() && time_of(frame + 1) <= time) ++frame;
+    const double interval = frame + 1 < reference.size() ? time_of(frame + 1) - time_of(frame) : period;
+    const double place = static_cast<double>(frame) + (interval > 0 ? (time - time_of(frame)) / interval : 0);
+    constexpr double kFarthest = 1e9;  // A damaged time must not overflow a frame's number.
+    places.push_back(std::clamp(place, places.empty() ? 0 : places.back(), kFarthest));
+  }
+  return places;
+}
+
+// Whether longer steps come at a steady beat from start to end, as where every fifth frame is dropped.
+bool has_steady_gaps(const std::vector<double>& steps, double usual) {
+  constexpr size_t kLeastGaps = 3;
+  std::vector<int64_t> spacings;
+  int64_t last = -1;
+  for (int64_t i = 0; i < std::ssize(steps); ++i) {
+    if (steps[i] > usual) spacings.push_back(i - std::exchange(last, i));
+  }
+  if (spacings.size() < kLeastGaps) return false;
+  const auto [least, most] = std::ranges::minmax(std::span(spacings).subspan(1));
+  return most - least <= 1 && std::max(spacings.front(), std::ssize(steps) - last) <= most + 1;
+}
+
+// The mean step, without gaps and bursts. A median alone would follow the rounding of times.
+double usual_step(const std::vector<double>& places) {
+  if (places.size() < 2) return 1;
+  std::vector<double> steps(places.size());
+  std::adjacent_difference(places.begin(), places.end(), steps.begin());
+  steps.erase(steps.begin());
+  const std::vector<double> in_order = steps;
+  std::ranges::sort(steps);
+  // A few far steps are gaps, and no rate.
+  constexpr size_t kLeastSteps = 3;
+  constexpr double kSpread = 2.5;
+  const double median = steps[(steps.size() - 1) / 2];
+  if (median <= 0 || (steps.size() < kLeastSteps && median > kSpread)) return 1;
+  const auto first = std::ranges::lower_bound(steps, median / kSpread);
+  const double usual = median * 1.6;
+  const auto end =
+      std::ranges::upper_bound(steps, has_steady_gaps(in_order, usual) ? median * kSpread : usual);
+  return std::accumulate(first, end, 0.0) / static_cast<double>(end - first);
+}
+
+}  // namespace
+
+Cadence cadence_by_order(const Index& distorted) {
+  Cadence cadence{std::vector<int64_t>(distorted.size())};
+  std::iota(cadence.frames.begin(), cadence.frames.end(), 0);
+  return cadence;
+}
+
+Cadence cadence_by_time(const Index& reference, const Index& distorted) {
+  constexpr double kSameRate = 0.02;
+  constexpr double kRounding = 0.07;  // Of a frame. Some containers round times to a millisecond.
+  constexpr double kMostStride = 64;
+  const std::vector<double> places = places_in_time(reference, distorted);
+  const double ratio = usual_step(places);
+
+  // Where rates are equal on the whole but one varies, frames fall between the reference's.
+  const auto off_beat = std::ranges::count_if(
+      places, [&](double place) { return std::abs(place - std::round(place)) > 4 * kRounding; });
+  Cadence cadence{.stride = static_cast<int>(std::clamp(std::ceil(ratio - kSameRate), 1.0, kMostStride)),
+                  .approximate = std::abs(ratio - 1) > kSameRate || off_beat > std::ssize(places) / 10};
+  for (size_t i = 0; i < places.size(); ++i) {
+    // FFmpeg's fps filter, the commonest converter, keeps the last frame that rounds to the new one's time.
+    const double span = i + 1 < places.size() ? std::min(places[i + 1] - places[i], 2 * ratio) : ratio;
+    const double place =
+        cadence.approximate ? std::ceil(places[i] + span / 2 - kRounding) - 1 : std::floor(places[i] + 0.49);
+    cadence.frames.push_back(std::max(static_cast<int64_t>(place), i > 0 ? cadence.frames.back() : 0));
+  }
+  return cadence;
+}
+
+std::vector<int64_t> nearest_in_time(const Index& reference, const Index& distorted) {
+  constexpr double kOnTime = 0.2;
+  const std::vector<double> places = places_in_time(reference, distorted);
+  std::vector<int64_t> frames;
+  int64_t least = 0;
+  for (int64_t i = 0; i < distorted.size(); ++i) {
+    const auto earlier = static_cast<int64_t>(places[i]);
+    const double part = places[i] - static_cast<double>(earlier);
+    bool takes_later = part > 1 - kOnTime;
+    if (part > kOnTime && !takes_later) {
+      takes_later = reference.contains(earlier + 1) && distance(distorted[i], reference[earlier + 1]) <
+                                                           distance(distorted[i], reference[earlier]);
+    }
+    least = std::max(least, earlier + (takes_later ? 1 : 0));
+    frames.push_back(reference.contains(least) ? least : -1);
+  }
+  return frames;
+}
+
+}  // namespace lockstep::video

@@ -1,0 +1,100 @@
+#include "video/match/coverage.h"
+
+#include "video/match/defects.h"
+#include "video/match/time_check.h"
+
+namespace lockstep::video {
+namespace {
+
+// Collects those of the frames from `first` up to `end` that are `listed`.
+template <class Listed>
+std::vector<FrameSpan> spans_of(const Excerpt& video, int64_t first, int64_t end, Listed listed) {
+  const Index& index = video.index;
+  const double period = index.period();
+  std::vector<FrameSpan> spans;
+  for (int64_t frame = first; frame < end; ++frame) {
+    if (!listed(frame)) continue;
+    FrameSpan span{video.first + frame, 1};
+    if (period > 0) {
+      span.start = index.seconds(frame);
+      span.end = index.contains(frame + 1) ? index.seconds(frame + 1) : index.seconds(frame) + period;
+    }
+    extend(spans, span);
+  }
+  return spans;
+}
+
+// The last quarter of an excerpt has too little after it to be judged.
+bool is_certain(const Excerpt& video, int64_t frame) {
+  return video.reaches_end || frame < video.index.size() * 3 / 4;
+}
+
+// A freeze cannot be told from a stall before it has ended.
+int64_t end_of_certain_pairs(const Excerpt& reference, const Excerpt& distorted, const Alignment& alignment) {
+  int64_t end = 0;
+  for (int64_t i = 0; i < distorted.index.size(); ++i) {
+    const int64_t frame = alignment.frames[i];
+    if (frame < 0) continue;
+    if (!is_certain(distorted, i) || !is_certain(reference, frame)) break;
+    const int64_t step = i > 0 && alignment.frames[i - 1] >= 0 ? frame - alignment.frames[i - 1] : 1;
+    if (!is_suspect(mark_luma(Fit::of(reference.index.step(frame, step), distorted.index.step(i)))))
+      end = i + 1;
+  }
+  return end;
+}
+
+}  // namespace
+
+Coverage cover(const Excerpt& reference, const Excerpt& distorted, const Alignment& alignment, bool anchored,
+               uint64_t most_pairs) {
+  const std::vector<int64_t>& frames = alignment.frames;
+  const int64_t first = anchored ? 1 : 0;
+  // Where one video ends well before the other's excerpt does, nothing that follows can change its pairs.
+  const int64_t last_reference = std::ranges::max(frames);
+  const auto last_distorted =
+      std::ranges::find_if(frames.rbegin(), frames.rend(), [](int64_t frame) { return frame >= 0; });
+  const bool all_distorted =
+      distorted.reaches_end && frames.back() >= 0 && is_certain(reference, last_reference);
+  const bool all_reference = reference.reaches_end &&
+                             last_reference + alignment.stride >= reference.index.size() &&
+                             is_certain(distorted, frames.rend() - last_distorted);
+  Coverage coverage{.final =
+                        (reference.reaches_end && distorted.reaches_end) || all_distorted || all_reference};
+  int64_t end =
+      coverage.final ? distorted.index.size() : end_of_certain_pairs(reference, distorted, alignment);
+
+  int64_t reference_end = first;
+  bool limited = false;
+  for (int64_t i = first; i < end && !limited; ++i) {
+    if (frames[i] < 0) continue;
+    coverage.pairs.append(FramePair{reference.first + frames[i], distorted.first + i});
+    reference_end = frames[i] + 1;
+    limited = coverage.pairs.size() == most_pairs;
+    if (limited) end = i + 1;
+  }
+  if (coverage.final && !limited) reference_end = reference.index.size();
+  coverage.final |= limited;
+
+  const std::vector<bool> missing = missing_frames(reference.index, alignment);
+  coverage.missing = spans_of(reference, first, reference_end, [&](int64_t frame) { return missing[frame]; });
+  coverage.left_out = spans_of(distorted, first, end, [&](int64_t frame) { return frames[frame] < 0; });
+  return coverage;
+}
+
+bool passes_check(const Index& reference, const Index& distorted, const Alignment& alignment) {
+  TimeCheck check;
+  for (int64_t i = 0; i < distorted.size() && !check.doubts(); ++i) {
+    if (alignment.frames[i] >= 0)
+      check.add(reference[alignment.frames[i]].thumbnail(), distorted[i].thumbnail());
+  }
+  return alignment.related && !check.doubts();
+}
+
+uint64_t allowed_missing(uint64_t frames, double period) {
+  constexpr double kUsualPeriod = 1.0 / 25;
+  constexpr double kRounding = 0.25;  // Of a frame, for a period that was rounded to a millisecond.
+  const auto half_second = static_cast<uint64_t>(0.5 / (period > 0 ? period : kUsualPeriod) + kRounding);
+  return std::min(std::max(half_second, frames / 100), frames / 4);
+}
+
+}  // namespace lockstep::video

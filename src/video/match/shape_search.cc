@@ -1,0 +1,374 @@
+#include "video/match/shape_search.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <tuple>
+
+namespace lockstep::video {
+namespace {
+
+constexpr int kPoints = 3000;
+constexpr int kFewPoints = 300;
+constexpr int kSmallestSide = 16;
+constexpr double kFittingMisfit = 0.25;  // The most coarse misfit of a pair that shows the same.
+constexpr double kOverwhelming = 0.6;    // The share of the expected geometry's misfit that overrules it.
+
+// One direction of a window, so that rows and columns need no code of their own.
+struct Axis {
+  int Window::*start;
+  int Window::*length;
+
+  int end(const Window& window) const { return window.*start + window.*length; }
+  void set(Window& window, int first, int last_end) const {
+    window.*start = first;
+    window.*length = last_end - first;
+  }
+};
+constexpr std::array<Axis, 2> kAxes{{{&Window::left, &Window::width}, {&Window::top, &Window::height}}};
+
+bool lies_within(const Window& window, const Window& frame) {
+  return std::ranges::all_of(kAxes, [&](const Axis& axis) {
+    return window.*axis.start >= 0 && axis.end(window) <= axis.end(frame) &&
+           window.*axis.length >= std::min(kSmallestSide, frame.*axis.length);
+  });
+}
+
+// Dark scenes make bars look wider and slates make them look absent, so both the narrowest and the usual bars
+// are candidates. The first is the narrowest.
+std::vector<Window> active_areas(std::span<const PicturePair> pairs, Picture PicturePair::*side) {
+  const Window frame = whole(pairs.front().*side);
+  std::vector<Window> found;
+  for (const PicturePair& pair : pairs) {
+    if (!is_flat(pair.*side)) found.push_back(active_area(pair.*side));
+  }
+  if (found.empty()) return {frame};
+  std::vector<Window> areas(3, frame);
+  for (const Axis& axis : kAxes) {
+    std::vector<int> before;
+    std::vector<int> after;
+    for (const Window& area : found) {
+      before.push_back(area.*axis.start);
+      after.push_back(axis.end(frame) - axis.end(area));
+    }
+    std::ranges::sort(before);
+    std::ranges::sort(after);
+    const size_t middle = found.size() / 2;
+    const int even = std::min(before[middle], after[middle]);
+    axis.set(areas[0], before.front(), axis.end(frame) - after.front());
+    axis.set(areas[1], even, axis.end(frame) - even);
+    axis.set(areas[2], before[middle], axis.end(frame) - after[middle]);
+  }
+  std::erase_if(areas, [&](const Window& area) { return !lies_within(area, frame); });
+  areas.push_back(frame);
+  areas.erase(std::ranges::unique(areas).begin(), areas.end());
+  return areas;
+}
+
+// The largest window in the middle of the frame that has the other's shape.
+Window centred(const Window& frame, const Window& other) {
+  const auto even = [](double length) { return 2 * static_cast<int>(std::lround(length / 2)); };
+  const double shape = static_cast<double>(other.width) / other.height;
+  const int width = std::min(frame.width, even(frame.height * shape));
+  const int height = std::min(frame.height, even(frame.width / shape));
+  return {(frame.width - width) / 2, (frame.height - height) / 2, width, height};
+}
+
+// Whether each window takes the same part of its frame, to within a hundredth.
+bool is_near(const Geometry& geometry, const Geometry& frames) {
+  return std::ranges::all_of(kAxes, [&](const Axis& axis) {
+    const auto apart = [&](int Window::*member) {
+      return std::abs(static_cast<double>(geometry.reference.*member) / frames.reference.*axis.length -
+                      static_cast<double>(geometry.distorted.*member) / frames.distorted.*axis.length);
+    };
+    return std::max(apart(axis.start), apart(axis.length)) < 0.01;
+  });
+}
+
+class ShapeSearch {
+ public:
+  explicit ShapeSearch(std::span<const PicturePair> pairs)
+      : pairs_(pairs),
+        stretched_{whole(pairs.front().reference), whole(pairs.front().distorted)},
+        reference_areas_(active_areas(pairs, &PicturePair::reference)),
+        distorted_areas_(active_areas(pairs, &PicturePair::distorted)) {}
+
+  const Geometry& stretched() const { return stretched_; }
+  double cost(const Geometry& geometry, int points = kPoints) const {
+    const bool valid = lies_within(geometry.reference, stretched_.reference) &&
+                       lies_within(geometry.distorted, stretched_.distorted);
+    return valid ? mean_misfit(pairs_, geometry, points) : 4;
+  }
+
+  bool fits(const Geometry& geometry) const {
+    const auto fitting = std::ranges::count_if(
+        pairs_, [&](const PicturePair& pair) { return shows_the_same(pair, geometry); });
+    return 2 * fitting >= std::ssize(pairs_);
+  }
+
+  std::vector<Geometry> by_bars() const {
+    std::vector<Geometry> candidates;
+    for (const Window& reference : reference_areas_) {
+      for (const Window& distorted : distorted_areas_) candidates.push_back({reference, distorted});
+    }
+    candidates.push_back({centred(stretched_.reference, stretched_.distorted), stretched_.distorted});
+    candidates.push_back({stretched_.reference, centred(stretched_.distorted, stretched_.reference)});
+    std::erase(candidates, stretched_);
+    return candidates;
+  }
+
+  // Bars that one video has in place of the other's picture. One black side alone is a defect, and is scored.
+  std::vector<Geometry> masked() const {
+    std::vector<Geometry> candidates;
+    const Window& frame = stretched_.reference;
+    if (stretched_.scaled()) return candidates;
+    for (const std::vector<Window>* areas : {&reference_areas_, &distorted_areas_}) {
+      for (const Window& area : *areas) {
+        Window both = frame;
+        for (const Axis& axis : kAxes) {
+          const int after = axis.end(frame) - axis.end(area);
+          if (after == 0 || std::abs(area.*axis.start - after) > 2) continue;
+          Window one = frame;
+          axis.set(one, area.*axis.start, axis.end(area));
+          axis.set(both, area.*axis.start, axis.end(area));
+          candidates.push_back({one, one});
+          if (both != one) candidates.push_back({both, both});
+        }
+      }
+    }
+    return candidates;
+  }
+
+  // In each direction, the smaller picture lies at that offset within the larger.
+  Geometry unscaled(const std::array<int, 2>& offsets) const {
+    Geometry geometry = stretched_;
+    for (size_t i = 0; i < kAxes.size(); ++i) {
+      const Axis& axis = kAxes[i];
+      const bool reference_larger = geometry.reference.*axis.length > geometry.distorted.*axis.length;
+      const int length = std::min(geometry.reference.*axis.length, geometry.distorted.*axis.length);
+      axis.set(reference_larger ? geometry.reference : geometry.distorted, offsets[i], offsets[i] + length);
+    }
+    return geometry;
+  }
+
+  std::array<int, 2> excess() const {
+    return {std::abs(stretched_.reference.width - stretched_.distorted.width),
+            std::abs(stretched_.reference.height - stretched_.distorted.height)};
+  }
+
+  // The coarse gradients lead from a grid of offsets to the right one.
+  Geometry best_unscaled(bool anywhere) const {
+    const std::array<int, 2> most = excess();
+    const int grid = std::max(std::min(stretched_.reference.width, stretched_.distorted.width) / 100, 2);
+    std::array<int, 2> best{most[0] / 4 * 2, most[1] / 4 * 2};
+    double least = cost(unscaled(best), kFewPoints);
+    const auto consider = [&](const std::array<int, 2>& offsets, int points) {
+      if (offsets[0] < 0 || offsets[1] < 0 || offsets[0] > most[0] || offsets[1] > most[1]) return false;
+      const double found = cost(unscaled(offsets), points);
+      if (found >= least) return false;
+      std::tie(best, least) = std::pair(offsets, found);
+      return true;
+    };
+    consider({0, 0}, kFewPoints);
+    for (int top = 0; anywhere && top <= most[1]; top += grid) {
+      for (int left = 0; left <= most[0]; left += grid) consider({left, top}, kFewPoints);
+    }
+    least = cost(unscaled(best));
+    for (int step = static_cast<int>(std::bit_floor(static_cast<unsigned>(grid))); step > 0;) {
+      const auto [left, top] = best;
+      const bool moved = consider({left - step, top}, kPoints) || consider({left + step, top}, kPoints) ||
+                         consider({left, top - step}, kPoints) || consider({left, top + step}, kPoints);
+      if (!moved) step /= 2;
+    }
+    return unscaled(best);
+  }
+
+  // An encode blurs the edge of a bar, so the edges that were found are tried a little to each side.
+  Geometry refine(Geometry geometry) const {
+    constexpr double kClearlyBetter = 0.9;
+    double least = cost(geometry);
+    for (Window Geometry::*side : {&Geometry::reference, &Geometry::distorted}) {
+      for (const Axis& axis : kAxes) {
+        const Window found = geometry.*side;
+        if (found.*axis.length == (stretched_.*side).*axis.length) continue;
+        for (const int before : {0, -1, 1, -2, 2}) {
+          for (const int after : {0, -1, 1, -2, 2}) {
+            Geometry moved = geometry;
+            axis.set(moved.*side, found.*axis.start + before, axis.end(found) + after);
+            const double moved_cost = cost(moved);
+            if (moved_cost < kClearlyBetter * least) std::tie(geometry, least) = std::pair(moved, moved_cost);
+          }
+        }
+      }
+    }
+    return geometry;
+  }
+
+  // What both videos have beyond the windows, such as equal bars or a dark sky, is scored too.
+  Geometry widen(Geometry geometry) const {
+    constexpr double kNoWorse = 1.1;
+    for (const Axis& axis : kAxes) {
+      const Window& reference = geometry.reference;
+      const Window& distorted = geometry.distorted;
+      const double scale = static_cast<double>(reference.*axis.length) / distorted.*axis.length;
+      const auto margins = [&](int of_reference, int of_distorted) {
+        const double room = std::min<double>(of_reference, of_distorted * scale);
+        return std::pair(static_cast<int>(std::lround(room)), static_cast<int>(std::lround(room / scale)));
+      };
+      const auto before = margins(reference.*axis.start, distorted.*axis.start);
+      const auto after = margins(axis.end(stretched_.reference) - axis.end(reference),
+                                 axis.end(stretched_.distorted) - axis.end(distorted));
+      Geometry wider = geometry;
+      axis.set(wider.reference, reference.*axis.start - before.first, axis.end(reference) + after.first);
+      axis.set(wider.distorted, distorted.*axis.start - before.second, axis.end(distorted) + after.second);
+      if (wider != geometry && cost(wider) < kNoWorse * cost(geometry) + 0.01) geometry = wider;
+    }
+    return geometry;
+  }
+
+  bool loses_picture(const Geometry& geometry) const {
+    const auto keeps = [&](const Window& area) {
+      return std::ranges::all_of(kAxes, [&](const Axis& axis) {
+        return std::max(geometry.reference.*axis.start - area.*axis.start, 0) +
+                   std::max(axis.end(area) - axis.end(geometry.reference), 0) <=
+               kThinBorder;
+      });
+    };
+    return std::ranges::none_of(reference_areas_, keeps) && std::ranges::count(masked(), geometry) == 0;
+  }
+
+  Geometry cheapest(const std::vector<Geometry>& candidates) const {
+    std::vector<double> costs;
+    costs.reserve(candidates.size());
+    for (const Geometry& candidate : candidates) costs.push_back(cost(candidate));
+    return candidates[std::ranges::min_element(costs) - costs.begin()];
+  }
+
+  std::vector<Geometry> turned() const {
+    std::vector<Geometry> candidates;
+    for (int bits = 1; bits < 8; ++bits)
+      candidates.push_back(
+          {stretched_.reference, stretched_.distorted, {(bits & 4) != 0, (bits & 1) != 0, (bits & 2) != 0}});
+    return candidates;
+  }
+
+ private:
+  std::span<const PicturePair> pairs_;
+  Geometry stretched_;
+  std::vector<Window> reference_areas_;
+  std::vector<Window> distorted_areas_;
+};
+
+Geometry best_upright(const ShapeSearch& search, const ShapeSearchSettings& settings) {
+  const Geometry& stretched = search.stretched();
+  std::optional<Geometry> unscaled;
+  if (stretched.scaled()) {
+    const auto [across, down] = search.excess();
+    unscaled = search.best_unscaled(settings.cropped || std::min(across, down) <= kThinBorder);
+    if (settings.cropped && search.fits(*unscaled) &&
+        search.cost(*unscaled) < search.cost(stretched) / kOverwhelming)
+      return *unscaled;
+  }
+  std::vector<Geometry> candidates = search.masked();
+  if (const std::vector<Geometry> by_bars = search.by_bars(); !by_bars.empty())
+    candidates.push_back(search.widen(search.refine(search.cheapest(by_bars))));
+  candidates.push_back(stretched);
+  Geometry best = search.cheapest(candidates);
+
+  // A plain crop is far commoner than one with a scaling by a sample or two.
+  constexpr double kNoWorse = 1.05;
+  if (unscaled && search.cost(*unscaled) < kNoWorse * search.cost(best) && best != stretched)
+    best = *unscaled;
+  if (unscaled && search.cost(*unscaled) < search.cost(best)) best = *unscaled;
+
+  // Sizes that are nearly equal say nothing for scaling.
+  const bool near_sizes = stretched.scaled() && std::ranges::max(search.excess()) <= kThinBorder;
+  // Nor do bars that are even on both sides come by chance.
+  const bool is_masked = std::ranges::count(search.masked(), best) > 0;
+  const double bar = is_masked ? 0.9 : settings.same_shape && !near_sizes ? kOverwhelming : 0.98;
+  return search.cost(best) < bar * search.cost(stretched) ? best : stretched;
+}
+
+}  // namespace
+
+bool shows_the_same(const PicturePair& pair, const Geometry& geometry) {
+  return misfit(pair, geometry, kPoints).coarse < kFittingMisfit;
+}
+
+std::optional<ShapeFit> find_shape(std::span<const PicturePair> pairs, const ShapeSearchSettings& settings) {
+  std::vector<PicturePair> informative;
+  std::ranges::copy_if(pairs, std::back_inserter(informative), [](const PicturePair& pair) {
+    return !is_flat(pair.reference) && !is_flat(pair.distorted);
+  });
+  if (informative.empty()) return std::nullopt;
+  const ShapeSearch search(informative);
+  Geometry best = best_upright(search, settings);
+  const Geometry turned = search.cheapest(search.turned());
+  if (search.cost(turned) < kOverwhelming * search.cost(best)) best = turned;
+  if (!search.fits(best)) return std::nullopt;
+  return ShapeFit{best, search.loses_picture(best)};
+}
+
+std::vector<Geometry> guess_shapes(std::span<const PicturePair> pairs) {
+  constexpr size_t kMostGuesses = 3;
+  const ShapeSearch search(pairs);
+  std::vector<Geometry> guesses = search.by_bars();
+  // Bars that both have alike make no other geometry.
+  std::erase_if(guesses, [&](const Geometry& guess) {
+    return search.loses_picture(guess) || is_near(guess, search.stretched());
+  });
+  const auto distortion = [](const Geometry& guess) {
+    const double ratio = static_cast<double>(guess.reference.width) * guess.distorted.height /
+                         (static_cast<double>(guess.reference.height) * guess.distorted.width);
+    return std::lround(std::abs(std::log(ratio)) * 30);
+  };
+  guesses.push_back(search.stretched());
+  std::ranges::stable_sort(guesses, {}, distortion);
+  guesses.erase(std::ranges::unique(guesses).begin(), guesses.end());
+  guesses.resize(std::min(guesses.size(), kMostGuesses));
+  if (std::ranges::count(guesses, search.stretched()) == 0) guesses.push_back(search.stretched());
+  return guesses;
+}
+
+Inspection inspect(const PicturePair& pair) {
+  constexpr int kFarthest = 8;
+  const Window frame = whole(pair.reference);
+  if (std::min(frame.width, frame.height) < 4 * kFarthest || is_flat(pair.reference) ||
+      is_flat(pair.distorted))
+    return {};
+  const Window inner{kFarthest, kFarthest, frame.width - 2 * kFarthest, frame.height - 2 * kFarthest};
+  const auto displaced = [&](int right, int down, int points = kFewPoints) {
+    return misfit(pair, {inner, {inner.left + right, inner.top + down, inner.width, inner.height}}, points);
+  };
+  Inspection found;
+  Misfit least = displaced(0, 0);
+  for (bool moved = true; moved;) {
+    moved = false;
+    for (const auto& [across, down] : {std::pair(-1, 0), {1, 0}, {0, -1}, {0, 1}}) {
+      if (std::max(std::abs(found.right + across), std::abs(found.down + down)) > kFarthest) continue;
+      const Misfit there = displaced(found.right + across, found.down + down);
+      if (there.total() >= least.total()) continue;
+      found = {.right = found.right + across, .down = found.down + down};
+      least = there;
+      moved = true;
+    }
+  }
+  found.informative = least.coarse < kFittingMisfit;
+  // So few points may have led astray, and a poor encode fits nearly as well a sample to the side.
+  constexpr double kClearlyBetter = 0.85;
+  if ((found.right != 0 || found.down != 0) &&
+      displaced(found.right, found.down, kPoints).total() > kClearlyBetter * displaced(0, 0, kPoints).total())
+    found.right = found.down = 0;
+
+  // A full search is worth its time only where the bars differ, or the pictures do not fit as they are.
+  const Window ours = active_area(pair.reference);
+  const Window theirs = active_area(pair.distorted);
+  const bool bars_differ = std::abs(ours.width - theirs.width) + std::abs(ours.height - theirs.height) >= 4;
+  if (found.informative && (!bars_differ || found.right != 0 || found.down != 0)) return found;
+  const std::optional<ShapeFit> fit = find_shape({&pair, 1}, {.same_shape = true});
+  if (fit && fit->geometry != Geometry{frame, frame}) return {.informative = true, .other_shape = true};
+  return found;
+}
+
+}  // namespace lockstep::video

@@ -1,0 +1,106 @@
+#include "video/match/time_check.h"
+
+#include <cmath>
+#include <utility>
+
+namespace lockstep::video {
+namespace {
+
+constexpr size_t kWindow = 32;
+constexpr uint64_t kJudgeEvery = 16;
+
+}  // namespace
+
+Fit TimeCheck::add(const Thumbnail& reference_thumbnail, const Thumbnail& distorted_thumbnail) {
+  const Signature reference(reference_thumbnail);
+  const Signature distorted(distorted_thumbnail);
+  if (window_.empty()) {
+    last_reference_ = reference;
+    last_distorted_ = distorted;
+  } else {
+    window_.back().ahead = distance(reference, *last_distorted_);
+  }
+  const Fit fit = Fit::of({reference, *last_reference_}, {distorted, *last_distorted_});
+  window_.push_back({.fit = fit, .behind = distance(*last_reference_, distorted), .ahead = fit.distance});
+  if (window_.size() > kWindow) window_.pop_front();
+  last_reference_ = reference;
+  last_distorted_ = distorted;
+
+  // The first look comes early, since little of a pipe of large frames can be kept.
+  doubts_ = false;
+  if (++pairs_ % kJudgeEvery == 0 || pairs_ == kJudgeEvery / 2) judge();
+  return fit;
+}
+
+void TimeCheck::finish() {
+  if (!window_.empty()) judge();
+}
+
+void TimeCheck::judge() {
+  constexpr double kNoise = 1e-4;
+  constexpr double kMostUnexplained = 0.8;
+  constexpr double kMostLag = 1.15;   // A starved encoder lags behind its source,
+  constexpr double kMostLead = 1.02;  // but hardly ever leads.
+  constexpr double kProvingRatio = 1.5;
+  constexpr double kProvingCosine = 0.5;
+
+  const auto mean = [&](auto value_of) {
+    double sum = 0;
+    for (const Pair& pair : window_) sum += value_of(pair);
+    return sum / static_cast<double>(window_.size());
+  };
+  const double apart = mean([](const Pair& pair) { return pair.fit.distance; }) + kNoise;
+  const double behind = mean([](const Pair& pair) { return pair.behind; }) + kNoise;
+  const double ahead = mean([](const Pair& pair) { return pair.ahead; }) + kNoise;
+  const double change = mean([](const Pair& pair) { return pair.fit.distorted_change; });
+  const double shared = mean([](const Pair& pair) { return pair.fit.shared_change; });
+
+  // At a far shift, the distorted video changes where the reference does not.
+  const bool unexplained = change - shared > kMostUnexplained * (change + 2 * kNoise);
+  // Where little moves, that test drowns in noise. But the changes still do not agree.
+  constexpr double kLeastCosine = 0.06;
+  const double cosine = mean([](const Pair& pair) { return pair.fit.cosine(); });
+  const double moving = mean([](const Pair& pair) { return pair.fit.both_move() ? 1 : 0; });
+  const bool disagree = window_.size() >= kJudgeEvery && moving > 0.5 && cosine < kLeastCosine * moving;
+  doubts_ = unexplained || disagree || apart > kMostLag * behind || apart > kMostLead * ahead ||
+            apart > kAlikeDistance || has_lost_agreement();
+  if (!doubts_ && std::min(behind, ahead) > kProvingRatio * apart && cosine > kProvingCosine) {
+    proved_at_ = pairs_ - window_.size() / 2;
+  }
+}
+
+// A shift ends the agreement of the changes at once, however slight that was.
+bool TimeCheck::has_lost_agreement() const {
+  constexpr double kAgreement = 0.15;
+  constexpr double kFraction = 0.2;
+  if (window_.size() < kWindow) return false;
+  const auto mean_fit = [&](size_t first) {
+    std::pair<double, Fit> mean;
+    for (size_t i = first; i < first + kJudgeEvery; ++i) {
+      mean.first += window_[i].fit.cosine() / kJudgeEvery;
+      mean.second.distorted_change += window_[i].fit.distorted_change;
+      mean.second.reference_change += window_[i].fit.reference_change;
+    }
+    return mean;
+  };
+  const auto [earlier_cosine, earlier] = mean_fit(0);
+  const auto [later_cosine, later] = mean_fit(kWindow - kJudgeEvery);
+  const bool both_move_on = 2 * later.reference_change > earlier.reference_change &&
+                            2 * later.distorted_change > earlier.distorted_change;
+  return both_move_on && earlier_cosine > kAgreement && later_cosine < kFraction * earlier_cosine;
+}
+
+std::optional<uint64_t> TimeCheck::pairs_since_proof() const {
+  return proved_at_ ? std::optional(pairs_ - *proved_at_) : std::nullopt;
+}
+
+bool ClockCheck::agrees(double reference_seconds, double distorted_seconds) {
+  constexpr double kRounding = 1.001e-3;  // Some containers round times to a millisecond.
+  const double reference_interval = reference_seconds - std::exchange(last_reference_, reference_seconds);
+  const double distorted_interval = distorted_seconds - std::exchange(last_distorted_, distorted_seconds);
+  if (!offset_) offset_ = distorted_seconds - reference_seconds;
+  const double apart = std::abs(distorted_seconds - reference_seconds - *offset_);
+  return apart <= kRounding || 2 * (apart + kRounding) < std::min(reference_interval, distorted_interval);
+}
+
+}  // namespace lockstep::video

@@ -1,0 +1,48 @@
+#include "video/pair/index_reader.h"
+
+#include "core/fail.h"
+#include "video/match/messages.h"
+#include "video/read/checkpoint.h"
+
+namespace lockstep::video {
+namespace {
+
+Track open_for_index(const VideoPair& videos, Side side, Destination destination) {
+  destination.chroma = false;
+  destination.thumbnails = true;
+  destination.sparse_chroma_from = 0;
+  videos.inputs.catch_up_pipes();
+  return {videos.inputs.pipeline().open(videos.video(side), videos.recipe(side), destination),
+          videos.inputs.sink(videos.rendition)};
+}
+
+}  // namespace
+
+IndexReader::IndexReader(const VideoPair& videos, Side side, uint64_t first, Destination destination)
+    : recipe_(videos.recipe(side)),
+      track_(open_for_index(videos, side, std::move(destination))),
+      first_(first) {}
+
+void IndexReader::start_at(uint64_t first) {
+  index_.drop_first(static_cast<int64_t>(first - first_));
+  first_ = first;
+}
+
+bool IndexReader::read_one(uint64_t frames) {
+  const auto size = static_cast<uint64_t>(index_.size());
+  const Frame* frame = size < frames ? track_.at(first_ + size) : nullptr;
+  if (frame == nullptr) return false;
+  if (size == kMostFrames) fail(kTooLongToAlign, track_.info().path, kMostFrames);
+  index_.add(frame->thumbnail, track_.info().seconds(frame->time).value_or(0));
+  return true;
+}
+
+void IndexReader::read(IndexReader& one, uint64_t frames, IndexReader& other, uint64_t other_frames) {
+  for (bool more = true; more;) {
+    Checkpoint::pass();
+    more = one.read_one(frames);
+    more |= other.read_one(other_frames);
+  }
+}
+
+}  // namespace lockstep::video

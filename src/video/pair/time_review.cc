@@ -1,0 +1,348 @@
+#include "video/pair/time_review.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/fail.h"
+#include "video/match/cadence.h"
+#include "video/match/messages.h"
+#include "video/match/shift_search.h"
+#include "video/read/messages.h"
+
+namespace lockstep::video {
+namespace {
+
+uint64_t total_frames(const std::vector<FrameSpan>& spans) {
+  return std::transform_reduce(spans.begin(), spans.end(), uint64_t{0}, std::plus(),
+                               std::mem_fn(&FrameSpan::frames));
+}
+
+// The declared rate is the rounder, but it is not always true.
+double mean_rate(IndexReader& reader) {
+  constexpr double kTolerance = 0.02;
+  const Index& index = reader.index();
+  const double measured =
+      static_cast<double>(index.size() - 1) / (index.seconds(index.size() - 1) - index.seconds(0));
+  const double declared = reader.track().info().frame_rate.value_or(measured);
+  return std::abs(declared / measured - 1) < kTolerance || !std::isfinite(measured) ? declared : measured;
+}
+
+bool is_about_time(const Finding& finding) {
+  return is(finding.diagnostic, kFramesLeftOut) || is(finding.diagnostic, kFramesMissing);
+}
+
+}  // namespace
+
+void TimeReview::reset() {
+  Match& match = videos_.match;
+  match.frames = FrameMap::in_order(videos_.start);
+  match.complete = false;
+  std::erase_if(match.findings, is_about_time);
+  decided_ = 0;
+  ends_early_.reset();
+  left_out_.clear();
+  missing_.clear();
+}
+
+void TimeReview::accept_retiming() {
+  retimed_ = true;
+  videos_.report(diagnose(kRetimed, videos_.distorted().path, videos_.reference().path));
+}
+
+TimeReview::Outcome TimeReview::examine(uint64_t first_pair, const Destination& destination,
+                                        const Help& help) {
+  Outcome outcome{.reference = help.reference ? help.reference : std::move(reference_),
+                  .distorted = std::move(distorted_),
+                  .first_pair = first_pair,
+                  .anchored = first_pair > 0};
+  const FramePair base = outcome.anchored ? videos_.match.frames.at(first_pair - 1).value() : videos_.start;
+  if (!outcome.reference || !outcome.reference->serves(videos_.conversions.reference, base.reference))
+    outcome.reference = std::make_shared<IndexReader>(videos_, Side::kReference, base.reference, destination);
+  if (!outcome.distorted || !outcome.distorted->serves(videos_.conversions.distorted, base.distorted))
+    outcome.distorted = std::make_unique<IndexReader>(videos_, Side::kDistorted, base.distorted, destination);
+  outcome.reference->start_at(base.reference);
+  outcome.distorted->start_at(base.distorted);
+
+  if (videos_.piped()) {
+    IndexReader::read(*outcome.reference, videos_.window(Side::kReference), *outcome.distorted,
+                      videos_.window(Side::kDistorted));
+    outcome.alignment = align_indexes(outcome, nullptr);
+    outcome.coverage = cover(outcome.reference->excerpt(), outcome.distorted->excerpt(), outcome.alignment,
+                             outcome.anchored, videos_.limit - first_pair);
+  } else {
+    read_files(outcome, help.hint);
+  }
+  return outcome;
+}
+
+// Where only the start of a long video is wanted, or one video is far the shorter, a part is tried first.
+void TimeReview::read_files(Outcome& outcome, const std::vector<int64_t>* hint) const {
+  constexpr double kMargin = 256;
+  constexpr double kGrowth = 4;
+  const auto rate = [&](Side side) {
+    return converted(videos_.video(side).info(), videos_.recipe(side)).frame_rate;
+  };
+  const double ratio = rate(Side::kReference) && rate(Side::kDistorted)
+                           ? std::max(*rate(Side::kReference) / *rate(Side::kDistorted), 1e-3)
+                           : 1;
+  const auto frames_left = [&](Side side, const IndexReader& reader) {
+    return static_cast<double>(videos_.count_frames(side).value()) -
+           static_cast<double>(reader.excerpt().first);
+  };
+  const double of_reference = frames_left(Side::kReference, *outcome.reference);
+  const double of_distorted = frames_left(Side::kDistorted, *outcome.distorted);
+  const uint64_t wanted = videos_.limit - outcome.first_pair;
+  const double common =
+      std::max(std::min({of_reference / ratio, of_distorted, static_cast<double>(wanted)}), 0.0);
+  constexpr double kNoticeableSamples = 4e9;  // It takes some seconds, in which a progress bar stands still.
+  const Format& format = videos_.conversions.format();
+  if (common * format.width * format.height > kNoticeableSamples)
+    videos_.report(diagnose(kIndexing, videos_.distorted().path));
+  const auto part = [](double frames, double available) {
+    return available <= 2 * frames ? FrameMap::kEndless : static_cast<uint64_t>(frames);
+  };
+  for (double extent = 1.5 * common + kMargin;; extent *= kGrowth) {
+    IndexReader::read(*outcome.reference, part(extent * std::max(ratio, 1.0), of_reference),
+                      *outcome.distorted, part(extent, of_distorted));
+    outcome.alignment = align_indexes(outcome, hint);
+    const Excerpt reference = outcome.reference->excerpt();
+    const Excerpt distorted = outcome.distorted->excerpt();
+    outcome.coverage = cover(reference, distorted, outcome.alignment, outcome.anchored, wanted);
+    if (reference.reaches_end && distorted.reaches_end) return;
+    const bool out_of_reach = extent > common + static_cast<double>(search_reach(reference.index));
+    if (out_of_reach && !outcome.alignment.related) return;
+    if (outcome.coverage.final && (out_of_reach || !videos_.follows_pictures() ||
+                                   passes_check(reference.index, distorted.index, outcome.alignment)))
+      return;
+  }
+}
+
+Alignment TimeReview::align_indexes(const Outcome& outcome, const std::vector<int64_t>* hint) const {
+  const Index& reference = outcome.reference->index();
+  const Index& distorted = outcome.distorted->index();
+  if (reference.size() == 0) fail_without_frames(outcome.reference->track(), Side::kReference);
+  if (distorted.size() == 0) fail_without_frames(outcome.distorted->track(), Side::kDistorted);
+  const InputSettings& settings = videos_.settings();
+  if (!videos_.follows_pictures()) {
+    for (int64_t i = 1; i < distorted.size(); ++i) {
+      if (distorted.seconds(i) < distorted.seconds(i - 1))
+        fail(kTimeGoesBack, videos_.distorted().path, outcome.distorted->excerpt().first + i);
+    }
+    const Cadence cadence = cadence_by_time(reference, distorted);
+    return {.frames = nearest_in_time(reference, distorted),
+            .stride = cadence.stride,
+            .converted_rate = cadence.approximate};
+  }
+  const bool whole = outcome.reference->track().ended() && outcome.distorted->track().ended();
+  return align(reference, distorted,
+               {.by_order = settings.pairing != Pairing::kTime,
+                .by_time = videos_.follows_times(),
+                .expects_shifts = settings.align,
+                .whole_videos = whole,
+                .hint = hint != nullptr && std::ssize(*hint) == distorted.size() ? hint : nullptr});
+}
+
+FrameMap TimeReview::map_of(const Outcome& outcome) const {
+  FrameMap map = videos_.match.frames.slice(0, outcome.first_pair);
+  for (const Run& run : outcome.coverage.pairs.runs()) map.append(run);
+  return map;
+}
+
+void TimeReview::refuse_unrelated(Outcome& outcome) const {
+  const std::string& path = videos_.distorted().path;
+  const Excerpt reference = outcome.reference->excerpt();
+  const Excerpt distorted = outcome.distorted->excerpt();
+  const bool all_seen = !videos_.piped() || (reference.reaches_end && distorted.reaches_end);
+  if (!all_seen) {
+    const bool stuck = !outcome.coverage.final && outcome.coverage.pairs.size() == 0;
+    if (!outcome.alignment.related || stuck)
+      fail(kBeyondPipeWindow, path, videos_.reference().path, distorted.first,
+           videos_.window(Side::kDistorted));
+  }
+  // The pair that the review started from was only assumed, and the shift began before it.
+  if (outcome.first_pair > decided_ && outcome.alignment.frames.front() != 0)
+    fail(kPipeRewound, distorted.first, path);
+  if (outcome.alignment.related || outcome.anchored) return;
+  if (!videos_.uncompressed()) fail(kUnrelated, path, videos_.reference().path);
+  videos_.report(diagnose(kUnrelatedScored, path, videos_.reference().path));
+  pair_in_order(outcome);
+}
+
+// With libvmaf, that is how the cost of a shift is measured.
+void TimeReview::keep_deliberate_shift(Outcome& outcome) const {
+  const auto [of_reference, of_distorted] = videos_.start;
+  const FrameMap& pairs = outcome.coverage.pairs;
+  const bool undoes_skips =
+      pairs.one_to_one() && pairs.runs().front().reference == pairs.runs().front().distorted;
+  if (of_reference == of_distorted || !undoes_skips || !videos_.uncompressed() || videos_.settings().align)
+    return;
+  videos_.report(
+      diagnose(kSkipsMisalign, videos_.distorted().path,
+               count_text(std::max(of_reference, of_distorted) - std::min(of_reference, of_distorted))));
+  pair_in_order(outcome);
+}
+
+void TimeReview::pair_in_order(Outcome& outcome) const {
+  const Excerpt reference = outcome.reference->excerpt();
+  const Excerpt distorted = outcome.distorted->excerpt();
+  outcome.alignment = {.frames = cadence_by_order(distorted.index).frames};
+  for (int64_t& frame : outcome.alignment.frames) frame = reference.index.contains(frame) ? frame : -1;
+  outcome.coverage =
+      cover(reference, distorted, outcome.alignment, outcome.anchored, videos_.limit - outcome.first_pair);
+}
+
+// Damage ends an index. It is harmless only beyond the other video's end.
+void TimeReview::check_damage(Outcome& outcome) const {
+  if (outcome.first_pair + outcome.coverage.pairs.size() >= videos_.limit) return;
+  const std::vector<int64_t>& frames = outcome.alignment.frames;
+  for (const Side side : {Side::kReference, Side::kDistorted}) {
+    const bool of_reference = side == Side::kReference;
+    const Track& other = (of_reference ? *outcome.distorted : *outcome.reference).track();
+    const std::optional<Error>& damage =
+        (of_reference ? *outcome.reference : *outcome.distorted).track().damage();
+    if (!damage) continue;
+    const bool other_is_paired = of_reference ? frames.back() >= 0
+                                              : std::ranges::max(frames) + outcome.alignment.stride >=
+                                                    outcome.reference->index().size();
+    const bool excused = videos_.uncompressed() || videos_.settings().shortest;
+    if (!other.ended() || other.damage() || !other_is_paired || !excused) throw Error(*damage);
+    // A raw file's partial frame has had its warning.
+    if (videos_.video(side).info().extra_bytes == 0)
+      videos_.report(diagnose(kDamageBeyondEnd, damage->what()));
+  }
+}
+
+// Nothing waits for the end of a pipe, so its frames count only as far as its window reaches.
+void TimeReview::add_unread_tail(Outcome& outcome, Side side, std::vector<FrameSpan>& spans) const {
+  const Track& track = (side == Side::kReference ? *outcome.reference : *outcome.distorted).track();
+  if (track.ended() || videos_.match.frames.size() >= videos_.limit) return;
+  const uint64_t first = track.position();
+  const std::optional<uint64_t> end = videos_.count_frames(side);
+  const bool only_ends_early = videos_.uncompressed() && videos_.in_order();
+  if (!end && side == Side::kReference && !videos_.settings().shortest && !only_ends_early) {
+    fail(kLengthsDiffer, videos_.distorted().path, count_text(outcome.distorted->track().position()),
+         videos_.reference().path, fmt::format("at least {}", first));
+  }
+  extend(spans, {first, std::max(end.value_or(first), first) - first});
+}
+
+void TimeReview::adopt(Outcome outcome) {
+  check_damage(outcome);
+  keep_deliberate_shift(outcome);
+  refuse_unrelated(outcome);
+  const Alignment& alignment = outcome.alignment;
+  const Coverage& coverage = outcome.coverage;
+  Match& match = videos_.match;
+  if (!outcome.anchored) reset();
+  match.frames = map_of(outcome);
+  decided_ = match.frames.size();
+  for (const FrameSpan& span : coverage.left_out) extend(left_out_, span);
+  for (const FrameSpan& span : coverage.missing) extend(missing_, span);
+
+  const std::string& path = videos_.distorted().path;
+  if (alignment.converted_rate && !outcome.anchored)
+    videos_.report(
+        diagnose(kRateConverted, path, mean_rate(*outcome.distorted), mean_rate(*outcome.reference)));
+  if (alignment.retimed) accept_retiming();
+  if (const auto& weak = alignment.weak_shift; weak && !videos_.settings().align) {
+    videos_.report(diagnose(kWeakShift, outcome.distorted->excerpt().first + weak->frame, path,
+                            count_text(std::abs(weak->shift)), weak->shift > 0 ? "ahead of" : "behind"));
+  }
+
+  if (coverage.final) {
+    add_unread_tail(outcome, Side::kReference, missing_);
+    add_unread_tail(outcome, Side::kDistorted, left_out_);
+    const FramePair last = match.frames.at(decided_ - 1).value_or(videos_.start);
+    const auto goes_on = [](const Track& track, uint64_t frame) {
+      return track.position() > frame + 1 || track.damage();
+    };
+    if (decided_ < videos_.limit && goes_on(outcome.reference->track(), last.reference))
+      ends_early_ = Side::kDistorted;
+    if (decided_ < videos_.limit && goes_on(outcome.distorted->track(), last.distorted))
+      ends_early_ = Side::kReference;
+    conclude();
+    return;
+  }
+  // Pipes go back to the cheap check, unless each window needs a look.
+  if (!alignment.converted_rate && videos_.follows_pictures() && !videos_.settings().align) {
+    const FramePair last = match.frames.at(decided_ - 1).value();
+    match.frames.append(Run{last.reference + 1, last.distorted + 1, FrameMap::kEndless});
+  }
+  reference_ = std::move(outcome.reference);
+  distorted_ = std::move(outcome.distorted);
+}
+
+void TimeReview::end_at(uint64_t pairs) {
+  videos_.match.frames = videos_.match.frames.slice(0, pairs);
+  conclude();
+}
+
+void TimeReview::end_by_rule(uint64_t pairs, const Track& reference, const Track& distorted) {
+  const FramePair next = videos_.match.frames.at(pairs).value();
+  const auto has_ended = [&](const Track& track, uint64_t frame) {
+    return track.position() <= frame && !track.damage();
+  };
+  const bool reference_ended = has_ended(reference, next.reference);
+  if (!reference_ended && !has_ended(distorted, next.distorted))
+    throw Error(*(reference.position() <= next.reference ? reference : distorted).damage());
+  const Track& shorter = reference_ended ? reference : distorted;
+  const Track& longer = reference_ended ? distorted : reference;
+  const Side longer_side = reference_ended ? Side::kDistorted : Side::kReference;
+  if (pairs == 0) fail_without_frames(shorter, reference_ended ? Side::kReference : Side::kDistorted);
+
+  const bool goes_on = longer.position() > frame_of(next, longer_side);
+  if (goes_on || longer.damage()) {
+    if (!videos_.uncompressed() && !videos_.settings().shortest) {
+      if (!goes_on) throw Error(*longer.damage());
+      const uint64_t frames = videos_.count_frames(longer_side).value_or(0);
+      fail(kLengthsDiffer, shorter.info().path, count_text(shorter.position()), longer.info().path,
+           frames > frame_of(next, longer_side) ? std::to_string(frames)
+                                                : fmt::format("more than {}", frame_of(next, longer_side)));
+    }
+    if (!goes_on) videos_.report(diagnose(kDamageBeyondEnd, longer.damage()->what()));
+    videos_.report(videos_.uncompressed()
+                       ? diagnose(kEndedEarly, shorter.info().path, longer.info().path)
+                       : diagnose(kCommonFramesScored, shorter.info().path, longer.info().path, pairs));
+  }
+  end_at(pairs);
+}
+
+void TimeReview::conclude() {
+  Match& match = videos_.match;
+  match.complete = true;
+  decided_ = match.frames.size();
+  reference_.reset();
+  distorted_.reset();
+  const std::string& path = videos_.distorted().path;
+  const std::string& reference_path = videos_.reference().path;
+  if (decided_ == 0) fail(kUnrelated, path, reference_path);
+
+  if (videos_.uncompressed() && videos_.in_order()) {
+    if (ends_early_ == Side::kReference) videos_.report(diagnose(kEndedEarly, reference_path, path));
+    if (ends_early_ == Side::kDistorted) videos_.report(diagnose(kEndedEarly, path, reference_path));
+    return;
+  }
+  const uint64_t missing = total_frames(missing_);
+  const uint64_t last = match.frames.at(decided_ - 1).value().reference;
+  const uint64_t end =
+      std::max(last + 1, missing_.empty() ? 0 : missing_.back().first + missing_.back().frames);
+  const std::optional<double> rate = converted(videos_.reference(), videos_.conversions.reference).frame_rate;
+  const uint64_t allowed = allowed_missing(end - videos_.start.reference, rate ? 1 / *rate : 0);
+  if (missing > allowed && !videos_.settings().shortest)
+    fail(kTooManyMissing, path, missing, reference_path, missing_.front().first, allowed);
+
+  std::erase_if(match.findings, is_about_time);
+  for (const FrameSpan& span : left_out_)
+    match.findings.push_back({diagnose(kFramesLeftOut, path, span.describe()), Side::kDistorted, span});
+  for (const FrameSpan& span : missing_)
+    match.findings.push_back({diagnose(kFramesMissing, path, span.describe()), Side::kReference, span});
+}
+
+void TimeReview::fail_without_frames(const Track& track, Side side) const {
+  if (track.damage()) throw Error(*track.damage());
+  if (track.position() == 0) fail(kNoFrames, track.info().path);
+  fail(kAllSkipped, track.info().path, track.position(), frame_of(videos_.start, side));
+}
+
+}  // namespace lockstep::video

@@ -1,0 +1,94 @@
+#include "video/pair/video_pair.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "video/match/time_check.h"
+
+namespace lockstep::video {
+namespace {
+
+uint64_t less(uint64_t count, uint64_t taken) { return count - std::min(count, taken); }
+
+uint64_t converted_count(uint64_t stored, const Recipe& recipe) {
+  return std::llround(static_cast<double>(stored) * frame_yield(recipe.deinterlacing));
+}
+
+}  // namespace
+
+bool VideoPair::follows_times() const {
+  if (settings().pairing == Pairing::kTime) return true;
+  // Without the pictures to judge by, two Y4M files pair as they do in libvmaf.
+  if (settings().pairing == Pairing::kOrder || (settings().as_is && uncompressed())) return false;
+  return reference().time_base && distorted().time_base;
+}
+
+std::optional<uint64_t> VideoPair::count_frames(Side side) const {
+  const SourceInfo& info = video(side).info();
+  if (!info.seekable) return std::nullopt;
+  return converted_count(info.most_frames ? *info.most_frames : video(side).packet_times().size(),
+                         recipe(side));
+}
+
+bool VideoPair::equal_lengths() const {
+  return !piped() && less(*count_frames(Side::kReference), start.reference) ==
+                         less(*count_frames(Side::kDistorted), start.distorted);
+}
+
+bool VideoPair::times_agree() const {
+  if (conversions.reference.deinterlacing != Deinterlacing::kNone ||
+      conversions.distorted.deinterlacing != Deinterlacing::kNone)
+    return false;
+  const std::vector<int64_t>& ours = video(Side::kReference).packet_times();
+  const std::vector<int64_t>& theirs = video(Side::kDistorted).packet_times();
+  ClockCheck clock;
+  const uint64_t pairs =
+      std::min({less(ours.size(), start.reference), less(theirs.size(), start.distorted), limit});
+  for (uint64_t i = 0; i < pairs; ++i) {
+    if (!clock.agrees(reference().seconds(ours[start.reference + i]).value_or(0),
+                      distorted().seconds(theirs[start.distorted + i]).value_or(0)))
+      return false;
+  }
+  return true;
+}
+
+std::optional<uint64_t> VideoPair::expected_pairs() const {
+  uint64_t pairs = std::min(limit, match.complete ? match.frames.size() : FrameMap::kEndless);
+  if (settings().pause_at > 0) pairs = std::min<uint64_t>(pairs, settings().pause_at);
+  for (const Side side : {Side::kDistorted, Side::kReference}) {
+    const SourceInfo& info = video(side).info();
+    const std::optional<uint64_t> frames = info.most_frames ? info.most_frames : info.promised_frames;
+    if (!frames || match.complete) continue;
+    pairs = std::min(pairs, less(converted_count(*frames, recipe(side)), frame_of(start, side)));
+    if (info.kind == Kind::kDecoded) break;  // Each of its frames gets a pair, whatever the reference's rate.
+  }
+  return pairs == FrameMap::kEndless ? std::nullopt : std::optional(std::min(pairs, kMaxFrames));
+}
+
+uint64_t VideoPair::history() const {
+  constexpr uint64_t kLeadIn = 4;  // Scoring starts a few pairs before the first one that is wanted.
+  uint64_t pairs = FrameMap::kEndless;
+  for (const Side side : {Side::kReference, Side::kDistorted}) {
+    if (const PipeBuffer* pipe = video(side).pipe())
+      pairs = std::min({pairs, converted_count(pipe->history(), recipe(side)) - kLeadIn, TimeCheck::kDelay});
+  }
+  return pairs;
+}
+
+// A file's window lasts as long as the pipe's.
+uint64_t VideoPair::window(Side side) const {
+  const auto rate = [&](Side of) { return converted(video(of).info(), recipe(of)).frame_rate; };
+  uint64_t frames = FrameMap::kEndless;
+  for (const Side piped_side : {Side::kReference, Side::kDistorted}) {
+    const PipeBuffer* pipe = video(piped_side).pipe();
+    if (pipe == nullptr) continue;
+    const double ratio =
+        rate(side) && rate(piped_side) ? std::clamp(*rate(side) / *rate(piped_side), 0.125, 8.0) : 1;
+    frames = std::min<uint64_t>(
+        frames,
+        std::llround(ratio * static_cast<double>(converted_count(pipe->window(), recipe(piped_side)))));
+  }
+  return frames;
+}
+
+}  // namespace lockstep::video
