@@ -24,6 +24,15 @@ class Colours(VideoTest):
         self.same("-r ref.y4m -d tv.mkv --color_range_dist full", right, "[range_converted]")
         self.score("-r ref.y4m -d tv.mkv --as_is")
 
+    def test_a_black_chunk_takes_its_colours_from_another(self):
+        self.ffmpeg("ref.y4m", "-vf tpad=stop=20 fades.y4m", f"-vf tpad=stop=20,{TO_FULL},setparams=range=unknown {LOSSLESS} full.mkv")
+        run = "-r fades.y4m -d full.mkv -n --feature psnr"
+        self.command(f"{run} --range :45 --chunk first")
+        self.command(f"{run} --range 45: --chunk second")
+        self.assertIn("--match_from first", self.command("merge first second").said)
+        self.command(f"{run} --range 45: --chunk second --match_from first")
+        self.assertEqual(self.command("merge first second --csv -o -").log, self.command(f"{run} --csv -o -").log)
+
     def test_a_note_of_a_conversion_goes_with_it(self):
         self.ffmpeg("ref.y4m", f"-vf {TO_FULL},setparams=range=unknown {LOSSLESS} bare.mkv", f"-vf {TO_FULL},setparams=range=pc {H264} pc.mp4")
         self.assertEqual([each["code"] for each in self.summary("-r bare.mkv -d pc.mp4")[0]["diagnostics"]], ["range_inferred"])

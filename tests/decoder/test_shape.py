@@ -33,6 +33,10 @@ class Crops(VideoTest):
         self.same("-r ref.y4m -d boxed.mp4", "-r ref.y4m -d unboxed.y4m", "120x72+20+12", "[scaled]")
         self.assertEqual(self.vmaf("-r ref.y4m -d -", stdin="boxed.y4m").log, self.vmaf("-r ref.y4m -d unboxed.y4m").log)
 
+    def test_a_black_start_settles_nothing(self):
+        self.ffmpeg("ref.y4m", "-vf tpad=start=60 late.y4m", "-vf tpad=start=60,crop=154:92:2:2 cropped.y4m")
+        self.assertEqual(self.score("-r late.y4m -d -", "154x92+2+2", stdin="cropped.y4m").column("psnr_y"), [60] * (60 + FRAMES))
+
     def test_scaling_is_not_taken_for_a_crop(self):
         for change in ["scale=152:92", "scale=120:96", "scale=80:80,setsar=1"]:
             with self.subTest(change):
@@ -81,6 +85,8 @@ class Fields(VideoTest):
                 self.identical(f"-r {name} -d ref.y4m --deinterlace", FRAMES, "[telecine_undone]")
                 skips = "--frame_skip_ref 22 --frame_skip_dist 22"
                 self.identical(f"-r {name} -d ref.y4m --deinterlace {skips}", FRAMES - 22, "[telecine_undone]")
+        timed = "-d ref.y4m --deinterlace --frame_skip_ref 0.66s --frame_skip_dist 0.66s"
+        self.assertEqual(self.score(f"-r - {timed}", "[telecine_undone]", stdin="tagged.y4m").column("psnr_y"), [60] * (FRAMES - 16))
 
 
 if __name__ == "__main__":

@@ -45,6 +45,7 @@ class Rates(TimeTest):
         self.identical("-r vfr.mp4 -d vfr.mkv", FRAMES - 6)
         self.identical("-r ref.y4m -d vfr.mkv", FRAMES - 6, "5 frames (8 to 12", "1 frame (number 30")
         self.identical("-r vfr.mkv -d filled.mkv", FRAMES, "[rate_converted]")
+        self.identical("-r vfr.mkv -d ref.y4m", FRAMES - 6, "[rate_converted]", "5 frames (8 to 12", "1 frame (number 30")
 
     def test_a_retimed_copy_goes_by_order(self):
         self.ffmpeg("-r 25 -i ref.y4m", f"{LOSSLESS} pal.mkv")
@@ -59,6 +60,11 @@ class Rates(TimeTest):
             with self.subTest(rule):
                 self.ffmpeg("long.y4m", f'-vf "{rule}" {LOSSLESS} other.mkv')
                 self.identical("-r long.y4m -d other.mkv", frames, "[rate_converted]")
+
+    def test_another_rate_is_followed_without_times(self):
+        self.ffmpeg("long.y4m", "long.yuv", "-vf fps=10 -c:v libx264 -qp 0 ten.h264")
+        self.identical("-r long.yuv -d ten.mkv -w 160 -h 96 -p 420 -b 8", 80, "[rate_converted]")
+        self.identical("-r long.y4m -d ten.h264", 80, "[rate_converted]")
 
     def test_the_times_alone_may_decide(self):
         self.ffmpeg("long.y4m", f"-vf framestep=2 {LOSSLESS} half.mkv")
@@ -94,9 +100,16 @@ class Edits(TimeTest):
         for metrics in ["-m version=vmaf_estimate", "-n --feature psnr:enable_apsnr=true --feature motion --subsample 3"]:
             self.same("-r long.y4m -d late_stall.mkv", "-r clean.y4m -d clean.y4m", "[frames_left_out]", "[frames_missing]", metrics=metrics)
 
+    def test_an_edit_among_the_last_pairs_is_followed(self):
+        for count in [1, 31, 33, 40, 121, 126]:
+            self.assertEqual(self.vmaf(f"-r long.y4m -d back.mkv --frame_cnt {count}").column("psnr_y"), [60] * count)
+        self.ffmpeg("long.y4m", f"-frames {LONG - 3} short.y4m", f"-vf {without('between(n,185,187)')} cut.y4m")
+        self.assertEqual(runs(self.summary("-r short.y4m -d cut.y4m")[0]), [(0, 0, 185), (188, 185, 9)])
+
     def test_only_so_much_may_be_missing(self):
         self.ffmpeg("long.y4m", f"-vf {without('lt(n,12)')} {LOSSLESS} twelve.mkv", f"-vf {without('lt(n,13)')} {LOSSLESS} more.mkv")
         self.identical("-r long.y4m -d twelve.mkv", LONG - 12, "[frames_missing]")
+        self.identical("-r long.y4m -d twelve.mkv --frame_cnt 2", 2, "[frames_missing]")
         self.refused("-r long.y4m -d more.mkv", "lacks 13 frames", "--shortest")
         self.identical("-r long.y4m -d more.mkv --shortest", LONG - 13, "[frames_missing]")
 
@@ -194,6 +207,10 @@ class WaysOfReading(TimeTest):
                     self.assertEqual(merge.log, self.log_of(name), merge.said)
                     (merged,) = json.loads((self.folder / "merged.json").read_text())["renditions"]
                     self.assertEqual((merged["frame_map"], merged["findings"]), (whole["frame_map"], whole["findings"]))
+
+    def test_a_match_that_was_only_assumed_is_not_passed_on(self):
+        videos = "-r long.y4m -d back.mkv"
+        self.assertEqual(self.merged(videos, "150:", "0:150 --match_from 0.chunk").log, self.vmaf(videos).log)
 
     def test_a_match_of_other_videos_is_refused(self):
         self.merged("-r long.y4m -d slate.mkv", "0:")

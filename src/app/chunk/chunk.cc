@@ -78,7 +78,7 @@ void from_json(const nlohmann::json& from, FrameMap& map) {
   }
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Match, frames, reference, distorted, findings, complete)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Match, frames, reference, distorted, findings, complete, indexed)
 
 // Visits the settings that decide which pictures are scored, each with its name.
 template <class Settings, class Visit>

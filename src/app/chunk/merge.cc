@@ -165,7 +165,7 @@ bool Merge::fetch(size_t rendition, std::span<const uint32_t> frames, const job:
   // The pictures have been accepted already. Only an older chunk that was aligned must be aligned again.
   const video::Match& match = renditions_.at(rendition).match;
   settings.input.as_is = match.complete || !settings.input.align;
-  settings.known_matches = {match};
+  if (match.complete) settings.known_matches = {match};
   if (settings.input.reference.empty() || settings.input.distorted.front().empty()) return false;
   try {
     return job::Job(std::move(settings)).fetch(0, frames, visit);

@@ -17,7 +17,8 @@ constexpr Message kForeignMatch{
     Severity::kError, "match_of_other_videos",
     R"(--match_from: "{chunk}" was made with {difference}; name a chunk of these videos and flags, or leave it out)"};
 
-std::vector<video::Match> matches_from(const std::string& path, const video::InputSettings& given) {
+std::vector<std::optional<video::Match>> matches_from(const std::string& path,
+                                                      const video::InputSettings& given) {
   const Chunk chunk = load(path);
   video::InputSettings input = video::expand_variants(given);
   input.keep_colours = chunk.input.keep_colours;
@@ -26,11 +27,14 @@ std::vector<video::Match> matches_from(const std::string& path, const video::Inp
   if (chunk.tracks.size() != input.distorted.size() ||
       chunk.reference.digest != digest_of_file(input.reference))
     fail(kForeignMatch, path, "other videos");
-  std::vector<video::Match> matches;
+  std::vector<std::optional<video::Match>> matches;
   for (const Track& track : chunk.tracks) {
     if (track.video.digest != digest_of_file(input.distorted[matches.size()]))
       fail(kForeignMatch, path, "other videos");
-    matches.push_back(track.match.value_or(video::Match()));
+    if (!track.match) fail(kForeignMatch, path, "an earlier version");
+    // A chunk has checked only its own pairs, unless it has indexed all.
+    matches.push_back(track.match);
+    matches.back()->complete &= track.match->indexed;
   }
   return matches;
 }

@@ -54,7 +54,7 @@ struct Settings {
 
   // A chunk of the same clip, whose matches a further chunk takes; and those matches, by rendition.
   std::string match_from;
-  std::vector<video::Match> known_matches;
+  std::vector<std::optional<video::Match>> known_matches;
 };
 
 // What a front end does for a job. All are called on the job's own calling thread, and may throw to end it.

@@ -44,7 +44,8 @@ report::FrameFetcher fetcher_for(const job::Job& job, const std::vector<std::str
   make_absolute(settings.input.reference);
   std::ranges::for_each(settings.input.distorted, make_absolute);
   settings.input.hardware_decoding = video::HardwareDecoding::kOff;
-  for (const job::Rendition& rendition : job.renditions()) settings.known_matches.push_back(rendition.match);
+  for (const job::Rendition& rendition : job.renditions())
+    settings.known_matches.emplace_back(rendition.match);
   // Options may write files of their own, and do not change the pictures.
   settings.features.clear();
   for (job::ModelRequest& model : settings.models) {

@@ -107,10 +107,17 @@ class DecodedSource final : public video::Source {
   }
 
   const PacketIndex& index() {
-    if (index_ || start_.empty()) return index_ ? *index_ : index_.emplace();
-    const LogScope scope;
-    Demuxer demuxer(fork(start_), settings_);
-    return index_.emplace(read_index(demuxer, origin_));
+    if (index_ != nullptr) return *index_;
+    video::SharedIndex& shared = *settings_.shared_index;
+    const std::scoped_lock lock(shared.mutex);
+    if (!shared.index && !start_.empty()) {
+      const LogScope scope;
+      Demuxer demuxer(fork(start_), settings_);
+      shared.index = std::make_shared<const PacketIndex>(read_index(demuxer, origin_));
+    }
+    if (!shared.index) shared.index = std::make_shared<const PacketIndex>();
+    index_ = static_cast<const PacketIndex*>(shared.index.get());
+    return *index_;
   }
 
   void remark_on_start() {
@@ -245,7 +252,7 @@ class DecodedSource final : public video::Source {
   video::SourceInfo info_;
   std::shared_ptr<const Upright> upright_;
   int64_t origin_ = 0;
-  std::optional<PacketIndex> index_;
+  const PacketIndex* index_ = nullptr;  // The settings keep it alive.
 
   std::optional<int> device_;
   std::unique_ptr<StreamDecoder> stream_;

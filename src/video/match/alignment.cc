@@ -181,6 +181,29 @@ bool is_duplicate(const Signature& one, const Signature& other) {
   return distance(one, other) <= kStillEnergy && 2 * difference < kThumbnailCells;
 }
 
+// Where the reference's times have a gap, a copy at a constant rate repeats a frame. Other pictures there are
+// frames that the reference lacks.
+void leave_out_gap_fillers(const Index& reference, const Index& distorted, std::vector<int64_t>& frames) {
+  constexpr double kGap = 1.6;
+  constexpr double kFarther = 4;
+  constexpr double kNoise = 5e-4;
+  const double period = reference.period();
+  const auto gap_follows = [&](int64_t frame) {
+    return frame >= 0 && reference.contains(frame + 1) &&
+           reference.seconds(frame + 1) - reference.seconds(frame) > kGap * period;
+  };
+  for (int64_t first = 0, end = 1; first < distorted.size(); first = end++) {
+    const int64_t frame = frames[first];
+    while (end < distorted.size() && frames[end] == frame) ++end;
+    if (frame < 0 || !(gap_follows(frame) || gap_follows(frame - 1))) continue;
+    double least = kAlikeDistance;
+    for (int64_t i = first; i < end; ++i) least = std::min(least, distance(distorted[i], reference[frame]));
+    for (int64_t i = first; i < end && end - first > 1; ++i) {
+      if (distance(distorted[i], reference[frame]) > kFarther * least + kNoise) frames[i] = -1;
+    }
+  }
+}
+
 struct Attempt {
   Cadence cadence;
   bool timed = false;
@@ -192,7 +215,12 @@ std::vector<Attempt> possible_cadences(const Index& reference, const Index& dist
                                        const AlignmentSettings& settings) {
   std::vector<Attempt> attempts;
   attempts.push_back({cadence_by_order(distorted)});
-  if (!settings.by_time || reference.period() == 0 || distorted.period() == 0) return attempts;
+  if (!settings.by_time) return attempts;
+  if (reference.period() == 0 || distorted.period() == 0) {
+    Cadence stretched = cadence_by_lengths(reference, distorted);
+    if (settings.whole_videos && stretched.approximate) attempts.push_back({std::move(stretched), true});
+    return attempts;
+  }
   Cadence timed = cadence_by_time(reference, distorted);
   bool differs = false;
   for (int64_t i = 0; i < distorted.size(); ++i)
@@ -230,6 +258,7 @@ Alignment align(const Index& reference, const Index& distorted, const AlignmentS
     return alignment;
   }
   alignment.retimed = attempts.size() > 1 && !chosen.timed;
+  leave_out_gap_fillers(reference, distorted, alignment.frames);
   alignment.stride = chosen.cadence.stride;
   alignment.converted_rate = chosen.cadence.approximate;
   return alignment;

@@ -59,19 +59,10 @@ double usual_step(const std::vector<double>& places) {
   return std::accumulate(first, end, 0.0) / static_cast<double>(end - first);
 }
 
-}  // namespace
-
-Cadence cadence_by_order(const Index& distorted) {
-  Cadence cadence{std::vector<int64_t>(distorted.size())};
-  std::iota(cadence.frames.begin(), cadence.frames.end(), 0);
-  return cadence;
-}
-
-Cadence cadence_by_time(const Index& reference, const Index& distorted) {
+Cadence cadence_at(const std::vector<double>& places) {
   constexpr double kSameRate = 0.02;
   constexpr double kRounding = 0.07;  // Of a frame. Some containers round times to a millisecond.
   constexpr double kMostStride = 64;
-  const std::vector<double> places = places_in_time(reference, distorted);
   const double ratio = usual_step(places);
 
   // Where rates are equal on the whole but one varies, frames fall between the reference's.
@@ -87,6 +78,25 @@ Cadence cadence_by_time(const Index& reference, const Index& distorted) {
     cadence.frames.push_back(std::max(static_cast<int64_t>(place), i > 0 ? cadence.frames.back() : 0));
   }
   return cadence;
+}
+
+}  // namespace
+
+Cadence cadence_by_order(const Index& distorted) {
+  Cadence cadence{std::vector<int64_t>(distorted.size())};
+  std::iota(cadence.frames.begin(), cadence.frames.end(), 0);
+  return cadence;
+}
+
+Cadence cadence_by_time(const Index& reference, const Index& distorted) {
+  return cadence_at(places_in_time(reference, distorted));
+}
+
+Cadence cadence_by_lengths(const Index& reference, const Index& distorted) {
+  std::vector<double> places(distorted.size());
+  for (int64_t i = 0; i < distorted.size(); ++i)
+    places[i] = static_cast<double>(i * reference.size()) / static_cast<double>(distorted.size());
+  return cadence_at(places);
 }
 
 std::vector<int64_t> nearest_in_time(const Index& reference, const Index& distorted) {

@@ -27,6 +27,9 @@ Cadence cadence_by_order(const Index& distorted);
 // Times count from each video's first frame.
 Cadence cadence_by_time(const Index& reference, const Index& distorted);
 
+// For videos without times, as if both lasted equally long.
+Cadence cadence_by_lengths(const Index& reference, const Index& distorted);
+
 // For a pairing that the pictures have no say in: the reference frame that is nearest in time, or -1 beyond
 // the reference's end. Only between two frames that are equally near does the closer picture decide.
 std::vector<int64_t> nearest_in_time(const Index& reference, const Index& distorted);

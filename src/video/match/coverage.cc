@@ -90,6 +90,16 @@ bool passes_check(const Index& reference, const Index& distorted, const Alignmen
   return alignment.related && !check.doubts();
 }
 
+std::optional<int64_t> last_proof(const Index& reference, const Index& distorted,
+                                  const Alignment& alignment) {
+  TimeCheck check;
+  int64_t end = 0;
+  for (; end < distorted.size() && alignment.frames[end] >= 0; ++end)
+    check.add(reference[alignment.frames[end]].thumbnail(), distorted[end].thumbnail());
+  const std::optional<uint64_t> since = check.pairs_since_proof();
+  return since ? std::optional(end - static_cast<int64_t>(*since)) : std::nullopt;
+}
+
 uint64_t allowed_missing(uint64_t frames, double period) {
   constexpr double kUsualPeriod = 1.0 / 25;
   constexpr double kRounding = 0.25;  // Of a frame, for a period that was rounded to a millisecond.

@@ -34,6 +34,9 @@ Coverage cover(const Excerpt& reference, const Excerpt& distorted, const Alignme
 // Whether a check of those pairs in one pass would pass.
 bool passes_check(const Index& reference, const Index& distorted, const Alignment& alignment);
 
+// The last distorted frame at which such a check proves the pairs right.
+std::optional<int64_t> last_proof(const Index& reference, const Index& distorted, const Alignment& alignment);
+
 // How many frames of a reference may be missing. A period of 0 is unknown.
 uint64_t allowed_missing(uint64_t frames, double period);
 

@@ -44,6 +44,19 @@ double Fit::cosine() const {
   return shared_change / std::sqrt((distorted_change + kStillEnergy) * (reference_change + kStillEnergy));
 }
 
+void Index::add(const Thumbnail& thumbnail, double seconds) {
+  if ((first_ + size_++) % kBlockFrames == 0) blocks_.emplace_back().reserve(kBlockFrames);
+  blocks_.back().push_back({Signature(thumbnail), seconds});
+}
+
+void Index::drop_first(int64_t count) {
+  count = std::min(count, size_);
+  size_ -= count;
+  first_ += count;
+  blocks_.erase(blocks_.begin(), blocks_.begin() + first_ / kBlockFrames);
+  first_ %= kBlockFrames;
+}
+
 double Index::period() const {
   if (size() < 2) return 0;
   std::vector<double> intervals;

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <deque>
+#include <vector>
 
 #include "video/read/thumbnail.h"
 
@@ -70,20 +70,18 @@ struct Fit {
 // Consecutive frames of a video.
 class Index {
  public:
-  void add(const Thumbnail& thumbnail, double seconds) { frames_.push_back({Signature(thumbnail), seconds}); }
-  void drop_first(int64_t count) {
-    frames_.erase(frames_.begin(), frames_.begin() + std::min(count, size()));
-  }
+  void add(const Thumbnail& thumbnail, double seconds);
+  void drop_first(int64_t count);
 
-  int64_t size() const { return std::ssize(frames_); }
+  int64_t size() const { return size_; }
   bool contains(int64_t frame) const { return frame >= 0 && frame < size(); }
 
   // A frame beyond either end stands for the one at that end.
   const Signature& operator[](int64_t frame) const {
-    return frames_[std::clamp<int64_t>(frame, 0, size() - 1)].signature;
+    return entry(std::clamp<int64_t>(frame, 0, size() - 1)).signature;
   }
   Step step(int64_t frame, int64_t length = 1) const { return {(*this)[frame], (*this)[frame - length]}; }
-  double seconds(int64_t frame) const { return frames_[frame].seconds; }
+  double seconds(int64_t frame) const { return entry(frame).seconds; }
 
   // The median time from one frame to the next; 0 if the frames have no times.
   double period() const;
@@ -93,7 +91,16 @@ class Index {
     Signature signature;
     double seconds;
   };
-  std::deque<Entry> frames_;  // A vector would need its memory twice while it grows.
+
+  // One vector would need its memory twice while it grows, and many small blocks are never given back.
+  static constexpr int64_t kBlockFrames = 4096;
+  const Entry& entry(int64_t frame) const {
+    return blocks_[(first_ + frame) / kBlockFrames][(first_ + frame) % kBlockFrames];
+  }
+
+  std::vector<std::vector<Entry>> blocks_;
+  int64_t first_ = 0;  // The place of frame 0 in the first block.
+  int64_t size_ = 0;
 };
 
 }  // namespace lockstep::video

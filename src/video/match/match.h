@@ -36,6 +36,9 @@ struct Match {
   // The map is of the whole videos. If not, it rests on an assumption that reading will test, or covers a
   // part.
   bool complete = false;
+
+  // The map comes from an index of the videos from their start, so no part of it is merely assumed.
+  bool indexed = false;
 };
 
 }  // namespace lockstep::video

@@ -35,6 +35,10 @@ inline constexpr Message kRateConverted{
     Severity::kNote, "rate_converted",
     R"("{path}" has {rate:.4g} frames a second and the reference {reference_rate:.4g}; each frame is paired with )"
     "the one that it shows. Skipped frames are not penalised, and repeats lower the motion feature"};
+inline constexpr Message kRateInferred{
+    Severity::kNote, "rate_converted",
+    R"("{path}" has {frames} frames for the reference's {reference_frames}, at another rate; each frame is paired )"
+    "with the one that it shows"};
 inline constexpr Message kFramesLeftOut{Severity::kNote, "frames_left_out",
                                         R"(left out of "{path}", as not in the reference: {frames})"};
 inline constexpr Message kFramesMissing{Severity::kNote, "frames_missing",
@@ -90,6 +94,11 @@ inline constexpr Message kShapesDiffer{
     Severity::kError, "shapes_differ",
     "{sizes}, and neither scaling nor cropping makes their pictures fit. Say which parts show the same with "
     "--crop_ref WxH+X+Y and --crop_dist WxH+X+Y, or give --as_is to stretch one to the other"};
+inline constexpr Message kShapeUnseen{
+    Severity::kError, "beyond_pipe_window",
+    R"(the sizes of "{path}" and "{reference}" may differ by cropping or by scaling, and the first {window} frames )"
+    "of a pipe are too blank to tell. Give files, or say which with --crop_ref WxH+X+Y; the whole size means "
+    "scaling"};
 inline constexpr Message kPictureLost{
     Severity::kError, "picture_cropped",
     R"("{path}" shows only the part {window} of "{reference}", and what it lacks is more than bars; give )"

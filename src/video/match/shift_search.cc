@@ -79,7 +79,7 @@ struct Block {
 // A few frames of the block sift all shifts within reach, and the whole block judges the best of those.
 int64_t best_shift(const std::vector<Sketch>& reference, const Block& block, int64_t around, int64_t reach) {
   constexpr int64_t kFinalists = 256;
-  constexpr size_t kSiftEvery = 5;
+  constexpr size_t kSiftEvery = 7;
   const int64_t low = std::max(around - reach, -block.places.back());
   const int64_t high = std::min(around + reach, std::ssize(reference) - 1 - block.places.front());
   if (low > high) return around;
@@ -111,7 +111,8 @@ int64_t search_reach(const Index& reference) {
 
 std::vector<std::vector<int64_t>> propose_shifts(const Index& reference, const Index& distorted,
                                                  const Cadence& cadence) {
-  // A block also tries its neighbours' shifts, so where searches keep failing, not every block needs one.
+  // A block also tries its neighbours' shifts, so where searches keep finding nothing new, not every block
+  // needs one.
   constexpr int kNeighbours = 2;
   constexpr int kEagerSearches = 16;
   constexpr double kDecline = 0.85;
@@ -126,18 +127,21 @@ std::vector<std::vector<int64_t>> propose_shifts(const Index& reference, const I
   std::vector<std::array<int64_t, 2>> found;
   int64_t shift = 0;
   double level = 2;  // How well the shift fitted last.
-  int failures = 0;
+  int idle_searches = 0;
   for (int64_t first = 0; first < distorted.size(); first += kBlockFrames) {
     const int64_t count = std::min(kBlockFrames, distorted.size() - first);
     Block block{.places = std::span(cadence.frames).subspan(first, count)};
     for (int64_t i = 0; i < count; ++i) block.sketches.push_back(project(distorted.step(first + i)));
     int64_t best = shift;
-    const bool due = failures < kEagerSearches || found.size() % (kNeighbours + 1) == 0;
-    if (due && block.fit(sketches, shift) < std::max(kFits, kDecline * level))
+    const bool eager = idle_searches < kEagerSearches;
+    const bool due = eager || found.size() % (kNeighbours + 1) == 0;
+    if (due && block.fit(sketches, shift) < (eager ? std::max(kFits, kDecline * level) : kFits)) {
       best = best_shift(sketches, block, shift, reach);
+      ++idle_searches;
+    }
     found.push_back({shift, best});
     const double fit = block.fit(sketches, best);
-    failures = fit > kFits ? 0 : failures + 1;
+    if (fit > kFits && best != shift) idle_searches /= 2;
     if (fit > kFits) std::tie(shift, level) = std::pair(best, fit);
   }
 

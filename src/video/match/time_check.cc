@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <utility>
+#include <vector>
 
 namespace lockstep::video {
 namespace {
@@ -88,6 +89,20 @@ bool TimeCheck::has_lost_agreement() const {
   const bool both_move_on = 2 * later.reference_change > earlier.reference_change &&
                             2 * later.distorted_change > earlier.distorted_change;
   return both_move_on && earlier_cosine > kAgreement && later_cosine < kFraction * earlier_cosine;
+}
+
+bool TimeCheck::doubts_end() const {
+  constexpr double kJump = 4;
+  constexpr double kNoise = 5e-4;
+  if (window_.empty()) return false;
+  const double last = window_.back().fit.distance;
+  if (window_.size() < kJudgeEvery / 2) return last > kJump * kNoise;
+
+  // The closest pairs are those from before any shift, however many have come since.
+  std::vector<double> distances;
+  for (const Pair& pair : window_) distances.push_back(pair.fit.distance);
+  std::ranges::sort(distances);
+  return last > kJump * distances[distances.size() / 8] + kNoise;
 }
 
 std::optional<uint64_t> TimeCheck::pairs_since_proof() const {

@@ -23,6 +23,9 @@ class TimeCheck {
   // Judges the pairs since the last time too.
   void finish();
 
+  // Whether a shift may have begun too lately to outweigh the pairs before it.
+  bool doubts_end() const;
+
   // How many pairs have come since the pictures last proved the pairing right; absent if they never did.
   std::optional<uint64_t> pairs_since_proof() const;
 

@@ -15,20 +15,28 @@ Matcher::Matcher(Inputs& inputs, std::span<const MatchRequest> requests) : input
 void Matcher::begin(Rendition& rendition, const MatchRequest& request) {
   VideoPair& videos = rendition.videos;
   rendition.least_depth = request.least_depth;
-  rendition.known = request.known && request.known->complete;
-  videos.match = rendition.known ? *request.known
-                                 : Match{.reference = request.reference, .distorted = request.distorted};
+  videos.match =
+      request.known.value_or(Match{.reference = request.reference, .distorted = request.distorted});
   for (const Side side : {Side::kReference, Side::kDistorted}) {
     const SourceInfo& info = videos.video(side).info();
     if (videos.settings().pairing == Pairing::kTime && !info.time_base)
       fail(kNoTimes, "--pair time", info.path);
   }
+  release_skipped_frames(videos);
+  if (!request.known) rendition.pictures.judge_telecine();
   resolve_lengths(videos);
-  if (rendition.known) return;
-  rendition.pictures.judge_telecine();
-  resolve_lengths(videos);
-  rendition.time.reset();
-  rendition.pictures.judge_before_reading();
+  if (!videos.match.complete) rendition.time.reset();
+  if (!request.known) rendition.pictures.judge_before_reading();
+  rendition.pictures.start_reading();
+}
+
+// How the videos are deinterlaced is not known yet, and may differ by rendition. So this counts as if each
+// field became a frame.
+void Matcher::release_skipped_frames(const VideoPair& videos) {
+  for (const Side side : {Side::kReference, Side::kDistorted}) {
+    const Deinterlacing most = videos.settings().deinterlace ? Deinterlacing::kFields : Deinterlacing::kNone;
+    release_before(videos.video(side), videos.skipped_frames(side, most), most, /*keep_history=*/false);
+  }
 }
 
 // Skips and the limit count frames as they are once deinterlaced.
@@ -42,17 +50,11 @@ void Matcher::resolve_lengths(VideoPair& videos) {
       deinterlacing_of(distorted.info(), videos.match.distorted, reference.info(), settings);
   videos.conversions.reference.deinterlacing = of_reference;
   videos.conversions.distorted.deinterlacing = of_distorted;
-  videos.start = {Inputs::frames_in(settings.skip_reference, reference, of_reference, "--frame_skip_ref"),
-                  Inputs::frames_in(settings.skip_distorted, distorted, of_distorted, "--frame_skip_dist")};
+  videos.start = {videos.skipped_frames(Side::kReference, of_reference),
+                  videos.skipped_frames(Side::kDistorted, of_distorted)};
   if (!settings.limit.empty())
     videos.limit = std::max<uint64_t>(
         Inputs::frames_in(settings.limit, distorted, of_distorted, "--frame_cnt", videos.start.distorted), 1);
-
-  // Another rendition may have the reference at twice the rate, and so skip only half as far.
-  const bool shared = settings.deinterlace && videos.inputs.renditions() > 1;
-  release_before(reference, videos.start.reference, shared ? Deinterlacing::kFields : of_reference,
-                 /*keep_history=*/false);
-  release_before(distorted, videos.start.distorted, of_distorted, /*keep_history=*/false);
 }
 
 // An RGB reference gets the colours of the first rendition that has some, so that all are judged against the
@@ -106,16 +108,22 @@ PairWatch::Checks Matcher::checks(size_t rendition) const {
 void Matcher::resolve(size_t index, uint64_t next, const Doubts& doubts, const Destination& destination) {
   Rendition& rendition = renditions_.at(index);
   VideoPair& videos = rendition.videos;
-  if (rendition.known) return;
   constexpr uint64_t kRecentPairs = 8;
   if (doubts.shape && rendition.pictures.look_again(next - std::min(next, kRecentPairs))) {
-    const bool was_aligned = rendition.time.decided() > 0;
+    const bool was_aligned = rendition.time.decided() > 0 || videos.match.complete;
     rendition.time.reset();
     if (was_aligned && videos.follows_pictures()) review(rendition, 0, destination);
     return;
   }
   if (!videos.match.complete && next >= rendition.time.decided()) {
-    bool needs_review = videos.follows_pictures() && (doubts.shift || (doubts.freeze && videos.piped()));
+    bool needs_review =
+        videos.follows_pictures() && (doubts.shift || ((doubts.freeze || doubts.end) && videos.piped()));
+    if (needs_review && !videos.piped() && !doubts.times)
+      needs_review = !rendition.time.confirms_nearby(next, destination);
+    // The last pairs are too few to judge, so a doubt about them is often idle. A look at them alone costs
+    // little.
+    if (!needs_review && doubts.end && videos.follows_pictures())
+      needs_review = !rendition.time.confirms_last_pairs(next, destination);
     if (doubts.times && !rendition.time.retimed()) {
       const bool automatic = videos.settings().pairing == Pairing::kAuto;
       if (automatic && videos.piped() && videos.settings().as_is)

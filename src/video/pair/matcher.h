@@ -15,7 +15,8 @@ namespace lockstep::video {
 struct MatchRequest {
   int least_depth = 8;
 
-  // A match from an earlier run of the same videos, or else the tags that the user has corrected.
+  // A match from an earlier run of the same videos, whose map counts if it is complete. Or else the tags that
+  // the user has corrected.
   std::optional<Match> known;
   Interpretation reference;
   Interpretation distorted;
@@ -78,10 +79,10 @@ class Matcher {
     TimeReview time;
     PictureReview pictures;
     int least_depth = 8;
-    bool known = false;  // Its match was given whole, and is not judged.
   };
 
   static void begin(Rendition& rendition, const MatchRequest& request);
+  static void release_skipped_frames(const VideoPair& videos);
   static void resolve_lengths(VideoPair& videos);
   void plan_all_conversions();
   void review(Rendition& rendition, uint64_t next, const Destination& destination);

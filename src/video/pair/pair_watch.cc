@@ -65,6 +65,7 @@ void PairWatch::finish() {
   if (!checks_.pictures || std::exchange(finished_, true)) return;
   time_.finish();
   doubts_.shift |= time_.doubts();
+  doubts_.end = suspect_pairs_ > 0 || time_.doubts_end();
   doubts_.shape |= 2 * other_shapes_ > inspections_;
   if (colours_.samples() <= kLeastColourSamples) doubts_.colours = colours_.mismatch();
 }

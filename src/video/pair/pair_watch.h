@@ -18,11 +18,12 @@ namespace lockstep::video {
 struct Doubts {
   bool shift = false;
   bool freeze = false;  // It may yet turn out to be a stall.
+  bool end = false;     // The very last pairs fit less well than those before.
   bool times = false;
   bool shape = false;
   std::optional<ColourMismatch> colours;
 
-  bool any() const { return shift || freeze || times || shape || colours; }
+  bool any() const { return shift || freeze || end || times || shape || colours; }
 };
 
 class PairWatch {

@@ -68,6 +68,12 @@ void PictureReview::judge_before_reading() {
   if (shape_open_ || interlaced_side()) {
     const std::vector<PicturePair> samples = sample_pairs(videos_, videos_.match.frames, 0);
     if (shape_open_) judge_shape(samples);
+    const auto is_blank = [](const PicturePair& pair) {
+      return is_flat(pair.reference) && is_flat(pair.distorted);
+    };
+    if (shape_open_ && videos_.piped() && std::ranges::all_of(samples, is_blank) && fills_window(videos_))
+      fail(kShapeUnseen, videos_.distorted().path, videos_.reference().path,
+           videos_.window(Side::kDistorted));
     if (shape_open_ && !samples.empty() && videos_.follows_pictures()) {
       reshape(guess_shapes(samples).front());
     } else if (std::exchange(shape_open_, false)) {
@@ -78,7 +84,6 @@ void PictureReview::judge_before_reading() {
     if (!fields_open_) judge_fields(samples);
   }
   if (!shape_open_) rules().check_not_swapped(geometry());
-  reading_ = true;
 }
 
 void PictureReview::judge_fields(std::span<const PicturePair> samples) const {

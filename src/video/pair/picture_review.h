@@ -15,7 +15,7 @@ namespace lockstep::video {
 // All calls throw an Error if the two videos cannot be compared.
 class PictureReview {
  public:
-  // `replan` is called after each change of the match, but for those of the first two calls. The videos must
+  // `replan` is called after each change of the match, once reading has started. The videos must
   // outlive it.
   PictureReview(VideoPair& videos, std::function<void()> replan)
       : videos_(videos), replan_(std::move(replan)) {}
@@ -25,6 +25,8 @@ class PictureReview {
 
   // By the sizes, and by a few pictures where those leave a choice.
   void judge_before_reading();
+
+  void start_reading() { reading_ = true; }
 
   // Whether the pictures could not tell yet, since the videos may be shifted in time too.
   bool needs_alignment() const { return shape_open_ || fields_open_; }

@@ -1,7 +1,6 @@
 #include "video/pair/probe.h"
 
 #include <algorithm>
-#include <array>
 
 #include "video/match/fields.h"
 #include "video/pair/track.h"
@@ -23,10 +22,13 @@ Track open_unconverted(const VideoPair& videos, Side side, Deinterlacing deinter
   return {videos.inputs.serial_pipeline().open(video, recipe, {.chroma = false}), ignore_warning};
 }
 
+constexpr uint64_t kSamples = 5;
+
+// Where not all of the map can be reached, there are spare places for those that are blank.
 std::vector<uint64_t> places_to_sample(const VideoPair& videos, const FrameMap& map, uint64_t near) {
-  constexpr uint64_t kSamples = 5;
   constexpr uint64_t kWorthDecoding = 120;
-  constexpr std::array<uint64_t, kSamples> kSteps{0, 4, 10, 20, 40};
+  constexpr uint64_t kLongestBlank = 4096;
+  constexpr uint64_t kLongestStep = 20;
   std::vector<uint64_t> places;
   const uint64_t pairs = map.endless() ? videos.expected_pairs().value_or(0) : map.size();
   const auto seeks = [&] {
@@ -34,8 +36,10 @@ std::vector<uint64_t> places_to_sample(const VideoPair& videos, const FrameMap& 
            videos.video(Side::kDistorted).skips_by_seeking();
   };
   if (videos.piped() || pairs == 0 || (pairs > kWorthDecoding && !seeks())) {
-    const uint64_t reach = std::min(videos.window(Side::kReference), videos.window(Side::kDistorted));
-    for (const uint64_t step : kSteps) places.push_back(near + std::min(step, reach - 1));
+    const uint64_t reach =
+        std::min({videos.window(Side::kReference), videos.window(Side::kDistorted), kLongestBlank});
+    for (uint64_t step = 0; step < reach; step += std::min(step + 4, kLongestStep))
+      places.push_back(near + step);
   } else {
     for (uint64_t i = 0; i < kSamples; ++i) places.push_back((2 * i + 1) * pairs / (2 * kSamples));
   }
@@ -50,14 +54,23 @@ std::vector<PicturePair> sample_pairs(const VideoPair& videos, const FrameMap& m
   Track reference = open_unconverted(videos, Side::kReference, videos.conversions.reference.deinterlacing);
   Track distorted = open_unconverted(videos, Side::kDistorted, videos.conversions.distorted.deinterlacing);
   std::vector<PicturePair> pairs;
+  std::vector<PicturePair> blanks;
   for (const uint64_t place : places) {
     const std::optional<FramePair> pair = map.at(place);
     const Frame* ours = pair ? reference.at(pair->reference) : nullptr;
     const Frame* theirs = ours != nullptr ? distorted.at(pair->distorted) : nullptr;
     if (theirs == nullptr) break;
-    pairs.push_back({ours->picture, theirs->picture});
+    const bool blank = is_flat(ours->picture) && is_flat(theirs->picture);
+    if (blank && !blanks.empty()) continue;
+    (blank ? blanks : pairs).push_back({ours->picture, theirs->picture});
+    if (pairs.size() == kSamples) break;
   }
-  return pairs;
+  return pairs.empty() ? blanks : pairs;
+}
+
+bool fills_window(const VideoPair& videos) {
+  Track track = open_unconverted(videos, Side::kDistorted, videos.conversions.distorted.deinterlacing);
+  return track.at(videos.start.distorted + videos.window(Side::kDistorted) - 1) != nullptr;
 }
 
 bool probe_pulldown(const VideoPair& videos, Side side) {
@@ -65,7 +78,7 @@ bool probe_pulldown(const VideoPair& videos, Side side) {
   constexpr size_t kJudgeEvery = 30;
   constexpr double kClearMotion = 1;
   Track track = open_unconverted(videos, side, Deinterlacing::kNone);
-  const uint64_t first = frame_of(videos.start, side);
+  const uint64_t first = videos.skipped_frames(side, Deinterlacing::kNone);
   std::vector<FieldChange> changes;
   // An edit may break the cadence, so only the latest frames are judged.
   const auto latest_show_pulldown = [&] {

@@ -8,6 +8,7 @@
 #include "video/match/cadence.h"
 #include "video/match/messages.h"
 #include "video/match/shift_search.h"
+#include "video/match/time_check.h"
 #include "video/read/messages.h"
 
 namespace lockstep::video {
@@ -37,9 +38,9 @@ bool is_about_time(const Finding& finding) {
 void TimeReview::reset() {
   Match& match = videos_.match;
   match.frames = FrameMap::in_order(videos_.start);
-  match.complete = false;
+  match.complete = match.indexed = false;
   std::erase_if(match.findings, is_about_time);
-  decided_ = 0;
+  decided_ = confirmed_ = 0;
   ends_early_.reset();
   left_out_.clear();
   missing_.clear();
@@ -71,13 +72,13 @@ TimeReview::Outcome TimeReview::examine(uint64_t first_pair, const Destination& 
     outcome.coverage = cover(outcome.reference->excerpt(), outcome.distorted->excerpt(), outcome.alignment,
                              outcome.anchored, videos_.limit - first_pair);
   } else {
-    read_files(outcome, help.hint);
+    read_files(outcome, help);
   }
   return outcome;
 }
 
 // Where only the start of a long video is wanted, or one video is far the shorter, a part is tried first.
-void TimeReview::read_files(Outcome& outcome, const std::vector<int64_t>* hint) const {
+void TimeReview::read_files(Outcome& outcome, const Help& help) const {
   constexpr double kMargin = 256;
   constexpr double kGrowth = 4;
   const auto rate = [&](Side side) {
@@ -92,24 +93,24 @@ void TimeReview::read_files(Outcome& outcome, const std::vector<int64_t>* hint) 
   };
   const double of_reference = frames_left(Side::kReference, *outcome.reference);
   const double of_distorted = frames_left(Side::kDistorted, *outcome.distorted);
-  const uint64_t wanted = videos_.limit - outcome.first_pair;
+  const uint64_t wanted = std::min(videos_.limit, help.end) - outcome.first_pair;
   const double common =
       std::max(std::min({of_reference / ratio, of_distorted, static_cast<double>(wanted)}), 0.0);
   constexpr double kNoticeableSamples = 4e9;  // It takes some seconds, in which a progress bar stands still.
   const Format& format = videos_.conversions.format();
-  if (common * format.width * format.height > kNoticeableSamples)
+  if (!help.nearby && common * format.width * format.height > kNoticeableSamples)
     videos_.report(diagnose(kIndexing, videos_.distorted().path));
   const auto part = [](double frames, double available) {
     return available <= 2 * frames ? FrameMap::kEndless : static_cast<uint64_t>(frames);
   };
-  for (double extent = 1.5 * common + kMargin;; extent *= kGrowth) {
+  for (double extent = 1.5 * common + (help.nearby ? 0 : kMargin);; extent *= kGrowth) {
     IndexReader::read(*outcome.reference, part(extent * std::max(ratio, 1.0), of_reference),
                       *outcome.distorted, part(extent, of_distorted));
-    outcome.alignment = align_indexes(outcome, hint);
+    outcome.alignment = align_indexes(outcome, help.hint);
     const Excerpt reference = outcome.reference->excerpt();
     const Excerpt distorted = outcome.distorted->excerpt();
     outcome.coverage = cover(reference, distorted, outcome.alignment, outcome.anchored, wanted);
-    if (reference.reaches_end && distorted.reaches_end) return;
+    if (help.nearby || (reference.reaches_end && distorted.reaches_end)) return;
     const bool out_of_reach = extent > common + static_cast<double>(search_reach(reference.index));
     if (out_of_reach && !outcome.alignment.related) return;
     if (outcome.coverage.final && (out_of_reach || !videos_.follows_pictures() ||
@@ -137,7 +138,7 @@ Alignment TimeReview::align_indexes(const Outcome& outcome, const std::vector<in
   const bool whole = outcome.reference->track().ended() && outcome.distorted->track().ended();
   return align(reference, distorted,
                {.by_order = settings.pairing != Pairing::kTime,
-                .by_time = videos_.follows_times(),
+                .by_time = settings.pairing != Pairing::kOrder,
                 .expects_shifts = settings.align,
                 .whole_videos = whole,
                 .hint = hint != nullptr && std::ssize(*hint) == distorted.size() ? hint : nullptr});
@@ -147,6 +148,36 @@ FrameMap TimeReview::map_of(const Outcome& outcome) const {
   FrameMap map = videos_.match.frames.slice(0, outcome.first_pair);
   for (const Run& run : outcome.coverage.pairs.runs()) map.append(run);
   return map;
+}
+
+bool TimeReview::confirms_last_pairs(uint64_t next, const Destination& destination) {
+  if (next <= TimeCheck::kDelay) return false;
+  const Outcome outcome = examine(next - TimeCheck::kDelay, destination, {.end = next, .nearby = true});
+  return !outcome.alignment.weak_shift && map_of(outcome) == videos_.match.frames.slice(0, next);
+}
+
+bool TimeReview::confirms_nearby(uint64_t next, const Destination& destination) {
+  constexpr uint64_t kFirstSpan = 64;
+  constexpr uint64_t kLongestSpan = 4096;
+  constexpr uint64_t kMostShare = 3;  // Beyond a third of the pairs, one whole index is the cheaper.
+  if (next <= confirmed_) return true;
+  if (!videos_.video(Side::kReference).skips_by_seeking() ||
+      !videos_.video(Side::kDistorted).skips_by_seeking())
+    return false;
+  const uint64_t first = next - std::min(next, TimeCheck::kDelay);
+  for (uint64_t span = kFirstSpan; span <= kLongestSpan; span *= 4) {
+    read_nearby_ += 2 * (span + TimeCheck::kDelay);
+    if (kMostShare * read_nearby_ > videos_.expected_pairs().value_or(0)) return false;
+    const Outcome outcome = examine(first, destination, {.end = next + span, .nearby = true});
+    const FrameMap map = map_of(outcome);
+    if (outcome.alignment.weak_shift || map.size() < next || map != videos_.match.frames.slice(0, map.size()))
+      return false;
+    const std::optional<int64_t> proof =
+        last_proof(outcome.reference->index(), outcome.distorted->index(), outcome.alignment);
+    confirmed_ = std::min(first + proof.value_or(0), map.size());
+    if (confirmed_ >= next) return true;
+  }
+  return false;
 }
 
 void TimeReview::refuse_unrelated(Outcome& outcome) const {
@@ -235,16 +266,21 @@ void TimeReview::adopt(Outcome outcome) {
   const Coverage& coverage = outcome.coverage;
   Match& match = videos_.match;
   if (!outcome.anchored) reset();
+  match.indexed = !outcome.anchored && coverage.final;
   match.frames = map_of(outcome);
   decided_ = match.frames.size();
   for (const FrameSpan& span : coverage.left_out) extend(left_out_, span);
   for (const FrameSpan& span : coverage.missing) extend(missing_, span);
 
   const std::string& path = videos_.distorted().path;
-  if (alignment.converted_rate && !outcome.anchored)
+  if (alignment.converted_rate && !outcome.anchored) {
+    const bool timed = outcome.reference->index().period() > 0 && outcome.distorted->index().period() > 0;
     videos_.report(
-        diagnose(kRateConverted, path, mean_rate(*outcome.distorted), mean_rate(*outcome.reference)));
-  if (alignment.retimed) accept_retiming();
+        timed ? diagnose(kRateConverted, path, mean_rate(*outcome.distorted), mean_rate(*outcome.reference))
+              : diagnose(kRateInferred, path, outcome.distorted->index().size(),
+                         outcome.reference->index().size()));
+  }
+  if (alignment.retimed && videos_.follows_times()) accept_retiming();
   if (const auto& weak = alignment.weak_shift; weak && !videos_.settings().align) {
     videos_.report(diagnose(kWeakShift, outcome.distorted->excerpt().first + weak->frame, path,
                             count_text(std::abs(weak->shift)), weak->shift > 0 ? "ahead of" : "behind"));
@@ -325,8 +361,11 @@ void TimeReview::conclude() {
   }
   const uint64_t missing = total_frames(missing_);
   const uint64_t last = match.frames.at(decided_ - 1).value().reference;
-  const uint64_t end =
-      std::max(last + 1, missing_.empty() ? 0 : missing_.back().first + missing_.back().frames);
+  uint64_t end = std::max(last + 1, missing_.empty() ? 0 : missing_.back().first + missing_.back().frames);
+  // A count of frames must not make a start unacceptable that the whole video may have.
+  if (decided_ >= videos_.limit)
+    end = std::max(end, videos_.count_frames(Side::kReference)
+                            .value_or(videos_.start.reference + videos_.window(Side::kReference)));
   const std::optional<double> rate = converted(videos_.reference(), videos_.conversions.reference).frame_rate;
   const uint64_t allowed = allowed_missing(end - videos_.start.reference, rate ? 1 / *rate : 0);
   if (missing > allowed && !videos_.settings().shortest)

@@ -28,10 +28,19 @@ class TimeReview {
   struct Help {
     std::shared_ptr<IndexReader> reference;  // Another rendition's index of it, which is used if it serves.
     const std::vector<int64_t>* hint = nullptr;  // As in AlignmentSettings.
+    uint64_t end = FrameMap::kEndless;           // No pair from this one on is needed.
+    bool nearby = false;  // Nothing far beyond that is read, whatever the pictures show.
   };
 
   // Aligns the frames from that pair on: those of files to their end, and those of pipes within their window.
   Outcome examine(uint64_t first_pair, const Destination& destination, const Help& help);
+
+  // Whether the pictures bear out the last pairs before that one, judged with those that follow.
+  bool confirms_last_pairs(uint64_t next, const Destination& destination);
+
+  // For long files: whether the pictures around that pair bear the map out, and those soon after prove it. A
+  // doubt that they settle need not cost an index of all frames.
+  bool confirms_nearby(uint64_t next, const Destination& destination);
 
   // Changes the match. Throws an Error if the videos do not belong together.
   void adopt(Outcome outcome);
@@ -56,7 +65,7 @@ class TimeReview {
 
  private:
   Alignment align_indexes(const Outcome& outcome, const std::vector<int64_t>* hint) const;
-  void read_files(Outcome& outcome, const std::vector<int64_t>* hint) const;
+  void read_files(Outcome& outcome, const Help& help) const;
   void refuse_unrelated(Outcome& outcome) const;
   void keep_deliberate_shift(Outcome& outcome) const;
   void pair_in_order(Outcome& outcome) const;
@@ -67,6 +76,8 @@ class TimeReview {
 
   VideoPair& videos_;
   uint64_t decided_ = 0;
+  uint64_t confirmed_ = 0;    // The pairs before this one have been looked at nearby.
+  uint64_t read_nearby_ = 0;  // How many that took in all.
   bool retimed_ = false;
   std::optional<Side> ends_early_;
   std::vector<FrameSpan> left_out_;

@@ -23,6 +23,12 @@ bool VideoPair::follows_times() const {
   return reference().time_base && distorted().time_base;
 }
 
+uint64_t VideoPair::skipped_frames(Side side, Deinterlacing deinterlacing) const {
+  return side == Side::kReference
+             ? Inputs::frames_in(settings().skip_reference, video(side), deinterlacing, "--frame_skip_ref")
+             : Inputs::frames_in(settings().skip_distorted, video(side), deinterlacing, "--frame_skip_dist");
+}
+
 std::optional<uint64_t> VideoPair::count_frames(Side side) const {
   const SourceInfo& info = video(side).info();
   if (!info.seekable) return std::nullopt;

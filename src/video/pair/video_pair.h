@@ -43,6 +43,9 @@ struct VideoPair {
   // Whether the frames pair in order from the start.
   bool in_order() const { return match.frames.one_to_one() && match.frames.at(0) == start; }
 
+  // How many frames the settings skip, if the video is deinterlaced so.
+  uint64_t skipped_frames(Side side, Deinterlacing deinterlacing) const;
+
   // The converted frames of a video, counted without decoding. Null for a pipe.
   std::optional<uint64_t> count_frames(Side side) const;
 

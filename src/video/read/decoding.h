@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,12 @@ namespace lockstep::video {
 
 struct Recipe;
 
+// Lets all sources of one video share what the first has learnt by reading the whole file.
+struct SharedIndex {
+  std::mutex mutex;
+  std::shared_ptr<const void> index;  // Its type is the module's own.
+};
+
 struct DecoderSettings {
   unsigned threads = 1;
   std::optional<int> stream;     // among the video streams; the one that the ffmpeg command takes if absent
@@ -22,6 +29,7 @@ struct DecoderSettings {
   playlist::AbsentEnd absent_end;
   bool no_film_grain = false;
   bool allow_errors = false;
+  std::shared_ptr<SharedIndex> shared_index = std::make_shared<SharedIndex>();
   bool require_hardware = false;  // if the destination asks for it
 };
 

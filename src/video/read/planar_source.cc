@@ -177,8 +177,9 @@ void PlanarSource::check_samples(uint64_t frame, const Picture& picture, int pla
 void PlanarSource::require_whole(uint64_t frame, uint64_t bytes_found) const {
   if (bytes_found == frame_bytes_) return;
   fail(kFrameCutShort, info_.path, frame, bytes_found, frame_bytes_,
-       info_.kind == Kind::kRaw ? "check -w, -h, -p and -b, and that the video was written in full"
-                                : "write the video again, or stop before this frame with --frame_cnt");
+       info_.kind == Kind::kRaw
+           ? "check -w, -h, -p and -b, and that the video was written in full"
+           : "write the video again, or stop before this frame with --frame_cnt, which counts pairs");
 }
 
 }  // namespace lockstep::video

@@ -24,6 +24,13 @@ template <class Sample, class Sum>
 Thumbnail cell_means(const Plane& rows, int width, int count, int depth) {
   Thumbnail means{};
   std::vector<Sum> columns(width);
+  std::vector<uint32_t> totals(width + 1);
+  std::array<std::pair<int, int>, kThumbnailColumns> extents;
+  std::array<float, kThumbnailColumns> widths{};
+  for (int column = 0; column < kThumbnailColumns; ++column) {
+    const auto [left, right] = extents[column] = extent_of(column, kThumbnailColumns, width);
+    widths[column] = static_cast<float>((right - left) << (depth - 8));
+  }
   for (int row = 0; row < kThumbnailRows; ++row) {
     const auto [top, bottom] = extent_of(row, kThumbnailRows, count);
     std::copy_n(rows.row<Sample>(top), width, columns.begin());
@@ -32,11 +39,17 @@ Thumbnail cell_means(const Plane& rows, int width, int count, int depth) {
       Sum* __restrict sums = columns.data();
       for (int x = 0; x < width; ++x) sums[x] += samples[x];
     }
+    // A running total has no loop for each cell, whose set-up would cost more than a narrow cell's sum.
+    std::inclusive_scan(columns.begin(), columns.end(), totals.begin() + 1, std::plus(), uint32_t{0});
+    std::array<int32_t, kThumbnailColumns> sums{};
+    for (int column = 0; column < kThumbnailColumns; ++column)
+      sums[column] = static_cast<int32_t>(totals[extents[column].second] - totals[extents[column].first]);
+    // Floats divide in vectors, and alike on every machine.
+    const auto height = static_cast<float>(bottom - top);
     for (int column = 0; column < kThumbnailColumns; ++column) {
-      const auto [left, right] = extent_of(column, kThumbnailColumns, width);
-      const uint32_t sum = std::accumulate(columns.begin() + left, columns.begin() + right, uint32_t{0});
-      const uint32_t divisor = static_cast<uint32_t>((right - left) * (bottom - top)) << (depth - 8);
-      means[row * kThumbnailColumns + column] = std::min((sum + divisor / 2) / divisor, 255U);
+      const auto level =
+          static_cast<int32_t>((2 * static_cast<float>(sums[column]) / (widths[column] * height) + 1) / 2);
+      means[row * kThumbnailColumns + column] = std::min(level, 255);
     }
   }
   return means;
