@@ -21,16 +21,16 @@ _OUTCOME_KEY = b"lockstep.outcome"
 _ROW_KEY = b"lockstep.row"  # names the row of the master playlist that a variant came from
 _STATISTICS = ("mean", "harmonic_mean", "min", "max", "p1", "p5", "p50")
 _FINDING = pa.struct(
-    {
-        "code": pa.string(),
-        "video": pa.string(),
-        "first_frame": pa.int64(),
-        "frames": pa.int64(),
-        "start": pa.float64(),
-        "end": pa.float64(),
-        "fields": pa.string(),  # JSON, since each code has its own
-        "message": pa.string(),
-    }
+    [
+        ("code", pa.string()),
+        ("video", pa.string()),
+        ("first_frame", pa.int64()),
+        ("frames", pa.int64()),
+        ("start", pa.float64()),
+        ("end", pa.float64()),
+        ("fields", pa.string()),  # JSON, since each code has its own
+        ("message", pa.string()),
+    ]
 )
 
 

@@ -121,7 +121,8 @@ TEST(Alignment, FindsAnExcerptFarInside) {
 TEST(Alignment, GivesEachFrameOfAnotherRateTheOneThatItShows) {
   for (const auto& [rate, phase] : {std::pair(24.0, 0.0), {24.0, 0.9}, {10.0, 1.0}, {60.0, 0.0}}) {
     Frames shown;
-    for (double place = phase; place < 200; place += 25 / rate) shown.push_back(static_cast<int64_t>(place));
+    for (int i = 0; phase + i * 25 / rate < 200; ++i)
+      shown.push_back(static_cast<int64_t>(phase + i * 25 / rate));
     const Index reference = film(numbers(0, 200));
     const Alignment alignment = align(reference, film(shown, rate, 6), {});
     EXPECT_EQ(alignment.frames, shown) << rate;

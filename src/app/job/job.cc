@@ -110,6 +110,7 @@ void Job::State::start_segments() {
   std::vector<video::Group> groups;
   for (Setup::PlannedGroup& group : setup->form_groups(unfinished)) {
     std::vector<GroupRun::Member> members;
+    members.reserve(group.renditions.size());
     for (const size_t index : group.renditions) members.push_back({index, &keepers[index].value()});
     const uint64_t first = runs.emplace_back(group.plan, std::move(members), threads, observer).first_pair();
     // A pipe cannot leap ahead, and its pairs depend on all those before.

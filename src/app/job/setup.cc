@@ -30,6 +30,7 @@ Setup::Setup(Settings& settings, const Hooks& hooks, const std::vector<Model>& l
       described_(renditions.size()) {
   choose_models(loaded);
   std::vector<video::MatchRequest> requests;
+  requests.reserve(renditions.size());
   for (size_t i = 0; i < renditions.size(); ++i) requests.push_back(match_request(i));
   matcher_.emplace(inputs, requests);
   for (size_t i = 0; i < renditions.size(); ++i) describe(i);

@@ -148,6 +148,7 @@ class Aligner {
   void steady(Stretch& stretch) const {
     constexpr double kClearlyCloser = 1.5;
     std::vector<int64_t> shifts;
+    shifts.reserve(stretch.size());
     for (int64_t i = 0; i < stretch.size(); ++i) shifts.push_back(shift_at(stretch, i));
     std::ranges::nth_element(shifts, shifts.begin() + stretch.size() / 2);
     Stretch even = shifted(stretch, shifts[stretch.size() / 2]);

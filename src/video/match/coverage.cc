@@ -90,6 +90,18 @@ bool passes_check(const Index& reference, const Index& distorted, const Alignmen
   return alignment.related && !check.doubts();
 }
 
+bool fits_closely(const Index& reference, const Index& distorted, const Alignment& alignment) {
+  constexpr double kClose = 0.01;
+  int64_t pairs = 0;
+  int64_t close = 0;
+  for (int64_t i = 0; i < distorted.size(); ++i) {
+    if (alignment.frames[i] < 0) continue;
+    ++pairs;
+    if (distance(reference[alignment.frames[i]], distorted[i]) < kClose) ++close;
+  }
+  return alignment.related && 4 * close > 3 * pairs;
+}
+
 std::optional<int64_t> last_proof(const Index& reference, const Index& distorted,
                                   const Alignment& alignment) {
   TimeCheck check;

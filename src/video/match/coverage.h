@@ -34,6 +34,9 @@ Coverage cover(const Excerpt& reference, const Excerpt& distorted, const Alignme
 // Whether a check of those pairs in one pass would pass.
 bool passes_check(const Index& reference, const Index& distorted, const Alignment& alignment);
 
+// Whether nearly all pairs are so close that the shape cannot be far wrong.
+bool fits_closely(const Index& reference, const Index& distorted, const Alignment& alignment);
+
 // The last distorted frame at which such a check proves the pairs right.
 std::optional<int64_t> last_proof(const Index& reference, const Index& distorted, const Alignment& alignment);
 

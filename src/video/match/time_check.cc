@@ -29,7 +29,8 @@ Fit TimeCheck::add(const Thumbnail& reference_thumbnail, const Thumbnail& distor
 
   // The first look comes early, since little of a pipe of large frames can be kept.
   doubts_ = false;
-  if (++pairs_ % kJudgeEvery == 0 || pairs_ == kJudgeEvery / 2) judge();
+  ++pairs_;
+  if (pairs_ % kJudgeEvery == 0 || pairs_ == kJudgeEvery / 2) judge();
   return fit;
 }
 
@@ -100,6 +101,7 @@ bool TimeCheck::doubts_end() const {
 
   // The closest pairs are those from before any shift, however many have come since.
   std::vector<double> distances;
+  distances.reserve(window_.size());
   for (const Pair& pair : window_) distances.push_back(pair.fit.distance);
   std::ranges::sort(distances);
   return last > kJump * distances[distances.size() / 8] + kNoise;

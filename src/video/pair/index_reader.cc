@@ -8,6 +8,9 @@ namespace lockstep::video {
 namespace {
 
 Track open_for_index(const VideoPair& videos, Side side, Destination destination) {
+  // So many idle cores decode as fast as two sessions of a GPU's decoder, which take half a second to open.
+  constexpr unsigned kManyThreads = 12;
+  if (videos.inputs.threads() >= kManyThreads) destination.decode_on_device = false;
   destination.chroma = false;
   destination.thumbnails = true;
   destination.sparse_chroma_from = 0;

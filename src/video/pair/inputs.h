@@ -27,6 +27,7 @@ class Inputs {
   Video& distorted(size_t rendition) { return videos_.at(rendition + 1); }
   const WarningSink& sink(size_t rendition) const { return sinks_.at(rendition); }
 
+  unsigned threads() const { return threads_; }
   Pipeline pipeline() const { return {settings_, threads_, videos_.size()}; }
 
   // For a few scattered frames, where reading ahead would only waste work.

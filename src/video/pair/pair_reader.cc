@@ -144,6 +144,7 @@ void PairReader::advance_references(uint64_t stored_frame) {
 template <class Call>
 void PairReader::consult(Call call) {
   std::vector<std::pair<FrameMap, Conversions>> before;
+  before.reserve(members_.size());
   for (size_t i = 0; i < members_.size(); ++i)
     before.emplace_back(matcher_.videos(i).match.frames, matcher_.videos(i).conversions);
   call();

@@ -55,7 +55,8 @@ void PairWatch::check_shape(const Frame& reference, const Frame& distorted) {
   if (!found.informative) return;
   ++inspections_;
   if (found.other_shape) {
-    doubts_.shape |= ++other_shapes_ >= kLeastInspections && 2 * other_shapes_ > inspections_;
+    ++other_shapes_;
+    doubts_.shape |= other_shapes_ >= kLeastInspections && 2 * other_shapes_ > inspections_;
   } else {
     ++displacements_[{found.right, found.down}];
   }

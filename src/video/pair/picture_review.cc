@@ -144,6 +144,11 @@ TimeReview::Outcome PictureReview::align_and_find_shape(TimeReview& time, const 
   TimeReview::Outcome outcome = examine();
   if (!rules().is_open() || !videos_.follows_pictures()) return outcome;
 
+  // Samples cost seeks, and the pairs will be inspected as they are scored anyway.
+  if (!rules().needs_pictures() &&
+      fits_closely(outcome.reference->index(), outcome.distorted->index(), outcome.alignment))
+    return outcome;
+
   std::vector<PicturePair> samples;
   const auto settles_shape = [&] {
     samples = sample_pairs(

@@ -53,7 +53,7 @@ void TimeReview::accept_retiming() {
 
 TimeReview::Outcome TimeReview::examine(uint64_t first_pair, const Destination& destination,
                                         const Help& help) {
-  Outcome outcome{.reference = help.reference ? help.reference : std::move(reference_),
+  Outcome outcome{.reference = help.reference ? help.reference : std::exchange(reference_, nullptr),
                   .distorted = std::move(distorted_),
                   .first_pair = first_pair,
                   .anchored = first_pair > 0};
