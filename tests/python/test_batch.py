@@ -89,7 +89,7 @@ def test_shifted_pairs_are_aligned_and_their_findings_stored(batch):
     Path("twice.y4m").write_bytes(y4m(frames_of(film, twice)))
     for name, codes in [("late.y4m", ["frames_missing"]), ("twice.y4m", 2 * ["frames_left_out"] + 2 * ["frames_missing"])]:
         write_manifest(name)
-        assert batch("--chunk_frames", "50") == "1 scored, 0 finished earlier, 0 failed, 0 with warnings"
+        assert batch("--chunk_frames", "50") == "1 scored, 0 finished earlier, 0 failed"
         assert_equals_single_run(name)
         assert [finding["code"] for finding in pooled_rows()[name]["findings"]] == codes
 

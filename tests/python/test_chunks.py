@@ -44,12 +44,13 @@ def test_chunks_are_the_commands():
 
 
 def test_a_merge_repeats_the_warnings():
-    Path("dis.y4m").write_bytes(Path("dis.y4m").read_bytes().replace(b"F25:1", b"F30:1", 1))
+    for path in Path("ref.y4m"), Path("dis.y4m"):
+        path.write_bytes(path.read_bytes().replace(b" Ip", b" It", 1))
     with pytest.warns(VmafWarning):
         parts = cut("dis.y4m", [(0, 3), (3, None)])
     with pytest.warns(VmafWarning) as caught:
         chunks.merge(parts)
-    assert [(each.message.code, each.message.fields["distorted_rate"]) for each in caught] == [("rates_differ", 30)]
+    assert [(each.message.code, each.message.fields["path"]) for each in caught] == [("interlaced", "ref.y4m")]
 
 
 def test_refusals_name_the_chunk():

@@ -109,6 +109,14 @@ TEST(ShapeSearch, AnInspectionMeasuresADisplacement) {
   EXPECT_TRUE(sound.informative && !sound.other_shape && sound.right == 0 && sound.down == 0);
 }
 
+TEST(ShapeSearch, BarsDoNotUndoADisplacement) {
+  const Window film{0, 22, 320, 136};
+  const std::optional<ShapeFit> fit = find_shape(
+      std::array{PicturePair{framed({320, 180}, film, film), framed({320, 180}, {0, 23, 320, 136}, film)}},
+      {.same_shape = true});
+  EXPECT_EQ(fit.value().geometry, (Geometry{kAll, kAll}));
+}
+
 TEST(Fields, ADeinterlacedCopyLacksOneField) {
   const Format format{320, 180, 8, Chroma::k400};
   const Picture woven =

@@ -12,6 +12,7 @@ namespace {
 constexpr int kPoints = 3000;
 constexpr int kFewPoints = 300;
 constexpr int kSmallestSide = 16;
+constexpr int kEdgeError = 2;            // How far off the edge of a bar may be found.
 constexpr double kFittingMisfit = 0.25;  // The most coarse misfit of a pair that shows the same.
 constexpr double kOverwhelming = 0.6;    // The share of the expected geometry's misfit that overrules it.
 
@@ -86,6 +87,12 @@ bool is_near(const Geometry& geometry, const Geometry& frames) {
   });
 }
 
+bool is_displacement(const Geometry& geometry) {
+  return geometry.reference != geometry.distorted && std::ranges::all_of(kAxes, [&](const Axis& axis) {
+           return std::abs(geometry.reference.*axis.length - geometry.distorted.*axis.length) <= kEdgeError;
+         });
+}
+
 class ShapeSearch {
  public:
   explicit ShapeSearch(std::span<const PicturePair> pairs)
@@ -124,11 +131,14 @@ class ShapeSearch {
     const Window& frame = stretched_.reference;
     if (stretched_.scaled()) return candidates;
     for (const std::vector<Window>* areas : {&reference_areas_, &distorted_areas_}) {
+      const Window& other = (areas == &reference_areas_ ? distorted_areas_ : reference_areas_).front();
       for (const Window& area : *areas) {
         Window both = frame;
         for (const Axis& axis : kAxes) {
           const int after = axis.end(frame) - axis.end(area);
-          if (after == 0 || std::abs(area.*axis.start - after) > 2) continue;
+          const int covered =
+              std::min(area.*axis.start - other.*axis.start, axis.end(other) - axis.end(area));
+          if (covered <= 2 * kEdgeError || std::abs(area.*axis.start - after) > kEdgeError) continue;
           Window one = frame;
           axis.set(one, area.*axis.start, axis.end(area));
           axis.set(both, area.*axis.start, axis.end(area));
@@ -273,6 +283,9 @@ Geometry best_upright(const ShapeSearch& search, const ShapeSearchSettings& sett
   std::vector<Geometry> candidates = search.masked();
   if (const std::vector<Geometry> by_bars = search.by_bars(); !by_bars.empty())
     candidates.push_back(search.widen(search.refine(search.cheapest(by_bars))));
+  // Dark edges must not be a way to undo a displacement, which is a fault of the video.
+  std::erase_if(candidates,
+                [&](const Geometry& candidate) { return !stretched.scaled() && is_displacement(candidate); });
   candidates.push_back(stretched);
   Geometry best = search.cheapest(candidates);
 
