@@ -173,9 +173,10 @@ bool ColourCheck::explains(const Hypothesis& hypothesis) const {
   constexpr double kLeastVariance = 25;
   if (variance < kLeastVariance * cells) return false;
 
-  // A poor encode loses some saturation, so chroma need only come near.
+  // A poor encode loses some saturation, so chroma need only come near, and less so the poorer it is.
+  const double least_share = 0.4 - 2 * line_residual / luma.seen;
   const double share = chroma.products / chroma.predicted;
-  return chroma.predicted < kRounding * cells || (share > 0.4 && share < 1.9);
+  return chroma.predicted < kRounding * cells || (share > least_share && share < 1.9);
 }
 
 std::optional<ColourMismatch> ColourCheck::mismatch() const {
