@@ -31,6 +31,15 @@ class Damage(VideoTest):
         self.assertIn(f"frame {damaged}:", allowed.said)
         self.identical("-r intra.mp4 -d bad-intra.mp4 --frame_cnt 8", 8)
 
+    def test_concealed_frames_score_alike_in_every_run(self) -> None:
+        self.ffmpeg("ref.y4m", f"{H264} -crf 10 -g 1 keys.mp4")
+        self.spoil("keys.mp4", "bad-keys.mp4")
+        arguments = "-r keys.mp4 -d bad-keys.mp4 --allow_decode_errors"
+        expected = self.vmaf(f"{arguments} --threads 0")
+        self.assertLess(min(expected.column("psnr_y")), 60)
+        for _ in range(20):
+            self.assertEqual(self.vmaf(f"{arguments} --threads 8"), expected)
+
     def test_cut_files_are_errors_even_with_shortest(self) -> None:
         self.ffmpeg("ref.mp4", "-c copy -movflags faststart fast.mp4", "-c copy whole.mkv", "-c copy whole.flv")
         for name in ["fast.mp4", "whole.mkv", "whole.flv"]:

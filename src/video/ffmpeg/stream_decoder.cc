@@ -53,7 +53,8 @@ StreamDecoder::StreamDecoder(video::Parts parts, const video::DecoderSettings& s
   codec_.reset(allocated(avcodec_alloc_context3(decoder)));
   check(avcodec_parameters_to_context(codec_.get(), &parameters), action);
   codec_->pkt_timebase = demuxer_.stream().time_base;
-  const unsigned threads = threads_hide_damage(parameters) ? 1 : settings.threads;
+  // Frame threads conceal damage from pictures that are still being decoded, and so differently in each run.
+  const unsigned threads = settings.allow_errors || threads_hide_damage(parameters) ? 1 : settings.threads;
   codec_->thread_count = static_cast<int>(device ? std::min(threads, kDeviceThreads) : threads);
   codec_->thread_type = FF_THREAD_FRAME;     // slice threads conceal nothing, and so would hide damage
   codec_->flags |= AV_CODEC_FLAG_UNALIGNED;  // else a crop on the left is rounded
