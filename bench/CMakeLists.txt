@@ -11,3 +11,10 @@ endif()
 
 add_executable(self_check self_check.cc)
 target_link_libraries(self_check PRIVATE lockstep)
+
+find_package(PkgConfig QUIET)
+if(TARGET lockstep_decoder)
+  pkg_check_modules(SWSCALE REQUIRED QUIET IMPORTED_TARGET libswscale libavutil)
+  add_executable(scaler scaler.cc)
+  target_link_libraries(scaler PRIVATE lockstep_parity benchmark::benchmark PkgConfig::SWSCALE)
+endif()

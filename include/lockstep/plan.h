@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "lockstep/device.h"
@@ -59,6 +60,7 @@ class Plan {
   const std::vector<Placement>& placements() const;
 
   struct Steps;
+  explicit Plan(std::shared_ptr<const Steps> steps) : steps_(std::move(steps)) {}
   const Steps& steps() const { return *steps_; }
 
  private:

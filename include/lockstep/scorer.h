@@ -60,6 +60,10 @@ class Scorer {
   // Writes every score of the frames up to `index` that the pictures pushed so far decide.
   void wait_for(uint32_t index);
 
+  // For a stream with a `chunk_start`: finishes the frames in flight, and goes on as if it were new and
+  // started there. That keeps the memory and the kernels that it has set up.
+  void leap_to(uint32_t chunk_start);
+
   // Ends one distorted video as `flush` would. Later frames still need a picture in its place, such as the
   // reference, which gets no scores.
   void end_video(int video);

@@ -12,7 +12,7 @@ _MOST_JOINED = 100  # bounds the work that a lost worker takes with it
 
 def shortest_chunk(on_gpu: bool) -> int:
     """In frames: enough to repay opening the videos, and the device."""
-    return 5000 if on_gpu else 500
+    return 20_000 if on_gpu else 500
 
 
 def coarsened(ranges: list[Range], workers: int, uncut_ladders: int) -> list[Range]:

@@ -10,7 +10,7 @@ from . import Error, Options, __version__, _files, _native
 from .manifest import Pair
 from .options import file_words
 
-_HARDWARE = ("threads", "backend", "device")  # they do not change scores
+_HARDWARE = ("threads", "backend", "device", "sessions")  # they do not change scores
 
 
 def _digest(value: object) -> str:

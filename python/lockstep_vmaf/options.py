@@ -20,7 +20,7 @@ class _CommonOptions(TypedDict, total=False):
     nflx_ctc: str
     bitdepth: int
     backend: str
-    device: int
+    device: int | str
     threads: int
     cpumask: int
     strict: bool
@@ -66,6 +66,7 @@ class Options(_CommonOptions, total=False):
     no_film_grain: bool
     allow_decode_errors: bool
     hwdec: Literal["auto", "on", "off"]
+    sessions: int
     match_from: StrPath
     flags: Sequence[str]
 

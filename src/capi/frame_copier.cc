@@ -20,7 +20,7 @@ void FrameCopier::check(const DeviceFrame& frame) const {
     fail("{}-bit samples cannot be shifted by {}", format.depth, frame.shift);
   }
   for (int plane = 0; plane < pool_.planes(); ++plane) {
-    const auto& [first, pitch, step, raise] = frame.components.at(plane);
+    const auto& [first, pitch, step] = frame.components.at(plane);
     if (first == 0 && plane == 0) fail("the frame's luma is a null pointer");
     if (first == 0) fail("a metric reads chroma, but the frame has only luma");
     if (first % bytes != 0 || pitch % bytes != 0)

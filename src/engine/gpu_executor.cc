@@ -164,7 +164,7 @@ class GpuExecutor final : public Executor {
       const UnitWork::Measurement& measurement = *work_.measurements()[i];
       if (!steps_.runs(measurement, index)) continue;
       other_views_.clear();
-      if (measurement.lag == 0) {
+      if (measurement.lag == 0 && measurement.videos.empty()) {
         for (const Picture& picture : device_distorted) other_views_.push_back(view_of(picture));
       } else {
         for (Picture& picture : work_.others_of(measurement, device_distorted)) {

@@ -99,21 +99,20 @@ void plan_conversion(Plan::Steps& steps, const ConversionTarget& target, const P
   steps.planes = steps.format.planes();
 }
 
-// Only once every variant is known are the sizes final.
-void lay_out(Plan::Steps& steps) {
-  for (auto& measurement : steps.measurements) {
+}  // namespace
+
+void Plan::Steps::lay_out() {
+  for (Measurement& measurement : measurements) {
     const Reads reads = measurement.pass->reads();
     measurement.lag = reads.lag;
-    measurement.offset = steps.sums_bytes;
-    steps.sums_bytes += round_up(measurement.pass->sums_bytes(), sizeof(uint64_t));
-    steps.needs_neighbours |= reads.lag > 0;
-    if (reads.chroma) steps.planes = steps.format.planes();
+    measurement.offset = sums_bytes;
+    sums_bytes += round_up(measurement.pass->sums_bytes(), sizeof(uint64_t));
+    needs_neighbours |= reads.lag > 0;
+    if (reads.chroma) planes = format.planes();
   }
-  for (const auto& formulas : steps.formulas) steps.lookahead = std::max(steps.lookahead, formulas.lookahead);
-  steps.needs_neighbours |= steps.lookahead > 0;
+  for (const Formulas& each : formulas) lookahead = std::max(lookahead, each.lookahead);
+  needs_neighbours |= lookahead > 0;
 }
-
-}  // namespace
 
 Plan::Plan(const Features& features, const Format& format, const PlanSettings& settings) {
   format.check();
@@ -135,7 +134,7 @@ Plan::Plan(const Features& features, const Format& format, const PlanSettings& s
     RequestPlanner(*steps, *request, device, settings.warn).plan();
     note_placement(*steps, *request->metric, device);
   }
-  lay_out(*steps);
+  steps->lay_out();
   steps_ = std::move(steps);
 }
 

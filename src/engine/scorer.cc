@@ -78,6 +78,15 @@ class Scorer::Stream {
     });
   }
 
+  void leap_to(uint32_t chunk_start) {
+    if (!chunk_start_) fail("only a stream with a chunk_start can leap");
+    wait_for(UINT32_MAX);
+    chunk_start_ = chunk_start;
+    first_ = chunk_start - std::min<uint32_t>(chunk_start, plan_.lead_in());
+    pushed_ = 0;
+    seen_ = {"", ""};
+  }
+
   void end_video(int video) {
     if (video < 0 || video >= steps_.distorted) fail("the plan has no distorted video {}", video);
     keeping_failure([&] {
@@ -184,6 +193,8 @@ void Scorer::push(uint32_t index, const Picture& reference, std::span<const Pict
 }
 
 void Scorer::wait_for(uint32_t index) { stream_->wait_for(index); }
+
+void Scorer::leap_to(uint32_t chunk_start) { stream_->leap_to(chunk_start); }
 
 void Scorer::end_video(int video) { stream_->end_video(video); }
 

@@ -21,6 +21,9 @@ struct Plan::Steps {
     int lag = 0;
     bool every_frame = false;
     size_t offset = 0;  // within a frame's sums
+
+    // The distorted videos that it measures, in the order of its sums; empty for all.
+    std::vector<int> videos;
   };
   struct Formulas {
     std::function<void(FrameScores&)> run;
@@ -37,6 +40,9 @@ struct Plan::Steps {
   bool runs(const Measurement& measurement, uint32_t frame) const {
     return frame >= static_cast<uint32_t>(measurement.lag) && (measurement.every_frame || keeps(frame));
   }
+
+  // Places the measurements' sums, once every variant is known.
+  void lay_out();
 
   std::vector<Format> sources;                   // by video, the reference first
   std::shared_ptr<const Conversion> conversion;  // from those; null if they all have `format`

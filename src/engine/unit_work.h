@@ -34,12 +34,19 @@ class UnitWork {
   }
   bool reads_reference(uint32_t frame) const { return max_lag_ > 0 || reads_distorted(frame); }
 
-  // The "others" of a measure that looks back, as its Reads describes them.
+  // The "others" of a measure, as its Reads describes them.
   std::vector<Picture> others_of(const Measurement& measurement, std::span<const Picture> distorted) const {
+    std::vector<Picture> others;
+    const auto add_own = [&](std::span<const Picture> videos) {
+      if (!measurement.pass->reads().distorted()) return;
+      if (measurement.videos.empty()) others.insert(others.end(), videos.begin(), videos.end());
+      for (const int video : measurement.videos) others.push_back(videos[video]);
+    };
+    add_own(distorted);
+    if (measurement.lag == 0) return others;
     const std::vector<Picture>& earlier = history_[measurement.lag - 1];
-    if (!measurement.pass->reads().pairs) return {earlier.front()};
-    std::vector<Picture> others(distorted.begin(), distorted.end());
-    others.insert(others.end(), earlier.begin(), earlier.end());
+    others.push_back(earlier.front());
+    add_own(std::span(earlier).subspan(1));
     return others;
   }
 

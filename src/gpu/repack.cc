@@ -8,6 +8,15 @@ namespace lockstep::gpu {
 
 namespace kernel = kernels::repack;
 
+std::array<Component, 3> components_of(const Picture& picture) {
+  std::array<Component, 3> components;
+  for (int plane = 0; plane < 3; ++plane) {
+    components.at(plane) = {reinterpret_cast<Address>(picture.plane(plane).data),
+                            static_cast<int>(picture.plane(plane).pitch)};
+  }
+  return components;
+}
+
 std::string_view repack_variant(const Format& format) { return format.depth > 8 ? "WIDE=1" : "WIDE=0"; }
 
 Groups repack_groups(const Format& format, int plane) {
@@ -33,7 +42,7 @@ Repacker::Repacker(Device& device, const Format& format)
 
 Dispatch Repacker::dispatch(const Component& from, const SampleBits& bits, const Picture& to,
                             int plane) const {
-  const kernel::Params params{from.first, repack_words(bits, to, plane), from.pitch, from.step, from.raise};
+  const kernel::Params params{from.first, repack_words(bits, to, plane), from.pitch, from.step};
   Dispatch dispatch{0, &kernel_, repack_groups(to.format(), plane), {}};
   std::memcpy(dispatch.params.data(), &params, sizeof params);
   return dispatch;

@@ -2,6 +2,7 @@
 // their samples in the low bits.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "gpu/device.h"
@@ -15,8 +16,10 @@ struct Component {
   Address first = 0;
   int pitch = 0;  // in bytes
   int step = 1;   // in samples
-  int raise = 0;  // if not 0, the samples are bytes, which a deeper picture gets shifted left by this
 };
+
+// Of a picture in device memory.
+std::array<Component, 3> components_of(const Picture& picture);
 
 // Where a sample lies in its byte or 16-bit word. The other bits are dropped.
 struct SampleBits {

@@ -24,6 +24,11 @@ class Pass {
   virtual Reads reads() const = 0;
   virtual size_t sums_bytes() const = 0;
   virtual size_t sums_offset(int distorted, int variant) const = 0;
+
+  // Whether both give the same sums for a pair, and a pass that does so for that many distorted videos.
+  virtual bool measures_alike(const Pass& other) const = 0;
+  virtual std::unique_ptr<Pass> for_videos(int distorted) const = 0;
+
   virtual CpuRun on_cpu(simd::Target target) const = 0;
   virtual GpuRun on_gpu(gpu::Resources& resources) const = 0;
 };
@@ -50,6 +55,18 @@ class PassOf final : public Pass {
 
   size_t sums_offset(int distorted, int variant) const override {
     return job_.slot(reads().distorted() ? distorted : 0, variant) * length() * sizeof(Sums);
+  }
+
+  bool measures_alike(const Pass& other) const override {
+    const auto* typed = dynamic_cast<const PassOf*>(&other);
+    return typed != nullptr && typed->job_.format == job_.format && typed->job_.shared == job_.shared &&
+           typed->job_.variants == job_.variants;
+  }
+
+  std::unique_ptr<Pass> for_videos(int distorted) const override {
+    auto pass = std::make_unique<PassOf>(job_.format, job_.shared, distorted);
+    pass->job_.variants = job_.variants;
+    return pass;
   }
 
   CpuRun on_cpu(simd::Target target) const override {

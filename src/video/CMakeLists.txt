@@ -3,18 +3,22 @@ add_library(lockstep_video STATIC
   read/byte_source.cc read/checkpoint.cc read/decoding.cc read/open_source.cc read/open_videos.cc read/pipe_buffer.cc
   read/pipe_source.cc read/planar_source.cc read/raw_layout.cc read/raw_samples.cc read/raw_source.cc
   read/read_ahead.cc read/segments.cc read/signatures.cc read/source.cc read/thumbnail.cc read/variants.cc
-  read/video.cc read/y4m_header.cc read/y4m_source.cc convert/device_thumbnails.cc convert/samples.cc
-  convert/surfaces.cc convert/widen.cc match/alignment.cc match/cadence.cc match/chain.cc match/colour_check.cc
+  read/video.cc read/y4m_header.cc read/y4m_source.cc convert/conversion.cc convert/device_converter.cc
+  convert/device_thumbnails.cc convert/vulkan_frames.cc match/alignment.cc match/cadence.cc match/chain.cc match/colour_check.cc
   match/conversions.cc match/coverage.cc match/defects.cc match/evidence.cc match/fields.cc match/finding.cc match/frame_map.cc
   match/geometry.cc match/index.cc match/shape.cc match/shape_search.cc match/shift_search.cc match/time_check.cc
   pair/index_reader.cc pair/inputs.cc pair/matcher.cc pair/pair_reader.cc pair/pair_watch.cc pair/picture_review.cc pair/pipeline.cc
-  pair/probe.cc pair/tee.cc pair/time_review.cc pair/video_pair.cc)
+  pair/cuts.cc pair/probe.cc pair/segment_queue.cc pair/segment_reader.cc pair/segment_supply.cc pair/serial_supply.cc
+  pair/session.cc pair/tee.cc pair/time_review.cc pair/video_pair.cc)
 target_link_libraries(lockstep_video PUBLIC lockstep lockstep_playlist)
 set_source_files_properties(read/decoding.cc PROPERTIES COMPILE_DEFINITIONS
   "LOCKSTEP_DECODER_FROM_PROGRAMS=\"../lib/lockstep/decoder.so\";${LOCKSTEP_DECODING_INTERFACE}")
+if("vulkan" IN_LIST LOCKSTEP_BACKENDS)
+  set_source_files_properties(convert/vulkan_frames.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_HAS_VULKAN)
+endif()
 
 # Their loops are plain enough for the compiler to vectorise, which g++ does only at this level.
-set_source_files_properties(read/raw_samples.cc convert/samples.cc read/thumbnail.cc match/defects.cc match/index.cc
+set_source_files_properties(read/raw_samples.cc read/thumbnail.cc match/defects.cc match/index.cc
   match/shift_search.cc PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 

@@ -1,8 +1,9 @@
 """Each conversion gives the scores of the Y4M file that the ffmpeg command makes."""
 
+import math
 import unittest
 
-from videos import FRAMES, H264, LOSSLESS, VideoTest
+from videos import EXACT, FRAMES, H264, LOSSLESS, VideoTest
 
 LUMA = "-n --feature psnr=enable_chroma=false"
 
@@ -10,23 +11,25 @@ LUMA = "-n --feature psnr=enable_chroma=false"
 class Sizes(VideoTest):
     def test_scaling(self) -> None:
         self.ffmpeg("ref.y4m", f"-s 80x48 {H264} small.mp4", "-s 79x47 odd.y4m", "-pix_fmt yuv420p10le deep.y4m")
-        exact = "bicubic+accurate_rnd+bitexact"
         self.ffmpeg(
             "small.mp4",
-            "-vf scale=160:96:flags=bicubic up.y4m",
-            f"-vf scale=160:96:flags={exact} exact.y4m",
-            "-vf scale=160:96:flags=bicubic -pix_fmt yuv420p10le up10.y4m",
-            "-vf scale=320:192:flags=bicubic big.y4m",
+            f"-vf scale=160:96:flags={EXACT} up.y4m",
+            "-vf scale=160:96:flags=bicubic plain.y4m",
+            "-vf scale=160:96:flags=lanczos+accurate_rnd+bitexact lanczos.y4m",
+            f"-vf scale=160:96:flags={EXACT} -pix_fmt yuv420p10le up10.y4m",
+            f"-vf scale=320:192:flags={EXACT} big.y4m",
         )
         scaled = '"small.mp4" is scaled from 80x48 to'
         self.same("-r ref.y4m -d small.mp4", "-r ref.y4m -d up.y4m", scaled)
         self.same("-r ref.y4m -d small.mp4", "-r ref.y4m -d up.y4m", scaled, metrics=LUMA)
-        self.same(f"-r ref.y4m -d small.mp4 --scaler {exact}", "-r ref.y4m -d exact.y4m", exact)
+        self.same("-r ref.y4m -d small.mp4 --scaler bicubic", "-r ref.y4m -d plain.y4m", "with bicubic [")
+        self.same("-r ref.y4m -d small.mp4 --scaler bicubic", "-r ref.y4m -d plain.y4m", scaled, metrics=LUMA)
+        self.same("-r ref.y4m -d small.mp4 --scaler lanczos+bitexact+accurate_rnd", "-r ref.y4m -d lanczos.y4m", scaled)
         self.same("-r deep.y4m -d small.mp4", "-r deep.y4m -d up10.y4m", scaled, "in the same step")
         self.same("-r deep.y4m -d small.mp4", "-r deep.y4m -d up10.y4m", scaled, "in the same step", metrics=LUMA)
-        self.ffmpeg("odd.y4m", "-vf scale=160:96:flags=bicubic even.y4m")
+        self.ffmpeg("odd.y4m", f"-vf scale=160:96:flags={EXACT} even.y4m")
         self.same("-r ref.y4m -d odd.y4m", "-r ref.y4m -d even.y4m", "from 79x47")
-        self.ffmpeg("ref.y4m", "-vf scale=320:192:flags=bicubic screen.y4m")
+        self.ffmpeg("ref.y4m", f"-vf scale=320:192:flags={EXACT} screen.y4m")
         self.same("-r ref.y4m -d small.mp4 --display 320x192", "-r screen.y4m -d big.y4m", scaled, "from 160x96")
         self.refused("-r small.mp4 -d ref.y4m", "swapped?", "--scaler")
         self.score("-r small.mp4 -d ref.y4m --scaler bicubic", "is scaled")
@@ -36,7 +39,7 @@ class Sizes(VideoTest):
     def test_a_new_size_in_mid_stream(self) -> None:
         self.ffmpeg("ref.y4m", f"-frames 20 {H264} first.h264", f"-vf trim=start_frame=20 -s 80x48 {H264} second.h264")
         self.join("both.h264", "first.h264", "second.h264")
-        self.ffmpeg("both.h264", "-vf scale=160:96:flags=bicubic both.yuv")
+        self.ffmpeg("both.h264", f"-vf scale=160:96:flags={EXACT} both.yuv")
         self.same("-r ref.y4m -d both.h264", "-r ref.y4m -d both.yuv -w 160 -h 96 -p 420 -b 8", "at frame 20")
         self.refused("-r both.h264 -d ref.y4m", "changes from 160x96", "at frame 20")
         self.ffmpeg("ref.y4m", f"-vf trim=start_frame=20,crop=96:96 {H264} square.h264")
@@ -82,33 +85,43 @@ class Samples(VideoTest):
     def test_chroma_is_converted_up(self) -> None:
         self.ffmpeg("ref.y4m", f"-pix_fmt yuv444p {LOSSLESS} full.mkv", f"-vf extractplanes=y -color_range tv {LOSSLESS} grey.mkv",
                     "-vf lutyuv=y=val:u=128:v=128 neutral.y4m")
-        self.ffmpeg("dis.mp4", "-vf scale=flags=bicubic -pix_fmt yuv444p dis444.y4m")
+        self.ffmpeg("dis.mp4", f"-vf scale=flags={EXACT} -pix_fmt yuv444p dis444.y4m")
         self.same("-r full.mkv -d dis.mp4", "-r full.mkv -d dis444.y4m", '"dis.mp4" is converted from 4:2:0 to 4:4:4')
         self.same("-r dis.mp4 -d full.mkv", "-r dis444.y4m -d full.mkv", '"dis.mp4" is converted from 4:2:0 to 4:4:4')
         self.same("-r dis.mp4 -d grey.mkv", "-r dis.mp4 -d neutral.y4m", "from grey to 4:2:0", "[colour_lost]")
 
     def test_full_against_limited_range(self) -> None:
         self.ffmpeg("ref.y4m", f"-vf scale=out_range=pc -pix_fmt yuvj420p {H264} pc.mp4")
-        self.ffmpeg("pc.mp4", "-vf scale=flags=bicubic:in_range=pc:out_range=tv -pix_fmt yuv420p tv.y4m",
-                    f"-vf extractplanes=y -color_range pc {LOSSLESS} grey.mkv")
+        self.ffmpeg("pc.mp4", "pc.y4m", f"-vf extractplanes=y -color_range pc {LOSSLESS} grey.mkv")
+        self.ffmpeg("dis.mp4", "dis.y4m")
+        self.map_levels("pc.y4m", "tv.y4m", "LIMITED", lambda y: 16 + y * 219 / 255, lambda c: 128 + (c - 128) * 224 / 255)
+        self.map_levels("dis.y4m", "dispc.y4m", "FULL", lambda y: (y - 16) * 255 / 219, lambda c: 128 + (c - 128) * 255 / 224)
         self.same("-r ref.y4m -d pc.mp4", "-r ref.y4m -d tv.y4m", "from full to limited range")
-        self.same("-r ref.y4m -d grey.mkv", "-r ref.y4m -d tv.y4m", "from full to limited", "from grey", metrics=LUMA)
-        self.ffmpeg("dis.mp4", "-vf scale=flags=bicubic:in_range=tv:out_range=pc -pix_fmt yuvj420p dispc.y4m")
+        self.same("-r ref.y4m -d grey.mkv", "-r ref.y4m -d tv.y4m", "from full to limited", "from grey", "[colour_lost]", metrics=LUMA)
         self.same("-r pc.mp4 -d dis.mp4", "-r pc.mp4 -d dispc.y4m", "from limited to full range")
+        self.ffmpeg("pc.mp4", "-vf scale=flags=bicubic:in_range=pc:out_range=tv -pix_fmt yuv420p theirs.y4m")
+        self.same("-r ref.y4m -d pc.mp4 --scaler bicubic", "-r ref.y4m -d theirs.y4m", "from full to limited range")
+
+    def map_levels(self, name, result, tag, luma, chroma):
+        """Writes the video with each level rounded as ITU-T H.273 has it, which is not quite what FFmpeg does."""
+        tables = [bytes(min(max(math.floor(formula(level) + 0.5), 0), 255) for level in range(256)) for formula in (luma, chroma)]
+        _, *frames = (self.folder / name).read_bytes().split(b"FRAME\n")
+        mapped = [frame[: 160 * 96].translate(tables[0]) + frame[160 * 96 :].translate(tables[1]) for frame in frames]
+        (self.folder / result).write_bytes(b"FRAME\n".join([f"YUV4MPEG2 W160 H96 F24000:1001 XCOLORRANGE={tag}\n".encode(), *mapped]))
 
     def test_matrices_and_rgb(self) -> None:
         self.ffmpeg(
             "ref.y4m",
-            f"-vf scale=flags=bicubic:in_color_matrix=bt601:out_color_matrix=bt709,setparams=colorspace=bt709 {LOSSLESS} hd.mkv",
+            f"-vf scale=flags={EXACT}:in_color_matrix=bt601:out_color_matrix=bt709,setparams=colorspace=bt709 {LOSSLESS} hd.mkv",
             f"-vf setparams=colorspace=smpte170m {LOSSLESS} sd.mkv",
             f"-vf setparams=colorspace=bt470bg {LOSSLESS} pal.mkv",
             "-pix_fmt rgb24 -c:v png rgb.mkv",
         )
-        self.ffmpeg("hd.mkv", "hd.y4m", "-vf scale=flags=bicubic -pix_fmt yuv444p ref444.y4m")
-        self.ffmpeg("sd.mkv", "-vf scale=flags=bicubic:in_color_matrix=bt601:out_color_matrix=bt709 as709.y4m")
+        self.ffmpeg("hd.mkv", "hd.y4m", f"-vf scale=flags={EXACT} -pix_fmt yuv444p ref444.y4m")
+        self.ffmpeg("sd.mkv", f"-vf scale=flags={EXACT}:in_color_matrix=bt601:out_color_matrix=bt709 as709.y4m")
         self.same("-r hd.mkv -d sd.mkv", "-r hd.y4m -d as709.y4m", "from the matrix smpte170m to bt709")
         self.identical("-r pal.mkv -d sd.mkv", FRAMES)
-        self.ffmpeg("rgb.mkv", "-vf scale=flags=bicubic:out_color_matrix=bt709:out_range=tv -pix_fmt yuv444p rgb709.y4m")
+        self.ffmpeg("rgb.mkv", f"-vf scale=flags={EXACT}:out_color_matrix=bt709:out_range=tv -pix_fmt yuv444p rgb709.y4m")
         self.same("-r rgb.mkv -d hd.mkv", "-r rgb709.y4m -d ref444.y4m", "from RGB with the matrix bt709", "to 4:4:4")
         self.same("-r rgb.mkv -d rgb.mkv", "-r rgb709.y4m -d rgb709.y4m", "from RGB with the matrix bt709")
         self.score("-r ref.y4m -d rgb.mkv", "BT.601 is assumed", "from RGB", "to 4:4:4")

@@ -67,7 +67,7 @@ class Damage(VideoTest):
             self.refused(f"-r ref.y4m -d {name}", f'"{name}" is not Y4M', "give -w, -h, -p and -b")
 
     def test_hardware_decoding_is_never_pretended(self) -> None:
-        self.refused("-r ref.mp4 -d dis.mp4 --hwdec on", "needs the cuda back end")
+        self.refused("-r ref.mp4 -d dis.mp4 --hwdec on", "needs a GPU with the cuda or the vulkan back end")
         self.score("-r ref.mp4 -d dis.mp4 --hwdec off")
 
     def packets(self, name):

@@ -4,7 +4,7 @@ import os
 import subprocess
 import unittest
 
-from videos import H264, LOSSLESS, METRICS, VideoTest
+from videos import EXACT, H264, LOSSLESS, METRICS, VideoTest
 
 
 class Ladders(VideoTest):
@@ -54,10 +54,18 @@ class V1(VideoTest):
     def test_decoded_files_are_measured_at_ten_bits_with_the_encodes_size(self) -> None:
         self.ffmpeg("ref.y4m", f"-frames 3 -s 640x384 {LOSSLESS} big.mkv", f"-frames 3 -s 400x240 {H264} small.mp4")
         self.ffmpeg("big.mkv", "-pix_fmt yuv420p10le big.y4m")
-        self.ffmpeg("small.mp4", "-vf scale=640:384:flags=bicubic -pix_fmt yuv420p10le small.y4m")
+        self.ffmpeg("small.mp4", f"-vf scale=640:384:flags={EXACT} -pix_fmt yuv420p10le small.y4m")
         clean = "version=vmaf_v1.0.16_3d0h:cambi.enc_width=400:cambi.enc_height=240:cambi.enc_bitdepth=8"
         said = ["vmaf_v1.0.16_3d0h suits", "is scaled", "same step", "left shift", "at 400x240", "as 8-bit"]
         self.same("-r big.mkv -d small.mp4 -m auto", f"-r big.y4m -d small.y4m -m {clean}", *said, metrics="")
+
+    def test_rungs_of_several_sizes_score_as_they_do_alone(self) -> None:
+        rungs = {"a.mp4": "640x384", "b.mp4": "400x240", "c.mp4": "320x192", "d.mp4": "400x240 -crf 35"}
+        self.ffmpeg("ref.y4m", f"-frames 4 -s 640x384 {LOSSLESS} top.mkv", *(f"-frames 4 {H264} -s {size} {name}" for name, size in rungs.items()))
+        run = self.vmaf(f"-r top.mkv -d {' '.join(rungs)} -o {{name}}.csv", "-m auto")
+        self.assertEqual(run.status, 0, run.said)
+        for name in rungs:
+            self.assertEqual((self.folder / name).with_suffix(".csv").read_text(), self.vmaf(f"-r top.mkv -d {name}", "-m auto").log)
 
     def test_the_smallest_rungs_are_analysed_at_the_least_size_of_cambi(self) -> None:
         for big, rung, least in [("640x360", "192x108", "216x150"), ("360x640", "108x192", "180x216")]:

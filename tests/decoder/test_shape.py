@@ -2,7 +2,7 @@
 
 import unittest
 
-from videos import FRAMES, H264, LOSSLESS, VideoTest
+from videos import EXACT, FRAMES, H264, LOSSLESS, VideoTest
 
 
 class Crops(VideoTest):
@@ -25,11 +25,11 @@ class Crops(VideoTest):
         self.ffmpeg("ref.y4m", "-vf crop=160:64,pad=160:96:0:16 bars.y4m", "-vf crop=160:64 film.y4m",
                     f"-vf crop=160:64,scale=120:48,tpad=start=50:color=red {H264} small.mp4",
                     f"-vf scale=120:72,pad=160:96:20:12 {H264} boxed.mp4")
-        self.ffmpeg("small.mp4", "-vf trim=start_frame=50,scale=160:64:flags=bicubic up.y4m")
+        self.ffmpeg("small.mp4", f"-vf trim=start_frame=50,scale=160:64:flags={EXACT} up.y4m")
         self.same("-r bars.y4m -d small.mp4", "-r film.y4m -d up.y4m", "160x64+0+16", "[scaled]", "50 frames")
 
         # The sizes are equal here, so only the pairs as they are scored can raise the doubt.
-        self.ffmpeg("boxed.mp4", "-vf crop=120:72,scale=160:96:flags=bicubic unboxed.y4m", "boxed.y4m")
+        self.ffmpeg("boxed.mp4", f"-vf crop=120:72,scale=160:96:flags={EXACT} unboxed.y4m", "boxed.y4m")
         self.same("-r ref.y4m -d boxed.mp4", "-r ref.y4m -d unboxed.y4m", "120x72+20+12", "[scaled]")
         self.assertEqual(self.vmaf("-r ref.y4m -d -", stdin="boxed.y4m").log, self.vmaf("-r ref.y4m -d unboxed.y4m").log)
 

@@ -13,6 +13,7 @@ from typing import ClassVar
 FRAMES = 40
 H264 = "-c:v libx264 -preset veryfast -crf 24"
 HEVC = "-c:v libx265 -preset ultrafast -crf 12 -x265-params log-level=none:pools=1"
+EXACT = "bicubic+accurate_rnd+bitexact"  # The default scaler has the samples of these flags.
 LOSSLESS = "-c:v ffv1"
 
 # PSNR changes with any sample of a pair, and motion with the order of the reference's frames.

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "app/parity/outcome.h"
+#include "app/parity/scaler_gate.h"
 #include "app/parity/sweep.h"
 #include "core/dialect.h"
 #include "gpu/matrix_probe.h"
@@ -122,6 +123,17 @@ TEST_P(Emulation, EveryKernelEqualsTheCpu) {
   }
   EXPECT_THAT(metric_kernels_not_run(device), testing::IsEmpty())
       << "no option of the parity sweep reaches these on the clips of choose_trials";
+}
+
+TEST(Scaler, ItsKernelEqualsTheCpu) {
+  const parity::Unit unit{open_emulation(32)};
+  for (const scale::Change& change : parity::other_changes()) {
+    const Picture source = parity::noise_to_scale(change.from);
+    EXPECT_EQ(parity::largest_difference(parity::scale_on(unit, change, source),
+                                         parity::scale_on({}, change, source)),
+              0)
+        << change.from.describe() << " to " << change.to.describe();
+  }
 }
 
 TEST_P(Emulation, FloatAdmHonoursItsOptions) {

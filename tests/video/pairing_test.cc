@@ -62,7 +62,8 @@ TEST_F(TwoVideos, AFirstPairCountsFromTheSkippedFrames) {
   EXPECT_EQ(distorted, expected_frames(kSmall, 3, 8));
 }
 
-TEST_F(TwoVideos, ResamplingNeedsTheDecodingModule) {
+TEST_F(TwoVideos, OtherScalersNeedTheDecodingModule) {
+  settings.scaler = {"bicubic"};
   EXPECT_THAT(error_reading(small_y4m(1), small_y4m(0, " C444")),
               testing::AllOf(HasSubstr("to 18x20 4:4:4 8-bit, which needs the decoding module"),
                              HasSubstr("absent.so")));

@@ -199,13 +199,9 @@ TEST_P(ThumbnailsOnDevice, EqualThoseOnTheHost) {
   for (const Format& format : {Format{1280, 722, 8}, Format{333, 251, 10, Chroma::k422}}) {
     const Picture picture = paint(format, landscape);
     const Picture uploaded = gpu::upload(device(), picture, 3);
-    std::array<gpu::Component, 3> components;
-    for (int plane = 0; plane < 3; ++plane)
-      components.at(plane) = {reinterpret_cast<Address>(uploaded.plane(plane).data),
-                              static_cast<int>(uploaded.plane(plane).pitch)};
-    DeviceThumbnails thumbnails(device(), format);
+    DeviceThumbnails thumbnails(device(), format, {});
     gpu::Submission submission;
-    thumbnails.gather(components, {}, submission);
+    thumbnails.gather(gpu::components_of(uploaded), {}, submission);
     const std::unique_ptr<gpu::Lane> lane = device()->make_lane();
     lane->submit(submission);
     lane->wait();

@@ -86,6 +86,7 @@ Chunk Recorder::run(job::Observer observer) {
     if (frame == range_.first) track.first_pair = digest_of_pair(reference, distorted);
     if (frame == range_.end) track.next_pair = digest_of_pair(reference, distorted);
   };
+  observer.needs_pictures = {range_.first, range_.end.value_or(range_.first)};
   const job::Outcome outcome = job_.run(observer);
   if (outcome.stopped) fail(std::errc::operation_canceled, "the chunk was stopped before its end");
   chunk_.seconds = outcome.seconds;

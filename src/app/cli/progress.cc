@@ -17,6 +17,11 @@ void introduce(const job::Job& job, const options::Arguments& arguments, Console
   }
 }
 
+void explain_sessions(const job::Outcome& outcome, Console& console) {
+  for (size_t number = 0; const auto& [place, frames] : outcome.sessions)
+    console.print_line(fmt::format("session {} scored {} frames on {}", ++number, frames, place));
+}
+
 job::Observer Progress::observer() {
   return {.on_progress = [this](uint64_t done, std::optional<uint64_t> expected) {
     done_ = done;

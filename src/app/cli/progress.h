@@ -13,6 +13,9 @@ namespace lockstep::cli {
 // The version and, if asked for, where each metric runs.
 void introduce(const job::Job& job, const options::Arguments& arguments, Console& console);
 
+// After a run in segments: how the work was shared.
+void explain_sessions(const job::Outcome& outcome, Console& console);
+
 // The bar of a run that starts now.
 class Progress {
  public:

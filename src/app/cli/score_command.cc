@@ -30,6 +30,7 @@ bool ScoreCommand::run() {
   }
   const job::Outcome outcome = arguments_.reports.lines ? run_live(job_, observer) : job_.run(observer);
   progress.complete();
+  if (arguments_.explain) explain_sessions(outcome, console_);
   return outputs_.finish({job_.reference(), job_.renditions(), arguments_.subsample, outcome.seconds,
                           arguments_.reports.thresholds, arguments_.input.shortest},
                          [&](size_t rendition, std::span<const uint32_t> frames,

@@ -1,4 +1,5 @@
-// Scores one segment of the renditions that share their reference pictures, which are analysed once.
+// Scores the renditions that share their reference pictures, which are analysed once, or takes the sums that
+// sessions have made of them.
 #pragma once
 
 #include <cstdint>
@@ -17,10 +18,11 @@ class GroupRun {
     ScoreKeeper* keeper;
   };
 
-  // The segment starts at the first frame that a keeper lacks. The keepers and the observer must outlive it.
-  GroupRun(const Plan& plan, std::vector<Member> members, unsigned threads, const Observer& observer);
+  // It starts at the first frame that a keeper lacks. The keepers and the observer must outlive it.
+  GroupRun(LadderPlan plan, std::vector<Member> members, unsigned threads, const Observer& observer);
 
-  // The first pair that it needs, which lies a little before the segment.
+  // The first pair that it needs lies a little before the first whose sums it needs.
+  uint32_t first_scored() const { return start_; }
   uint32_t first_pair() const;
 
   // Returns how many pairs there were.
@@ -30,10 +32,12 @@ class GroupRun {
   void wait();
 
  private:
+  Scorer& scorer();
   void on_sums(uint32_t frame, std::span<const std::byte> sums);
 
   const Observer& observer_;
-  Plan plan_;
+  LadderPlan plan_;
+  unsigned threads_;
   std::vector<Member> members_;
   uint32_t start_ = UINT32_MAX;
   std::optional<Scorer> scorer_;

@@ -28,7 +28,7 @@ std::span<const InputFlag> input_flags() {
       {"shortest", "", "score the frames that both videos show, however many are missing",
        &Settings::shortest, kVersion01},
       {"scaler", "FLAGS",
-       "of libswscale, such as lanczos or bicubic+accurate_rnd+bitexact (default: bicubic)",
+       "of libswscale, such as lanczos+accurate_rnd+bitexact (default: bicubic+accurate_rnd+bitexact)",
        &Settings::scaler, kVersion01},
       {"display", "WxH", "scale both videos to this size", &Settings::display, kVersion01},
       {"crop", "", "the sizes differ by cropping, and not by scaling; the pictures say where",
@@ -44,8 +44,11 @@ std::span<const InputFlag> input_flags() {
       {"no_film_grain", "", "decode without synthetic film grain", &Settings::no_film_grain, kVersion02},
       {"allow_decode_errors", "", "score damaged frames, and list them", &Settings::allow_decode_errors,
        kVersion01},
-      {"hwdec", "WHEN", "decode on an NVIDIA GPU: auto, on or off (default: auto)",
-       &Settings::hardware_decoding, kVersion01, kAccess},
+      {"hwdec", "WHEN", "decode on the GPU: auto, on or off (default: auto)", &Settings::hardware_decoding,
+       kVersion01, kAccess},
+      {"sessions", "N",
+       "read and score N segments at once on each device (default: one for each decoder of a GPU)",
+       &Settings::sessions, kVersion02, kAccess},
   };
   return flags;
 }

@@ -32,9 +32,10 @@ struct Job::State {
 
   void open(std::vector<video::Video> videos);
   void anticipate();
-  void start_segments();
+  void start_reading();
   void follow_revisions();
   void release_held_frames();
+  void count_bits(size_t index);
   bool piped();
   bool stopped() { return outcome.stopped = observer.should_stop && observer.should_stop(); }
 
@@ -57,6 +58,7 @@ struct Job::State {
   std::deque<std::optional<ScoreKeeper>> keepers;  // By rendition.
   std::optional<video::PairReader> reader;
   std::deque<GroupRun> runs;
+  std::vector<size_t> first_sessions;  // By group: where its own start among those of the outcome.
 };
 
 void Job::State::open(std::vector<video::Video> videos) {
@@ -93,15 +95,17 @@ void Job::State::anticipate() {
   const video::Matcher::Plans plans{.starts_late = settings.chunk_start > 0,
                                     .irrevocable = static_cast<bool>(observer.on_frame)};
   for (size_t i = 0; i < renditions.size(); ++i)
-    setup->matcher().anticipate(i, plans, setup->destination_for(renditions[i].plan.value()));
+    setup->matcher().anticipate(i, plans, setup->destination_for(i));
   for (size_t i = 0; i < renditions.size(); ++i) setup->refresh(i);
 }
 
 // Each rendition goes on from the first frame that it lacks.
-void Job::State::start_segments() {
+void Job::State::start_reading() {
   std::unique_lock lock(mutex);
   std::vector<size_t> unfinished;
   outcome.pairs = 0;
+  outcome.sessions.clear();
+  first_sessions.clear();
   for (size_t i = 0; i < renditions.size(); ++i) {
     if (!keepers[i]) keepers[i].emplace(renditions, i, settings, observer);
     if (!keepers[i]->ended()) unfinished.push_back(i);
@@ -112,9 +116,17 @@ void Job::State::start_segments() {
     std::vector<GroupRun::Member> members;
     members.reserve(group.renditions.size());
     for (const size_t index : group.renditions) members.push_back({index, &keepers[index].value()});
-    const uint64_t first = runs.emplace_back(group.plan, std::move(members), threads, observer).first_pair();
+    const GroupRun& run = runs.emplace_back(group.plan, std::move(members), threads, observer);
+    const uint64_t first = run.first_pair();
     // A pipe cannot leap ahead, and its pairs depend on all those before.
     group.first_pair = piped() ? std::min(first, pairs_read) : first;
+    group.first_scored = run.first_scored();
+    group.needs_pictures = [frames = observer.needs_pictures](uint64_t index) {
+      return std::ranges::count(frames, index) > 0;
+    };
+    first_sessions.push_back(outcome.sessions.size());
+    for (const video::SessionPlan& session : group.sessions)
+      outcome.sessions.emplace_back(describe(session), 0);
     groups.push_back(group);
   }
   expected_pairs = setup->expected_pairs();
@@ -139,7 +151,23 @@ void Job::State::follow_revisions() {
   }
   reader.reset();
   revised = true;
-  start_segments();
+  start_reading();
+}
+
+// A reader that has leapt over frames has seen the packets of only some.
+void Job::State::count_bits(size_t index) {
+  Rendition& rendition = renditions[index];
+  const video::VideoPair& videos = setup->matcher().videos(index);
+  const std::optional<video::FramePair> first = videos.match.frames.at(settings.chunk_start.value_or(0));
+  const std::optional<video::FramePair> last = videos.match.frames.at(std::max(rendition.frames, 1U) - 1);
+  const bool whole = (revised || !videos.in_order()) && !settings.chunk_start && settings.input.limit.empty();
+  // A part is not worth reading the index for, unless sessions have done that.
+  if (!rendition.bitrate || !rendition.video.seekable || !first || !last ||
+      (!whole && outcome.sessions.empty()))
+    return;
+  video::Video& video = inputs->distorted(index);
+  rendition.bitrate =
+      whole ? video.bitrate(0, video::kMaxFrames) : video.bitrate(first->distorted, last->distorted + 1);
 }
 
 void Job::State::release_held_frames() {
@@ -179,7 +207,7 @@ void Job::start(const Observer& observer) {
     const std::scoped_lock lock(state.mutex);
     state.keepers.resize(state.renditions.size());
   }
-  state.start_segments();
+  state.start_reading();
 }
 
 bool Job::step() {
@@ -203,6 +231,8 @@ bool Job::step() {
   }
   const std::scoped_lock lock(state.mutex);
   if (pairs->reference) state.pairs_read = std::max<uint64_t>(state.pairs_read, pairs->index + uint64_t{1});
+  if (pairs->scored != nullptr)
+    ++state.outcome.sessions.at(state.first_sessions[pairs->group] + pairs->scored->session).second;
   state.outcome.pairs += state.runs[pairs->group].push(*pairs);
   if (state.observer.on_progress) state.observer.on_progress(state.outcome.pairs, state.expected_pairs);
   return true;
@@ -219,12 +249,9 @@ Outcome Job::finish() {
     Rendition& rendition = state.renditions[i];
     const video::VideoPair& videos = state.setup->matcher().videos(i);
     rendition.match = videos.match;
+    state.count_bits(i);
     if (settings().chunk_start) continue;
     rendition.match.frames = rendition.match.frames.slice(0, rendition.frames);
-    // A reader that has leapt over frames has seen the packets of only some.
-    if (rendition.bitrate && rendition.video.seekable && settings().input.limit.empty() &&
-        (state.revised || !videos.in_order()))
-      rendition.bitrate = state.inputs->distorted(i).bitrate();
     gather_findings(rendition, state.inputs->sink(i));
     if (settings().predict && rendition.frames > 0) rendition.summarise(settings().subsample);
   }

@@ -7,6 +7,8 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "app/job/rendition.h"
@@ -18,10 +20,11 @@ namespace lockstep::job {
 
 // All are optional. They are called one at a time, by `run` or `settle`.
 struct Observer {
-  // The pair is about to be scored. Its pictures may be kept, and may lie on a GPU. If the match is revised,
-  // a frame comes again with its new pair.
+  // The pair is about to count. Its pictures may be kept, may lie on a GPU, and may be empty unless they are
+  // needed. If the match is revised, a frame comes again with its new pair.
   std::function<void(size_t rendition, uint32_t frame, const Picture& reference, const Picture& distorted)>
       on_pair;
+  std::vector<uint32_t> needs_pictures;
 
   // Every metric and each model's own score of this frame is in the rendition's table. A rendition's frames
   // come in order; those that subsampling leaves out do not come. Since they cannot be taken back, a revision
@@ -39,6 +42,9 @@ struct Outcome {
   bool stopped = false;
   uint64_t pairs = 0;  // over all renditions
   double seconds = 0;
+
+  // If the videos were read in segments: where each session worked, and how many frames it scored.
+  std::vector<std::pair<std::string, uint64_t>> sessions;
 };
 
 // Host pictures with all their planes, in the rendition's scored format.

@@ -71,4 +71,14 @@ inline constexpr Message kStreamedTooSoon{
     "or "
     "without --jsonl"};
 
+// Devices and sessions.
+
+inline constexpr Message kNoHardwareDecoders{Severity::kError, "gpu_cannot_decode",
+                                             "--hwdec on needs a GPU with the cuda or the vulkan back end; "
+                                             "choose one with --backend, or leave the flag out"};
+inline constexpr Message kSessionsOutOfRange{Severity::kError, "sessions_out_of_range",
+                                             "--sessions {given}: give 1 to {most}, or leave the flag out"};
+inline constexpr Message kOneSession{Severity::kNote, "one_session",
+                                     "the videos are read in one session, on one device, since {reason}"};
+
 }  // namespace lockstep::job

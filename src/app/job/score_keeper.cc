@@ -44,19 +44,13 @@ void ScoreKeeper::note_pair(uint32_t frame, const video::Pairs::Member& pair) {
   if (pair.time) rendition_.times.push_back(*pair.time);
 }
 
-// A ladder's plan has the sums of several videos, pass by pass.
-void ScoreKeeper::add_sums(uint32_t frame, const Plan& plan, int video, std::span<const std::byte> sums) {
+void ScoreKeeper::add_sums(uint32_t frame, const LadderPlan& plan, size_t video,
+                           std::span<const std::byte> sums) {
   if (frame != next_ || frame >= first_ + rendition_.marks.size()) return;
   ++next_;
-  const Plan::Steps& from = plan.steps();
-  const Plan::Steps& to = plan_.steps();
-  FrameSums own{frame, std::vector<uint64_t>(to.sums_bytes / sizeof(uint64_t))};
+  FrameSums own{frame, std::vector<uint64_t>(plan_.steps().sums_bytes / sizeof(uint64_t))};
   const std::span<std::byte> bytes = std::as_writable_bytes(std::span(own.words));
-  for (size_t i = 0; i < to.measurements.size(); ++i) {
-    const size_t offset = from.measurements[i].offset + from.measurements[i].pass->sums_offset(video, 0);
-    std::ranges::copy(sums.subspan(offset, to.measurements[i].pass->sums_bytes()),
-                      bytes.subspan(to.measurements[i].offset).begin());
-  }
+  plan.extract(video, sums, bytes);
   if (writer_) {
     held_.push_back(std::move(own));
     write_all_but(most_held_);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "app/job/job.h"
+#include "engine/ladder_plan.h"
 #include "engine/score_writer.h"
 #include "video/pair/pair_reader.h"
 
@@ -27,7 +28,7 @@ class ScoreKeeper {
 
   // Both pass over frames that it has. `video` is the rendition's place in the plan that made the sums.
   void note_pair(uint32_t frame, const video::Pairs::Member& pair);
-  void add_sums(uint32_t frame, const Plan& plan, int video, std::span<const std::byte> sums);
+  void add_sums(uint32_t frame, const LadderPlan& plan, size_t video, std::span<const std::byte> sums);
 
   // Scores all frames that are held back, unless the last pair has raised a doubt.
   void release();

@@ -66,6 +66,13 @@ struct Hooks {
   std::function<DeviceHandle(std::string_view feature_backend, const Features&, const Format&,
                              const Workload&, const WarningSink&)>
       select_device = [](const auto&... /*ignored*/) { return nullptr; };
+
+  // Whether the user has named the back end.
+  bool backend_is_named = false;
+
+  // The others that should share the work of that device.
+  std::function<std::vector<DeviceHandle>(const DeviceHandle&)> further_devices =
+      [](const DeviceHandle& /*first*/) { return std::vector<DeviceHandle>(); };
   std::function<DeviceHandle(std::string_view backend)> open_backend = [](std::string_view backend) {
     return open_device(backend);
   };

@@ -123,15 +123,23 @@ std::optional<uint64_t> Setup::expected_pairs() const {
 void Setup::select_device() {
   const Rendition& first = renditions_.front();
   const Workload workload = workload_of(settings_, first.format, expected_pairs());
-  const bool needs_cuda = settings_.input.hardware_decoding == video::HardwareDecoding::kOn;
+  const bool needs_decoders = settings_.input.hardware_decoding == video::HardwareDecoding::kOn;
   const std::string_view named = first.features.named_backend();
   const auto tell_all = [this](const Diagnostic& diagnostic) {
     for (size_t i = 0; i < renditions_.size(); ++i) inputs_.sink(i)(diagnostic);
   };
-  device_ = hooks_.select_device(named.empty() && needs_cuda ? "cuda" : named, first.features, first.format,
-                                 workload, tell_all);
-  if (needs_cuda && (!device_ || device_info(*device_).backend != "cuda"))
-    fail("--hwdec on needs the cuda back end");
+  constexpr int64_t kWorthAnIndex = int64_t{2000} * 1920 * 1080;
+  const video::InputSettings& input = settings_.input;
+  if (workload.samples > kWorthAnIndex && input.hardware_decoding != video::HardwareDecoding::kOff &&
+      input.sessions != 1)
+    early_index_.emplace(inputs_);
+  const DeviceHandle device = hooks_.select_device(named.empty() && needs_decoders ? "cuda" : named,
+                                                   first.features, first.format, workload, tell_all);
+  units_.push_back(open_unit(device, inputs_, hooks_.backend_is_named, tell_all));
+  if (!units_.front().decoders) early_index_.reset();
+  if (!device) return;
+  for (const DeviceHandle& further : hooks_.further_devices(device))
+    units_.push_back(open_unit(further, inputs_, hooks_.backend_is_named, tell_all));
 }
 
 Plan Setup::make_plan(std::span<const size_t> members) const {
@@ -141,17 +149,13 @@ Plan Setup::make_plan(std::span<const size_t> members) const {
     colours.push_back(described_[members.front()].colours[0]);
     for (const size_t index : members) colours.push_back(described_[index].colours[1]);
   }
-  const auto tell_members =
-      [this, listeners = std::vector(members.begin(), members.end())](const Diagnostic& diagnostic) {
-        for (const size_t index : listeners) inputs_.sink(index)(diagnostic);
-      };
   return {first.features,
           first.format,
-          {.device = device_,
+          {.device = units_.front().device,
            .distorted = static_cast<int>(members.size()),
            .subsample = settings_.subsample,
            .cpumask = settings_.cpumask,
-           .warn = tell_members,
+           .warn = inputs_.sink_of_all({members.begin(), members.end()}),
            .colours = colours,
            .open_backend = hooks_.open_backend}};
 }
@@ -160,23 +164,37 @@ void Setup::plan_alone(size_t index) {
   assign_plan(renditions_[index], make_plan({&index, 1}), settings_, remembering_sink(index));
 }
 
-video::Destination Setup::destination_for(const Plan& plan) const {
-  const auto placed = [&](std::string_view backend) {
-    return std::ranges::count(plan.placements(), backend, &Placement::backend);
-  };
-  const bool on_device = device_ && placed(device_info(*device_).backend) > 0;
-  const bool all_on_cuda = on_device && placed("cuda") == std::ssize(plan.placements());
-  return {
-      .chroma = plan.planes() > 1,
-      .device = on_device ? device_ : nullptr,
-      .decode_on_device = all_on_cuda && settings_.input.hardware_decoding != video::HardwareDecoding::kOff};
+video::Destination Setup::destination_for(size_t rendition) const {
+  return plan_group({rendition}, 1).destination;
+}
+
+Setup::PlannedGroup Setup::plan_group(const std::vector<size_t>& members, size_t groups) const {
+  std::vector<Plan> plans;
+  SessionRequest request{.settings = settings_, .threads = inputs_.threads(), .groups = groups};
+  for (const size_t index : members) {
+    plans.push_back(renditions_[index].plan.value());
+    request.pairs.push_back(&matcher_->videos(index));
+  }
+  PlannedGroup group{{members}, LadderPlan(plans, members.size() > 1 ? make_plan(members) : plans.front())};
+  group.destination = destination_on(units_.front(), group.plan.plan(), settings_);
+  group.sessions = plan_sessions(units_, group.plan, request);
+  group.destination.sessions = std::max<unsigned>(
+      std::ranges::count_if(group.sessions,
+                            [&](const video::SessionPlan& session) {
+                              return session.destination.device == group.destination.device &&
+                                     session.destination.decoders == group.destination.decoders;
+                            }),
+      1);
+  return group;
 }
 
 std::vector<Setup::PlannedGroup> Setup::form_groups(std::span<const size_t> renditions) const {
   const auto alike = [&](size_t one, size_t other) {
-    return std::ranges::equal(renditions_[one].models, renditions_[other].models, {}, &Model::inputs,
-                              &Model::inputs) &&
-           renditions_[one].colour == renditions_[other].colour &&
+    const Rendition& ours = renditions_[one];
+    const Rendition& theirs = renditions_[other];
+    // A model that converts the pictures does so for the whole group.
+    return ours.features.conversion_target() == theirs.features.conversion_target() &&
+           ours.colour == theirs.colour &&
            video::share_reference(matcher_->videos(one), matcher_->videos(other));
   };
   std::vector<std::vector<size_t>> sets;
@@ -187,9 +205,13 @@ std::vector<Setup::PlannedGroup> Setup::form_groups(std::span<const size_t> rend
     (found != sets.end() ? *found : sets.emplace_back()).push_back(index);
   }
   std::vector<PlannedGroup> groups;
-  for (const std::vector<size_t>& members : sets) {
-    const Plan plan = members.size() > 1 ? make_plan(members) : renditions_[members.front()].plan.value();
-    groups.push_back({{members, destination_for(plan)}, plan});
+  groups.reserve(sets.size());
+  for (const std::vector<size_t>& members : sets) groups.push_back(plan_group(members, sets.size()));
+  // One group in a single session gains nothing over one reader, and others would decode the reference again.
+  const auto has_one_at_most = [](const PlannedGroup& group) { return group.sessions.size() <= 1; };
+  const auto has_none = [](const PlannedGroup& group) { return group.sessions.empty(); };
+  if (std::ranges::all_of(groups, has_one_at_most) || std::ranges::any_of(groups, has_none)) {
+    for (PlannedGroup& group : groups) group.sessions.clear();
   }
   return groups;
 }

@@ -8,8 +8,11 @@
 #include <span>
 #include <vector>
 
+#include "app/job/early_index.h"
 #include "app/job/rendition.h"
+#include "app/job/sessions.h"
 #include "app/job/settings.h"
+#include "engine/ladder_plan.h"
 #include "video/pair/pair_reader.h"
 
 namespace lockstep::job {
@@ -26,13 +29,13 @@ class Setup {
   bool refresh(size_t rendition);
 
   struct PlannedGroup : video::Group {
-    Plan plan;
+    LadderPlan plan;
   };
 
   // Divides those renditions into groups that share their reference pictures and their plan.
   std::vector<PlannedGroup> form_groups(std::span<const size_t> renditions) const;
 
-  video::Destination destination_for(const Plan& plan) const;
+  video::Destination destination_for(size_t rendition) const;
 
   // Over all renditions, if the headers or the settings tell.
   std::optional<uint64_t> expected_pairs() const;
@@ -50,6 +53,7 @@ class Setup {
   void describe(size_t index);
   void select_device();
   void plan_alone(size_t index);
+  PlannedGroup plan_group(const std::vector<size_t>& members, size_t groups) const;
   Plan make_plan(std::span<const size_t> members) const;
   WarningSink remembering_sink(size_t index);
 
@@ -59,7 +63,8 @@ class Setup {
   std::span<Rendition> renditions_;
   std::vector<Described> described_;
   std::optional<video::Matcher> matcher_;
-  DeviceHandle device_;
+  std::vector<Unit> units_;  // The plans name the device of the first, which is null for the CPU.
+  std::optional<EarlyIndex> early_index_;
 };
 
 }  // namespace lockstep::job

@@ -19,7 +19,9 @@ namespace lockstep::options {
 
 struct DeviceRequest {
   std::string backend = "auto";
-  std::optional<int> index;                          // --device
+  std::optional<int> index;                          // --device, or the first of its list
+  std::vector<int> further;                          // the rest of that list
+  bool all = false;                                  // --device all
   std::map<std::string, int, std::less<>> index_of;  // --BACKEND_device
   std::set<std::string, std::less<>> forbidden;      // --no_BACKEND
   uint32_t gpumask = 0;

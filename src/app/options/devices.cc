@@ -47,6 +47,21 @@ DeviceHandle select_device(const DeviceRequest& request, std::string_view featur
   return self_check(choose_device(workload, allowed, warn), features, format, warn);
 }
 
+// A software device would only take cores from the decoders of real ones.
+std::vector<DeviceHandle> further_devices(const DeviceRequest& request, const DeviceHandle& first) {
+  const DeviceInfo& chosen = device_info(*first);
+  std::vector<int> indices = request.further;
+  for (const DeviceInfo& other :
+       request.all ? probe_backend(chosen.backend).devices : std::vector<DeviceInfo>()) {
+    const bool alike = (other.kind == DeviceKind::kSoftware) == (chosen.kind == DeviceKind::kSoftware);
+    if (alike && other.index != chosen.index) indices.push_back(other.index);
+  }
+  std::vector<DeviceHandle> devices;
+  devices.reserve(indices.size());
+  for (const int index : indices) devices.push_back(open_device(chosen.backend, index));
+  return devices;
+}
+
 }  // namespace
 
 job::Hooks hooks_for(const DeviceRequest& request, const WarningSink& report) {
@@ -56,6 +71,8 @@ job::Hooks hooks_for(const DeviceRequest& request, const WarningSink& report) {
                   const Workload& workload, const WarningSink& warn) {
                 return select_device(request, feature_backend, features, format, workload, warn);
               },
+          .backend_is_named = request.backend != "auto" || !request.index_of.empty(),
+          .further_devices = std::bind_front(further_devices, request),
           .open_backend = [=](std::string_view backend) { return open_named_backend(request, backend); }};
 }
 

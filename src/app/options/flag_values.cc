@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <ranges>
 #include <regex>
 
 #include "core/parse_exactly.h"
@@ -134,6 +135,18 @@ void read_value(const char* text, std::optional<int>& value) { value = to_index(
 void read_value(const char* text, std::optional<video::Size>& value) { value = to_size(text); }
 void read_value(const char* text, std::optional<video::Window>& value) { value = to_window(text); }
 void read_value(const char* text, std::optional<video::Scaler>& value) { value = {to_scaler(text)}; }
+
+void read_devices(std::string_view text, DeviceRequest& request) {
+  request.all = trimmed(text) == "all";
+  request.further.clear();
+  if (!request.all) {
+    for (const auto word : std::views::split(text, ','))
+      request.further.push_back(to_index(std::string(trimmed({word.begin(), word.end()})).c_str()));
+    if (request.further.empty()) fail_usage("must be a number, a list such as 0,1, or all");
+  }
+  request.index = request.all ? 0 : request.further.front();
+  if (!request.all) request.further.erase(request.further.begin());
+}
 
 std::string backend_choices() { return fmt::format("auto, cpu, {}", fmt::join(backend_names(), ", ")); }
 

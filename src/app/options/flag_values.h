@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "app/options/arguments.h"
 #include "core/usage_error.h"
 #include "video/read/settings.h"
 
@@ -38,6 +39,9 @@ void read_value(const char* text, std::optional<int>& value);
 void read_value(const char* text, std::optional<video::Size>& value);
 void read_value(const char* text, std::optional<video::Window>& value);
 void read_value(const char* text, std::optional<video::Scaler>& value);
+
+// One index, several with commas between them, or "all".
+void read_devices(std::string_view text, DeviceRequest& request);
 
 // `names` are in the order of the enumeration.
 template <class Enum>

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "app/parity/gate.h"
+#include "app/parity/scaler_gate.h"
 #include "core/fail.h"
 #include "core/parse_exactly.h"
 #include "core/thread_pool.h"
@@ -20,11 +21,11 @@ namespace {
 constexpr std::string_view kUsage =
     R"(usage: vmaf parity [--backend B]... [--device N] [--metric NAME]... [-r REF -d DIS] [--json]
 
-Runs every option of every metric on each back end, and compares the scores with the plain CPU code.
+Runs every option of every metric, and the scaler, on each back end, and compares them with the plain CPU code.
 
   --backend B     cpu (each instruction set) or a GPU back end; by default all that have a device
   --device N      the device of each GPU back end (default 0)
-  --metric NAME   only this metric
+  --metric NAME   only this metric, or the scaler
   -r REF -d DIS   use the first frames of these videos rather than generated clips
   --json          write the checks as JSON; the closing line then goes to stderr
 )";
@@ -32,6 +33,7 @@ Runs every option of every metric on each back end, and compares the scores with
 struct Arguments {
   std::vector<std::string> backends;
   std::vector<const Metric*> metrics;
+  bool scaler = false;
   int device = 0;
   std::string reference;
   std::string distorted;
@@ -65,7 +67,10 @@ Arguments parse_arguments(int argc, char** argv) {
     switch (flag) {
       case 'B': arguments.backends.emplace_back(optarg); break;
       case 'D': arguments.device = parse_device(optarg); break;
-      case 'M': arguments.metrics.push_back(parse_metric(optarg)); break;
+      case 'M':
+        arguments.scaler |= optarg == kScaler;
+        if (optarg != kScaler) arguments.metrics.push_back(parse_metric(optarg));
+        break;
       case 'r': arguments.reference = optarg; break;
       case 'd': arguments.distorted = optarg; break;
       case 'J': arguments.json = true; break;
@@ -75,7 +80,10 @@ Arguments parse_arguments(int argc, char** argv) {
   }
   if (optind < argc) fail("\"{}\" belongs to no flag; see vmaf parity --help", argv[optind]);
   if (arguments.reference.empty() != arguments.distorted.empty()) fail("give both -r and -d, or neither");
-  if (arguments.metrics.empty()) arguments.metrics.assign(all_metrics().begin(), all_metrics().end());
+  if (arguments.metrics.empty() && !arguments.scaler) {
+    arguments.metrics.assign(all_metrics().begin(), all_metrics().end());
+    arguments.scaler = arguments.reference.empty();
+  }
   return arguments;
 }
 
@@ -176,6 +184,7 @@ int run_command(int argc, char** argv) try {
     run_gate(*metric, {units, clips, generated, usable_cores(), spare},
              [&](const Check& check) { report.add(check); });
   }
+  if (arguments.scaler) run_scaler_gate(units, [&](const Check& check) { report.add(check); });
   return report.close() ? 0 : 1;
 } catch (const std::exception& error) {
   fmt::print(stderr, "vmaf parity: {}\n", error.what());

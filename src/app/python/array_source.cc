@@ -82,12 +82,13 @@ video::Frame FrameMaker::make_on_gpu(const ArrayVideo& array, int64_t frame, uin
     made.picture = downloader_.on_host(made.picture);
   } else if (destination_.thumbnails) {
     if (!thumbnails_) {
-      thumbnails_.emplace(scoring, pool_.format());
+      thumbnails_.emplace(scoring, pool_.format(),
+                          video::DeviceThumbnails::Planes{0, array.format().planes()});
       lane_ = scoring->make_lane();
     }
     const capi::DeviceFrame located = cuda_frames_->locate(array, frame, array.format().planes());
     gpu::Submission submission;
-    thumbnails_->gather(std::span(located.components).first(array.format().planes()), {}, submission);
+    thumbnails_->gather(located.components, {}, submission);
     lane_->submit(submission);
     lane_->wait();
     thumbnails_->give_to(made);

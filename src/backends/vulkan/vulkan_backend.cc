@@ -50,14 +50,18 @@ DeviceKind kind_of(VkPhysicalDeviceType type) {
   }
 }
 
-std::vector<Candidate> find_candidates(const Instance& instance) {
+std::vector<VkPhysicalDevice> physical_devices(const Instance& instance) {
   uint32_t count = 0;
   check(instance.vkEnumeratePhysicalDevices(instance.handle, &count, nullptr), "list the devices");
   std::vector<VkPhysicalDevice> handles(count);
   check(instance.vkEnumeratePhysicalDevices(instance.handle, &count, handles.data()), "list the devices");
   handles.resize(count);  // a device may have gone since it was counted
+  return handles;
+}
+
+std::vector<Candidate> find_candidates(const Instance& instance) {
   std::vector<Candidate> found;
-  for (VkPhysicalDevice handle : handles) {
+  for (VkPhysicalDevice handle : physical_devices(instance)) {
     Candidate candidate{handle, {}, choose_queues(instance, handle), {}};
     instance.vkGetPhysicalDeviceProperties(handle, &candidate.properties);
     candidate.info = {"vulkan", 0, candidate.properties.deviceName, kind_of(candidate.properties.deviceType)};
@@ -233,5 +237,11 @@ DeviceHandle borrow(const SharedDevice& shared) {
 SharedDevice share(gpu::Device& device) { return static_cast<VulkanDevice&>(device).share(); }
 
 Traffic traffic(const gpu::Device& device) { return static_cast<const VulkanDevice&>(device).traffic(); }
+
+int driver_index(const gpu::Device& device) {
+  const auto& own = static_cast<const VulkanDevice&>(device);
+  const std::vector<VkPhysicalDevice> handles = physical_devices(own.instance());
+  return static_cast<int>(std::ranges::find(handles, own.physical_device()) - handles.begin());
+}
 
 }  // namespace lockstep::vulkan

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "lockstep/device.h"
@@ -29,6 +30,7 @@ struct SharedDevice {
   void (*lock_queue)(void* opaque) = nullptr;
   void (*unlock_queue)(void* opaque) = nullptr;
   void* opaque = nullptr;
+  std::shared_ptr<const void> owner;  // A device that borrows these objects keeps it alive.
 };
 
 // The client's objects must outlive the result.
@@ -43,5 +45,6 @@ struct Traffic {
 // These take a device of this back end.
 SharedDevice share(gpu::Device& device);
 Traffic traffic(const gpu::Device& device);
+int driver_index(const gpu::Device& device);  // Its place in the list of vkEnumeratePhysicalDevices.
 
 }  // namespace lockstep::vulkan

@@ -54,6 +54,8 @@ class VulkanDevice final : public gpu::Device {
   std::unique_ptr<gpu::Lane> make_lane() override;
   bool has_matrix_units() override;
 
+  const Instance& instance() const { return *instance_; }
+  VkPhysicalDevice physical_device() const { return physical_; }
   const DeviceApi& api() const { return api_; }
   const VkPhysicalDeviceMemoryProperties& memory_types() const { return memory_types_; }
   const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }

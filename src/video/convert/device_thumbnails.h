@@ -11,12 +11,17 @@ namespace lockstep::video {
 
 class DeviceThumbnails {
  public:
-  DeviceThumbnails(const DeviceHandle& device, const Format& format);
+  // Luma, chroma or both. The chroma of a grey format is neutral.
+  struct Planes {
+    int first = 0;
+    int end = 3;
+  };
+  DeviceThumbnails(const DeviceHandle& device, const Format& format, Planes planes);
 
-  // Makes the submission bring the rows that thumbnails read to the host, in one copy. The components are
-  // luma alone, or all three.
+  // Makes the submission bring the rows that thumbnails read to the host, in one copy. The components start
+  // with luma.
   void gather(std::span<const gpu::Component> components, const gpu::SampleBits& bits,
-              gpu::Submission& submission);
+              gpu::Submission& submission, int stage = 0) const;
 
   // Once that submission has ended.
   void give_to(Frame& frame) const;
@@ -25,10 +30,10 @@ class DeviceThumbnails {
   int first_row(int plane) const;
 
   Format format_;
+  Planes planes_;
   gpu::Repacker repacker_;
   Picture rows_;  // The rows of all planes, one below the other.
   std::unique_ptr<gpu::Buffer> on_host_;
-  int planes_ = 1;
 };
 
 }  // namespace lockstep::video

@@ -32,7 +32,8 @@ struct Recipe {
   std::string matrix;             // empty leaves it as it is
   std::string scaler;
 
-  bool filtered = false;  // more than a greater depth or neutral chroma is needed
+  bool resampled = false;  // more than a crop, a greater depth or neutral chroma is needed
+  bool filtered = false;   // it takes FFmpeg's filters
   bool repeat_top_bits = false;
   bool may_change = false;  // frames that differ from the first are converted, not refused
 

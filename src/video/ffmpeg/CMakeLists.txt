@@ -10,8 +10,9 @@ if(NOT FFMPEG_FOUND OR CMAKE_CROSSCOMPILING)
 endif()
 
 add_library(lockstep_decoder MODULE
-  bitstream.cc container.cc converter.cc decoded_source.cc decoder_log.cc demuxer.cc filter_graph.cc frames.cc
-  log_callback.cc module.cc nvdec.cc packet_index.cc reordering.cc stream_decoder.cc transport_check.cc)
+  bitstream.cc container.cc converter.cc decoded_source.cc decoded_video.cc decoder_log.cc demuxer.cc filter_graph.cc
+  frames.cc hardware.cc log_callback.cc module.cc nvdec.cc packet_index.cc reordering.cc stream_decoder.cc
+  transport_check.cc vulkan_video.cc)
 set_source_files_properties(module.cc PROPERTIES COMPILE_DEFINITIONS ${LOCKSTEP_DECODING_INTERFACE})
 target_link_libraries(lockstep_decoder PRIVATE lockstep_video PkgConfig::FFMPEG)
 # Hidden, a static FFmpeg can neither clash with another in the process nor need relocations that its assembly lacks.

@@ -26,9 +26,14 @@ constexpr int kHevcSuffixSei = 40;
 
 // The index of the first two zeros from `from` on, or the size.
 size_t find_two_zeros(Bytes bytes, size_t from) {
-  if (from >= bytes.size()) return bytes.size();
-  const void* found = ::memmem(bytes.data() + from, bytes.size() - from, "\0", 2);
-  return found != nullptr ? static_cast<const uint8_t*>(found) - bytes.data() : bytes.size();
+  // Coded data has few zeros, and memchr is ten times as fast as memmem.
+  for (; from + 1 < bytes.size(); from += 2) {
+    const void* zero = std::memchr(&bytes[from], 0, bytes.size() - 1 - from);
+    if (zero == nullptr) break;
+    from = static_cast<const uint8_t*>(zero) - bytes.data();
+    if (bytes[from + 1] == 0) return from;
+  }
+  return bytes.size();
 }
 
 Bytes without_trailing_zeros(Bytes bytes) {
@@ -52,20 +57,54 @@ std::vector<uint8_t> unescaped(Bytes bytes) {
   return plain;
 }
 
-// A slice header starts with two Exp-Golomb numbers: its first macroblock, and its type.
-bool is_intra_slice(Bytes unit) {
-  const std::vector<uint8_t> header = unescaped(unit.subspan(1, std::min<size_t>(unit.size() - 1, 12)));
-  uint64_t bits = 0;
-  for (size_t i = 0; i < sizeof bits; ++i) bits = bits << 8 | (i < header.size() ? header[i] : 0);
-  uint64_t number = 0;
-  for (int field = 0; field < 2; ++field) {
-    const int length = 2 * std::countl_zero(bits) + 1;
-    if (length >= 64) return false;
-    number = (bits >> (64 - length)) - 1;
-    bits <<= length;
+// Reads the first fields of a unit. Beyond its end, all bits are 0.
+class BitReader {
+ public:
+  explicit BitReader(Bytes escaped)
+      : bytes_(unescaped(escaped.first(std::min(escaped.size(), kMostBytes)))) {}
+
+  uint64_t bits(int count) {
+    uint64_t value = 0;
+    for (; count > 0; --count, ++place_)
+      value = value << 1 | (place_ / 8 < bytes_.size() ? bytes_[place_ / 8] >> (7 - place_ % 8) & 1 : 0);
+    return value;
   }
+  void skip(size_t count) { place_ += count; }
+
+  uint64_t exp_golomb() {
+    int zeros = 0;
+    while (zeros < 32 && bits(1) == 0) ++zeros;
+    return (uint64_t{1} << zeros | bits(zeros)) - 1;
+  }
+
+ private:
+  static constexpr size_t kMostBytes = 160;
+  std::vector<uint8_t> bytes_;
+  size_t place_ = 0;
+};
+
+// A slice header starts with its first macroblock, and its type.
+bool is_intra_slice(Bytes unit) {
   constexpr int kIntra = 2;
-  return number % 5 == kIntra;
+  BitReader header(unit.subspan(1));
+  header.exp_golomb();
+  return header.exp_golomb() % 5 == kIntra;
+}
+
+// The id follows a profile and a level for each temporal layer that has its own.
+uint64_t hevc_sequence_id(BitReader& fields) {
+  constexpr size_t kProfileBits = 88;
+  constexpr size_t kLevelBits = 8;
+  fields.skip(4);
+  const uint64_t lower_layers = fields.bits(3);
+  fields.skip(1 + kProfileBits + kLevelBits);
+  size_t of_layers = 0;
+  for (uint64_t layer = 0; layer < lower_layers; ++layer) {
+    of_layers += fields.bits(1) * kProfileBits;
+    of_layers += fields.bits(1) * kLevelBits;
+  }
+  fields.skip((lower_layers > 0 ? 2 * (8 - lower_layers) : 0) + of_layers);
+  return fields.exp_golomb();
 }
 
 struct SeiMessage {
@@ -196,6 +235,39 @@ int Bitstream::type_of(Bytes unit) const {
   return codec_ == AV_CODEC_ID_H264 ? unit[0] & 0x1f : unit[0] >> 1 & 0x3f;
 }
 
+bool Bitstream::is_parameter_set(Bytes unit) const {
+  const int type = type_of(unit);
+  return codec_ == AV_CODEC_ID_H264 ? type >= kH264FirstParameterSet && type <= kH264LastParameterSet
+                                    : type >= kHevcFirstParameterSet && type <= kHevcLastParameterSet;
+}
+
+uint64_t Bitstream::id_of(Bytes parameter_set) const {
+  constexpr size_t kH264ProfileAndLevelBits = 24;
+  const int type = type_of(parameter_set);
+  BitReader fields(parameter_set);
+  fields.skip(codec_ == AV_CODEC_ID_H264 ? 8 : 16);
+  if (codec_ == AV_CODEC_ID_H264 && type == kH264FirstParameterSet) fields.skip(kH264ProfileAndLevelBits);
+  if (codec_ == AV_CODEC_ID_H264 || type == kHevcLastParameterSet) return fields.exp_golomb();
+  return type == kHevcFirstParameterSet ? fields.bits(4) : hevc_sequence_id(fields);
+}
+
+std::vector<Bitstream::ParameterSet> Bitstream::parameter_sets(const AVPacket& packet) const {
+  std::vector<ParameterSet> sets;
+  std::vector<Bytes> units;
+  if ((codec_ != AV_CODEC_ID_H264 && codec_ != AV_CODEC_ID_HEVC) || !split(packet, units)) return sets;
+  for (const Bytes unit : units) {
+    if (!is_parameter_set(unit)) continue;
+    const bool is_h264_sequence = codec_ == AV_CODEC_ID_H264 && type_of(unit) == kH264FirstParameterSet;
+    std::vector<uint8_t>& bytes =
+        sets.emplace_back(ParameterSet{{type_of(unit), id_of(unit)}, {}, is_h264_sequence}).bytes;
+    if (length_bytes_ == 0) bytes = {0, 0, 0, 1};
+    for (size_t left = length_bytes_; left > 0; --left)
+      bytes.push_back(static_cast<uint8_t>(unit.size() >> 8 * (left - 1)));
+    bytes.insert(bytes.end(), unit.begin(), unit.end());
+  }
+  return sets;
+}
+
 // No slice may end in a zero, but the encoders of many phones pad each with some. They do so from the start.
 bool Bitstream::ends_in_hole(Bytes slice) {
   constexpr uint64_t kSlicesThatTell = 24;
@@ -218,10 +290,8 @@ std::string_view Bitstream::find_hole(const AVPacket& packet) {
       return "a NAL unit starts with zeros";
     const int type = type_of(unit);
     const bool slice = h264 ? type >= kH264Slice && type <= kH264IdrSlice : type < kHevcFirstParameterSet;
-    const bool parameter_set = h264 ? type >= kH264FirstParameterSet && type <= kH264LastParameterSet
-                                    : type >= kHevcFirstParameterSet && type <= kHevcLastParameterSet;
     if ((slice && ends_in_hole(unit)) ||
-        ((slice || parameter_set) && has_forbidden_bytes(without_trailing_zeros(unit))))
+        ((slice || is_parameter_set(unit)) && has_forbidden_bytes(without_trailing_zeros(unit))))
       return "its coded picture has a hole of zeros";
   }
   return {};

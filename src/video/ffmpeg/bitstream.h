@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "video/ffmpeg/ffmpeg.h"
@@ -29,6 +30,16 @@ class Bitstream {
   // marks the start of an intra refresh as a key frame, and that does not.
   bool is_exact_entry(const AVPacket& packet) const;
 
+  // For H.264 and HEVC. A set replaces the last one with its key, and the keys sort as a decoder needs them.
+  struct ParameterSet {
+    std::pair<int, uint64_t> key;
+    std::vector<uint8_t> bytes;  // with its length or start code, as the stream's packets have it
+
+    // Where an H.264 sequence has no colour tags, FFmpeg keeps those of the one before.
+    bool has_colour_tags_that_linger = false;
+  };
+  std::vector<ParameterSet> parameter_sets(const AVPacket& packet) const;
+
   // For AV1: whether the sequence header, in this packet or the extradata, announces film grain.
   bool announces_film_grain(const AVPacket& packet) const;
 
@@ -38,6 +49,8 @@ class Bitstream {
   // False if the lengths do not add up to the packet.
   bool split(const AVPacket& packet, std::vector<Bytes>& units) const;
   int type_of(Bytes unit) const;
+  bool is_parameter_set(Bytes unit) const;
+  uint64_t id_of(Bytes parameter_set) const;
   bool ends_in_hole(Bytes slice);
 
   AVCodecID codec_;

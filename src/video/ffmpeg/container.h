@@ -47,6 +47,9 @@ class Container {
 
   Packet read();
 
+  // Whether reading its bytes has thrown, as every later call will.
+  bool has_failed() const { return failure_ != nullptr; }
+
   // To a key frame at or before this time. False if the format cannot.
   bool seek(int64_t time);
 

@@ -7,10 +7,11 @@
 
 #include "core/excess.h"
 #include "core/fail.h"
+#include "scale/taps.h"
 #include "video/ffmpeg/decoder_log.h"
 #include "video/ffmpeg/filter_graph.h"
 #include "video/ffmpeg/frames.h"
-#include "video/ffmpeg/nvdec.h"
+#include "video/ffmpeg/hardware.h"
 #include "video/read/messages.h"
 
 namespace lockstep::ffmpeg {
@@ -41,6 +42,8 @@ struct Shape {
 // How frames of one shape are converted.
 struct Route {
   Format result;
+  Range range = Range::kLimited;
+  bool crops = false;
   std::string filters;                    // empty if the frames are used as they are
   AVPixelFormat label = AV_PIX_FMT_NONE;  // what the filters are told that the frames are
   int planes = 3;                         // of the result that count
@@ -150,10 +153,9 @@ class Converter final : public video::Stage {
     bitrate_ = frame.bitrate;
 
     if (source->hw_frames_ctx != nullptr) {
-      if (!resamples()) {
-        frame.surface = {{Plane{reinterpret_cast<std::byte*>(source->data[0]), source->linesize[0]},
-                          Plane{reinterpret_cast<std::byte*>(source->data[1]), source->linesize[1]}},
-                         shape_.format.depth};
+      if (!needs_libswscale()) {
+        frame.surface = surface_of(*decoded->frame);
+        frame.range = own_range();
         ready_.push_back(std::move(frame));
         return;
       }
@@ -214,8 +216,7 @@ class Converter final : public video::Stage {
     std::array<Plane, 3> planes{};
     for (int plane = 0; plane < format.planes(); ++plane) {
       const Plane whole{reinterpret_cast<std::byte*>(frame.data[plane]), frame.linesize[plane]};
-      const ptrdiff_t left = ptrdiff_t{window.left >> format.shift_x(plane)} * format.sample_bytes();
-      planes.at(plane) = {whole.row<std::byte>(window.top >> format.shift_y(plane)) + left, whole.pitch};
+      planes.at(plane) = {whole.data + window.offset_in(format, plane, whole.pitch), whole.pitch};
     }
     return video::make_chroma_thumbnails({format, planes, nullptr});
   }
@@ -238,20 +239,31 @@ class Converter final : public video::Stage {
            (shape_.format.chroma != recipe_.format.chroma && shape_.format.chroma != Chroma::k400);
   }
 
+  // Otherwise the frames are only made planar, upright and progressive here.
+  bool needs_libswscale() const {
+    return changes_matrix() || (resamples() && !scale::filter_for(recipe_.scaler));
+  }
+
+  Range own_range() const { return shape_.full_range ? Range::kFull : Range::kLimited; }
+
   Route plan_route(const AVFrame& frame, const Upright& upright) const {
-    Route route{.result = resamples() ? recipe_.format : cropped(), .label = sample_format(frame)};
+    const bool complete = needs_libswscale();
+    Route route{.result = complete ? recipe_.format : shape_.format,
+                .range = complete ? recipe_.range : own_range(),
+                .crops = complete,
+                .label = sample_format(frame)};
     const bool grey = shape_.format.chroma == Chroma::k400;
     if (grey) route.result.chroma = Chroma::k400;
     Chroma made = route.result.chroma;
     if (is_planar(frame)) {
       const Format stored = planar_format(frame);
       route.label = pixel_format(stored.chroma, stored.depth);
-      if (grey && changes_range()) {
+      if (complete && grey && changes_range()) {
         // libswscale takes grey for full range, whatever it is told.
         made = Chroma::k444;
         route.label = pixel_format(made, stored.depth);
-      } else if (!chroma_ && scales() && !changes_range() && !changes_matrix() && upright.filters().empty() &&
-                 recipe_.deinterlacing != Deinterlacing::kPulldown) {
+      } else if (complete && !chroma_ && scales() && !changes_range() && !changes_matrix() &&
+                 upright.filters().empty() && recipe_.deinterlacing != Deinterlacing::kPulldown) {
         // Luma is scaled on its own, so leaving out chroma that nobody reads changes none of its samples.
         made = Chroma::k400;
         route.label = pixel_format(made, stored.depth);
@@ -259,11 +271,11 @@ class Converter final : public video::Stage {
       }
     }
     route.filters = deinterlacer() + upright.filters();
-    if (const auto& crop = recipe_.crop)
+    if (const auto& crop = recipe_.crop; crop && route.crops)
       route.filters +=
           fmt::format("crop={}:{}:{}:{}:exact=1,", crop->width, crop->height, crop->left, crop->top);
-    if (route.filters.empty() && !resamples() && is_planar(frame)) return route;
-    route.filters += fmt::format("{},format={}", scaler(route.result),
+    if (route.filters.empty() && !complete && is_planar(frame)) return route;
+    route.filters += fmt::format("{},format={}", scaler(route),
                                  av_get_pix_fmt_name(pixel_format(made, route.result.depth)));
     return route;
   }
@@ -278,9 +290,10 @@ class Converter final : public video::Stage {
                        stored_.kind == video::Kind::kDecoded ? "auto" : parity);
   }
 
-  std::string scaler(const Format& result) const {
-    std::string text = fmt::format("scale={}:{}:flags={}:out_range={}", result.width, result.height,
-                                   recipe_.scaler, recipe_.range == Range::kFull ? "pc" : "tv");
+  std::string scaler(const Route& route) const {
+    std::string text =
+        fmt::format("scale={}:{}:flags={}:out_range={}", route.result.width, route.result.height,
+                    recipe_.scaler, route.range == Range::kFull ? "pc" : "tv");
     if (!shape_.rgb) text += shape_.full_range ? ":in_range=pc" : ":in_range=tv";
     if (!changes_matrix()) return text;
     if (!shape_.rgb) text += ":in_color_matrix=" + video::matrix_family(shape_.matrix);
@@ -306,6 +319,8 @@ class Converter final : public video::Stage {
     ready_.push_back({.picture = picture_of(std::move(frame), route_.result, route_.planes),
                       .time = time,
                       .bitrate = bitrate_,
+                      .range = route_.range,
+                      .cropped = route_.crops,
                       .chroma_thumbnails = route_.planes == 1 ? unscaled_chroma_ : nullptr});
   }
 

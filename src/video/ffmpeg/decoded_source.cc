@@ -1,14 +1,10 @@
 #include "video/ffmpeg/decoded_source.h"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 #include "core/fail.h"
-#include "gpu/device.h"
-#include "video/ffmpeg/frames.h"
-#include "video/ffmpeg/nvdec.h"
-#include "video/ffmpeg/packet_index.h"
-#include "video/ffmpeg/stream_decoder.h"
+#include "video/ffmpeg/decoded_video.h"
 #include "video/read/messages.h"
 
 namespace lockstep::ffmpeg {
@@ -16,44 +12,42 @@ namespace {
 
 class DecodedSource final : public video::Source {
  public:
-  DecodedSource(video::Parts parts, const video::DecoderSettings& settings)
-      : settings_(settings),
-        start_(fork(parts)),
-        info_{.path = parts.front()->path(), .kind = video::Kind::kDecoded} {
-    stream_ = std::make_unique<StreamDecoder>(std::move(parts), settings, std::nullopt);
-    coming_ = stream_->next();
-    if (!coming_->frame) {
-      fail(
-          video::kNothingDecoded, info_.path,
-          fmt::format("{}{}", coming_->damage ? fmt::format(" ({})", coming_->damage.describe()) : "",
-                      start_.empty() ? "; an MP4 whose index is at its end cannot come through a pipe" : ""));
-    }
-    origin_ = coming_->time;
-    describe(*coming_->frame);
-    remark_on_start();
+  // It opens a decoder only when a frame is wanted.
+  explicit DecodedSource(std::shared_ptr<DecodedVideo> video)
+      : video_(std::move(video)), remarks_(video_->remarks()) {}
+
+  DecodedSource(std::shared_ptr<DecodedVideo> video, std::unique_ptr<StreamDecoder> stream,
+                StreamDecoder::Output first)
+      : video_(std::move(video)),
+        stream_(std::move(stream)),
+        coming_(std::move(first)),
+        remarks_(video_->remarks()) {}
+
+  ~DecodedSource() override {
+    const LogScope scope;
+    coming_.reset();
+    video_->keep_idle(std::move(stream_));
+  }
+  DecodedSource(const DecodedSource&) = delete;
+  DecodedSource& operator=(const DecodedSource&) = delete;
+
+  const video::SourceInfo& info() const override { return video_->info(); }
+
+  Opener opener() const override {
+    if (!info().seekable) return {};
+    return [video = video_] { return std::make_unique<DecodedSource>(video); };
   }
 
-  const video::SourceInfo& info() const override { return info_; }
-
   void start(const video::Destination& destination) override {
-    if (!destination.decode_on_device) return;
     const LogScope scope;
-    std::string obstacle = nvdec_obstacle(stream_->demuxer().stream().codecpar->codec_id, *coming_->frame);
-    if (start_.empty()) obstacle = "it cannot seek";
-    if (!upright_->filters().empty()) obstacle = "it must be turned or cropped";
-    if (start_.size() > 1) obstacle = "it has several parts";
-    if (settings_.allow_errors) obstacle = "--allow_decode_errors is given";
-    if (obstacle.empty()) {
-      move_to_device(destination.device->info().index);
-    } else if (settings_.require_hardware) {
-      remarks_.push_back(diagnose(video::kDecodedInSoftware, info_.path, obstacle));
-    }
+    if (destination.decoders && destination.decoders->engines(info()) > 0)
+      move_to_device(std::static_pointer_cast<const Hardware>(destination.decoders));
   }
 
   std::optional<video::Frame> next(const WarningSink& report) override {
     for (const Diagnostic& remark : std::exchange(remarks_, {})) report(remark);
-    StreamDecoder::Output output = take();
-    if (sought_ && !is_due(output)) output = take_from_start();
+    seek(number_);
+    StreamDecoder::Output output = take_due();
     if (const Damage inherited = std::exchange(skipped_damage_, {});
         inherited && !output.damage && output.frame && !starts_afresh(*output.frame))
       output.damage = {
@@ -61,42 +55,57 @@ class DecodedSource final : public video::Source {
           inherited.segment};
     if (output.damage) report_damage(output.damage, report);
     if (!output.frame) return std::nullopt;
-    if (device_ && !settings_.no_film_grain && lacks_film_grain(*output.frame))
-      fail(video::kFilmGrainOnGpu, info_.path, number_);
-    if (info_.scan == video::Scan::kProgressive && is_interlaced(*output.frame) &&
+    if (hardware_ && !video_->settings().no_film_grain && lacks_film_grain(*output.frame))
+      fail(video::kFilmGrainOnGpu, info().path, number_);
+    if (info().scan == video::Scan::kProgressive && is_interlaced(*output.frame) &&
         !std::exchange(interlacing_seen_, true))
-      report(diagnose(video::kTurnsInterlaced, info_.path, number_));
+      report(diagnose(video::kTurnsInterlaced, info().path, number_));
     return video::Frame{
-        .time = output.time - origin_,
+        .time = time_of(output),
         .bitrate = stream_->bitrate(),
-        .decoded = std::make_shared<Decoded>(Decoded{std::move(output.frame), number_++, upright_})};
+        .decoded = std::make_shared<Decoded>(Decoded{std::move(output.frame), number_++, video_->upright()})};
   }
 
   uint64_t skip(uint64_t count, const WarningSink& /*report*/) override {
     const uint64_t first = number_;
     seek(first + count);
-    while (number_ < first + count) {
-      StreamDecoder::Output output = take();
-      if (sought_ && !is_due(output)) output = take_from_start();
-      if (!pass_over(output)) break;
-      ++number_;
-    }
+    while (number_ < first + count && pass_over(take_due())) ++number_;
     return number_ - first;
   }
 
-  bool skips_by_seeking() override { return info_.scan != video::Scan::kInterlaced && index().exact; }
+  bool skips_by_seeking() override { return info().scan != video::Scan::kInterlaced && index().exact; }
 
   std::vector<int64_t> packet_times() override { return index().frames; }
 
-  double bitrate() override { return index().totals.bitrate(stream_->demuxer(), stream_->coded_rate()); }
+  std::optional<std::vector<uint64_t>> entry_frames() override {
+    std::vector<uint64_t> numbers;
+    for (const int64_t time : index().entries)
+      numbers.push_back(std::ranges::lower_bound(index().frames, time) - index().frames.begin());
+    return numbers;
+  }
+
+  double bitrate(uint64_t first, uint64_t end) override {
+    PacketTotals totals;
+    for (uint64_t frame = first; frame < std::min<uint64_t>(end, index().frames.size()); ++frame)
+      totals.add(index().sizes[frame], index().frames[frame]);
+    return totals.bitrate(info().time_base ? info().time_base->value() : 0, info().frame_rate.value_or(0));
+  }
 
  private:
   static bool starts_afresh(const AVFrame& frame) {
     return is_key_frame(frame) && frame.pict_type == AV_PICTURE_TYPE_I;
   }
 
+  const PacketIndex& index() {
+    if (index_ == nullptr) index_ = &video_->index();
+    return *index_;
+  }
+
+  int64_t time_of(const StreamDecoder::Output& output) const { return output.time - video_->origin(); }
+
   StreamDecoder::Output take() {
     const LogScope scope;
+    if (!stream_) restart();
     return coming_ ? *std::exchange(coming_, std::nullopt) : stream_->next();
   }
 
@@ -106,134 +115,82 @@ class DecodedSource final : public video::Source {
     return output.frame != nullptr;
   }
 
-  const PacketIndex& index() {
-    if (index_ != nullptr) return *index_;
-    video::SharedIndex& shared = *settings_.shared_index;
-    const std::scoped_lock lock(shared.mutex);
-    if (!shared.index && !start_.empty()) {
-      const LogScope scope;
-      Demuxer demuxer(fork(start_), settings_);
-      shared.index = std::make_shared<const PacketIndex>(read_index(demuxer, origin_));
-    }
-    if (!shared.index) shared.index = std::make_shared<const PacketIndex>();
-    index_ = static_cast<const PacketIndex*>(shared.index.get());
-    return *index_;
-  }
-
-  void remark_on_start() {
-    const Container& container = stream_->demuxer().first();
-    if (container.video_streams() > 1 && !settings_.stream) {
-      remarks_.push_back(diagnose(video::kStreamChosen, info_.path, container.video_streams(), info_.stream,
-                                  info_.format.width, info_.format.height, settings_.stream_flag));
-    }
-    if (const uint64_t lost = stream_->leading_packets(); lost > 0)
-      remarks_.push_back(diagnose(video::kLeadingFrames, info_.path, lost));
-    if (const std::string& filters = upright_->filters(); !filters.empty())
-      remarks_.push_back(diagnose(video::kTurnedUpright, info_.path, filters.substr(0, filters.size() - 1)));
-    if (stream_->has_film_grain()) {
-      remarks_.push_back(settings_.no_film_grain ? diagnose(video::kFilmGrainLeftOut, info_.path)
-                                                 : diagnose(video::kFilmGrain, info_.path));
-    }
-  }
-
-  void describe(AVFrame& frame) {
-    AVFormatContext& file = stream_->demuxer().first().file();
-    AVStream& stream = stream_->demuxer().stream();
-    upright_ = std::make_shared<Upright>(stream, frame);
-    info_.codec = avcodec_get_name(stream.codecpar->codec_id);
-    info_.stream = stream_->demuxer().first().stream_number();
-    info_.format = upright_->apply(planar_format(frame));
+  void move_to_device(const std::shared_ptr<const Hardware>& hardware) {
     try {
-      info_.format.check();
-    } catch (const Error& error) {
-      fail("\"{}\": {}", info_.path, error.what());
-    }
-    info_.scan = is_interlaced(frame) ? video::Scan::kInterlaced : video::Scan::kProgressive;
-    info_.colour = colour_of(frame);
-    info_.rgb = is_rgb(sample_format(frame));
-    info_.seekable = !start_.empty();
-    if (stream_->demuxer().timed()) info_.time_base = {stream.time_base.num, stream.time_base.den};
-    if (const AVRational aspect = av_guess_sample_aspect_ratio(&file, &stream, &frame); aspect.num > 0)
-      info_.sample_aspect = av_q2d(upright_->transposed() ? av_inv_q(aspect) : aspect);
-
-    AVRational rate =
-        stream.avg_frame_rate.num > 0 ? stream.avg_frame_rate : av_guess_frame_rate(&file, &stream, &frame);
-    if (!info_.time_base) rate = stream_->coded_rate();
-    if (rate.num > 0 && rate.den > 0) info_.frame_rate = av_q2d(rate);
-    if (start_.size() > 1) {
-      if (stream_->demuxer().first().holds_images()) info_.promised_frames = start_.size();
-    } else if (stream.nb_frames > 0) {
-      info_.promised_frames = stream.nb_frames;
-    } else if (file.duration > 0 && info_.frame_rate) {
-      info_.promised_frames =
-          std::llround(static_cast<double>(file.duration) / AV_TIME_BASE * *info_.frame_rate);
-    }
-  }
-
-  // The first frame must come out as it did from the software decoder.
-  void move_to_device(int device) {
-    try {
-      auto stream = std::make_unique<StreamDecoder>(fork(start_), settings_, device);
-      StreamDecoder::Output first = stream->next();
-      if (!first.frame || first.frame->hw_frames_ctx == nullptr)
-        fail("{}", first.damage ? first.damage.cause : last_logged_error());
-      if (!settings_.no_film_grain && lacks_film_grain(*first.frame)) fail("it has film grain");
-      if (!same_samples(*first.frame, *coming_->frame))
-        fail("its first frame differs from the software decoder's");
-      first.damage = coming_->damage;
+      std::unique_ptr<StreamDecoder> session = video_->take_idle(*hardware);
+      std::optional<StreamDecoder::Output> first;
+      if (!session) {
+        session = video_->open(hardware);
+        video_->check_first_frame(*hardware, first.emplace(session->next()));
+      }
+      adrift_ = !first;
       coming_ = std::move(first);
-      stream_ = std::move(stream);
-      device_ = device;
-      remarks_.push_back(diagnose(video::kDecodedOnGpu, info_.path));
+      stream_ = std::move(session);
+      hardware_ = hardware;
+      if (!hardware->report_errors(info())) remarks_.push_back(diagnose(video::kDecodedOnGpu, info().path));
     } catch (const Error& error) {
-      if (settings_.require_hardware) fail(video::kGpuCannotDecode, info_.path, error.what());
-      remarks_.push_back(diagnose(video::kDecodedInSoftware, info_.path, error.what()));
+      if (video_->settings().require_hardware) fail(video::kGpuCannotDecode, info().path, error.what());
+      remarks_.push_back(diagnose(video::kDecodedInSoftware, info().path, error.what()));
     }
   }
 
-  // Gets to that frame if an exact entry allows it. The frame's time proves the place; else all starts again.
+  // Gets to that frame if an exact entry allows it, and is nearer. If that fails, all starts again.
   void seek(uint64_t goal) {
     constexpr uint64_t kWorthAnIndex = 16;
-    if (goal < number_ + kWorthAnIndex || !skips_by_seeking()) return;
-    const LogScope scope;
+    if (!adrift_ && (goal < number_ + kWorthAnIndex || seeking_fails_ || !skips_by_seeking())) return;
     const std::vector<int64_t>& frames = index().frames;
     goal = std::min<uint64_t>(goal, frames.size() - 1);
-    const auto key = std::ranges::upper_bound(index().entries, frames[goal]);
-    if (key == index().entries.begin() || number_ >= goal || *std::prev(key) <= frames[number_]) return;
-
-    // Containers seek by decoding or by presentation time, so the key frame before may be needed.
-    for (auto tried = key; tried != index().entries.begin() && key - tried < 2;) {
-      if (!stream_->seek(*--tried + origin_)) break;
-      skipped_damage_ = {};
-      for (coming_ = stream_->next(); coming_->frame && coming_->time - origin_ < frames[goal];
-           coming_ = stream_->next())
-        pass_over(*coming_);
-      if (coming_->frame && coming_->time - origin_ == frames[goal] && !coming_->damage && !skipped_damage_) {
-        number_ = goal;
-        sought_ = true;
-        return;
-      }
-    }
+    const auto after = std::ranges::upper_bound(index().entries, frames[goal]);
+    const bool leaps = after != index().entries.begin() && number_<goal&& * std::prev(after)> frames[number_];
+    if (!std::exchange(adrift_, false) && !leaps) return;
+    if (enter_before(goal, /*entries_passed=*/0)) return;
     restart();
     number_ = 0;
+  }
+
+  // The frame's time proves the place. Containers seek by decoding or by presentation time, so the entry
+  // before may be needed.
+  bool enter_before(uint64_t goal, int entries_passed) {
+    constexpr int kTries = 2;
+    const LogScope scope;
+    if (!stream_) restart();
+    const int64_t time = index().frames[goal];
+    const std::vector<int64_t>& entries = index().entries;
+    const ptrdiff_t nearest = std::ranges::upper_bound(entries, time) - entries.begin() - 1 - entries_passed;
+    for (ptrdiff_t entry = nearest; entry >= 0 && entry > nearest - kTries; --entry) {
+      coming_.reset();
+      if (!stream_->seek(entries[entry] + video_->origin(), index().parameter_sets)) break;
+      skipped_damage_ = {};
+      for (coming_ = stream_->next(); coming_->frame && time_of(*coming_) < time; coming_ = stream_->next())
+        pass_over(*coming_);
+      if (coming_->frame && time_of(*coming_) == time && !coming_->damage && !skipped_damage_) {
+        number_ = goal;
+        return sought_ = true;
+      }
+    }
+    // Each further failure would cost the decoding of all frames before it.
+    seeking_fails_ = true;
+    return false;
   }
 
   void restart() {
     const LogScope scope;
     coming_.reset();
-    stream_ = std::make_unique<StreamDecoder>(fork(start_), settings_, device_);
+    stream_.reset();
+    stream_ = video_->open(hardware_);
+    // Some encoders say only there how their streams must be decoded.
+    coming_ = stream_->next();
     skipped_damage_ = {};
     sought_ = false;
   }
 
   // After a seek into an open GOP, FFmpeg's H.264 decoder may drop a frame that a whole decode gives.
-  bool is_due(const StreamDecoder::Output& output) {
-    const std::vector<int64_t>& frames = index().frames;
-    return number_ >= frames.size() || output.damage ||
-           (output.frame && output.time - origin_ == frames[number_]);
-  }
-
-  StreamDecoder::Output take_from_start() {
+  StreamDecoder::Output take_due() {
+    StreamDecoder::Output output = take();
+    if (!sought_ || number_ >= index().frames.size() || output.damage ||
+        (output.frame && time_of(output) == index().frames[number_]))
+      return output;
+    if (enter_before(number_, /*entries_passed=*/1)) return take();
     restart();
     for (uint64_t passed = 0; passed < number_ && pass_over(take());) ++passed;
     return take();
@@ -241,25 +198,23 @@ class DecodedSource final : public video::Source {
 
   void report_damage(const Damage& damage, const WarningSink& report) {
     constexpr uint64_t kMostListed = 1000;
-    if (!settings_.allow_errors) fail(video::kDamagedFrame, info_.path, number_, damage.describe());
+    if (!video_->settings().allow_errors) fail(video::kDamagedFrame, info().path, number_, damage.describe());
     if (++damaged_frames_ <= kMostListed)
-      report(diagnose(video::kDamageAllowed, info_.path, number_, damage.describe()));
-    if (damaged_frames_ == kMostListed) report(diagnose(video::kMoreDamageAllowed, info_.path));
+      report(diagnose(video::kDamageAllowed, info().path, number_, damage.describe()));
+    if (damaged_frames_ == kMostListed) report(diagnose(video::kMoreDamageAllowed, info().path));
   }
 
-  video::DecoderSettings settings_;
-  video::Parts start_;  // empty for a pipe
-  video::SourceInfo info_;
-  std::shared_ptr<const Upright> upright_;
-  int64_t origin_ = 0;
-  const PacketIndex* index_ = nullptr;  // The settings keep it alive.
+  std::shared_ptr<DecodedVideo> video_;
+  const PacketIndex* index_ = nullptr;  // The video keeps it alive.
 
-  std::optional<int> device_;
+  std::shared_ptr<const Hardware> hardware_;
   std::unique_ptr<StreamDecoder> stream_;
   std::optional<StreamDecoder::Output> coming_;
   uint64_t number_ = 0;
   uint64_t damaged_frames_ = 0;
-  bool sought_ = false;  // so the index says which frames must come
+  bool adrift_ = false;  // The session has served another source, and must seek before it is read.
+  bool sought_ = false;  // The index then says which frames must come.
+  bool seeking_fails_ = false;
   bool interlacing_seen_ = false;
   Damage skipped_damage_;
   std::vector<Diagnostic> remarks_;  // for the next frame
@@ -270,7 +225,12 @@ class DecodedSource final : public video::Source {
 std::unique_ptr<video::Source> open_decoded(video::Parts parts, const video::DecoderSettings& settings) {
   capture_log();
   const LogScope scope;
-  return std::make_unique<DecodedSource>(std::move(parts), settings);
+  const std::string path = parts.front()->path();
+  video::Parts start = fork(parts);
+  auto stream = std::make_unique<StreamDecoder>(std::move(parts), settings);
+  StreamDecoder::Output first = stream->next();
+  auto video = std::make_shared<DecodedVideo>(std::move(start), settings, path, *stream, first);
+  return std::make_unique<DecodedSource>(std::move(video), std::move(stream), std::move(first));
 }
 
 }  // namespace lockstep::ffmpeg

@@ -88,7 +88,7 @@ std::string explain(int code) {
 
 std::string last_logged_error() {
   const std::scoped_lock lock(listeners_mutex);
-  return first_codec_error.empty() ? "this FFmpeg has no NVDEC for it" : first_codec_error;
+  return first_codec_error.empty() ? "its decoder refuses this stream" : first_codec_error;
 }
 
 void check(int code, std::string_view action) {

@@ -1,99 +1,203 @@
 #include "video/ffmpeg/nvdec.h"
 
-#include <vector>
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <utility>
 
 #include "core/fail.h"
 #include "gpu/driver_library.h"
 #include "video/ffmpeg/decoder_log.h"
-#include "video/ffmpeg/frames.h"
 
 // All that FFmpeg's header needs of CUDA's, which the build may lack.
 #define CUDA_VERSION 12000
 using CUcontext = struct CUctx_st*;
 using CUstream = struct CUstream_st*;
+using CUevent = struct CUevent_st*;
 #include <libavutil/hwcontext_cuda.h>
 
 namespace lockstep::ffmpeg {
 namespace {
 
+// The layout of CUVIDDECODECAPS in NVIDIA's Video Codec SDK.
+struct Capabilities {
+  int32_t codec = 0;
+  int32_t chroma = 1;  // This stands for 4:2:0.
+  uint32_t depth_above_8 = 0;
+  std::array<uint32_t, 3> reserved{};
+  uint8_t supported = 0;
+  uint8_t engines = 0;  // An old driver leaves it at 0.
+  uint16_t output_formats = 0;
+  uint32_t most_width = 0;
+  uint32_t most_height = 0;
+  uint32_t most_macroblocks = 0;
+  uint16_t least_width = 0;
+  uint16_t least_height = 0;
+  std::array<uint32_t, 11> rest{};
+};
+
+struct Driver {
+  Driver() {
+    const gpu::DriverLibrary cuda("cuda", "libcuda.so.1", "install NVIDIA's driver");
+    cuda.bind(get_device, "cuDeviceGet");
+    cuda.bind(retain_context, "cuDevicePrimaryCtxRetain");
+    cuda.bind(release_context, "cuDevicePrimaryCtxRelease_v2");
+    cuda.bind(push_context, "cuCtxPushCurrent_v2");
+    cuda.bind(pop_context, "cuCtxPopCurrent_v2");
+    cuda.bind(get_memory, "cuMemGetInfo_v2");
+    cuda.bind(create_stream, "cuStreamCreate");
+    cuda.bind(destroy_stream, "cuStreamDestroy_v2");
+    cuda.bind(create_event, "cuEventCreate");
+    cuda.bind(destroy_event, "cuEventDestroy_v2");
+    cuda.bind(record_event, "cuEventRecord");
+    cuda.bind(wait_for_event, "cuEventSynchronize");
+    gpu::DriverLibrary("cuda", "libnvcuvid.so.1", "install the video libraries of NVIDIA's driver")
+        .bind(get_capabilities, "cuvidGetDecoderCaps");
+  }
+
+  int (*get_device)(int*, int) = nullptr;
+  int (*retain_context)(CUcontext*, int) = nullptr;
+  int (*release_context)(int) = nullptr;
+  int (*push_context)(CUcontext) = nullptr;
+  int (*pop_context)(CUcontext*) = nullptr;
+  int (*get_memory)(size_t*, size_t*) = nullptr;
+  int (*create_stream)(CUstream*, unsigned) = nullptr;
+  int (*destroy_stream)(CUstream) = nullptr;
+  int (*create_event)(CUevent*, unsigned) = nullptr;
+  int (*destroy_event)(CUevent) = nullptr;
+  int (*record_event)(CUevent, CUstream) = nullptr;
+  int (*wait_for_event)(CUevent) = nullptr;
+  int (*get_capabilities)(Capabilities*) = nullptr;
+};
+
 // FFmpeg would take the primary context itself, but only with flags of its own choosing.
-class PrimaryContext {
+class PrimaryContext : public Driver {
  public:
   explicit PrimaryContext(int index) {
-    const gpu::DriverLibrary driver("cuda", "libcuda.so.1", "install NVIDIA's driver");
-    int (*get_device)(int*, int) = nullptr;
-    int (*retain)(CUcontext*, int) = nullptr;
-    driver.bind(get_device, "cuDeviceGet");
-    driver.bind(retain, "cuDevicePrimaryCtxRetain");
-    driver.bind(release_, "cuDevicePrimaryCtxRelease_v2");
-    if (get_device(&device_, index) != 0 || retain(&context_, device_) != 0)
+    if (get_device(&device_, index) != 0 || retain_context(&context_, device_) != 0)
       fail("CUDA device {} has no context", index);
   }
-  ~PrimaryContext() { release_(device_); }
+  ~PrimaryContext() { release_context(device_); }
   PrimaryContext(const PrimaryContext&) = delete;
   PrimaryContext& operator=(const PrimaryContext&) = delete;
 
   CUcontext get() const { return context_; }
 
+  // Whether the calls, which need the context to be current, have succeeded.
+  template <class Calls>
+  bool run(Calls calls) const {
+    if (push_context(context_) != 0) return false;
+    const bool succeeded = calls();
+    pop_context(nullptr);
+    return succeeded;
+  }
+
  private:
-  int (*release_)(int) = nullptr;
   int device_ = 0;
   CUcontext context_ = nullptr;
 };
 
+// FFmpeg copies each frame out of the decoder on this stream. On the default one, sessions would wait for
+// each other's frames, and every metric for all of them.
+class SessionStream {
+ public:
+  explicit SessionStream(std::shared_ptr<const PrimaryContext> context) : context_(std::move(context)) {
+    constexpr unsigned kNonBlocking = 1;
+    constexpr unsigned kSleepingWithoutTiming = 3;
+    if (!context_->run([&] {
+          return context_->create_stream(&stream_, kNonBlocking) == 0 &&
+                 context_->create_event(&copied_, kSleepingWithoutTiming) == 0;
+        }))
+      fail(std::errc::not_enough_memory, "cuda: could not make a stream for the decoder");
+  }
+  ~SessionStream() {
+    context_->run(
+        [&] { return context_->destroy_event(copied_) == 0 && context_->destroy_stream(stream_) == 0; });
+  }
+  SessionStream(const SessionStream&) = delete;
+  SessionStream& operator=(const SessionStream&) = delete;
+
+  CUstream get() const { return stream_; }
+
+  void wait() const {
+    if (!context_->run([&] {
+          return context_->record_event(copied_, stream_) == 0 && context_->wait_for_event(copied_) == 0;
+        }))
+      fail(std::errc::io_error, "cuda: could not finish decoding a frame");
+  }
+
+ private:
+  std::shared_ptr<const PrimaryContext> context_;
+  CUstream stream_ = nullptr;
+  CUevent copied_ = nullptr;
+};
+
+class Nvdec final : public Hardware {
+ public:
+  explicit Nvdec(int device) : context_(std::make_shared<const PrimaryContext>(device)) {}
+
+  int engines(const video::SourceInfo& video) const override {
+    static const std::map<AVCodecID, int32_t> codecs{{AV_CODEC_ID_MPEG2VIDEO, 1},
+                                                     {AV_CODEC_ID_H264, 4},
+                                                     {AV_CODEC_ID_HEVC, 8},
+                                                     {AV_CODEC_ID_VP9, 10},
+                                                     {AV_CODEC_ID_AV1, 11}};
+    if (!video.hardware_obstacle.empty()) return 0;
+    const Format& format = video.format;
+    const std::scoped_lock lock(mutex_);
+    const auto [known, is_new] = known_.try_emplace({codec_of(video), format.depth});
+    Capabilities& found = known->second;
+    if (is_new) {
+      found = {.codec = codecs.at(codec_of(video)), .depth_above_8 = static_cast<uint32_t>(format.depth - 8)};
+      context_->run([&] { return context_->get_capabilities(&found) == 0; });
+    }
+    const bool fits = format.width >= found.least_width && format.height >= found.least_height &&
+                      std::cmp_less_equal(format.width, found.most_width) &&
+                      std::cmp_less_equal(format.height, found.most_height);
+    return found.supported != 0 && fits ? std::max<int>(found.engines, 1) : 0;
+  }
+
+  uint64_t free_bytes() const override {
+    size_t free = 0;
+    size_t total = 0;
+    context_->run([&] { return context_->get_memory(&free, &total) == 0; });
+    return free;
+  }
+
+  AVHWDeviceType type() const override { return AV_HWDEVICE_TYPE_CUDA; }
+
+  void attach(AVCodecContext& codec) const override {
+    OwnedBuffer buffer(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA));
+    if (!buffer) fail("this FFmpeg was built without CUDA");
+    auto& device = *reinterpret_cast<AVHWDeviceContext*>(buffer->data);
+    auto* stream = new SessionStream(context_);
+    device.user_opaque = stream;
+    device.free = [](AVHWDeviceContext* freed) { delete static_cast<SessionStream*>(freed->user_opaque); };
+    auto& cuda = *static_cast<AVCUDADeviceContext*>(device.hwctx);
+    cuda.cuda_ctx = context_->get();
+    cuda.stream = stream->get();
+    check(av_hwdevice_ctx_init(buffer.get()), "FFmpeg cannot use CUDA");
+    codec.hw_device_ctx = buffer.release();
+  }
+
+  void wait_for(const AVFrame& frame) const override {
+    const auto& frames = *reinterpret_cast<const AVHWFramesContext*>(frame.hw_frames_ctx->data);
+    static_cast<const SessionStream*>(frames.device_ctx->user_opaque)->wait();
+  }
+
+  // NVIDIA documents the status for these codecs alone.
+  bool report_errors(const video::SourceInfo& video) const override {
+    return kPatched && (codec_of(video) == AV_CODEC_ID_H264 || codec_of(video) == AV_CODEC_ID_HEVC);
+  }
+
+ private:
+  std::shared_ptr<const PrimaryContext> context_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::pair<AVCodecID, int>, Capabilities> known_;  // By codec and depth.
+};
+
 }  // namespace
 
-std::string nvdec_obstacle(AVCodecID codec, const AVFrame& first) {
-  if (codec != AV_CODEC_ID_H264 && codec != AV_CODEC_ID_HEVC && codec != AV_CODEC_ID_VP9)
-    return "it is not H.264, HEVC or VP9";
-  const Format format = planar_format(first);
-  if (format.chroma != Chroma::k420 || format.depth > (codec == AV_CODEC_ID_H264 ? 8 : 10))
-    return fmt::format("it is {}", format.describe());
-  return is_interlaced(first) ? "it is interlaced" : "";
-}
-
-// Given a device, FFmpeg prefers it, and falls back to software for what it cannot decode.
-void use_nvdec(AVCodecContext& codec, int device) {
-  OwnedBuffer buffer(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA));
-  if (!buffer) fail("this FFmpeg was built without CUDA");
-  auto& context = *reinterpret_cast<AVHWDeviceContext*>(buffer->data);
-  auto* primary = new PrimaryContext(device);
-  context.user_opaque = primary;
-  context.free = [](AVHWDeviceContext* freed) { delete static_cast<PrimaryContext*>(freed->user_opaque); };
-  static_cast<AVCUDADeviceContext*>(context.hwctx)->cuda_ctx = primary->get();
-  check(av_hwdevice_ctx_init(buffer.get()), "FFmpeg cannot use CUDA");
-  codec.hw_device_ctx = buffer.release();
-  codec.export_side_data |= AV_CODEC_EXPORT_DATA_FILM_GRAIN;
-}
-
-bool lacks_film_grain(const AVFrame& frame) {
-  return av_frame_get_side_data(&frame, AV_FRAME_DATA_FILM_GRAIN_PARAMS) != nullptr;
-}
-
-OwnedFrame download(const AVFrame& frame) {
-  OwnedFrame copy = make_frame();
-  check(av_hwframe_transfer_data(copy.get(), &frame, 0), "cannot copy a frame from the GPU");
-  check(av_frame_copy_props(copy.get(), &frame), "cannot copy a frame's tags");
-  return copy;
-}
-
-bool same_samples(const AVFrame& on_device, const AVFrame& on_host) {
-  const Format format = planar_format(on_host);
-  if (planar_format(on_device) != format) return false;
-  const OwnedFrame copy = download(on_device);
-  const auto row = [&](const AVFrame& frame, int plane, int y) {
-    std::vector<uint16_t> samples(format.plane_width(plane));
-    std::array<const uint8_t*, 4> data{frame.data[0], frame.data[1], frame.data[2], frame.data[3]};
-    av_read_image_line(samples.data(), data.data(), frame.linesize, av_pix_fmt_desc_get(sample_format(frame)),
-                       0, y, plane, format.plane_width(plane), 0);
-    return samples;
-  };
-  for (int plane = 0; plane < format.planes(); ++plane) {
-    for (int y = 0; y < format.plane_height(plane); ++y) {
-      if (row(*copy, plane, y) != row(on_host, plane, y)) return false;
-    }
-  }
-  return true;
-}
+std::shared_ptr<const Hardware> open_nvdec(int device) { return std::make_shared<const Nvdec>(device); }
 
 }  // namespace lockstep::ffmpeg

@@ -1,19 +1,45 @@
 #include "video/ffmpeg/stream_decoder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/fail.h"
 #include "lockstep/format.h"
 #include "video/ffmpeg/frames.h"
-#include "video/ffmpeg/nvdec.h"
 #include "video/read/messages.h"
 
 namespace lockstep::ffmpeg {
 namespace {
 
-// Each thread delays the output by a frame, which keeps NVDEC busy, and takes one of its 32 surfaces.
-constexpr unsigned kDeviceThreads = 4;
+// Before FFmpeg 6, a frame of NVDEC is no copy, but one of the decoder's own surfaces, each with a twin.
+constexpr bool kFramesHoldSurfaces = LIBAVCODEC_VERSION_MAJOR < 60;
 constexpr int kSurfacesInUse = 4;
+
+// Only H.264's decoder says how many it keeps.
+int reference_frames(const AVCodecContext& codec) {
+  constexpr int kUsualInHevc = 6;
+  constexpr int kSlotsOfVp9 = 8;
+  constexpr int kSlotsOfAv1 = 16;  // Each also has a picture with film grain.
+  switch (codec.codec_id) {
+    case AV_CODEC_ID_HEVC: return kUsualInHevc;
+    case AV_CODEC_ID_VP9: return kSlotsOfVp9;
+    case AV_CODEC_ID_AV1: return kSlotsOfAv1;
+    default: return std::max(codec.refs, 2) + codec.has_b_frames;
+  }
+}
+
+// FFmpeg's preferred decoder of a codec may be a library that knows no hardware.
+const AVCodec* hardware_decoder(AVCodecID codec, AVHWDeviceType type) {
+  void* place = nullptr;
+  while (const AVCodec* decoder = av_codec_iterate(&place)) {
+    if (decoder->id != codec || av_codec_is_decoder(decoder) == 0 || decoder->wrapper_name != nullptr)
+      continue;
+    for (int i = 0; const AVCodecHWConfig* config = avcodec_get_hw_config(decoder, i); ++i) {
+      if (config->device_type == type) return decoder;
+    }
+  }
+  return nullptr;
+}
 
 // Broadcast recordings start anywhere, and these codecs' key frames are always marked.
 bool may_start_between_keys(AVCodecID codec) {
@@ -30,6 +56,11 @@ bool threads_hide_damage(const AVCodecParameters& parameters) {
 
 const AVCodec& StreamDecoder::find_decoder() const {
   const AVCodecParameters& parameters = *demuxer_.stream().codecpar;
+  if (hardware_) {
+    if (const AVCodec* decoder = hardware_decoder(parameters.codec_id, hardware_->type())) return *decoder;
+    fail("this FFmpeg cannot decode {} through {}", avcodec_get_name(parameters.codec_id),
+         av_hwdevice_get_type_name(hardware_->type()));
+  }
   const AVCodec* decoder = avcodec_find_decoder(parameters.codec_id);
   // FFmpeg's own decoder of that name only drives hardware.
   if (decoder != nullptr && decoder->name != std::string_view("av1")) return *decoder;
@@ -41,8 +72,9 @@ const AVCodec& StreamDecoder::find_decoder() const {
 }
 
 StreamDecoder::StreamDecoder(video::Parts parts, const video::DecoderSettings& settings,
-                             std::optional<int> device)
+                             std::shared_ptr<const Hardware> hardware)
     : path_(parts.front()->path()),
+      hardware_(std::move(hardware)),
       demuxer_(std::move(parts), settings),
       no_film_grain_(settings.no_film_grain),
       awaited_(may_start_between_keys(demuxer_.stream().codecpar->codec_id) ? Awaited::kKeyFrame
@@ -55,7 +87,8 @@ StreamDecoder::StreamDecoder(video::Parts parts, const video::DecoderSettings& s
   codec_->pkt_timebase = demuxer_.stream().time_base;
   // Frame threads conceal damage from pictures that are still being decoded, and so differently in each run.
   const unsigned threads = settings.allow_errors || threads_hide_damage(parameters) ? 1 : settings.threads;
-  codec_->thread_count = static_cast<int>(device ? std::min(threads, kDeviceThreads) : threads);
+  // A GPU gains nothing from threads, and each would take a frame of its memory.
+  codec_->thread_count = hardware_ ? 1 : static_cast<int>(threads);
   codec_->thread_type = FF_THREAD_FRAME;     // slice threads conceal nothing, and so would hide damage
   codec_->flags |= AV_CODEC_FLAG_UNALIGNED;  // else a crop on the left is rounded
   codec_->err_recognition |= AV_EF_CRCCHECK;
@@ -64,9 +97,10 @@ StreamDecoder::StreamDecoder(video::Parts parts, const video::DecoderSettings& s
     codec_->err_recognition |= AV_EF_EXPLODE;
   if (no_film_grain_) codec_->export_side_data |= AV_CODEC_EXPORT_DATA_FILM_GRAIN;
   codec_->max_pixels = Format::kMaxSamples;
-  if (device) {
-    use_nvdec(*codec_, *device);
-    codec_->extra_hw_frames = kSurfacesInUse;
+  if (hardware_) {
+    hardware_->attach(*codec_);
+    if (kFramesHoldSurfaces) codec_->extra_hw_frames = kSurfacesInUse;
+    codec_->export_side_data |= AV_CODEC_EXPORT_DATA_FILM_GRAIN;
     codec_->err_recognition &= ~AV_EF_CRCCHECK;
   }
   damage_.listen_to(*codec_);
@@ -89,6 +123,7 @@ StreamDecoder::Output StreamDecoder::next() {
       damage_.add(AV_NOPTS_VALUE, {explain(result)});
       ++errors;
     } else {
+      if (frame->hw_frames_ctx != nullptr) hardware_->wait_for(*frame);
       complete_tags(*frame);
       const int64_t time = time_of(*frame);
       Damage damage = damage_.take(*first_time_, demuxer_.timed() ? time : INT64_MAX);
@@ -127,8 +162,21 @@ Packet StreamDecoder::read_packet() {
     if (!damage) damage = packet.damage;
   }
   if (damage) packet.damage = damage;
+  if (awaited_ == Awaited::kExactEntry && packet.data) add_parameter_sets(packet.data);
   awaited_ = Awaited::kAnyPacket;
   return packet;
+}
+
+void StreamDecoder::add_parameter_sets(OwnedPacket& entry) const {
+  const auto after = parameter_sets_->upper_bound(ffmpeg::time_of(*entry));
+  if (after == parameter_sets_->begin() || std::prev(after)->second.empty()) return;
+  const std::vector<uint8_t>& sets = std::prev(after)->second;
+  OwnedPacket joined(allocated(av_packet_alloc()));
+  if (av_new_packet(joined.get(), static_cast<int>(sets.size()) + entry->size) < 0 ||
+      av_packet_copy_props(joined.get(), entry.get()) < 0)
+    throw std::bad_alloc();
+  std::copy_n(entry->data, entry->size, std::ranges::copy(sets, joined->data).out);
+  entry = std::move(joined);
 }
 
 void StreamDecoder::feed() {
@@ -149,7 +197,7 @@ void StreamDecoder::feed() {
       fail(video::kFilmGrainStays, path_, codec_->codec->name);
     if (shown) {
       if (shown_.packets == 0) entry_time_ = time;
-      shown_.add(*packet, time);
+      shown_.add(packet->size, time);
     }
   }
   const int result = avcodec_send_packet(codec_.get(), packet.get());
@@ -165,7 +213,8 @@ int64_t StreamDecoder::time_of(const AVFrame& frame) {
   return last_time_ = time;
 }
 
-bool StreamDecoder::seek(int64_t time) {
+bool StreamDecoder::seek(int64_t time, const ParameterSets& parameter_sets) {
+  parameter_sets_ = &parameter_sets;
   avcodec_flush_buffers(codec_.get());
   damage_.take(INT64_MIN, INT64_MAX);
   first_time_.reset();
@@ -175,6 +224,14 @@ bool StreamDecoder::seek(int64_t time) {
   return demuxer_.seek(time);
 }
 
-double StreamDecoder::bitrate() const { return shown_.bitrate(demuxer_, coded_rate()); }
+int StreamDecoder::frames_on_hardware() const {
+  constexpr int kSpareAndInUse = 12;
+  const int surfaces = reference_frames(*codec_) + kSpareAndInUse;
+  return kFramesHoldSurfaces ? 2 * surfaces : surfaces;
+}
+
+double StreamDecoder::bitrate() const {
+  return shown_.bitrate(demuxer_.timed() ? av_q2d(demuxer_.stream().time_base) : 0, av_q2d(coded_rate()));
+}
 
 }  // namespace lockstep::ffmpeg

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "core/fail.h"
+#include "scale/taps.h"
 #include "video/match/messages.h"
 
 namespace lockstep::video {
@@ -176,10 +177,11 @@ class Planner {
     const SourceInfo& info = side.info;
     Recipe& recipe = side.recipe;
     const Format& format = recipe.format;
-    const bool resampled = side.scaled() || info.rgb || recipe.range != range_of(info) ||
-                           matrices_differ(recipe.matrix, info.colour.matrix) ||
-                           (info.format.chroma != format.chroma && info.format.chroma != Chroma::k400);
-    recipe.filtered = resampled || recipe.crop || recipe.deinterlacing != Deinterlacing::kNone;
+    const bool changes_matrix = info.rgb || matrices_differ(recipe.matrix, info.colour.matrix);
+    recipe.resampled = side.scaled() || changes_matrix || recipe.range != range_of(info) ||
+                       (info.format.chroma != format.chroma && info.format.chroma != Chroma::k400);
+    recipe.filtered = changes_matrix || (recipe.resampled && !scale::filter_for(recipe.scaler)) ||
+                      recipe.deinterlacing != Deinterlacing::kNone;
     recipe.repeat_top_bits = recipe.range == Range::kFull && !settings_.widen_by_shift_only;
     if (side.scaled()) {
       note(diagnose(kScaled, info.path, side.size().width, side.size().height, format.width, format.height,
@@ -192,7 +194,7 @@ class Planner {
     const std::string_view shift =
         recipe.repeat_top_bits ? "by a left shift that repeats luma's top bits" : "by a left shift";
     note(diagnose(kDepthConverted, info.path, info.format.depth, format.depth,
-                  resampled ? "in the same step" : shift));
+                  recipe.resampled ? "in the same step" : shift));
   }
 
   const InputSettings& settings_;

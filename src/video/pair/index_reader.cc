@@ -2,21 +2,29 @@
 
 #include "core/fail.h"
 #include "video/match/messages.h"
+#include "video/pair/segment_reader.h"
 #include "video/read/checkpoint.h"
 
 namespace lockstep::video {
 namespace {
 
 Track open_for_index(const VideoPair& videos, Side side, Destination destination) {
-  // So many idle cores decode as fast as two sessions of a GPU's decoder, which take half a second to open.
-  constexpr unsigned kManyThreads = 12;
-  if (videos.inputs.threads() >= kManyThreads) destination.decode_on_device = false;
   destination.chroma = false;
   destination.thumbnails = true;
   destination.sparse_chroma_from = 0;
-  videos.inputs.catch_up_pipes();
-  return {videos.inputs.pipeline().open(videos.video(side), videos.recipe(side), destination),
-          videos.inputs.sink(videos.rendition)};
+  Inputs& inputs = videos.inputs;
+  const WarningSink& report = inputs.sink(videos.rendition);
+  if (destination.sessions > 1) {
+    if (inputs.release_sessions) inputs.release_sessions();
+    return {
+        read_thumbnails_in_segments(inputs.pipeline(), videos.video(side), videos.recipe(side), destination),
+        report};
+  }
+  // So many idle cores decode as fast as two sessions of a GPU's decoder, which take half a second to open.
+  constexpr unsigned kManyThreads = 12;
+  if (inputs.threads() >= kManyThreads) destination.decoders = nullptr;
+  inputs.catch_up_pipes();
+  return {inputs.pipeline().open(videos.video(side), videos.recipe(side), destination), report};
 }
 
 }  // namespace

@@ -26,6 +26,12 @@ Inputs::Inputs(InputSettings settings, std::vector<Video> videos, std::vector<Wa
   }
 }
 
+WarningSink Inputs::sink_of_all(std::vector<size_t> renditions) const {
+  return [this, renditions = std::move(renditions)](const Diagnostic& diagnostic) {
+    for (const size_t rendition : renditions) sink(rendition)(diagnostic);
+  };
+}
+
 void Inputs::catch_up_pipes() {
   for (bool behind = true; behind;) {
     behind = false;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "video/pair/pipeline.h"
@@ -23,15 +25,20 @@ class Inputs {
   void keep_colours() { settings_.keep_colours = true; }
 
   size_t renditions() const { return videos_.size() - 1; }
+  std::span<Video> videos() { return videos_; }
   Video& reference() { return videos_.front(); }
   Video& distorted(size_t rendition) { return videos_.at(rendition + 1); }
   const WarningSink& sink(size_t rendition) const { return sinks_.at(rendition); }
+  WarningSink sink_of_all(std::vector<size_t> renditions) const;
 
   unsigned threads() const { return threads_; }
   Pipeline pipeline() const { return {settings_, threads_, videos_.size()}; }
 
   // For a few scattered frames, where reading ahead would only waste work.
   Pipeline serial_pipeline() const { return {settings_, 0, videos_.size()}; }
+
+  // A reader of pairs sets it, so that its sessions make way before others index a whole video.
+  std::function<void()> release_sessions;
 
   // Passes over the frames that pipes have released unread. They go in step, since one program may be writing
   // them all.

@@ -77,9 +77,7 @@ void Matcher::plan_all_conversions() {
 
 bool Matcher::pairs_can_be_sought(size_t rendition) const {
   const VideoPair& videos = renditions_.at(rendition).videos;
-  if (!videos.video(Side::kReference).skips_by_seeking() ||
-      !videos.video(Side::kDistorted).skips_by_seeking())
-    return false;
+  if (!videos.both_skip_by_seeking()) return false;
   if (videos.match.complete) return true;
   if (renditions_[rendition].starts_with_review()) return false;
   return !videos.follows_times() || videos.times_agree() ||
@@ -151,11 +149,11 @@ void Matcher::resolve_end(size_t index, uint64_t next, const End& end, const Des
   VideoPair& videos = rendition.videos;
   const FramePair pair = videos.match.frames.at(next).value();
   const bool reference_goes_on = end.reference.position() > pair.reference;
-  const Track& other = reference_goes_on ? end.distorted : end.reference;
+  const TrackProgress& other = reference_goes_on ? end.distorted : end.reference;
   const bool one_goes_on = reference_goes_on || end.distorted.position() > pair.distorted;
   if (videos.match.complete) {
     if (other.damage()) throw Error(*other.damage());
-    fail(kMatchTooLong, other.info().path, other.position());
+    fail(kMatchTooLong, (reference_goes_on ? videos.distorted() : videos.reference()).path, other.position());
   }
   if (!videos.follows_pictures() || next == 0 || !one_goes_on || other.damage()) {
     rendition.time.end_by_rule(next, end.reference, end.distorted);

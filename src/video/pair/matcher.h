@@ -54,8 +54,8 @@ class Matcher {
 
   // A track lacks the frame of that pair.
   struct End {
-    const Track& reference;
-    const Track& distorted;
+    const TrackProgress& reference;
+    const TrackProgress& distorted;
     std::optional<uint64_t> pairs_since_proof;
   };
   void resolve_end(size_t rendition, uint64_t next, const End& end, const Destination& destination);

@@ -3,19 +3,13 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "video/pair/matcher.h"
+#include "video/pair/frame_supply.h"
 
 namespace lockstep::video {
-
-// Renditions that get the same reference pictures, pair for pair, until they end.
-struct Group {
-  std::vector<size_t> renditions;
-  Destination destination;
-  uint64_t first_pair = 0;
-};
 
 // Whether two renditions may be in one group.
 bool share_reference(const VideoPair& one, const VideoPair& other);
@@ -23,7 +17,8 @@ bool share_reference(const VideoPair& one, const VideoPair& other);
 // One frame of a group.
 struct Pairs {
   struct Member {
-    Picture picture;             // Empty for a rendition that has ended.
+    bool present = false;  // False for a rendition that has ended.
+    Picture picture;
     std::optional<double> time;  // In seconds since its video's first frame.
     double bitrate = 0;          // Of a compressed video so far.
     Marks marks = 0;
@@ -34,6 +29,9 @@ struct Pairs {
   uint32_t index = 0;  // From 0, whatever was skipped or left out.
   Picture reference;   // Empty once all members have ended.
   std::vector<Member> members;
+
+  // If a session has scored the pair, the pictures may be empty. It is valid until the next pair is read.
+  const PairRecord* scored = nullptr;
 };
 
 class PairReader {
@@ -62,25 +60,18 @@ class PairReader {
  private:
   struct Member {
     size_t group = 0;
-    std::optional<Track> track;  // Null once it has ended.
+    bool alive = false;
     std::optional<PairWatch> watch;
     std::optional<uint64_t> valid_pairs;
   };
-  struct Reference {
-    Recipe recipe;
-    std::optional<Track> track;  // Null once all its groups have ended.
-  };
   struct GroupState : Group {
-    size_t reference = 0;
     uint64_t next = 0;
     bool ended = false;
   };
 
-  Destination destination_of(const GroupState& group, Side side, size_t rendition) const;
-  void open_references();
   std::optional<uint64_t> next_stored_frame(const GroupState& group) const;
   GroupState* hindmost_group();
-  void advance_references(uint64_t stored_frame);
+  void close(size_t rendition);
 
   // These give null or false after they have changed something that calls for a new look at all groups.
   std::optional<Pairs> step(GroupState& group);
@@ -92,11 +83,9 @@ class PairReader {
   void consult(Call call);
 
   Matcher& matcher_;
-  Access access_;
   std::vector<GroupState> groups_;
   std::deque<Member> members_;  // By rendition.
-  std::deque<Reference> references_;
-  uint64_t stored_position_ = 0;  // That all references have reached, where there are several.
+  std::unique_ptr<FrameSupply> supply_;
   bool outdated_ = false;
 };
 

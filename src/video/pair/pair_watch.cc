@@ -1,6 +1,7 @@
 #include "video/pair/pair_watch.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "video/match/shape_search.h"
 
@@ -16,6 +17,10 @@ constexpr int kLeastInspections = 2;
 uint64_t next_look(uint64_t pair) { return pair + std::clamp(pair, kFirstGap, kLongestGap); }
 
 }  // namespace
+
+bool PairWatch::inspects(uint64_t pair) {
+  return pair % kLongestGap == 0 || (pair >= kFirstGap && pair < kLongestGap && std::has_single_bit(pair));
+}
 
 Marks PairWatch::add(const Seen& reference, const Seen& distorted) {
   if (checks_.times)
@@ -34,7 +39,7 @@ Marks PairWatch::add(const Seen& reference, const Seen& distorted) {
     marks |= mark_chroma(ours, theirs);
     if (pairs_ >= next_colour_sample_) check_colours(ours, theirs, fit);
   }
-  if (pairs_ >= next_inspection_) check_shape(reference.frame, distorted.frame);
+  if (inspects(pairs_)) check_shape(reference.frame, distorted.frame);
   ++pairs_;
   return marks;
 }
@@ -49,7 +54,6 @@ void PairWatch::check_colours(const ColourSample& reference, const ColourSample&
 }
 
 void PairWatch::check_shape(const Frame& reference, const Frame& distorted) {
-  next_inspection_ = next_look(pairs_);
   const Inspection found =
       inspect({downloader_.on_host(reference.picture), downloader_.on_host(distorted.picture)});
   if (!found.informative) return;

@@ -41,6 +41,9 @@ class PairWatch {
   };
   Marks add(const Seen& reference, const Seen& distorted);
 
+  // Whether `add` looks at the pictures of that pair, counting from its first, and not only at thumbnails.
+  static bool inspects(uint64_t pair);
+
   // Judges the last pairs too, which were too few to be judged yet.
   void finish();
 
@@ -71,7 +74,6 @@ class PairWatch {
   ColourCheck colours_;
   uint64_t next_colour_sample_ = 0;
 
-  uint64_t next_inspection_ = 0;
   int inspections_ = 0;
   int other_shapes_ = 0;
   std::map<std::pair<int, int>, int> displacements_;  // How often each was seen.

@@ -1,12 +1,11 @@
 #include "video/pair/pipeline.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "video/convert/surfaces.h"
-#include "video/convert/widen.h"
+#include "video/convert/conversion.h"
 #include "video/pair/tee.h"
 #include "video/read/decoding.h"
-#include "video/read/read_ahead.h"
 
 namespace lockstep::video {
 namespace {
@@ -19,18 +18,36 @@ size_t frames_ahead(const Format& format, unsigned threads, size_t videos) {
   return std::clamp<size_t>(std::min(threads / videos, kMostBytes / bytes), 1, kMostFrames);
 }
 
-// The GPU only repacks and shifts.
-bool stays_on_device(const Recipe& recipe, const SourceInfo& stored) {
-  return stored.kind == Kind::kDecoded && !recipe.filtered &&
-         (!recipe.repeat_top_bits || recipe.format.depth == stored.format.depth);
+// A GPU's decoder has few surfaces to spare.
+constexpr size_t kSurfacesAhead = 2;
+
+bool uses_module(const SourceInfo& stored, const Recipe& recipe) {
+  return stored.kind == Kind::kDecoded || recipe.filtered;
+}
+
+// FFmpeg's filters need their frames on the host.
+Destination suited_to(const Video& video, const Recipe& recipe, Destination destination) {
+  if (recipe.filtered || !video.info().hardware_obstacle.empty()) destination.decoders = nullptr;
+  return destination;
 }
 
 }  // namespace
 
 std::unique_ptr<Source> Pipeline::open(Video& video, const Recipe& recipe, Destination destination) const {
-  destination.decode_on_device &= stays_on_device(recipe, video.info());
+  destination = suited_to(video, recipe, std::move(destination));
   std::unique_ptr<Source> source = convert(video.open(), recipe, destination, /*shared=*/false);
   source->start(destination);
+  return source;
+}
+
+std::unique_ptr<Source> Pipeline::open_session(const Video& video, const Recipe& recipe,
+                                               Destination destination) const {
+  std::unique_ptr<Source> source = video.open_another();
+  const SourceInfo stored = source->info();
+  source = read_ahead(filter(std::move(source), recipe), Overlap::kReading, kSurfacesAhead,
+                      Place::kBeforeConversion);
+  source = read_ahead(convert_frames(std::move(source), stored, recipe), Overlap::kNone, 1, Place::kLast);
+  source->start(suited_to(video, recipe, std::move(destination)));
   return source;
 }
 
@@ -43,47 +60,55 @@ std::vector<std::unique_ptr<Source>> Pipeline::open_shared(Video& video, std::sp
   }
   const Upstream upstream =
       video.info().kind == Kind::kDecoded ? Upstream::kDecodesOrConverts : Upstream::kReads;
-  sources = tee(overlap(video.open(), upstream), recipes.size());
+  sources = tee(overlap(video.open(), upstream, Place::kBeforeConversion), recipes.size());
   for (size_t i = 0; i < sources.size(); ++i) {
     Destination destination = destinations[i];
-    destination.decode_on_device = false;
+    destination.decoders = nullptr;
     sources[i] = convert(std::move(sources[i]), recipes[i], destination, /*shared=*/true);
     sources[i]->start(destination);
   }
   return sources;
 }
 
+std::unique_ptr<Source> Pipeline::filter(std::unique_ptr<Source> source, const Recipe& recipe) const {
+  constexpr unsigned kMostScalers = 8;
+  const SourceInfo stored = source->info();
+  if (!uses_module(stored, recipe)) return source;
+  const std::string need = fmt::format("\"{}\" must be converted from {} to {}{}", stored.path,
+                                       stored.format.describe(), recipe.format.describe(),
+                                       stored.format == recipe.format ? " in other colours or fields" : "");
+  const unsigned threads = std::clamp<unsigned>(threads_ / videos_, 1, kMostScalers);
+  return load_decoding(settings_, need).convert(std::move(source), recipe, threads);
+}
+
 std::unique_ptr<Source> Pipeline::convert(std::unique_ptr<Source> source, const Recipe& recipe,
                                           const Destination& destination, bool shared) const {
   const SourceInfo stored = source->info();
-  const bool uses_module = stored.kind == Kind::kDecoded || recipe.filtered;
-  if (uses_module) {
-    constexpr unsigned kMostScalers = 8;
-    const std::string need = fmt::format("\"{}\" must be converted from {} to {}{}", stored.path,
-                                         stored.format.describe(), recipe.format.describe(),
-                                         stored.format == recipe.format ? " in other colours or fields" : "");
-    const unsigned threads = std::clamp<unsigned>(threads_ / videos_, 1, kMostScalers);
-    source = load_decoding(settings_, need).convert(std::move(source), recipe, threads);
+  Upstream upstream = uses_module(stored, recipe) ? Upstream::kDecodesOrConverts : Upstream::kReads;
+  source = filter(std::move(source), recipe);
+  // Reading goes on while the device converts a frame.
+  if (destination.decoders && destination.decoders->engines(stored) > 0) {
+    source = read_ahead(std::move(source), threads_ < 2 ? Overlap::kNone : Overlap::kReading,
+                        threads_ < 2 ? 1 : kSurfacesAhead, Place::kBeforeConversion);
+  } else if (destination.convert_on_device && recipe.resampled && !recipe.filtered && !shared) {
+    source = overlap(std::move(source), std::exchange(upstream, Upstream::kDecodesOrConverts),
+                     Place::kBeforeConversion);
   }
-  if (destination.decode_on_device) {
-    // The decoder goes on while a surface is copied.
-    source = import_surfaces(overlap(std::move(source), Upstream::kDecodesOrConverts), recipe.format);
-  }
-  if (uses_module || stored.format != recipe.format)
-    source = widen(std::move(source), recipe.format, recipe.repeat_top_bits);
-  if (shared) return overlap(std::move(source), Upstream::kIsShared);
-  return overlap(std::move(source), uses_module ? Upstream::kDecodesOrConverts : Upstream::kReads);
+  return overlap(convert_frames(std::move(source), stored, recipe), shared ? Upstream::kIsShared : upstream,
+                 Place::kLast);
 }
 
 // Pipes and shared sources are read by the calling thread alone.
-std::unique_ptr<Source> Pipeline::overlap(std::unique_ptr<Source> source, Upstream upstream) const {
+std::unique_ptr<Source> Pipeline::overlap(std::unique_ptr<Source> source, Upstream upstream,
+                                          Place place) const {
   constexpr size_t kBurst = 3;  // A run of B-frames comes out of a decoder all at once.
-  if (threads_ < 2) return read_ahead(std::move(source), Overlap::kNone, 1);
+  if (threads_ < 2) return read_ahead(std::move(source), Overlap::kNone, 1, place);
   if (upstream == Upstream::kIsShared || !source->info().seekable)
-    return read_ahead(std::move(source), Overlap::kFills, 1);
+    return read_ahead(std::move(source), Overlap::kFills, 1, place);
   const size_t frames = frames_ahead(source->info().format, threads_, videos_);
-  return upstream == Upstream::kReads ? read_ahead(std::move(source), Overlap::kFills, frames)
-                                      : read_ahead(std::move(source), Overlap::kReading, frames + kBurst);
+  return upstream == Upstream::kReads
+             ? read_ahead(std::move(source), Overlap::kFills, frames, place)
+             : read_ahead(std::move(source), Overlap::kReading, frames + kBurst, place);
 }
 
 }  // namespace lockstep::video

@@ -31,11 +31,7 @@ std::vector<uint64_t> places_to_sample(const VideoPair& videos, const FrameMap& 
   constexpr uint64_t kLongestStep = 20;
   std::vector<uint64_t> places;
   const uint64_t pairs = map.endless() ? videos.expected_pairs().value_or(0) : map.size();
-  const auto seeks = [&] {
-    return videos.video(Side::kReference).skips_by_seeking() &&
-           videos.video(Side::kDistorted).skips_by_seeking();
-  };
-  if (videos.piped() || pairs == 0 || (pairs > kWorthDecoding && !seeks())) {
+  if (videos.piped() || pairs == 0 || (pairs > kWorthDecoding && !videos.both_skip_by_seeking())) {
     const uint64_t reach =
         std::min({videos.window(Side::kReference), videos.window(Side::kDistorted), kLongestBlank});
     for (uint64_t step = 0; step < reach; step += std::min(step + 4, kLongestStep))

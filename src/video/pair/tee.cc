@@ -41,7 +41,7 @@ class Branch final : public Source {
         trunk_->destination ? *trunk_->destination : trunk_->destination.emplace(destination);
     shared.chroma |= destination.chroma;
     shared.odd_chroma |= destination.odd_chroma;
-    shared.decode_on_device &= destination.decode_on_device;
+    if (!destination.device) shared.device = nullptr;
     if (++trunk_->started == trunk_->cursors.size()) trunk_->source->start(shared);
   }
 

@@ -51,13 +51,14 @@ void TimeReview::accept_retiming() {
   videos_.report(diagnose(kRetimed, videos_.distorted().path, videos_.reference().path));
 }
 
-TimeReview::Outcome TimeReview::examine(uint64_t first_pair, const Destination& destination,
-                                        const Help& help) {
+TimeReview::Outcome TimeReview::examine(uint64_t first_pair, Destination destination, const Help& help) {
   Outcome outcome{.reference = help.reference ? help.reference : std::exchange(reference_, nullptr),
                   .distorted = std::move(distorted_),
                   .first_pair = first_pair,
                   .anchored = first_pair > 0};
   const FramePair base = outcome.anchored ? videos_.match.frames.at(first_pair - 1).value() : videos_.start;
+  // A look at a few frames is not worth several sessions.
+  if (outcome.anchored || help.nearby) destination.sessions = 1;
   if (!outcome.reference || !outcome.reference->serves(videos_.conversions.reference, base.reference))
     outcome.reference = std::make_shared<IndexReader>(videos_, Side::kReference, base.reference, destination);
   if (!outcome.distorted || !outcome.distorted->serves(videos_.conversions.distorted, base.distorted))
@@ -81,12 +82,10 @@ TimeReview::Outcome TimeReview::examine(uint64_t first_pair, const Destination& 
 void TimeReview::read_files(Outcome& outcome, const Help& help) const {
   constexpr double kMargin = 256;
   constexpr double kGrowth = 4;
-  const auto rate = [&](Side side) {
-    return converted(videos_.video(side).info(), videos_.recipe(side)).frame_rate;
-  };
-  const double ratio = rate(Side::kReference) && rate(Side::kDistorted)
-                           ? std::max(*rate(Side::kReference) / *rate(Side::kDistorted), 1e-3)
-                           : 1;
+  const std::optional<double> reference_rate = videos_.frame_rate(Side::kReference);
+  const std::optional<double> distorted_rate = videos_.frame_rate(Side::kDistorted);
+  const double ratio =
+      reference_rate && distorted_rate ? std::max(*reference_rate / *distorted_rate, 1e-3) : 1;
   const auto frames_left = [&](Side side, const IndexReader& reader) {
     return static_cast<double>(videos_.count_frames(side).value()) -
            static_cast<double>(reader.excerpt().first);
@@ -161,9 +160,7 @@ bool TimeReview::confirms_nearby(uint64_t next, const Destination& destination) 
   constexpr uint64_t kLongestSpan = 4096;
   constexpr uint64_t kMostShare = 3;  // Beyond a third of the pairs, one whole index is the cheaper.
   if (next <= confirmed_) return true;
-  if (!videos_.video(Side::kReference).skips_by_seeking() ||
-      !videos_.video(Side::kDistorted).skips_by_seeking())
-    return false;
+  if (!videos_.both_skip_by_seeking()) return false;
   const uint64_t first = next - std::min(next, TimeCheck::kDelay);
   for (uint64_t span = kFirstSpan; span <= kLongestSpan; span *= 4) {
     read_nearby_ += 2 * (span + TimeCheck::kDelay);
@@ -314,32 +311,34 @@ void TimeReview::end_at(uint64_t pairs) {
   conclude();
 }
 
-void TimeReview::end_by_rule(uint64_t pairs, const Track& reference, const Track& distorted) {
+void TimeReview::end_by_rule(uint64_t pairs, const TrackProgress& reference, const TrackProgress& distorted) {
   const FramePair next = videos_.match.frames.at(pairs).value();
-  const auto has_ended = [&](const Track& track, uint64_t frame) {
+  const auto has_ended = [&](const TrackProgress& track, uint64_t frame) {
     return track.position() <= frame && !track.damage();
   };
   const bool reference_ended = has_ended(reference, next.reference);
   if (!reference_ended && !has_ended(distorted, next.distorted))
     throw Error(*(reference.position() <= next.reference ? reference : distorted).damage());
-  const Track& shorter = reference_ended ? reference : distorted;
-  const Track& longer = reference_ended ? distorted : reference;
+  const TrackProgress& shorter = reference_ended ? reference : distorted;
+  const TrackProgress& longer = reference_ended ? distorted : reference;
   const Side longer_side = reference_ended ? Side::kDistorted : Side::kReference;
-  if (pairs == 0) fail_without_frames(shorter, reference_ended ? Side::kReference : Side::kDistorted);
+  const Side shorter_side = reference_ended ? Side::kReference : Side::kDistorted;
+  if (pairs == 0) fail_without_frames(shorter, shorter_side);
+  const std::string& shorter_path = videos_.video(shorter_side).info().path;
+  const std::string& longer_path = videos_.video(longer_side).info().path;
 
   const bool goes_on = longer.position() > frame_of(next, longer_side);
   if (goes_on || longer.damage()) {
     if (!videos_.uncompressed() && !videos_.settings().shortest) {
       if (!goes_on) throw Error(*longer.damage());
       const uint64_t frames = videos_.count_frames(longer_side).value_or(0);
-      fail(kLengthsDiffer, shorter.info().path, count_text(shorter.position()), longer.info().path,
+      fail(kLengthsDiffer, shorter_path, count_text(shorter.position()), longer_path,
            frames > frame_of(next, longer_side) ? std::to_string(frames)
                                                 : fmt::format("more than {}", frame_of(next, longer_side)));
     }
     if (!goes_on) videos_.report(diagnose(kDamageBeyondEnd, longer.damage()->what()));
-    videos_.report(videos_.uncompressed()
-                       ? diagnose(kEndedEarly, shorter.info().path, longer.info().path)
-                       : diagnose(kCommonFramesScored, shorter.info().path, longer.info().path, pairs));
+    videos_.report(videos_.uncompressed() ? diagnose(kEndedEarly, shorter_path, longer_path)
+                                          : diagnose(kCommonFramesScored, shorter_path, longer_path, pairs));
   }
   end_at(pairs);
 }
@@ -363,10 +362,10 @@ void TimeReview::conclude() {
   const uint64_t last = match.frames.at(decided_ - 1).value().reference;
   uint64_t end = std::max(last + 1, missing_.empty() ? 0 : missing_.back().first + missing_.back().frames);
   // A count of frames must not make a start unacceptable that the whole video may have.
-  if (decided_ >= videos_.limit)
+  if (decided_ >= videos_.limit && missing > 0)
     end = std::max(end, videos_.count_frames(Side::kReference)
                             .value_or(videos_.start.reference + videos_.window(Side::kReference)));
-  const std::optional<double> rate = converted(videos_.reference(), videos_.conversions.reference).frame_rate;
+  const std::optional<double> rate = videos_.frame_rate(Side::kReference);
   const uint64_t allowed = allowed_missing(end - videos_.start.reference, rate ? 1 / *rate : 0);
   if (missing > allowed && !videos_.settings().shortest)
     fail(kTooManyMissing, path, missing, reference_path, missing_.front().first, allowed);
@@ -378,10 +377,11 @@ void TimeReview::conclude() {
     match.findings.push_back({diagnose(kFramesMissing, path, span.describe()), Side::kReference, span});
 }
 
-void TimeReview::fail_without_frames(const Track& track, Side side) const {
+void TimeReview::fail_without_frames(const TrackProgress& track, Side side) const {
+  const std::string& path = videos_.video(side).info().path;
   if (track.damage()) throw Error(*track.damage());
-  if (track.position() == 0) fail(kNoFrames, track.info().path);
-  fail(kAllSkipped, track.info().path, track.position(), frame_of(videos_.start, side));
+  if (track.position() == 0) fail(kNoFrames, path);
+  fail(kAllSkipped, path, track.position(), frame_of(videos_.start, side));
 }
 
 }  // namespace lockstep::video

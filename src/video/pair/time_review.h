@@ -33,7 +33,7 @@ class TimeReview {
   };
 
   // Aligns the frames from that pair on: those of files to their end, and those of pipes within their window.
-  Outcome examine(uint64_t first_pair, const Destination& destination, const Help& help);
+  Outcome examine(uint64_t first_pair, Destination destination, const Help& help);
 
   // Whether the pictures bear out the last pairs before that one, judged with those that follow.
   bool confirms_last_pairs(uint64_t next, const Destination& destination);
@@ -51,7 +51,7 @@ class TimeReview {
   // Ends the map after that many pairs, where a track has ended that need not be aligned, or the pairs
   // suffice.
   void end_at(uint64_t pairs);
-  void end_by_rule(uint64_t pairs, const Track& reference, const Track& distorted);
+  void end_by_rule(uint64_t pairs, const TrackProgress& reference, const TrackProgress& distorted);
 
   // Forgets all that was decided.
   void reset();
@@ -72,7 +72,7 @@ class TimeReview {
   void check_damage(Outcome& outcome) const;
   void add_unread_tail(Outcome& outcome, Side side, std::vector<FrameSpan>& spans) const;
   void conclude();
-  [[noreturn]] void fail_without_frames(const Track& track, Side side) const;
+  [[noreturn]] void fail_without_frames(const TrackProgress& track, Side side) const;
 
   VideoPair& videos_;
   uint64_t decided_ = 0;

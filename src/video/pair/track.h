@@ -10,19 +10,30 @@
 
 namespace lockstep::video {
 
-class Track {
+// How far a track has come.
+class TrackProgress {
  public:
-  Track(std::unique_ptr<Source> source, WarningSink report)
-      : source_(std::move(source)), report_(std::move(report)) {}
-
-  const SourceInfo& info() const { return source_->info(); }
-
   // The frames that have been read or skipped. Once it has ended, that is all of them.
   uint64_t position() const { return position_; }
   bool ended() const { return ended_; }
 
   // Set if it has ended at a damaged frame. That is fatal only if the frame is needed.
   const std::optional<Error>& damage() const { return damage_; }
+
+ private:
+  friend class Track;
+
+  std::optional<Error> damage_;
+  uint64_t position_ = 0;
+  bool ended_ = false;
+};
+
+class Track : public TrackProgress {
+ public:
+  Track(std::unique_ptr<Source> source, WarningSink report)
+      : source_(std::move(source)), report_(std::move(report)) {}
+
+  const SourceInfo& info() const { return source_->info(); }
 
   // Says that the frame will be asked for soon.
   void prefetch(uint64_t frame) {
@@ -62,9 +73,6 @@ class Track {
   std::unique_ptr<Source> source_;
   WarningSink report_;
   std::optional<Frame> current_;
-  std::optional<Error> damage_;
-  uint64_t position_ = 0;
-  bool ended_ = false;
 };
 
 }  // namespace lockstep::video

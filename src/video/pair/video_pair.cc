@@ -16,6 +16,14 @@ uint64_t converted_count(uint64_t stored, const Recipe& recipe) {
 
 }  // namespace
 
+// Only a deinterlacer changes the ticks, and describing its result anew for each frame costs little beside
+// it.
+std::optional<double> VideoPair::seconds(Side side, int64_t ticks) const {
+  const SourceInfo& stored = video(side).info();
+  return recipe(side).deinterlacing == Deinterlacing::kNone ? stored.seconds(ticks)
+                                                            : converted(stored, recipe(side)).seconds(ticks);
+}
+
 bool VideoPair::follows_times() const {
   if (settings().pairing == Pairing::kTime) return true;
   // Without the pictures to judge by, two Y4M files pair as they do in libvmaf.
@@ -59,8 +67,7 @@ bool VideoPair::times_agree() const {
 }
 
 std::optional<uint64_t> VideoPair::expected_pairs() const {
-  uint64_t pairs = std::min(limit, match.complete ? match.frames.size() : FrameMap::kEndless);
-  if (settings().pause_at > 0) pairs = std::min<uint64_t>(pairs, settings().pause_at);
+  uint64_t pairs = std::min(end(), match.complete ? match.frames.size() : FrameMap::kEndless);
   for (const Side side : {Side::kDistorted, Side::kReference}) {
     const SourceInfo& info = video(side).info();
     const std::optional<uint64_t> frames = info.most_frames ? info.most_frames : info.promised_frames;
@@ -83,13 +90,13 @@ uint64_t VideoPair::history() const {
 
 // A file's window lasts as long as the pipe's.
 uint64_t VideoPair::window(Side side) const {
-  const auto rate = [&](Side of) { return converted(video(of).info(), recipe(of)).frame_rate; };
   uint64_t frames = FrameMap::kEndless;
   for (const Side piped_side : {Side::kReference, Side::kDistorted}) {
     const PipeBuffer* pipe = video(piped_side).pipe();
     if (pipe == nullptr) continue;
-    const double ratio =
-        rate(side) && rate(piped_side) ? std::clamp(*rate(side) / *rate(piped_side), 0.125, 8.0) : 1;
+    const double ratio = frame_rate(side) && frame_rate(piped_side)
+                             ? std::clamp(*frame_rate(side) / *frame_rate(piped_side), 0.125, 8.0)
+                             : 1;
     frames = std::min<uint64_t>(
         frames,
         std::llround(ratio * static_cast<double>(converted_count(pipe->window(), recipe(piped_side)))));

@@ -1,6 +1,7 @@
 // A rendition with its reference, and what is decided about the two so far.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -26,10 +27,20 @@ struct VideoPair {
   const Recipe& recipe(Side side) const {
     return side == Side::kReference ? conversions.reference : conversions.distorted;
   }
+
+  // The time of a converted frame, and the rate of those.
+  std::optional<double> seconds(Side side, int64_t ticks) const;
+  std::optional<double> frame_rate(Side side) const {
+    return converted(video(side).info(), recipe(side)).frame_rate;
+  }
+
   const InputSettings& settings() const { return inputs.settings(); }
   void report(const Diagnostic& diagnostic) const { inputs.sink(rendition)(diagnostic); }
 
   bool piped() const { return !reference().seekable || !distorted().seekable; }
+  bool both_skip_by_seeking() const {
+    return video(Side::kReference).skips_by_seeking() && video(Side::kDistorted).skips_by_seeking();
+  }
   bool uncompressed() const {
     return reference().kind != Kind::kDecoded && distorted().kind != Kind::kDecoded;
   }
@@ -54,6 +65,11 @@ struct VideoPair {
 
   // Whether the times of all their packets agree in order, as far as both go.
   bool times_agree() const;
+
+  // No pair from this one on is read.
+  uint64_t end() const {
+    return settings().pause_at > 0 ? std::min<uint64_t>(limit, settings().pause_at) : limit;
+  }
 
   // As the headers and the settings promise.
   std::optional<uint64_t> expected_pairs() const;

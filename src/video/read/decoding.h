@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -15,12 +14,6 @@ namespace lockstep::video {
 
 struct Recipe;
 
-// Lets all sources of one video share what the first has learnt by reading the whole file.
-struct SharedIndex {
-  std::mutex mutex;
-  std::shared_ptr<const void> index;  // Its type is the module's own.
-};
-
 struct DecoderSettings {
   unsigned threads = 1;
   std::optional<int> stream;     // among the video streams; the one that the ffmpeg command takes if absent
@@ -29,7 +22,6 @@ struct DecoderSettings {
   playlist::AbsentEnd absent_end;
   bool no_film_grain = false;
   bool allow_errors = false;
-  std::shared_ptr<SharedIndex> shared_index = std::make_shared<SharedIndex>();
   bool require_hardware = false;  // if the destination asks for it
 };
 
@@ -45,8 +37,11 @@ class Decoding {
   // Its frames have no pictures until they are converted.
   virtual std::unique_ptr<Source> decode(Parts parts, const DecoderSettings& settings) const = 0;
 
-  // Where nothing else changes, it leaves a greater depth and neutral chroma to the caller, and passes
-  // surfaces on.
+  // Takes the index that the GPU's driver gives it. Throws an Error if FFmpeg cannot decode there.
+  virtual std::shared_ptr<const HardwareDecoders> open_decoders(std::string_view backend,
+                                                                int index) const = 0;
+
+  // Gives planar pictures, or surfaces. It leaves to the caller all of the recipe that needs no FFmpeg.
   virtual std::unique_ptr<Source> convert(std::unique_ptr<Source> source, const Recipe& recipe,
                                           unsigned threads) const = 0;
 };

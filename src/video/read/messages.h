@@ -155,8 +155,7 @@ inline constexpr Message kDecodedInSoftware{
     R"("{path}" is decoded in software, and not on the GPU: {reason})"};
 inline constexpr Message kDecodedOnGpu{
     Severity::kNote, "decoded_on_gpu",
-    R"("{path}" is decoded on the GPU, which notices holes and lost packets but no other damage inside a )"
-    "picture; --hwdec off does"};
+    R"("{path}" is decoded on the GPU, which may miss damage inside a picture that --hwdec off would report)"};
 
 // Frames that do not come, or that differ from the first.
 

@@ -18,8 +18,7 @@ Video open_one(const std::string& path, std::unique_ptr<ByteSource> bytes, const
   if (!bytes) {
     std::vector<Diagnostic> diagnostics;  // They are held back, since videos are opened on other threads.
     Video video(open_segmented(path, settings, decoding,
-                               [&](const Diagnostic& said) { diagnostics.push_back(said); }),
-                [=] { return open_segmented(path, settings, decoding, ignore_warning); });
+                               [&](const Diagnostic& said) { diagnostics.push_back(said); }));
     video.diagnostics = std::move(diagnostics);
     return video;
   }
@@ -27,7 +26,7 @@ Video open_one(const std::string& path, std::unique_ptr<ByteSource> bytes, const
   const std::shared_ptr<const ByteSource> start = bytes->fork();
   InputSettings unchecked = settings;
   unchecked.as_is = true;
-  Video::Opener reopen;
+  Source::Opener reopen;
   if (start) reopen = [=] { return open_source(start->fork(), unchecked, decoding); };
   return Video(open_source(std::move(bytes), settings, decoding), std::move(reopen));
 }

@@ -19,14 +19,15 @@ void complete(std::optional<Frame>& frame, bool thumbnails) {
 
 class ReadAhead final : public Stage {
  public:
-  ReadAhead(std::unique_ptr<Source> source, Overlap overlap, size_t frames)
+  ReadAhead(std::unique_ptr<Source> source, Overlap overlap, size_t frames, Place place)
       : Stage(std::move(source)),
         overlap_(overlap),
         window_(frames),
+        place_(place),
         workers_(overlap == Overlap::kFills ? frames : static_cast<size_t>(overlap == Overlap::kReading)) {}
 
   void start(const Destination& destination) override {
-    thumbnails_ = destination.thumbnails;
+    thumbnails_ = destination.thumbnails && place_ == Place::kLast;
     upstream().start(destination);
   }
 
@@ -53,14 +54,18 @@ class ReadAhead final : public Stage {
   }
 
   uint64_t skip(uint64_t count, const WarningSink& report) override {
-    if (overlap_ == Overlap::kReading && !pending_.empty()) return discard(count, report);
+    // Passing over a few frames should not bring the reading thread to a stop.
+    constexpr uint64_t kWorthStopping = 16;
+    if (overlap_ == Overlap::kReading && !pending_.empty() && count < window_ + kWorthStopping)
+      return discard(count, report);
+    for (const Pending& pending : pending_) pending.done.wait();
     uint64_t done = 0;
     for (; done < count && !pending_.empty(); ++done) {
-      pending_.front().done.wait();
-      const Reading oldest = std::move(pending_.front().reading);
+      Pending oldest = std::move(pending_.front());
       pending_.pop_front();
-      oldest.replay(report);
-      if (!oldest.frame) return done;
+      oldest.done.get();
+      oldest.reading.replay(report);
+      if (!oldest.reading.frame) return done;
     }
     return done + upstream().skip(count - done, report);
   }
@@ -79,6 +84,7 @@ class ReadAhead final : public Stage {
 
   Overlap overlap_;
   size_t window_;
+  Place place_;
   bool thumbnails_ = false;
   bool ended_ = false;
   std::deque<Pending> pending_;
@@ -87,8 +93,9 @@ class ReadAhead final : public Stage {
 
 }  // namespace
 
-std::unique_ptr<Source> read_ahead(std::unique_ptr<Source> source, Overlap overlap, size_t frames) {
-  return std::make_unique<ReadAhead>(std::move(source), overlap, frames);
+std::unique_ptr<Source> read_ahead(std::unique_ptr<Source> source, Overlap overlap, size_t frames,
+                                   Place place) {
+  return std::make_unique<ReadAhead>(std::move(source), overlap, frames, place);
 }
 
 }  // namespace lockstep::video

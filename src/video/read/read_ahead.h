@@ -14,7 +14,11 @@ enum class Overlap {
   kReading,  // one other thread does everything
 };
 
+// Thumbnails are of the pictures as they are scored, so only the last stage makes them.
+enum class Place { kBeforeConversion, kLast };
+
 // A frame's messages and errors come with that frame, so those beyond the last one used stay unheard.
-std::unique_ptr<Source> read_ahead(std::unique_ptr<Source> source, Overlap overlap, size_t frames);
+std::unique_ptr<Source> read_ahead(std::unique_ptr<Source> source, Overlap overlap, size_t frames,
+                                   Place place);
 
 }  // namespace lockstep::video

@@ -43,6 +43,8 @@ struct Reading {
     try {
       ask(reading, [&](const Diagnostic& diagnostic) { reading.diagnostics.push_back(diagnostic); });
     } catch (const Error& error) {
+      // A lack of memory says nothing about the video, and damage may be excused.
+      if (error.code() == std::errc::not_enough_memory) throw;
       reading.damage = error;
     }
     return reading;

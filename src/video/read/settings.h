@@ -23,7 +23,7 @@ struct Length {
 };
 
 struct Scaler {
-  std::string flags = "bicubic";  // of libswscale
+  std::string flags = "bicubic+accurate_rnd+bitexact";  // of libswscale
 };
 
 struct InputSettings {
@@ -44,7 +44,7 @@ struct InputSettings {
   bool align = false;
   bool shortest = false;
 
-  std::optional<Scaler> scaler;  // bicubic if absent
+  std::optional<Scaler> scaler;  // the default one if absent
   std::optional<Size> display;
   bool crop = false;
   std::optional<int> crop_offset;  // from the top or the left; guessed if absent
@@ -58,7 +58,8 @@ struct InputSettings {
   bool no_film_grain = false;
   bool allow_decode_errors = false;
   HardwareDecoding hardware_decoding = HardwareDecoding::kAuto;
-  std::string decoder_module;  // its path, if it does not lie where the program expects it
+  std::optional<int> sessions;  // segments that are read at once; as the devices allow if absent
+  std::string decoder_module;   // its path, if it does not lie where the program expects it
 };
 
 }  // namespace lockstep::video

@@ -12,6 +12,7 @@
 #include "lockstep/device.h"
 #include "lockstep/error.h"
 #include "lockstep/picture.h"
+#include "video/read/hardware_decoders.h"
 #include "video/read/source_info.h"
 #include "video/read/thumbnail.h"
 
@@ -22,7 +23,12 @@ struct Destination {
   bool chroma = true;
   bool odd_chroma = false;  // keep the last chroma row and column of an odd size too, beyond the picture's
   DeviceHandle device;
-  bool decode_on_device = false;
+  bool convert_on_device = false;                    // All metrics run there, so pictures need not come back.
+  std::shared_ptr<const HardwareDecoders> decoders;  // Those of the device, if they may be used.
+  uint32_t cpumask = 0;
+
+  // How many segments of a video should be read at once, if all of it is wanted.
+  unsigned sessions = 1;
 
   // Whether frames get thumbnails.
   bool thumbnails = false;
@@ -33,12 +39,6 @@ struct Destination {
 
   // In the host memory that reaches the device fastest.
   PicturePool pool(const Format& format) const;
-};
-
-// NV12 or P010 in the memory of the destination's device.
-struct Surface {
-  std::array<Plane, 2> planes;
-  int depth = 8;
 };
 
 struct Frame {
@@ -55,6 +55,10 @@ struct Frame {
   std::shared_ptr<void> decoded;
   std::optional<Surface> surface;
 
+  // What the decoding module says of a frame that it hands on. A stream may change its range.
+  Range range = Range::kUnknown;
+  bool cropped = false;
+
   // If the destination asks for them, from the reading-ahead stage on. Chroma's may stay null.
   Thumbnail thumbnail{};
   std::shared_ptr<const ChromaThumbnails> chroma_thumbnails;
@@ -66,6 +70,10 @@ class Source {
  public:
   virtual ~Source() = default;
   virtual const SourceInfo& info() const = 0;
+
+  // A thread-safe way to further sources of this video, which share what is known of it. It may be empty.
+  using Opener = std::function<std::unique_ptr<Source>()>;
+  virtual Opener opener() const { return {}; }
 
   // Before the first frame.
   virtual void start(const Destination& destination) = 0;
@@ -85,8 +93,11 @@ class Source {
   // Of a source as it was opened: the times of all frames, found without decoding. Empty if it cannot seek.
   virtual std::vector<int64_t> packet_times() { return {}; }
 
-  // Likewise the bits per second of a whole compressed video, or else 0.
-  virtual double bitrate() { return 0; }
+  // Likewise the frames from which decoding is exact. Null if each frame stands alone.
+  virtual std::optional<std::vector<uint64_t>> entry_frames() { return std::nullopt; }
+
+  // Likewise the bits per second of those frames of a compressed video, or else 0.
+  virtual double bitrate(uint64_t /*first*/, uint64_t /*end*/) { return 0; }
 
  protected:
   uint64_t discard(uint64_t count, const WarningSink& report) {

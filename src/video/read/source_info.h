@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -33,6 +34,13 @@ struct Window {
   int height = 0;
 
   Size size() const { return {width, height}; }
+
+  // The bytes before its corner, in a plane of that format whose samples lie `step` samples apart.
+  ptrdiff_t offset_in(const Format& format, int plane, ptrdiff_t pitch, int step = 1) const {
+    return (top >> format.shift_y(plane)) * pitch +
+           ptrdiff_t{left >> format.shift_x(plane)} * step * format.sample_bytes();
+  }
+
   std::string describe() const { return fmt::format("{}x{}+{}+{}", width, height, left, top); }
   bool operator==(const Window&) const = default;
 };
@@ -80,6 +88,10 @@ struct SourceInfo {
   }
 
   bool seekable = false;
+
+  // Why a GPU's decoder might not give the frames that software gives; empty if nothing speaks against it.
+  std::string hardware_obstacle = "it is not compressed";
+  int frames_in_decoder = 0;  // About how many frames' memory such a decoder takes.
 
   // Whole frames, if the size of the file tells. Tags between the frames can make it too high.
   std::optional<uint64_t> most_frames;

@@ -7,8 +7,10 @@
 
 namespace lockstep::video {
 
-Video::Video(std::unique_ptr<Source> source, Opener reopen)
-    : info_(source->info()), unread_(std::move(source)), reopen_(std::move(reopen)) {}
+Video::Video(std::unique_ptr<Source> source, Source::Opener reopen)
+    : info_(source->info()), unread_(std::move(source)), reopen_(unread_->opener()) {
+  if (!reopen_) reopen_ = std::move(reopen);
+}
 
 void Video::buffer() {
   if (!info_.seekable && !pipe_) pipe_ = std::make_shared<PipeBuffer>(std::move(unread_));

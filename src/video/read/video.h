@@ -5,6 +5,8 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "video/read/pipe_buffer.h"
@@ -14,13 +16,15 @@ namespace lockstep::video {
 
 class Video {
  public:
-  using Opener = std::function<std::unique_ptr<Source>()>;
-
-  // `reopen` gives further sources like the first. It may be empty unless that one is seekable.
-  explicit Video(std::unique_ptr<Source> source, Opener reopen = {});
+  // `reopen` gives further sources like the first, unless that one has an opener of its own. It may be empty
+  // unless the source is seekable.
+  explicit Video(std::unique_ptr<Source> source, Source::Opener reopen = {});
 
   const SourceInfo& info() const { return info_; }
   void correct_transfer(const std::string& transfer) { info_.colour.transfer = transfer; }
+
+  // No GPU will decode it.
+  void leave_to_software(std::string reason) { info_.hardware_obstacle = std::move(reason); }
 
   // Lets a video that cannot seek be opened more than once, within a window. Call it before `open`.
   void buffer();
@@ -31,10 +35,15 @@ class Video {
   // A source at the first frame.
   std::unique_ptr<Source> open();
 
+  // The same for a video that can seek, from any thread.
+  std::unique_ptr<Source> open_another() const { return reopen_(); }
+
   // These may read the whole file, but decode nothing.
   bool skips_by_seeking();
   const std::vector<int64_t>& packet_times();
-  double bitrate() { return info_.seekable ? unread_source().bitrate() : 0; }
+  double bitrate(uint64_t first, uint64_t end) {
+    return info_.seekable ? unread_source().bitrate(first, end) : 0;
+  }
 
   // The number of frames that start before that time. Null if the frames have no times.
   std::optional<uint64_t> frames_before(double seconds);
@@ -47,7 +56,7 @@ class Video {
 
   SourceInfo info_;
   std::unique_ptr<Source> unread_;
-  Opener reopen_;
+  Source::Opener reopen_;
   std::shared_ptr<PipeBuffer> pipe_;
   std::optional<std::vector<int64_t>> packet_times_;
   std::optional<bool> skips_by_seeking_;

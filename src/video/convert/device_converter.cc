@@ -1,0 +1,101 @@
+#include "video/convert/device_converter.h"
+
+#include <cstring>
+#include <utility>
+
+#include "core/arithmetic.h"
+
+namespace lockstep::video {
+namespace {
+
+Format rounded_up(Format format) {
+  format.width = round_up(format.width, 2);
+  format.height = round_up(format.height, 2);
+  return format;
+}
+
+// The last chroma row and column of an odd size lie beyond the picture's own, and would not be uploaded.
+Picture with_even_size(const Picture& picture, int planes) {
+  const Format& format = picture.format();
+  if (format == rounded_up(format)) return picture;
+  Picture even = PicturePool(rounded_up(format), planes).take();
+  for (int plane = 0; plane < planes; ++plane) {
+    const size_t bytes =
+        static_cast<size_t>(divide_up(format.width, 1 << format.shift_x(plane))) * format.sample_bytes();
+    for (int y = 0; y < divide_up(format.height, 1 << format.shift_y(plane)); ++y)
+      std::memcpy(even.plane(plane).row<std::byte>(y), picture.plane(plane).row<std::byte>(y), bytes);
+  }
+  return even;
+}
+
+}  // namespace
+
+DeviceConverter::DeviceConverter(const Destination& destination, const scale::Change& change, int planes)
+    : device_(destination.device),
+      change_(change),
+      source_planes_(planes > 1 || destination.thumbnails ? change.from.planes() : 1),
+      scaler_(*device_, change, planes),
+      pictures_(gpu::picture_pool(device_, gpu::Memory::kDevice, change.to, planes)),
+      lane_(device_->make_lane()) {
+  if (!destination.thumbnails) return;
+  of_result_.emplace(device_, change.to, DeviceThumbnails::Planes{0, planes});
+  if (planes == 1) of_source_chroma_.emplace(device_, change.from, DeviceThumbnails::Planes{1, 3});
+}
+
+Picture DeviceConverter::upload(const Picture& picture, gpu::Uploads& uploads) {
+  if (!picture.on_host()) return uploads.held.emplace_back(picture);
+  const Picture even = with_even_size(picture, source_planes_);
+  if (std::exchange(uploaded_, even.format()) != even.format())
+    uploader_.emplace(device_, even.format(), source_planes_);
+  return uploader_.value().on_device(even, uploads);
+}
+
+DeviceConverter::Samples DeviceConverter::locate(const Frame& frame, gpu::Uploads& uploads) {
+  if (!frame.surface) return {gpu::components_of(upload(frame.picture, uploads))};
+  const Surface& surface = *frame.surface;
+  if (surface.lend_images) {
+    if (!importer_) importer_ = make_image_importer(device_);
+    surface.lend_images([&](vulkan::ForeignFrame images) {
+      images.format = rounded_up(images.format);  // Images of subsampled video have an even size.
+      uploads.held.push_back(importer_->import({&images, 1}, source_planes_, 0).front().picture);
+    });
+    return {gpu::components_of(uploads.held.back())};
+  }
+  const auto& [luma, chroma] = surface.planes;
+  const auto cb = reinterpret_cast<Address>(chroma.data);
+  const auto chroma_pitch = static_cast<int>(chroma.pitch);
+  return {.components = {{{reinterpret_cast<Address>(luma.data), static_cast<int>(luma.pitch)},
+                          {cb, chroma_pitch, 2},
+                          {cb + surface.format.sample_bytes(), chroma_pitch, 2}}},
+          .shift = 8 * surface.format.sample_bytes() - surface.format.depth};
+}
+
+void DeviceConverter::convert(const Window& window, Frame& frame) {
+  if (frame.fill) std::exchange(frame.fill, nullptr)();
+  gpu::Uploads uploads;
+  auto [components, shift] = locate(frame, uploads);
+  const Format& from = change_.from;
+  for (int plane = 0; plane < from.planes(); ++plane) {
+    gpu::Component& component = components.at(plane);
+    component.first += window.offset_in(from, plane, component.pitch, component.step);
+  }
+  // Python's arrays bring their own thumbnails of the chroma that their pictures leave out.
+  const bool samples_chroma = of_source_chroma_ && !frame.chroma_thumbnails;
+
+  frame.picture = pictures_.take();
+  gpu::Submission submission{.uploads = uploads.copies};
+  scaler_.encode(components, shift, frame.picture, submission.dispatches);
+  if (samples_chroma) of_source_chroma_->gather(components, {.shift = shift}, submission);
+  if (of_result_) of_result_->gather(gpu::components_of(frame.picture), {}, submission, /*stage=*/1);
+  for (std::future<void>& copy : uploads.staging) copy.get();
+  lane_->submit(submission);
+  lane_->wait();
+
+  if (samples_chroma) of_source_chroma_->give_to(frame);
+  if (of_result_) of_result_->give_to(frame);
+  // A decoder has few surfaces.
+  frame.surface.reset();
+  frame.decoded.reset();
+}
+
+}  // namespace lockstep::video

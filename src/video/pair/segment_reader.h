@@ -1,0 +1,48 @@
+// Reads pairs in segments, side by side, and gives them as one reader would.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+
+#include "video/pair/session.h"
+
+namespace lockstep::video {
+
+class SegmentReader {
+ public:
+  explicit SegmentReader(SegmentWork work);
+  ~SegmentReader();
+  SegmentReader(const SegmentReader&) = delete;
+  SegmentReader& operator=(const SegmentReader&) = delete;
+
+  // The first call may name any pair; each later one names the same or the next. The record is valid until
+  // another is asked for, or the maps change.
+  const PairRecord& at(uint64_t index);
+  const std::optional<PairRecord>& latest() const { return latest_; }
+
+  // Takes a new map for each input. What was read ahead is kept if they have only become shorter.
+  void follow(std::span<const FrameMap> maps);
+
+  // Ends the sessions and forgets what they have read ahead. The next pair starts them again.
+  void release_sessions();
+
+ private:
+  class Run;
+
+  PairRecord take(uint64_t index);
+
+  SegmentWork work_;
+  std::optional<PairRecord> latest_;
+  std::set<size_t> turned_interlaced_;  // These are inputs.
+  std::unique_ptr<Run> run_;
+};
+
+// The thumbnails and times of a video's frames, from as many sessions as the destination asks for. It may
+// skip only before its first frame.
+std::unique_ptr<Source> read_thumbnails_in_segments(const Pipeline& pipeline, const Video& video,
+                                                    const Recipe& recipe, const Destination& destination);
+
+}  // namespace lockstep::video

@@ -1,0 +1,5 @@
+lockstep_test(scale SOURCES scale_test.cc USES lockstep_parity)
+find_program(LOCKSTEP_FFMPEG_COMMAND ffmpeg)
+if(LOCKSTEP_FFMPEG_COMMAND AND NOT CMAKE_CROSSCOMPILING)
+  target_compile_definitions(scale_test PRIVATE "FFMPEG=\"${LOCKSTEP_FFMPEG_COMMAND}\"")
+endif()
