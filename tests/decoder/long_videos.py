@@ -1,5 +1,6 @@
 """Videos that are long enough to be cut into segments."""
 
+import os
 import re
 
 from videos import H264, VideoTest
@@ -16,6 +17,11 @@ class LongVideoTest(VideoTest):
         super().setUpClass()
         source = f"-f lavfi -i testsrc2=160x96:r=25,scroll=h=0.013,trim=end_frame={PAIRS}"
         cls.ffmpeg(source, "long.y4m", f"{GOPS} -crf 10 master.mp4", f"{GOPS} encode.mp4")
+
+    def command(self, line, stdin=None):
+        # FFmpeg is not instrumented, so TSan takes what a seek frees of its frame threads' memory for a race.
+        one_thread = "thread" in os.environ["SANITIZE"] and not line.startswith("merge")
+        return super().command(f"{line} --threads 1" if one_thread else line, stdin)
 
     def like_one_session(self, arguments, sessions="--sessions 3", **options):
         """The status, the log and the messages are those of one session. Returns the frames that each has scored."""

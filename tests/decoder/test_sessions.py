@@ -7,7 +7,7 @@ from long_videos import GOPS, PAIRS, LongVideoTest
 from videos import H264, HEVC
 
 # Slow enough that the cuts are known long before the first session is through.
-SLOW = "-m version=vmaf_estimate --feature psnr --feature float_ssim"
+SLOW = "-m version=vmaf_estimate --feature psnr"
 
 
 class Sessions(LongVideoTest):

@@ -71,7 +71,12 @@ TEST(Scaling, RepeatsTopBitsOnlyWhereNothingElseChanges) {
 }
 
 TEST(Scaling, EveryInstructionSetAgreesOnSmallPictures) {
-  for (const Change& change : parity::other_changes()) {
+  std::vector<Change> changes = parity::other_changes();
+  // The ratio decides how the samples of a row are fetched.
+  for (const int width : {400, 201, 150, 133, 100, 67, 50, 30}) {
+    for (const int depth : {8, 10, 16}) changes.push_back({{200, 40, depth}, {width, width / 5, depth}});
+  }
+  for (const Change& change : changes) {
     const Picture source = parity::noise_to_scale(change.from);
     const Picture expected = parity::scale_on({}, change, source);
     for (const parity::Unit& unit : parity::simd_units())
