@@ -12,14 +12,14 @@ namespace lockstep::options {
 namespace {
 
 // --device without a back end: the best one that has such a GPU.
-std::string_view backend_with_gpu(std::span<const std::string_view> backends, int index) {
+std::string_view backend_with_gpu(std::span<const std::string_view> backends, const DeviceRequest& request) {
   for (const std::string_view backend : backends) {
     for (const DeviceInfo& device : probe_backend(backend).devices) {
-      if (device.index == index && device.kind != DeviceKind::kSoftware) return backend;
+      if (device.index == request.index && device.kind != DeviceKind::kSoftware) return backend;
     }
   }
   fail(std::errc::no_such_device, "--device {}: no allowed back end has such a GPU; see --list-devices",
-       index);
+       request.all ? "all" : std::to_string(request.index.value()));
 }
 
 DeviceHandle open_named_backend(const DeviceRequest& request, std::string_view backend) {
@@ -43,7 +43,7 @@ DeviceHandle select_device(const DeviceRequest& request, std::string_view featur
   }
   if (!feature_backend.empty()) return open_named_backend(request, feature_backend);
   if (request.gpumask != 0) return nullptr;
-  if (request.index) return open_named_backend(request, backend_with_gpu(allowed, *request.index));
+  if (request.index) return open_named_backend(request, backend_with_gpu(allowed, request));
   return self_check(choose_device(workload, allowed, warn), features, format, warn);
 }
 
