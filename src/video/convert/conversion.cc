@@ -25,6 +25,7 @@ class Conversion final : public Stage {
   Conversion(std::unique_ptr<Source> source, const SourceInfo& stored, const Recipe& recipe)
       : Stage(std::move(source)),
         recipe_(recipe),
+        filter_(scale::filter_for(recipe.scaler).value_or(scale::Filter::kBicubic)),
         stored_(stored.format),
         stored_range_(recipe.source_range != Range::kUnknown ? recipe.source_range : stored.colour.range) {
     own_info() = converted(stored, recipe);
@@ -51,7 +52,7 @@ class Conversion final : public Stage {
     const scale::Change change{
         .from = {window.width, window.height, found.depth, found.chroma},
         .to = recipe_.format,
-        .filter = scale::filter_for(recipe_.scaler).value_or(scale::Filter::kBicubic),
+        .filter = filter_,
         .from_full_range = (frame->range != Range::kUnknown ? frame->range : stored_range_) == Range::kFull,
         .to_full_range = recipe_.range == Range::kFull,
         .repeat_top_bits = recipe_.repeat_top_bits};
@@ -107,6 +108,7 @@ class Conversion final : public Stage {
   }
 
   Recipe recipe_;
+  scale::Filter filter_;
   Format stored_;
   Range stored_range_;
   Destination destination_;
