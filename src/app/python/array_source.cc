@@ -99,9 +99,8 @@ video::Frame FrameMaker::make_on_gpu(const ArrayVideo& array, int64_t frame, uin
 // Arrays of an odd size have their chroma rounded down, and a converter needs it rounded up.
 Picture FrameMaker::with_odd_chroma(const Picture& picture) const {
   const Format& format = picture.format();
-  if (format.width % 2 + format.height % 2 == 0) return picture;
-  const Format even{format.width + format.width % 2, format.height + format.height % 2, format.depth,
-                    format.chroma};
+  const Format even = video::rounded_up_to_even(format);
+  if (even == format) return picture;
   const Picture padded = PicturePool(even, even.planes()).take();
   const size_t sample = format.sample_bytes();
   for (int plane = 0; plane < format.planes(); ++plane) {

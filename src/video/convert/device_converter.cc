@@ -8,17 +8,11 @@
 namespace lockstep::video {
 namespace {
 
-Format rounded_up(Format format) {
-  format.width = round_up(format.width, 2);
-  format.height = round_up(format.height, 2);
-  return format;
-}
-
 // The last chroma row and column of an odd size lie beyond the picture's own, and would not be uploaded.
 Picture with_even_size(const Picture& picture, int planes) {
   const Format& format = picture.format();
-  if (format == rounded_up(format)) return picture;
-  Picture even = PicturePool(rounded_up(format), planes).take();
+  if (format == rounded_up_to_even(format)) return picture;
+  Picture even = PicturePool(rounded_up_to_even(format), planes).take();
   for (int plane = 0; plane < planes; ++plane) {
     const size_t bytes =
         static_cast<size_t>(divide_up(format.width, 1 << format.shift_x(plane))) * format.sample_bytes();
@@ -56,7 +50,7 @@ DeviceConverter::Samples DeviceConverter::locate(const Frame& frame, gpu::Upload
   if (surface.lend_images) {
     if (!importer_) importer_ = make_image_importer(device_);
     surface.lend_images([&](vulkan::ForeignFrame images) {
-      images.format = rounded_up(images.format);  // Images of subsampled video have an even size.
+      images.format = rounded_up_to_even(images.format);  // Images of subsampled video have an even size.
       uploads.held.push_back(importer_->import({&images, 1}, source_planes_, 0).front().picture);
     });
     return {gpu::components_of(uploads.held.back())};

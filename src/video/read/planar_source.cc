@@ -50,12 +50,7 @@ uint64_t stored_frame_bytes(const Format& format) {
 }
 
 void PlanarSource::start(const Destination& destination) {
-  Format format = info_.format;
-  if (destination.odd_chroma) {
-    format.width += format.width % 2;
-    format.height += format.height % 2;
-  }
-  pool_ = destination.pool(format);
+  pool_ = destination.pool(destination.odd_chroma ? rounded_up_to_even(info_.format) : info_.format);
   destination_ = destination;
 }
 

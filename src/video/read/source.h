@@ -18,6 +18,13 @@
 
 namespace lockstep::video {
 
+// Planes of this size have room for the last chroma row and column of an odd size.
+inline Format rounded_up_to_even(Format format) {
+  format.width += format.width % 2;
+  format.height += format.height % 2;
+  return format;
+}
+
 // What the pictures of a source are for.
 struct Destination {
   bool chroma = true;
