@@ -23,7 +23,7 @@ struct SessionRequest {
 std::vector<video::SessionPlan> plan_sessions(std::span<const Unit> units, const LadderPlan& plan,
                                               const SessionRequest& request);
 
-// Such as "cuda 0, hardware decoding".
+// Such as "cuda 0 with its decoders".
 std::string describe(const video::SessionPlan& session);
 
 }  // namespace lockstep::job
