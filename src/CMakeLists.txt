@@ -11,7 +11,7 @@ target_link_libraries(lockstep_shared PRIVATE lockstep_settings lockstep_highway
 target_include_directories(lockstep_shared INTERFACE ${PROJECT_SOURCE_DIR}/include)
 if(APPLE)
   target_link_options(lockstep_shared PRIVATE LINKER:-exported_symbol,_vmaf_*)
-else()
+elseif(NOT WIN32) # There VMAF_EXPORT marks the functions.
   target_link_options(lockstep_shared PRIVATE LINKER:--version-script=${exports})
 endif()
 set_target_properties(lockstep_shared PROPERTIES VERSION 3.2.0 SOVERSION 3 LINK_DEPENDS ${exports})

@@ -1,12 +1,12 @@
 #include "capi/logger.h"
 
-#include <unistd.h>
-
 #include <array>
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <new>
+
+#include "core/os/terminal.h"
 
 namespace lockstep::capi {
 namespace {
@@ -25,7 +25,7 @@ void Logger::log(VmafLogLevel level, std::string_view message, const char* funct
   static constexpr std::array kPlain{"", "ERROR", "WARNING", "INFO", "DEBUG"};
   static constexpr std::array kColoured{"", "\033[31mERROR\033[0m", "\033[33mWARNING\033[0m",
                                         "\033[32mINFO\033[0m", "\033[34mDEBUG\033[0m"};
-  std::fprintf(stderr, "libvmaf %s %s%s%.*s\n", (isatty(STDERR_FILENO) != 0 ? kColoured : kPlain)[level],
+  std::fprintf(stderr, "libvmaf %s %s%s%.*s\n", (os::shows_colours(stderr) ? kColoured : kPlain)[level],
                function != nullptr ? function : "", function != nullptr ? ": " : "",
                static_cast<int>(message.size()), message.data());
 }

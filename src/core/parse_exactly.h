@@ -16,4 +16,10 @@ std::optional<T> parse_exactly(std::string_view text) {
   return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
 }
 
+// macOS has no std::from_chars for these before version 26.
+template <>
+std::optional<float> parse_exactly(std::string_view text);
+template <>
+std::optional<double> parse_exactly(std::string_view text);
+
 }  // namespace lockstep

@@ -1,13 +1,10 @@
 #include "core/thread_pool.h"
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 #include <algorithm>
 #include <utility>
 
 #include "core/fail.h"
+#include "core/os/process.h"
 
 namespace lockstep {
 namespace {
@@ -21,11 +18,7 @@ struct DroppedTask : std::exception {
 }  // namespace
 
 unsigned usable_cores() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
+  return os::allowed_cores().value_or(std::max(1U, std::thread::hardware_concurrency()));
 }
 
 ThreadPool::~ThreadPool() {

@@ -1,6 +1,5 @@
 #include "gpu/driver_library.h"
 
-#include <dlfcn.h>
 #include <fmt/ranges.h>
 
 #include <string>
@@ -15,15 +14,14 @@ DriverLibrary::DriverLibrary(std::string_view backend, std::initializer_list<con
     : backend_(backend) {
   std::vector<std::string> reasons;
   for (const char* file : files) {
-    handle_ = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    if (handle_ != nullptr) return;
-    reasons.emplace_back(dlerror());
+    if (library_.emplace(file)) return;
+    reasons.push_back(library_->problem());
   }
   fail(std::errc::no_such_device, "{}: no driver ({}); {}", backend, fmt::join(reasons, "; "), remedy);
 }
 
 void* DriverLibrary::symbol(const char* name) const {
-  void* address = dlsym(handle_, name);
+  void* address = library_->symbol(name);
   if (address == nullptr)
     fail(std::errc::no_such_device, "{}: the driver is too old to have {}", backend_, name);
   return address;

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string_view>
+
+#include "core/os/shared_library.h"
 
 namespace lockstep::gpu {
 
-// Never closed: drivers keep threads and exit handlers.
 class DriverLibrary {
  public:
   // Throws an Error that names the back end and says what to install.
@@ -25,7 +27,7 @@ class DriverLibrary {
   void* symbol(const char* name) const;
 
   std::string_view backend_;
-  void* handle_ = nullptr;
+  std::optional<os::SharedLibrary> library_;
 };
 
 }  // namespace lockstep::gpu

@@ -7,12 +7,12 @@
 
 namespace lockstep::gpu {
 
-namespace kernel = kernels::find_excess;
+namespace excess = kernels::find_excess;
 
 RangeCheck::RangeCheck(Resources& resources, const Format& format, int planes)
     : format_(format),
       planes_(planes),
-      kernel_(resources.kernel(kernel::kSet)),
+      kernel_(resources.kernel(excess::kSet)),
       found_(resources.results(2 * sizeof(uint32_t))) {}
 
 void RangeCheck::encode(const PictureView& picture, bool is_reference, Encoder& encoder) const {
@@ -20,11 +20,11 @@ void RangeCheck::encode(const PictureView& picture, bool is_reference, Encoder& 
   for (int plane = 0; plane < planes_; ++plane) {
     const int width = format_.plane_width(plane);
     const int height = format_.plane_height(plane);
-    const Groups groups{divide_up(width, 2 * kernel::kWordsAcross),
-                        divide_up(height, kernel::kThreadsDown * kernel::kRowsPerThread)};
+    const Groups groups{divide_up(width, 2 * excess::kWordsAcross),
+                        divide_up(height, excess::kThreadsDown * excess::kRowsPerThread)};
     const PlaneView& view = picture.at(plane);
     encoder.dispatch(0, kernel_, groups,
-                     kernel::Params{view.data, found, view.pitch, width, height, format_.depth});
+                     excess::Params{view.data, found, view.pitch, width, height, format_.depth});
   }
 }
 

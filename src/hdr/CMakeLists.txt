@@ -1,11 +1,22 @@
 lockstep_component(hdr SOURCES colour.cc conversion.cc converter.cc)
 
-# Only the header is needed, since the library is opened at run time.
 find_path(LOCKSTEP_ZIMG_INCLUDE zimg.h)
-if(LOCKSTEP_ZIMG_INCLUDE)
-  target_include_directories(lockstep_hdr SYSTEM PRIVATE ${LOCKSTEP_ZIMG_INCLUDE})
-  target_compile_definitions(lockstep_hdr PRIVATE LOCKSTEP_HAS_ZIMG)
-  message(STATUS "HDR models: zimg in ${LOCKSTEP_ZIMG_INCLUDE}")
-else()
+if(NOT LOCKSTEP_ZIMG_INCLUDE AND NOT LOCKSTEP_SELF_CONTAINED)
   message(STATUS "HDR models: left out, since zimg.h was not found")
+  return()
+endif()
+message(STATUS "HDR models: zimg in ${LOCKSTEP_ZIMG_INCLUDE}")
+target_include_directories(lockstep_hdr SYSTEM PRIVATE ${LOCKSTEP_ZIMG_INCLUDE})
+target_compile_definitions(lockstep_hdr PRIVATE LOCKSTEP_HAS_ZIMG)
+
+if(LOCKSTEP_SELF_CONTAINED)
+  find_library(LOCKSTEP_ZIMG_LIBRARY libzimg.a REQUIRED)
+  target_link_libraries(lockstep_settings INTERFACE ${LOCKSTEP_ZIMG_LIBRARY})
+  target_compile_definitions(lockstep_hdr PRIVATE LOCKSTEP_LINKS_ZIMG)
+elseif(APPLE)
+  # The loader does not look in Homebrew's folder.
+  cmake_path(GET LOCKSTEP_ZIMG_INCLUDE PARENT_PATH prefix)
+  target_compile_definitions(lockstep_hdr PRIVATE LOCKSTEP_ZIMG_FILE="${prefix}/lib/libzimg.2.dylib")
+else()
+  target_compile_definitions(lockstep_hdr PRIVATE LOCKSTEP_ZIMG_FILE="libzimg.so.2")
 endif()

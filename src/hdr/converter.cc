@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <type_traits>
 
 #include "gpu/driver_library.h"
 #include "hdr/colour.h"
@@ -14,9 +15,17 @@
 namespace lockstep {
 namespace {
 
+// A self-contained build has the library inside. Any other opens it only when a model needs it.
+#ifdef LOCKSTEP_LINKS_ZIMG
+#define ZIMG_FUNCTION(member, name) std::add_pointer_t<decltype(name)> member = name
+#else
+#define ZIMG_FUNCTION(member, name) std::add_pointer_t<decltype(name)> member = nullptr
+#endif
+
 struct Zimg {
+#ifndef LOCKSTEP_LINKS_ZIMG
   Zimg() try {
-    const gpu::DriverLibrary library("zimg", "libzimg.so.2", "");
+    const gpu::DriverLibrary library("zimg", LOCKSTEP_ZIMG_FILE, "");
     library.bind(last_error, "zimg_get_last_error");
     library.bind(default_format, "zimg_image_format_default");
     library.bind(default_params, "zimg_graph_builder_params_default");
@@ -25,10 +34,11 @@ struct Zimg {
     library.bind(scratch_size, "zimg_filter_graph_get_tmp_size");
     library.bind(process, "zimg_filter_graph_process");
   } catch (const Error&) {
-    fail(std::errc::function_not_supported,
-         "converting pictures for an HDR model needs libzimg.so.2, which cannot be opened; install zimg 3 "
-         "(Debian: libzimg2)");
+    fail(std::errc::function_not_supported, "converting pictures for an HDR model needs " LOCKSTEP_ZIMG_FILE
+                                            ", which cannot be opened; install zimg 3 "
+                                            "(Debian: libzimg2)");
   }
+#endif
 
   void check(bool succeeded) const {
     if (succeeded) return;
@@ -37,13 +47,13 @@ struct Zimg {
     fail("zimg cannot convert the pictures for the model: {}", message.data());
   }
 
-  decltype(&zimg_get_last_error) last_error = nullptr;
-  decltype(&zimg_image_format_default) default_format = nullptr;
-  decltype(&zimg_graph_builder_params_default) default_params = nullptr;
-  decltype(&zimg_filter_graph_build) build = nullptr;
-  decltype(&zimg_filter_graph_free) release = nullptr;
-  decltype(&zimg_filter_graph_get_tmp_size) scratch_size = nullptr;
-  decltype(&zimg_filter_graph_process) process = nullptr;
+  ZIMG_FUNCTION(last_error, zimg_get_last_error);
+  ZIMG_FUNCTION(default_format, zimg_image_format_default);
+  ZIMG_FUNCTION(default_params, zimg_graph_builder_params_default);
+  ZIMG_FUNCTION(build, zimg_filter_graph_build);
+  ZIMG_FUNCTION(release, zimg_filter_graph_free);
+  ZIMG_FUNCTION(scratch_size, zimg_filter_graph_get_tmp_size);
+  ZIMG_FUNCTION(process, zimg_filter_graph_process);
 };
 
 const Zimg& zimg() {

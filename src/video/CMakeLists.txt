@@ -1,6 +1,6 @@
 # Not a component of the library: FFmpeg links libvmaf, and inputs may need FFmpeg.
 add_library(lockstep_video STATIC
-  read/byte_source.cc read/checkpoint.cc read/decoding.cc read/open_source.cc read/open_videos.cc read/pipe_buffer.cc
+  read/byte_source.cc read/checkpoint.cc read/open_source.cc read/open_videos.cc read/pipe_buffer.cc
   read/pipe_source.cc read/planar_source.cc read/raw_layout.cc read/raw_samples.cc read/raw_source.cc
   read/read_ahead.cc read/segments.cc read/signatures.cc read/source.cc read/thumbnail.cc read/variants.cc
   read/video.cc read/y4m_header.cc read/y4m_source.cc convert/conversion.cc convert/device_converter.cc
@@ -11,8 +11,11 @@ add_library(lockstep_video STATIC
   pair/cuts.cc pair/probe.cc pair/segment_queue.cc pair/segment_reader.cc pair/segment_supply.cc pair/serial_supply.cc
   pair/session.cc pair/tee.cc pair/time_review.cc pair/video_pair.cc)
 target_link_libraries(lockstep_video PUBLIC lockstep lockstep_playlist)
-set_source_files_properties(read/decoding.cc PROPERTIES COMPILE_DEFINITIONS
-  "LOCKSTEP_DECODER_FROM_PROGRAMS=\"../lib/lockstep/decoder.so\";${LOCKSTEP_DECODING_INTERFACE}")
+if(NOT LOCKSTEP_SELF_CONTAINED)
+  target_sources(lockstep_video PRIVATE read/decoding.cc)
+  set_source_files_properties(read/decoding.cc PROPERTIES COMPILE_DEFINITIONS
+    "LOCKSTEP_DECODER_FROM_PROGRAMS=\"../lib/lockstep/decoder.so\";${LOCKSTEP_DECODING_INTERFACE}")
+endif()
 if("vulkan" IN_LIST LOCKSTEP_BACKENDS)
   set_source_files_properties(convert/vulkan_frames.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_HAS_VULKAN)
 endif()

@@ -5,16 +5,16 @@
 #include <array>
 #include <cstdlib>
 
-#include "core/os/descriptor.h"
 #include "fuzz/fuzzer.h"
 #include "video/read/y4m_source.h"
 
 namespace lockstep::fuzz {
 
 void try_input(std::string_view bytes) {
-  const Descriptor file(memfd_create("video", 0));
-  if (write(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes)) std::abort();
-  const std::array paths{fmt::format("/proc/self/fd/{}", file.get())};
+  static const int file = memfd_create("video", 0);
+  if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes))
+    std::abort();
+  const std::array paths{fmt::format("/proc/self/fd/{}", file)};
   const auto source = video::open_y4m(std::move(video::open_byte_sources(paths, ignore_warning).front()));
   source->start({.chroma = bytes.size() % 2 == 0, .odd_chroma = bytes.size() % 4 == 0});
   source->packet_times();

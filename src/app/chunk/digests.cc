@@ -4,7 +4,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/os/descriptor.h"
+#include "core/os/paths.h"
+#include "core/os/system_error.h"
 #include "gpu/transfer.h"
 #include "video/playlist/playlist.h"
 #include "video/read/byte_source.h"
@@ -22,11 +23,11 @@ std::string digest_of_file(const std::string& video) {
   const std::string path = playlist::split_address(video).file;
   constexpr uint64_t kBlocks = 64;
   constexpr uint64_t kBlockBytes = uint64_t{64} << 10;
-  std::error_code irregular;
-  const uint64_t size = std::filesystem::file_size(path, irregular);
-  if (irregular || video::names_standard_input(path)) return "";
+  const std::optional<os::FileStatus> status = os::status_of(path);
+  if (!status || status->kind != os::FileKind::kRegular || video::names_standard_input(path)) return "";
+  const uint64_t size = status->size;
 
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(std::filesystem::path(path), std::ios::binary);
   std::string block(std::min(size, kBlockBytes), '\0');
   std::string digests = fmt::to_string(size);
   for (uint64_t i = 0; i < kBlocks; ++i) {

@@ -54,7 +54,7 @@ job::Settings narrowed(job::Settings settings, const Range& range) {
 }
 
 Video describe(const video::SourceInfo& info) {
-  return {info, std::filesystem::absolute(info.path), digest_of_file(info.path)};
+  return {info, std::filesystem::absolute(info.path).string(), digest_of_file(info.path)};
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ Recorder::Recorder(const job::Settings& settings, const Range& range, job::Hooks
              .reference = describe(job_.reference())} {
   chunk_.input.pause_at = 0;
   if (!settings.input.playlist_root.empty())
-    chunk_.playlist_root = std::filesystem::absolute(settings.input.playlist_root);
+    chunk_.playlist_root = std::filesystem::absolute(settings.input.playlist_root).string();
   for (const job::Rendition& rendition : job_.renditions()) {
     const Track& track =
         chunk_.tracks.emplace_back(Track{describe(rendition.video), recipe_of(settings, rendition)});

@@ -1,3 +1,5 @@
-add_executable(vmaf
-  chunk_commands.cc console.cc help.cc live_run.cc main.cc outputs.cc progress.cc score_command.cc signals.cc)
+add_executable(vmaf chunk_commands.cc console.cc help.cc live_run.cc main.cc outputs.cc progress.cc score_command.cc)
 target_link_libraries(vmaf PRIVATE lockstep_options lockstep_parity)
+if(WIN32)
+  target_sources(vmaf PRIVATE ${PROJECT_SOURCE_DIR}/src/core/os/windows/program.rc)
+endif()

@@ -1,8 +1,6 @@
 #include "app/cli/console.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
@@ -12,12 +10,13 @@
 
 #include "app/options/strictness.h"
 #include "app/report/summary.h"
+#include "core/os/terminal.h"
 #include "video/match/messages.h"
 
 namespace lockstep::cli {
 namespace {
 
-constexpr std::string_view kClearLine = "\r\033[K";
+constexpr size_t kUsualColumns = 80;
 constexpr std::chrono::milliseconds kRedrawInterval(100);
 
 // A closed or full standard error must not stop the run, so nothing is checked.
@@ -31,11 +30,6 @@ std::string without_controls(std::string_view text) {
     plain += control ? report::printable({&letter, 1}) : std::string(1, letter);
   }
   return plain;
-}
-
-size_t terminal_columns() {
-  winsize size{};
-  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
 std::string clock_text(double seconds) {
@@ -58,11 +52,11 @@ std::string progress_text(uint64_t done, std::optional<uint64_t> total, double s
 
 }  // namespace
 
-Console::Console(bool quiet, bool strict)
-    : talkative_(!quiet && ::isatty(STDERR_FILENO) != 0), strict_(strict) {}
+Console::Console(bool quiet, bool strict) : talkative_(!quiet && os::is_terminal(stderr)), strict_(strict) {}
 
 void Console::print_line(std::string_view text) {
-  put(fmt::format("{}{}\n", std::exchange(bar_visible_, false) ? kClearLine : "", without_controls(text)));
+  if (bar_width_ > 0) put(fmt::format("\r{:{}}\r", "", std::exchange(bar_width_, 0)));
+  put(without_controls(text) + "\n");
 }
 
 void Console::print(const Diagnostic& diagnostic) {
@@ -84,9 +78,11 @@ void Console::show_progress(uint64_t done, std::optional<uint64_t> total,
   if (!talkative_ || done == 0 || (!complete && elapsed < next_redraw_)) return;
   next_redraw_ = elapsed + kRedrawInterval;
   // A line that wrapped could not be overwritten.
-  const std::string text = progress_text(done, total, elapsed.count()).substr(0, terminal_columns() - 1);
-  put(fmt::format("\r{}\033[K{}", text, complete ? "\n" : ""));
-  bar_visible_ = !complete;
+  const size_t most = os::terminal_columns(stderr).value_or(kUsualColumns) - 1;
+  const std::string text = progress_text(done, total, elapsed.count()).substr(0, most);
+  // Spaces cover the rest of the last bar, since not every console of Windows takes escape codes.
+  put(fmt::format("\r{:{}}{}", text, std::min(bar_width_, most), complete ? "\n" : ""));
+  bar_width_ = complete ? 0 : text.size();
 }
 
 }  // namespace lockstep::cli

@@ -35,7 +35,7 @@ class Console {
  private:
   bool talkative_;
   bool strict_;
-  bool bar_visible_ = false;
+  size_t bar_width_ = 0;  // It is 0 while no bar is shown.
   std::chrono::duration<double> next_redraw_{};
   std::set<std::string, std::less<>> said_;
 };

@@ -1,12 +1,8 @@
 #include "app/cli/live_run.h"
 
-#include <unistd.h>
-
-#include <array>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <exception>
 #include <mutex>
 #include <thread>
@@ -19,47 +15,30 @@ namespace {
 
 // Input that is silent for one whole tick has stalled.
 constexpr std::chrono::milliseconds kTick(100);
-constexpr std::array kSignals{SIGINT, SIGTERM};
 
-constexpr unsigned kPatienceSeconds = 2;
+constexpr std::chrono::seconds kPatience(2);
 constexpr std::string_view kInterrupted = "\nvmaf: interrupted; the streamed log has the finished frames\n";
 
 std::atomic<int> received_signal;
 std::atomic<bool> reported_lately;
 
+// False as soon as it is asked to stop.
+bool sleep_unless_stopped(const std::stop_token& stop, std::chrono::milliseconds time) {
+  std::mutex unshared;
+  std::unique_lock lock(unshared);
+  return !std::condition_variable_any().wait_for(lock, stop, time, [&] { return stop.stop_requested(); });
+}
+
 // If nobody reads the stream, its writer waits for ever, and holds the locks that finishing would need.
-void end_if_stuck(int /*alarm*/) {
-  if (!reported_lately.exchange(false)) die_by(received_signal, kInterrupted);
-  ::alarm(kPatienceSeconds);
-}
-
-void note_signal(int signal) {
-  received_signal = signal;
+void end_if_stuck(const std::stop_token& stop) {
+  while (received_signal == 0) {
+    if (!sleep_unless_stopped(stop, kTick)) return;
+  }
   reported_lately = false;
-  std::signal(SIGALRM, end_if_stuck);
-  ::alarm(kPatienceSeconds);
+  while (sleep_unless_stopped(stop, kPatience)) {
+    if (!reported_lately.exchange(false)) die_by(received_signal, kInterrupted);
+  }
 }
-
-class CaughtSignals {
- public:
-  CaughtSignals() {
-    struct sigaction action {};
-    action.sa_handler = note_signal;
-    action.sa_flags = SA_RESTART | SA_RESETHAND;
-    for (size_t i = 0; i < kSignals.size(); ++i) {
-      ::sigaction(kSignals[i], nullptr, &previous_[i]);
-      if (previous_[i].sa_handler != SIG_IGN) ::sigaction(kSignals[i], &action, nullptr);
-    }
-  }
-  ~CaughtSignals() {
-    for (size_t i = 0; i < kSignals.size(); ++i) ::sigaction(kSignals[i], &previous_[i], nullptr);
-  }
-  CaughtSignals(const CaughtSignals&) = delete;
-  CaughtSignals& operator=(const CaughtSignals&) = delete;
-
- private:
-  std::array<struct sigaction, kSignals.size()> previous_{};
-};
 
 class LiveRun {
  public:
@@ -67,10 +46,11 @@ class LiveRun {
       : job_(job), observer_(observer), pairs_(job.renditions().size()) {}
 
   job::Outcome run() {
+    const std::jthread watchdog(end_if_stuck);
     job::Outcome outcome;
     std::exception_ptr failure;
     {
-      const CaughtSignals signals;
+      const os::InterruptionHandler interruption([](int signal) { received_signal = signal; });
       const std::jthread watcher([this](const std::stop_token& stop) { watch(stop); });
       try {
         outcome = job_.run(wrapped_observer());
@@ -110,11 +90,8 @@ class LiveRun {
   }
 
   void watch(const std::stop_token& stop) {
-    std::mutex unshared;
-    std::unique_lock lock(unshared);
-    std::condition_variable_any sleeper;
     uint64_t last_seen = 0;
-    while (!sleeper.wait_for(lock, stop, kTick, [&] { return stop.stop_requested(); })) {
+    while (sleep_unless_stopped(stop, kTick)) {
       const bool signalled = received_signal != 0;
       const uint64_t seen = waiting_after_;
       if (!watcher_failed_ && (signalled || (seen != 0 && seen == last_seen)))

@@ -1,6 +1,5 @@
 // The vmaf command.
 #include <cstdio>
-#include <cstdlib>
 #include <exception>
 #include <new>
 #include <string>
@@ -13,7 +12,9 @@
 #include "app/options/command_line.h"
 #include "app/options/devices.h"
 #include "app/parity/command.h"
-#include "core/os/descriptor.h"
+#include "core/os/process.h"
+#include "core/os/system_error.h"
+#include "core/os/terminal.h"
 #include "core/usage_error.h"
 
 namespace lockstep::cli {
@@ -34,9 +35,9 @@ constexpr Message kOutOfMemory{Severity::kError, "out_of_memory", "out of memory
 // threads. A user's own values win.
 void set_sycl_defaults() {
   // Otherwise every process compiles its kernels for the CPU device again, at about a second each.
-  ::setenv("SYCL_CACHE_PERSISTENT", "1", 0);
+  os::default_environment_variable("SYCL_CACHE_PERSISTENT", "1");
   // The CPU device's vectoriser takes minutes over an unrolled kernel.
-  ::setenv("CL_CONFIG_CPU_VECTORIZER_MODE", "1", 0);
+  os::default_environment_variable("CL_CONFIG_CPU_VECTORIZER_MODE", "1");
 }
 
 void print_to_stdout(const std::string& text) {
@@ -53,7 +54,7 @@ ExitStatus perform(const options::Arguments& arguments, Console& console, ExitSt
 }
 
 int run(int argc, char** argv) {
-  handle_signals();
+  const os::InterruptionHandler interruption([](int signal) { die_by(signal, "\nvmaf: interrupted\n"); });
   Console console(false, false);
   ExitStatus failure = kFailedToStart;
   try {
@@ -87,6 +88,7 @@ int run(int argc, char** argv) {
 }  // namespace lockstep::cli
 
 int main(int argc, char** argv) {
+  lockstep::os::prepare_standard_streams();
   lockstep::cli::set_sycl_defaults();
   if (argc > 1 && argv[1] == std::string_view("parity"))
     return lockstep::parity::run_command(argc - 1, argv + 1);

@@ -8,6 +8,7 @@
 #include "app/options/score_log.h"
 #include "app/report/frame_lines.h"
 #include "app/report/summary.h"
+#include "core/os/paths.h"
 #include "core/usage_error.h"
 
 namespace lockstep::cli {
@@ -22,10 +23,11 @@ class Destinations {
 
   options::LogFile take(const std::string& path, std::string_view kind) {
     options::LogFile file(path, files_read_, kind);
-    std::error_code unresolved;  // as for a pipe in /dev/fd
-    const fs::path place = fs::weakly_canonical(fs::absolute(path), unresolved);
-    const bool shareable = path != "-" && (unresolved || fs::is_character_file(place));
-    if (!shareable && !taken_.insert(place).second)
+    const std::optional<fs::path> place = os::real_path(path);  // A pipe in /dev/fd has none.
+    const std::optional<os::FileStatus> status = os::status_of(path);
+    const bool is_device = status && status->kind == os::FileKind::kOther;
+    const bool shareable = path != "-" && (!place || is_device);
+    if (!shareable && !taken_.insert(place.value_or(path)).second)
       fail_usage("two outputs would be written to \"{}\"", path);
     return file;
   }

@@ -1,15 +1,17 @@
-// How signals end the command.
+// How an interruption ends the command.
 #pragma once
 
 #include <string_view>
 
+#include "core/os/interruption.h"
+#include "core/os/output_file.h"
+
 namespace lockstep::cli {
 
-// An interruption then says so and leaves no unfinished file. A closed pipe or a limit on file sizes fails
-// the write, with its reason.
-void handle_signals();
-
-// Ends the process by that signal, so that a shell's loop stops too. A signal handler may call it.
-[[noreturn]] void die_by(int signal, std::string_view message);
+// Says so, and leaves no unfinished file. A signal handler may call it.
+[[noreturn]] inline void die_by(int signal, std::string_view message) {
+  OutputFile::undo_unfinished();
+  os::end_by_signal(signal, message);
+}
 
 }  // namespace lockstep::cli

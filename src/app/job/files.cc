@@ -12,7 +12,7 @@ std::vector<std::string> model_files(const Settings& settings) {
   for (const ModelRequest& request : settings.models) {
     if (request.version.empty()) paths.push_back(request.path);
     for (const std::string& version : possible_versions(request)) {
-      if (const auto path = model_file(version)) paths.push_back(*path);
+      if (const auto path = model_file(version)) paths.push_back(path->string());
     }
   }
   return paths;

@@ -67,7 +67,7 @@ std::string rendition_name(const std::string& path) {
     std::ranges::replace(variant, '/', '_');
     return fmt::format("{}_{}", std::filesystem::path(path.substr(0, at)).filename().string(), variant);
   }
-  return std::filesystem::path(path).stem();
+  return std::filesystem::path(path).stem().string();
 }
 
 }  // namespace lockstep::job

@@ -1,9 +1,6 @@
 #include "app/options/log_file.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <filesystem>
 
 #include "app/chunk/chunk.h"
 #include "app/options/messages.h"
@@ -27,9 +24,8 @@ LogFormat format_named_by(std::string_view path) {
 // refused too, unless the name is that of an output, which a spreadsheet may have saved as UTF-16.
 bool holds_video(const std::string& path) {
   constexpr size_t kBytesLookedAt = 4096;
-  std::error_code unreadable;
-  if (path == "-" || !std::filesystem::is_regular_file(path, unreadable) || ::access(path.c_str(), R_OK) != 0)
-    return false;
+  const std::optional<os::FileStatus> status = os::status_of(path);
+  if (path == "-" || !status || status->kind != os::FileKind::kRegular || !os::may_read(path)) return false;
   const std::unique_ptr<video::ByteSource> bytes = video::open_file(path);
   const std::string start(bytes->peek(kBytesLookedAt));
   if (start.empty() || start.starts_with(chunk::kSignature)) return false;
@@ -50,7 +46,7 @@ bool holds_video(const std::string& path) {
 LogFile::LogFile(const std::string& path, std::span<const std::string> inputs, std::string_view kind, Way way)
     : OutputFile(path, kind, way), implied_format_(format_named_by(path)) {
   for (const std::string& input : inputs) {
-    if (video::names_standard_input(input) ? overwrites(STDIN_FILENO) : overwrites(input))
+    if (video::names_standard_input(input) ? overwrites(stdin) : overwrites(input))
       fail(kOverwritesInput, kind, path, input);
   }
   if (holds_video(path)) fail(kOverwritesVideo, kind, path);

@@ -2,18 +2,18 @@
 if(NOT LOCKSTEP_PYTHON)
   return()
 endif()
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_DIR OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-find_package(nanobind CONFIG REQUIRED)
+find_package(nanobind CONFIG REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 set(package ${PROJECT_BINARY_DIR}/python/lockstep_vmaf)
-nanobind_add_module(lockstep_python NOMINSIZE NB_SUPPRESS_WARNINGS
+nanobind_add_module(lockstep_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS
   array_source.cc arrays.cc bind_arrays.cc bind_files.cc bind_run.cc cuda_frames.cc host_frames.cc interpreter.cc module.cc
   run.cc)
 target_link_libraries(lockstep_python PRIVATE lockstep_options)
 set_source_files_properties(module.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
-if(NOT APPLE)
+if(NOT APPLE AND NOT WIN32)
   # The process may have a libvmaf of its own, as through PyAV.
   target_link_options(lockstep_python PRIVATE LINKER:--exclude-libs,ALL)
 endif()
@@ -23,7 +23,10 @@ add_dependencies(lockstep_python vmaf)
 
 file(MAKE_DIRECTORY ${package})
 file(GLOB linked CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/lockstep_vmaf/*.py)
-foreach(file IN LISTS linked ITEMS ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lockstep/decoder.so)
+if(TARGET lockstep_decoder)
+  list(APPEND linked ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lockstep/decoder.so)
+endif()
+foreach(file IN LISTS linked)
   cmake_path(GET file FILENAME name)
   file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
 endforeach()

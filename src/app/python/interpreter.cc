@@ -1,12 +1,10 @@
 #include "app/python/interpreter.h"
 
-#include <unistd.h>
-
-#include <filesystem>
-
 #include <exception>
+#include <filesystem>
 #include <map>
 #include <mutex>
+#include <thread>
 
 #include "app/options/devices.h"
 #include "app/options/strictness.h"
@@ -41,7 +39,7 @@ void take_gil(PyThreadState* thread) {
   try {
     PyEval_RestoreThread(thread);
   } catch (...) {
-    while (true) ::pause();
+    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
   }
 }
 
@@ -132,7 +130,7 @@ void Released::handle_signals() {
 std::string decoder_module() {
   const std::filesystem::path own =
       from_python(nb::module_::import_("lockstep_vmaf._native").attr("__file__"));
-  return own.parent_path() / "decoder.so";
+  return (own.parent_path() / "decoder.so").string();
 }
 
 job::Observer interruptible() {

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 // The working directory may change before a report is written.
 void make_absolute(std::string& path) {
-  if (!path.empty() && !video::names_standard_input(path)) path = fs::absolute(path);
+  if (!path.empty() && !video::names_standard_input(path)) path = fs::absolute(path).string();
 }
 
 bool can_reopen(const video::SourceInfo& video) {

@@ -1,2 +1,2 @@
 lockstep_component(cuda SOURCES cuda_backend.cc cuda_context.cc)
-target_include_directories(lockstep_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_include_directories(lockstep_cuda SYSTEM PRIVATE ${LOCKSTEP_CUDA_INCLUDE})

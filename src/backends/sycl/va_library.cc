@@ -6,7 +6,7 @@
 namespace lockstep::sycl {
 namespace {
 
-VaLibrary load() {
+VaLibrary load_libva() {
   const gpu::DriverLibrary library("sycl", "libva.so.2", "install libva to import VA surfaces");
   VaLibrary functions;
 #define LOCKSTEP_BIND(name) library.bind(functions.name, #name);
@@ -17,7 +17,7 @@ VaLibrary load() {
 }  // namespace
 
 const VaLibrary& va() {
-  static const VaLibrary functions = load();
+  static const VaLibrary functions = load_libva();
   return functions;
 }
 

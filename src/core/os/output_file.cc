@@ -1,63 +1,50 @@
 #include "core/os/output_file.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <random>
 #include <utility>
 #include <vector>
 
-#include "core/os/descriptor.h"
+#include "core/os/system_error.h"
 #include "core/within.h"
 
 namespace lockstep {
 namespace {
 
 namespace fs = std::filesystem;
-using Status = struct stat;
-
-std::optional<Status> status_of(const std::string& path) {
-  Status status{};
-  return ::stat(path.c_str(), &status) == 0 ? std::optional(status) : std::nullopt;
-}
-
-std::optional<Status> status_of(int descriptor) {
-  Status status{};
-  return ::fstat(descriptor, &status) == 0 ? std::optional(status) : std::nullopt;
-}
+using os::FileKind;
+using os::status_of;
+using os::StreamMode;
+using Status = os::FileStatus;
 
 std::optional<Status> status_of_output(const std::string& path) {
-  return path == "-" ? status_of(STDOUT_FILENO) : status_of(path);
+  return path == "-" ? status_of(stdout) : status_of(path);
 }
 
 bool same_file(const std::optional<Status>& one, const std::optional<Status>& other) {
-  return one && other && one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+  return one && other && one->identity && one->identity == other->identity;
 }
 
 bool same_file_or_pipe(const std::optional<Status>& one, const std::optional<Status>& other) {
-  return same_file(one, other) && (S_ISREG(one->st_mode) || S_ISFIFO(one->st_mode));
-}
-
-// Unlike fs::canonical, it also follows a link to a file that does not exist yet.
-fs::path follow_links(fs::path path) {
-  while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
-  return fs::absolute(path);
+  return same_file(one, other) && (one->kind == FileKind::kRegular || one->kind == FileKind::kPipe);
 }
 
 // A rename would cut a file off from its other names, its owner and its mount. An empty file has nothing to
 // lose, and is often a temporary one that the caller holds open.
 bool can_replace(const Status& file, const fs::path& place) {
-  const std::optional<Status> folder = status_of(place.parent_path());
-  return S_ISREG(file.st_mode) && file.st_size > 0 && file.st_nlink == 1 && file.st_uid == ::geteuid() &&
-         folder && folder->st_dev == file.st_dev && ::access(place.parent_path().c_str(), W_OK) == 0;
+  const std::string folder = place.parent_path().string();
+  const std::optional<Status> around = status_of(folder);
+  const bool is_mounted =
+      !around || (around->identity && file.identity && around->identity->device != file.identity->device);
+  return file.kind == FileKind::kRegular && file.size > 0 && !file.has_other_names && !file.has_other_owner &&
+         !is_mounted && os::may_write(folder);
 }
 
 // Undoes an unfinished file when it goes out of scope: cuts it back to `kept_bytes`, or else removes it. The
 // path must outlive it.
 class Rollback {
  public:
-  explicit Rollback(const std::string& path, std::optional<off_t> kept_bytes = std::nullopt)
+  explicit Rollback(const std::string& path, std::optional<uint64_t> kept_bytes = std::nullopt)
       : path_(path.c_str()), kept_bytes_(kept_bytes) {
     latest = this;
   }
@@ -78,26 +65,25 @@ class Rollback {
   }
 
  private:
-  int undo() const { return kept_bytes_ ? ::truncate(path_, *kept_bytes_) : ::unlink(path_); }
+  bool undo() const { return kept_bytes_ ? os::truncate_file(path_, *kept_bytes_) : os::remove_file(path_); }
 
   static inline std::atomic<const Rollback*> latest;
   const char* path_;
-  std::optional<off_t> kept_bytes_;
+  std::optional<uint64_t> kept_bytes_;
   bool cancelled_ = false;
 };
 
 // Drops the first bytes of a file, within the blocks that it has. False on failure, with errno set.
-bool drop_front(int descriptor, off_t bytes) {
-  std::vector<char> block(size_t{1} << 20);
-  for (off_t moved = 0;;) {
-    const ssize_t read = ::pread(descriptor, block.data(), block.size(), bytes + moved);
-    if (read <= 0) return read == 0 && ::ftruncate(descriptor, moved) == 0;
-    for (ssize_t done = 0; done < read;) {
-      const ssize_t written = ::pwrite(descriptor, block.data() + done, read - done, moved + done);
-      if (written < 0) return false;
-      done += written;
-    }
-    moved += read;
+bool drop_front(std::FILE* stream, uint64_t bytes) {
+  const std::optional<os::File> file = os::File::behind(stream);
+  if (!file) return false;
+  std::vector<std::byte> block(size_t{1} << 20);
+  const os::Piece whole{block.data(), block.size()};
+  for (uint64_t moved = 0;;) {
+    const std::optional<size_t> read = file->read_at(bytes + moved, {&whole, 1});
+    if (!read || *read == 0) return read && file->resize(moved);
+    if (!file->write_at(moved, {block.data(), *read})) return false;
+    moved += *read;
   }
 }
 
@@ -108,35 +94,35 @@ OutputFile::OutputFile(std::string path, std::string_view kind, Way way)
   if (path_.empty()) fail("the {}'s path is empty", kind);
   const std::optional<Status> existing = status_of_output(path_);
   if (!existing && errno != ENOENT) fail_with_errno(action_, path_);
-  if (way == Way::kDurable && (path_ == "-" || (existing && !S_ISREG(existing->st_mode)))) {
+  if (way == Way::kDurable && (path_ == "-" || (existing && existing->kind != FileKind::kRegular))) {
     fail("cannot {} \"{}\": a {} must be a regular file", action_, path_, kind);
   }
 
   if (!existing || way == Way::kDurable) {
-    const fs::path place = follow_links(path_);
-    if (::access((place.parent_path() / "").c_str(), W_OK) != 0) fail_with_errno(action_, path_);
+    const fs::path place = os::follow_links(path_);
+    if (!os::may_write((place.parent_path() / "").string())) fail_with_errno(action_, path_);
     if (way == Way::kInPlace) return;
     rename_to_ = place;
     // Some file systems refuse what their modes allow.
     const std::string probe = name_sibling();
     const Rollback removal(probe);
-    open(probe, "wxe");
-  } else if (same_file(existing, status_of(STDOUT_FILENO))) {
+    open(probe, StreamMode::kCreate);
+  } else if (path_ == "-" || same_file(existing, status_of(stdout))) {
     standard_stream_ = stdout;  // reopening these would lose the shell's >> and its position
-  } else if (same_file(existing, status_of(STDERR_FILENO))) {
+  } else if (same_file(existing, status_of(stderr))) {
     standard_stream_ = stderr;
-  } else if (S_ISDIR(existing->st_mode)) {
+  } else if (existing->kind == FileKind::kFolder) {
     fail(std::errc::is_a_directory, "cannot {} \"{}\": it is a directory", action_, path_);
-  } else if (::access(path_.c_str(), W_OK) != 0) {
+  } else if (!os::may_write(path_)) {
     fail_with_errno(action_, path_);
   } else if (way == Way::kReplace && !path_.starts_with("/dev/fd/") &&
-             can_replace(*existing, follow_links(path_))) {
-    rename_to_ = follow_links(path_);
+             can_replace(*existing, os::follow_links(path_))) {
+    rename_to_ = os::follow_links(path_);
   }
 }
 
-bool OutputFile::overwrites(int descriptor) const {
-  return same_file_or_pipe(status_of_output(path_), status_of(descriptor));
+bool OutputFile::overwrites(std::FILE* stream) const {
+  return same_file_or_pipe(status_of_output(path_), status_of(stream));
 }
 
 bool OutputFile::overwrites(const std::string& path) const {
@@ -148,16 +134,16 @@ void OutputFile::undo_unfinished() { Rollback::undo_latest(); }
 // Hidden, so that a pattern such as part* never takes in what a killed process left.
 std::string OutputFile::name_sibling() const {
   std::random_device random;
-  return rename_to_->parent_path() / fmt::format(".vmaf-{:08x}{:08x}", random(), random());
+  return (rename_to_->parent_path() / fmt::format(".vmaf-{:08x}{:08x}", random(), random())).string();
 }
 
-OutputFile::File OutputFile::open(const std::string& place, const char* mode) const {
-  File file(std::fopen(place.c_str(), mode));
+os::Stream OutputFile::open(const std::string& place, StreamMode mode) const {
+  os::Stream file = os::open_stream(place, mode);
   if (!file) fail_with_errno(action_, path_);
   return file;
 }
 
-void OutputFile::close(File file) const {
+void OutputFile::close(os::Stream file) const {
   if (file && std::fclose(file.release()) != 0) fail_with_errno(action_, path_);
 }
 
@@ -167,7 +153,7 @@ void OutputFile::put(std::FILE* file, std::string_view text) const {
 }
 
 void OutputFile::append(std::string_view text) {
-  if (standard_stream_ == nullptr && !appended_) appended_ = open(path_);
+  if (standard_stream_ == nullptr && !appended_) appended_ = open(path_, StreamMode::kOverwrite);
   put(appended_ ? appended_.get() : standard_stream_, text);
 }
 
@@ -194,19 +180,19 @@ void OutputFile::deliver(const Writer& writer) const {
 // The new text goes behind the old, and replaces it only once the disk has taken all of it.
 void OutputFile::write_in_place(const Writer& writer) const {
   const std::optional<Status> existing = status_of(path_);
-  const bool can_keep = existing && S_ISREG(existing->st_mode) && ::access(path_.c_str(), R_OK) == 0;
-  const off_t old_bytes = can_keep ? existing->st_size : 0;
+  const bool can_keep = existing && existing->kind == FileKind::kRegular && os::may_read(path_);
+  const uint64_t old_bytes = can_keep ? existing->size : 0;
 
   std::optional<Rollback> rollback;  // first, so that it acts after the file is closed
-  File file = open(path_, old_bytes > 0 ? "r+e" : "we");
+  os::Stream file = open(path_, old_bytes > 0 ? StreamMode::kUpdate : StreamMode::kOverwrite);
   rollback.emplace(path_, old_bytes);
-  if (old_bytes > 0 && ::fseeko(file.get(), old_bytes, SEEK_SET) != 0) fail_with_errno(action_, path_);
+  if (old_bytes > 0 && std::fseek(file.get(), 0, SEEK_END) != 0) fail_with_errno(action_, path_);
   writer(file.get());
   if (old_bytes > 0) {
     if (std::fflush(file.get()) != 0) fail_with_errno(action_, path_);
     rollback->cancel();
     rollback.emplace(path_, 0);
-    if (!drop_front(::fileno(file.get()), old_bytes)) fail_with_errno(action_, path_);
+    if (!drop_front(file.get(), old_bytes)) fail_with_errno(action_, path_);
   }
   close(std::move(file));
   rollback->cancel();
@@ -215,15 +201,16 @@ void OutputFile::write_in_place(const Writer& writer) const {
 void OutputFile::write_and_rename(const Writer& writer) const {
   const std::string temporary = name_sibling();
   Rollback rollback(temporary);
-  File file = open(temporary, "wxe");
-  if (const std::optional<Status> replaced = status_of(*rename_to_)) {
-    ::fchmod(::fileno(file.get()), replaced->st_mode & 0777);  // some file systems have no modes
-  }
+  os::Stream file = open(temporary, StreamMode::kCreate);
+  std::error_code problem;
+  // Some file systems have no modes, so a failure to copy them is none of the write.
+  if (const fs::file_status replaced = fs::status(*rename_to_, problem); !problem)
+    fs::permissions(temporary, replaced.permissions() & fs::perms::all, problem);
   writer(file.get());
-  if (way_ == Way::kDurable && (std::fflush(file.get()) != 0 || ::fsync(::fileno(file.get())) != 0))
-    fail_with_errno(action_, path_);
+  if (way_ == Way::kDurable && !os::flush_to_disk(file.get())) fail_with_errno(action_, path_);
   close(std::move(file));
-  if (::rename(temporary.c_str(), rename_to_->c_str()) != 0) fail_with_errno(action_, path_);
+  fs::rename(temporary, *rename_to_, problem);
+  if (problem) fail_with_code(problem, action_, path_);
   rollback.cancel();
 }
 

@@ -4,10 +4,11 @@
 #include <cstdio>
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "core/os/file.h"
 
 namespace lockstep {
 
@@ -33,8 +34,8 @@ class OutputFile {
   void append(std::string_view text);
   void close();
 
-  // Whether that descriptor, or that path, leads to the same regular file or pipe.
-  bool overwrites(int descriptor) const;
+  // Whether that stream, or that path, leads to the same regular file or pipe.
+  bool overwrites(std::FILE* stream) const;
   bool overwrites(const std::string& path) const;
 
   // Removes what has been written of the latest file. For the signal handler of a program that writes one at
@@ -42,13 +43,8 @@ class OutputFile {
   static void undo_unfinished();
 
  private:
-  struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-  using File = std::unique_ptr<std::FILE, Closer>;
-
-  File open(const std::string& place, const char* mode = "we") const;
-  void close(File file) const;
+  os::Stream open(const std::string& place, os::StreamMode mode) const;
+  void close(os::Stream file) const;
   void put(std::FILE* file, std::string_view text) const;
   void deliver(const Writer& writer) const;
   std::string name_sibling() const;
@@ -58,7 +54,7 @@ class OutputFile {
   std::string path_;
   std::string action_;  // for messages
   Way way_;
-  File appended_;
+  os::Stream appended_;
   std::FILE* standard_stream_ = nullptr;
   std::optional<std::filesystem::path> rename_to_;  // the path without links, if renaming is the way
 };

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <string>
 
 #include "core/arithmetic.h"
+
+#include "core/parse_exactly.h"
 
 namespace lockstep::cambi {
 
@@ -29,8 +30,7 @@ int Analysis::flatness_bound() const {
 std::vector<float> Analysis::reciprocals() const {
   std::vector<float> table(window * window + 1);
   for (int count = 1; count <= window * window; ++count) {
-    const std::string digits = fmt::format("{:.9g}", 1.0 / count);
-    std::from_chars(digits.data(), digits.data() + digits.size(), table[count]);
+    table[count] = parse_exactly<float>(fmt::format("{:.9g}", 1.0 / count)).value();
   }
   return table;
 }

@@ -1,9 +1,5 @@
 #include "metrics/cambi/heat_maps.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <cerrno>
@@ -11,7 +7,7 @@
 #include <vector>
 
 #include "core/fail.h"
-#include "core/os/descriptor.h"
+#include "core/os/file.h"
 #include "metrics/cambi/cambi.h"
 
 namespace lockstep::cambi {
@@ -28,34 +24,27 @@ static_assert(std::endian::native == std::endian::little, "heat maps are little-
 // Frames may come in any order; those that never come read as zeros.
 class MapFile {
  public:
-  explicit MapFile(fs::path path)
-      : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)) {
-    if (descriptor_.get() < 0) fail_with_errno();
+  explicit MapFile(fs::path path) : path_(std::move(path)), file_(os::File::open_to_write(path_.string())) {
+    if (!file_) fail_with_errno();
   }
 
   // Empties the file, unless that would spoil another's maps.
   void claim() const {
-    if (::flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    if (!file_->try_lock())
       cannot_write(path_, "another request is writing it; give each its own heatmaps_path");
-    if (::ftruncate(descriptor_.get(), 0) != 0) fail_with_errno();
+    if (!file_->resize(0)) fail_with_errno();
   }
-  void release() const { ::flock(descriptor_.get(), LOCK_UN); }
+  void release() const { file_->unlock(); }
 
   void write(uint32_t frame, std::span<const uint16_t> samples) const {
-    auto offset = static_cast<off_t>(frame * samples.size_bytes());
-    for (std::span rest = std::as_bytes(samples); !rest.empty();) {
-      const ssize_t written = ::pwrite(descriptor_.get(), rest.data(), rest.size(), offset);
-      if (written < 0) fail_with_errno();
-      rest = rest.subspan(written);
-      offset += written;
-    }
+    if (!file_->write_at(frame * samples.size_bytes(), std::as_bytes(samples))) fail_with_errno();
   }
 
  private:
   [[noreturn]] void fail_with_errno() const { cannot_write(path_, std::generic_category().message(errno)); }
 
   fs::path path_;
-  Descriptor descriptor_;
+  std::optional<os::File> file_;
 };
 
 class HeatMaps final : public Summary {

@@ -28,7 +28,7 @@ Grid<float> smoothed(const Picture& picture, const FloatMotionMeasure::Shared& s
           [&](int x, int y) { return filter(x, width, [&](int at) { return columns(at, y); }); }};
 }
 
-Grid<float> halved(const Grid<float>& plane) {
+Grid<float> half_size(const Grid<float>& plane) {
   const std::vector<HalvingTap> across = halving_taps(plane.width());
   const std::vector<HalvingTap> down = halving_taps(plane.height());
   return {static_cast<int>(across.size()), static_cast<int>(down.size()), [&](int x, int y) {
@@ -57,7 +57,7 @@ FloatMotionMeasure::Sums FloatMotionMeasure::plain(const Shared& shared, const V
                                                    const Picture& newer, const Picture& older) {
   const Grid<float> after = smoothed(newer, shared);
   const Grid<float> before = smoothed(older, shared);
-  return {distance(before, after), shared.halved ? distance(halved(before), halved(after)) : 0};
+  return {distance(before, after), shared.halved ? distance(half_size(before), half_size(after)) : 0};
 }
 
 }  // namespace lockstep

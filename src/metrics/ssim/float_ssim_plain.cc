@@ -63,7 +63,7 @@ Plane local_product(const Plane& a, const Plane& b) {
   return local_mean({a.width(), a.height(), [&](int x, int y) { return a(x, y) * b(x, y); }});
 }
 
-Losses compare(const Plane& wanted, const Plane& got) {
+Losses losses_between(const Plane& wanted, const Plane& got) {
   const Plane means_x = local_mean(wanted);
   const Plane means_y = local_mean(got);
   const Plane squares_x = local_product(wanted, wanted);
@@ -99,11 +99,11 @@ Measure::Sums Measure::plain(const Shared& shared, const Variant& variant, const
                              const Picture& distorted) {
   Plane wanted = first_level(reference, shared.box);
   Plane got = first_level(distorted, shared.box);
-  Sums sums{compare(wanted, got)};
+  Sums sums{losses_between(wanted, got)};
   for (int level = 1; level < variant.levels; ++level) {
     wanted = next_level(wanted);
     got = next_level(got);
-    sums.at(level) = compare(wanted, got);
+    sums.at(level) = losses_between(wanted, got);
   }
   return sums;
 }

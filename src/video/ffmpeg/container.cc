@@ -150,7 +150,7 @@ void Container::free_io(AVIOContext** io) {
 int Container::read_bytes(void* self, uint8_t* buffer, int size) {
   auto& container = *static_cast<Container*>(self);
   try {
-    iovec piece{buffer, static_cast<size_t>(size)};
+    os::Piece piece{buffer, static_cast<size_t>(size)};
     const uint64_t count = container.bytes_->read({&piece, 1});
     if (container.transport_) container.transport_->add(container.position_, {buffer, count});
     container.position_ += count;

@@ -1,14 +1,12 @@
 #include "video/ffmpeg/log_callback.h"
 
-#include <link.h>
-
-#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <mutex>
 #include <span>
 #include <vector>
 
+#include "core/os/shared_library.h"
 #include "video/ffmpeg/ffmpeg.h"
 
 namespace lockstep::ffmpeg {
@@ -25,26 +23,12 @@ void on_log(void* context, int level, const char* format, va_list arguments) {
   if (const Callback forward = host_callback) forward(context, level, format, arguments);
 }
 
-// The initialised, writable data of the library that holds libavutil.
-std::vector<Words> libavutil_data() {
-  std::vector<Words> data;
-  const auto visit = [](dl_phdr_info* library, size_t /*size*/, void* found) {
-    const auto licence = reinterpret_cast<uintptr_t>(avutil_license());
-    const std::span headers(library->dlpi_phdr, library->dlpi_phnum);
-    const auto holds_licence = [&](const auto& header) {
-      return header.p_type == PT_LOAD && licence - library->dlpi_addr - header.p_vaddr < header.p_memsz;
-    };
-    if (std::ranges::none_of(headers, holds_licence)) return 0;
-    for (const auto& header : headers) {
-      if (header.p_type != PT_LOAD || (header.p_flags & PF_W) == 0) continue;
-      const uintptr_t start = (library->dlpi_addr + header.p_vaddr) / sizeof(uintptr_t) * sizeof(uintptr_t);
-      static_cast<std::vector<Words>*>(found)->emplace_back(reinterpret_cast<const uintptr_t*>(start),
-                                                            header.p_filesz / sizeof(uintptr_t));
-    }
-    return 1;
-  };
-  ::dl_iterate_phdr(visit, &data);
-  return data;
+std::vector<Words> data_shared_with_host() {
+#ifdef LOCKSTEP_LINKS_FFMPEG
+  return {};  // Nobody else can reach an FFmpeg that is linked in.
+#else
+  return os::data_of_library_around(avutil_license());
+#endif
 }
 
 }  // namespace
@@ -53,7 +37,7 @@ std::vector<Words> libavutil_data() {
 // ours: the word that has turned into ours held the host's. Were there none, messages would go to FFmpeg's
 // default.
 void listen_to_log(LogListener listener) {
-  static const std::vector<Words> data = libavutil_data();
+  static const std::vector<Words> data = data_shared_with_host();
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
   own_listener = listener;

@@ -21,7 +21,7 @@ std::string_view name_of(Chroma chroma) {
   return kNames.at(static_cast<size_t>(chroma));
 }
 
-struct Video {
+struct VideoToConvert {
   SourceInfo info;
   const Interpretation& interpretation;
   Recipe& recipe;
@@ -46,7 +46,7 @@ class Planner {
 
   Conversions plan() {
     if (!settings_.keep_colours) check_transfers();
-    for (const Video* side : {&reference_, &distorted_}) {
+    for (const VideoToConvert* side : {&reference_, &distorted_}) {
       side->recipe.source_range = side->interpretation.range;
       side->recipe.source_matrix = side->interpretation.matrix;
       side->recipe.crop = side->interpretation.crop;
@@ -57,7 +57,7 @@ class Planner {
     const Format format{size.width, size.height, std::max({one.depth, other.depth, goal_.least_depth}),
                         std::max(one.chroma, other.chroma)};
     format.check();
-    for (const Video& side : {reference_, distorted_}) {
+    for (const VideoToConvert& side : {reference_, distorted_}) {
       side.recipe.format = format;
       side.recipe.scaler = settings_.scaler.value_or(Scaler()).flags;
       side.recipe.range = range_of(side.info);
@@ -89,8 +89,8 @@ class Planner {
   void match_scans() {
     deinterlace(reference_, distorted_);
     deinterlace(distorted_, reference_);
-    const Video& interlaced = reference_.interlaced() ? reference_ : distorted_;
-    const Video& other = reference_.interlaced() ? distorted_ : reference_;
+    const VideoToConvert& interlaced = reference_.interlaced() ? reference_ : distorted_;
+    const VideoToConvert& other = reference_.interlaced() ? distorted_ : reference_;
     if (!interlaced.interlaced() || settings_.deinterlace) return;
     if ((interlaced.scaled() || other.scaled()) && !settings_.as_is)
       fail(kInterlacedAndScaled, interlaced.info.path);
@@ -99,7 +99,7 @@ class Planner {
              : diagnose(kInterlaced, interlaced.info.path));
   }
 
-  void deinterlace(const Video& side, const Video& other) {
+  void deinterlace(const VideoToConvert& side, const VideoToConvert& other) {
     const Deinterlacing method = deinterlacing_of(side.info, side.interpretation, other.info, settings_);
     side.recipe.deinterlacing = method;
     if (method == Deinterlacing::kPulldown) {
@@ -142,7 +142,7 @@ class Planner {
       }
     }
     require_convertible(colour.matrix, other);
-    for (const Video& side : {reference_, distorted_}) {
+    for (const VideoToConvert& side : {reference_, distorted_}) {
       if (!side.info.rgb) continue;
       side.recipe.range = colour.range;
       side.recipe.matrix = colour.matrix;
@@ -173,7 +173,7 @@ class Planner {
     fail(kUnknownMatrix, info.path, matrix);
   }
 
-  void finish(const Video& side) {
+  void finish(const VideoToConvert& side) {
     const SourceInfo& info = side.info;
     Recipe& recipe = side.recipe;
     const Format& format = recipe.format;
@@ -200,8 +200,8 @@ class Planner {
   const InputSettings& settings_;
   const ConversionGoal& goal_;
   Conversions result_;
-  Video reference_;
-  Video distorted_;
+  VideoToConvert reference_;
+  VideoToConvert distorted_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <deque>
 #include <utility>
 
-#include "core/os/priority.h"
+#include "core/os/process.h"
 #include "lockstep/scorer.h"
 
 namespace lockstep::video {
@@ -118,7 +118,7 @@ class Session {
 }  // namespace
 
 void run_session(const SegmentWork& work, size_t session, SegmentQueue& queue) {
-  if (work.sessions.at(session).uses_idle_cores) give_way_to_other_threads();
+  if (work.sessions.at(session).uses_idle_cores) os::give_way_to_other_threads();
   SegmentQueue::Segment* segment = nullptr;
   try {
     Session own(work, session, queue);

@@ -4,7 +4,8 @@
 #include <charconv>
 #include <fstream>
 
-#include "core/os/descriptor.h"
+#include "core/os/paths.h"
+#include "core/os/system_error.h"
 #include "video/playlist/messages.h"
 #include "video/playlist/playlist.h"
 
@@ -32,32 +33,42 @@ std::string served_name(std::string_view uri) {
   return name;
 }
 
+// Windows would call on that server, with the user's credentials, merely to look for the file.
+bool names_server(std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  return name.starts_with("//") || name.starts_with(R"(/??/)");
+}
+
 }  // namespace
 
-Folder::Folder(const std::string& playlist, const std::string& root)
-    : roots_{fs::canonical(fs::absolute(playlist).parent_path())} {
+Folder::Folder(const std::string& playlist, const std::string& root) {
+  const auto add = [this](const std::string& folder) {
+    if (const std::optional<fs::path> place = os::real_path(folder)) roots_.push_back(*place);
+  };
+  add(fs::absolute(playlist).parent_path().string());
   if (root.empty()) return;
   std::error_code unreadable;
   if (!fs::is_directory(root, unreadable)) fail(kBadRoot, root);
-  roots_.push_back(fs::canonical(root));
+  add(root);
 }
 
 bool Folder::holds(const std::string& path) const {
-  std::error_code unresolved;
-  const fs::path place = fs::weakly_canonical(fs::absolute(path), unresolved);
-  return !unresolved && std::ranges::any_of(roots_, [&](const fs::path& root) {
-    return std::ranges::mismatch(root, place).in1 == root.end();
-  });
+  const std::optional<fs::path> place = os::real_path(path);
+  return place && std::ranges::any_of(roots_, [&](const fs::path& root) {
+           return std::ranges::mismatch(root, *place).in1 == root.end();
+         });
 }
 
 std::string Folder::resolve(const std::string& playlist, std::string_view uri) const {
-  if (is_url(uri) || uri.starts_with("//")) fail(kUrlInPlaylist, playlist, uri);
+  if (is_url(uri) || names_server(std::string(uri)) || names_server(served_name(uri)))
+    fail(kUrlInPlaylist, playlist, uri);
   if (uri.find('\0') != std::string_view::npos)
     fail(kInvalidPlaylist, playlist, "a name in it has a zero byte");
   // Packagers write a file's name as it is, and others escape it as a URI.
   const fs::path folder = fs::path(playlist).parent_path();
   std::error_code unreadable;
-  std::string path = fs::exists(folder / uri, unreadable) ? folder / uri : folder / served_name(uri);
+  std::string path =
+      (fs::exists(folder / uri, unreadable) ? folder / uri : folder / served_name(uri)).string();
   if (!holds(path)) fail(kOutsideFolder, playlist, uri);
   return path;
 }
@@ -67,11 +78,10 @@ std::string read_text(const std::string& playlist) {
   std::error_code problem;
   const uintmax_t size = fs::file_size(playlist, problem);
   if (problem == std::errc::not_supported) fail(kInvalidPlaylist, playlist, "it is no regular file");
-  errno = problem.value();
-  if (problem) fail_with_errno("open", playlist);
+  if (problem) fail_with_code(problem, "open", playlist);
   if (size > kMaxMebibytes << 20) fail(kPlaylistTooLarge, playlist, kMaxMebibytes, "MiB");
   std::string text(size, '\0');
-  if (!std::ifstream(playlist, std::ios::binary).read(text.data(), std::ssize(text)))
+  if (!std::ifstream(fs::path(playlist), std::ios::binary).read(text.data(), std::ssize(text)))
     fail_with_errno("read", playlist);
   return text;
 }

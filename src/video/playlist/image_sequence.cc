@@ -28,7 +28,7 @@ struct Pattern {
 };
 
 std::optional<Pattern> pattern_of(const std::string& path) {
-  const std::string name = fs::path(path).filename();
+  const std::string name = fs::path(path).filename().string();
   for (size_t percent = 0; (percent = name.find('%', percent)) != std::string::npos; ++percent) {
     const size_t end = name.find_first_not_of("0123456789", percent + 1);
     if (end == std::string::npos || name[end] != 'd') continue;
@@ -49,13 +49,13 @@ Variant read_image_sequence(const std::string& pattern) {
   std::map<uint64_t, std::string> padded_otherwise;
   std::error_code unreadable;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
-    const std::string file = entry.path().filename();
+    const std::string file = entry.path().filename().string();
     const std::optional<uint64_t> number = names.number_of(file);
     if (!number) continue;
     if (names.name(*number) == file) {
       numbers.push_back(*number);
     } else {
-      padded_otherwise[*number] = entry.path();
+      padded_otherwise[*number] = entry.path().string();
     }
   }
   if (numbers.empty()) fail(kNoImages, pattern);
@@ -67,7 +67,7 @@ Variant read_image_sequence(const std::string& pattern) {
   Variant sequence{.path = pattern};
   for (const uint64_t number : numbers) {
     const uint64_t due = numbers.front() + sequence.periods.size();
-    const std::string path = folder / names.name(due);
+    const std::string path = (folder / names.name(due)).string();
     if (number != due) fail(kGapInSequence, pattern, path, numbers.back());
     sequence.periods.push_back({.segments = {{path}}});
   }

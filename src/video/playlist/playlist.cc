@@ -3,9 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "core/fail.h"
+#include "core/os/paths.h"
 #include "core/text.h"
 #include "video/playlist/formats.h"
 #include "video/playlist/messages.h"
@@ -18,10 +18,7 @@ bool is_playlist_name(std::string_view path) {
   return extension == ".m3u8" || extension == ".mpd";
 }
 
-bool exists(const std::string& path) {
-  std::error_code unreadable;
-  return std::filesystem::exists(path, unreadable);
-}
+bool exists(const std::string& path) { return os::status_of(path).has_value(); }
 
 }  // namespace
 

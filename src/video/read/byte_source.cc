@@ -1,13 +1,10 @@
 #include "video/read/byte_source.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <set>
 
 #include "core/fail.h"
-#include "core/os/descriptor.h"
+#include "core/os/system_error.h"
 #include "video/playlist/playlist.h"
 #include "video/read/checkpoint.h"
 #include "video/read/messages.h"
@@ -18,14 +15,14 @@ namespace {
 
 class FileSource final : public ByteSource {
  public:
-  FileSource(std::string path, std::shared_ptr<const Descriptor> file, uint64_t position)
+  FileSource(std::string path, std::shared_ptr<const os::File> file, uint64_t position)
       : ByteSource(std::move(path)), file_(std::move(file)), position_(position) {}
 
   std::string_view peek(size_t count) override {
     if (window_position_ != position_ || window_.size() < count) {
       window_position_ = position_;
       window_.resize(2 * count);  // a line is found by peeking ever further
-      iovec whole{window_.data(), window_.size()};
+      os::Piece whole{window_.data(), window_.size()};
       window_.resize(read({&whole, 1}));
       position_ = window_position_;
     }
@@ -39,9 +36,9 @@ class FileSource final : public ByteSource {
   }
 
   std::optional<uint64_t> remaining() const override {
-    struct stat status {};
-    if (::fstat(file_->get(), &status) != 0) fail_with_errno("read", path());
-    return std::max<uint64_t>(status.st_size, position_) - position_;
+    const std::optional<uint64_t> size = file_->size();
+    if (!size) fail_with_errno("read", path());
+    return std::max(*size, position_) - position_;
   }
 
   std::unique_ptr<ByteSource> fork() const override {
@@ -49,16 +46,15 @@ class FileSource final : public ByteSource {
   }
 
  private:
-  size_t read_some(std::span<const iovec> pieces) override {
+  size_t read_some(std::span<const os::Piece> pieces) override {
     Checkpoint::pass();
-    const ssize_t count =
-        ::preadv(file_->get(), pieces.data(), static_cast<int>(pieces.size()), static_cast<off_t>(position_));
-    if (count < 0) fail_with_errno("read", path());
-    position_ += count;
-    return count;
+    const std::optional<size_t> count = file_->read_at(position_, pieces);
+    if (!count) fail_with_errno("read", path());
+    position_ += *count;
+    return *count;
   }
 
-  std::shared_ptr<const Descriptor> file_;
+  std::shared_ptr<const os::File> file_;
   uint64_t position_;
   uint64_t window_position_ = 0;
   std::string window_;
@@ -67,37 +63,36 @@ class FileSource final : public ByteSource {
 // Before any input is opened: that would take the lowest free descriptor, and a name such as "-" or /dev/fd/3
 // would then lead to the other video.
 void require_present(const std::string& path) {
-  struct stat status {};
   if (names_standard_input(path)) {
-    if (::fstat(STDIN_FILENO, &status) != 0) fail(kClosedInput, path);
-  } else if (::stat(path.c_str(), &status) != 0) {
+    if (!os::status_of(stdin)) fail(kClosedInput, path);
+  } else if (!os::status_of(path)) {
     if (playlist::is_url(path)) fail(kUrl, path);
     fail_with_errno("open", path);
   }
 }
 
 // A blocking open of one FIFO would hang if its writer is waiting for us to open the other.
-Descriptor open_without_waiting(const std::string& path) {
-  Descriptor file(names_standard_input(path) ? ::dup(STDIN_FILENO)
-                                             : ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  if (file.get() < 0) fail_with_errno("open", path);
-  return file;
+os::File open_without_waiting(const std::string& path) {
+  std::optional<os::File> file =
+      names_standard_input(path) ? os::File::behind(stdin) : os::File::open_to_read(path);
+  if (!file) fail_with_errno("open", path);
+  return std::move(*file);
 }
 
 }  // namespace
 
-uint64_t ByteSource::read(std::span<iovec> pieces) {
+uint64_t ByteSource::read(std::span<os::Piece> pieces) {
   uint64_t total = 0;
   size_t count = 0;
   while (true) {
-    while (!pieces.empty() && count >= pieces.front().iov_len) {
-      count -= pieces.front().iov_len;
+    while (!pieces.empty() && count >= pieces.front().size) {
+      count -= pieces.front().size;
       pieces = pieces.subspan(1);
     }
     if (pieces.empty()) return total;
-    pieces.front().iov_base = static_cast<std::byte*>(pieces.front().iov_base) + count;
-    pieces.front().iov_len -= count;
-    count = read_some(pieces);
+    pieces.front().data = static_cast<std::byte*>(pieces.front().data) + count;
+    pieces.front().size -= count;
+    count = read_some(pieces.first(std::min(pieces.size(), os::kMaxPieces)));
     if (count == 0) return total;
     total += count;
   }
@@ -106,11 +101,11 @@ uint64_t ByteSource::read(std::span<iovec> pieces) {
 bool names_standard_input(std::string_view path) { return path == "-" || path == "/dev/stdin"; }
 
 std::unique_ptr<ByteSource> open_file(const std::string& path) {
-  Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  struct stat status {};
-  if (file.get() < 0 || ::fstat(file.get(), &status) != 0) fail_with_errno("open", path);
-  if (!S_ISREG(status.st_mode)) fail(kSystemError, "open", path, "it is no regular file");
-  return std::make_unique<FileSource>(path, std::make_shared<Descriptor>(std::move(file)), 0);
+  std::optional<os::File> file = os::File::open_to_read(path);
+  const std::optional<os::FileStatus> status = file ? file->status() : std::nullopt;
+  if (!status) fail_with_errno("open", path);
+  if (status->kind != os::FileKind::kRegular) fail(kSystemError, "open", path, "it is no regular file");
+  return std::make_unique<FileSource>(path, std::make_shared<os::File>(std::move(*file)), 0);
 }
 
 std::vector<std::unique_ptr<ByteSource>> open_byte_sources(std::span<const std::string> paths,
@@ -119,20 +114,20 @@ std::vector<std::unique_ptr<ByteSource>> open_byte_sources(std::span<const std::
   std::ranges::for_each(paths, require_present);
   std::vector<std::unique_ptr<ByteSource>> sources;
   PipeGroup pipes(report);
-  std::set<std::pair<dev_t, ino_t>> fifos;
+  std::set<os::FileIdentity> fifos;
   for (const std::string& path : paths) {
-    Descriptor file = open_without_waiting(path);
-    struct stat status {};
-    if (::fstat(file.get(), &status) != 0) fail_with_errno("open", path);
-    if (S_ISDIR(status.st_mode)) fail(kDirectory, path);
-    if (::isatty(file.get()) != 0) fail(kTerminal, path);
-    if (S_ISFIFO(status.st_mode) && !fifos.emplace(status.st_dev, status.st_ino).second) {
+    os::File file = open_without_waiting(path);
+    const std::optional<os::FileStatus> status = file.status();
+    if (!status) fail_with_errno("open", path);
+    if (status->kind == os::FileKind::kFolder) fail(kDirectory, path);
+    if (file.is_terminal()) fail(kTerminal, path);
+    if (status->kind == os::FileKind::kPipe && status->identity && !fifos.insert(*status->identity).second) {
       fail(kPipeNamedTwice, path);
     }
-    if (S_ISREG(status.st_mode)) {
-      const off_t position = ::lseek(file.get(), 0, SEEK_CUR);
+    if (status->kind == os::FileKind::kRegular) {
+      const uint64_t position = file.position();
       sources.push_back(
-          std::make_unique<FileSource>(path, std::make_shared<Descriptor>(std::move(file)), position));
+          std::make_unique<FileSource>(path, std::make_shared<os::File>(std::move(file)), position));
     } else {
       sources.push_back(pipes.add(path, std::move(file)));
     }

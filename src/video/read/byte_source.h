@@ -1,8 +1,6 @@
 // The bytes of a file or a pipe, read from front to back.
 #pragma once
 
-#include <sys/uio.h>
-
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -12,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/os/file.h"
 #include "lockstep/error.h"
 
 namespace lockstep::video {
@@ -29,7 +28,7 @@ class ByteSource {
   virtual uint64_t skip(uint64_t count) = 0;
 
   // Fills the pieces in order, and may change them.
-  uint64_t read(std::span<iovec> pieces);
+  uint64_t read(std::span<os::Piece> pieces);
 
   // Known for regular files only.
   virtual std::optional<uint64_t> remaining() const { return std::nullopt; }
@@ -46,7 +45,7 @@ class ByteSource {
 
  private:
   // At least one byte, or none at the end.
-  virtual size_t read_some(std::span<const iovec> pieces) = 0;
+  virtual size_t read_some(std::span<const os::Piece> pieces) = 0;
 
   std::string path_;
 };

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "core/os/descriptor.h"
+#include "core/os/file.h"
 #include "video/read/byte_source.h"
 
 namespace lockstep::video {
@@ -16,7 +16,7 @@ class PipeGroup {
   explicit PipeGroup(WarningSink report);
 
   // The source may outlive the group.
-  std::unique_ptr<ByteSource> add(std::string path, Descriptor pipe);
+  std::unique_ptr<ByteSource> add(std::string path, os::File pipe);
 
  private:
   class Pipe;

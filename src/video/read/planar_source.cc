@@ -96,7 +96,7 @@ uint64_t PlanarSource::read_chroma_thumbnails(ByteSource& bytes, ChromaThumbnail
     for (int row = 0; row < rows.count; ++row) {
       const uint64_t start =
           (plane * stored_rows(format, 1) + rows.first + size_t{1} * row * rows.step) * row_bytes;
-      iovec piece{kept.row<std::byte>(row), row_bytes};
+      os::Piece piece{kept.row<std::byte>(row), row_bytes};
       found += bytes.skip(start - found);
       found += bytes.read({&piece, 1});
     }
@@ -143,7 +143,7 @@ uint64_t PlanarSource::read_plane(ByteSource& bytes, uint64_t frame, const Pictu
   if (has_spare_bits(format)) batch = std::min(batch, static_cast<int>(kCachedBytes / stored));
 
   uint64_t found = 0;
-  std::vector<iovec> pieces;
+  std::vector<os::Piece> pieces;
   uint16_t odd_column = 0;
   for (int top = 0; top < rows; top += batch) {
     const int bottom = std::min(rows, top + batch);

@@ -124,9 +124,9 @@ std::vector<Format> layouts_with(int row, uint64_t frame, const Format& given) {
 }
 
 // One place of the video, where a frame starts if the flags are right. Differences are in 8-bit levels.
-class Place {
+class RawPlace {
  public:
-  Place(const RawSamples& video, uint64_t first, const Format& given)
+  RawPlace(const RawSamples& video, uint64_t first, const Format& given)
       : video_(video),
         first_(first),
         given_(given),
@@ -332,7 +332,7 @@ LayoutVerdict check_raw_layout(ByteSource& bytes, const Format& given) {
       frame_samples(given), bytes.remaining() ? std::optional(video.size()) : std::nullopt);
   LayoutVerdict first_contradiction;
   for (const uint64_t first : places_in(video, frame_samples(given))) {
-    LayoutVerdict verdict = Place(video, first, given).judge(lengths);
+    LayoutVerdict verdict = RawPlace(video, first, given).judge(lengths);
     if (verdict.confirmed) return verdict;
     if (first_contradiction.evidence.empty()) first_contradiction = std::move(verdict);
   }

@@ -26,7 +26,7 @@ class JoinedBytes final : public ByteSource {
 
   std::string_view peek(size_t count) override {
     window_.resize(count);
-    iovec whole{window_.data(), count};
+    os::Piece whole{window_.data(), count};
     window_.resize(fork()->read({&whole, 1}));
     return window_;
   }
@@ -56,7 +56,7 @@ class JoinedBytes final : public ByteSource {
     return *std::prev(std::ranges::upper_bound(*extents_, position, {}, &Extent::start));
   }
 
-  size_t read_some(std::span<const iovec> pieces) override {
+  size_t read_some(std::span<const os::Piece> pieces) override {
     if (remaining() == 0) return 0;
     const Extent& extent = extent_at(position_);
     if (!file_) {
@@ -64,7 +64,7 @@ class JoinedBytes final : public ByteSource {
       file_->skip(extent.offset + position_ - extent.start);
     }
     const uint64_t end = extent.start + extent.length;
-    iovec piece{pieces.front().iov_base, std::min<uint64_t>(pieces.front().iov_len, end - position_)};
+    os::Piece piece{pieces.front().data, std::min<uint64_t>(pieces.front().size, end - position_)};
     const uint64_t count = file_->read({&piece, 1});
     if (count == 0) fail(kBadSegment, path(), extent.path, "has been cut short during the run");
     position_ += count;
@@ -85,7 +85,7 @@ enum class Packaging {
   kWholeFile,
 };
 
-struct Inspection {
+struct SegmentFacts {
   Extent extent;
   Packaging packaging = Packaging::kWholeFile;
   std::string problem;  // empty if it is sound
@@ -115,7 +115,7 @@ std::vector<std::string> box_types(ByteSource& bytes, uint64_t length) {
 }
 
 // Only what the period's header is for can follow it, so anything else there is damage.
-void inspect_fragment(ByteSource& bytes, Inspection& found) {
+void inspect_fragment(ByteSource& bytes, SegmentFacts& found) {
   constexpr std::string_view kWebmHeader = "\x1a\x45\xdf\xa3";
   constexpr std::string_view kWebmCluster = "\x1f\x43\xb6\x75";
   const std::string start(bytes.peek(kWebmHeader.size()));
@@ -134,8 +134,8 @@ void inspect_fragment(ByteSource& bytes, Inspection& found) {
   }
 }
 
-Inspection inspect(const playlist::Segment& segment, bool period_has_header) {
-  Inspection found{{segment.path, segment.offset}};
+SegmentFacts inspect(const playlist::Segment& segment, bool period_has_header) {
+  SegmentFacts found{{segment.path, segment.offset}};
   std::unique_ptr<ByteSource> bytes;
   try {
     bytes = open_file(segment.path);
@@ -170,7 +170,7 @@ class PartList {
  public:
   explicit PartList(const std::string& path) : path_(path) {}
 
-  void add(const Inspection& segment, const std::optional<Inspection>& header) {
+  void add(const SegmentFacts& segment, const std::optional<SegmentFacts>& header) {
     if (segment.packaging != last_packaging_ || segment.packaging == Packaging::kWholeFile) end_part();
     last_packaging_ = segment.packaging;
     if (extents_.empty() && header && segment.packaging != Packaging::kWholeFile) append(header->extent);
@@ -201,7 +201,7 @@ class PartList {
 
 Parts open_segments(const playlist::Variant& variant, const std::string& path, bool allow_errors,
                     const WarningSink& report) {
-  const auto is_sound = [&](const Inspection& segment) {
+  const auto is_sound = [&](const SegmentFacts& segment) {
     if (segment.problem.empty()) return true;
     if (!allow_errors) fail(kBadSegment, path, segment.extent.path, segment.problem);
     report(diagnose(kSegmentLeftOut, path, segment.extent.path, segment.problem));
@@ -209,10 +209,10 @@ Parts open_segments(const playlist::Variant& variant, const std::string& path, b
   };
   PartList list(path);
   for (const playlist::Period& period : variant.periods) {
-    std::optional<Inspection> header;
+    std::optional<SegmentFacts> header;
     if (period.header && !is_sound(header.emplace(inspect(*period.header, true)))) continue;
     for (const playlist::Segment& segment : period.segments) {
-      Inspection found = inspect(segment, header.has_value());
+      SegmentFacts found = inspect(segment, header.has_value());
       if (found.packaging == Packaging::kHeader) found.problem = "holds a header and no frames";
       if (is_sound(found)) list.add(found, header);
     }

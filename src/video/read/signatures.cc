@@ -10,13 +10,13 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct Signature {
+struct MagicBytes {
   size_t offset;
   std::string_view bytes;
   std::string_view container;
 };
 
-constexpr auto kContainers = std::to_array<Signature>({
+constexpr auto kContainers = std::to_array<MagicBytes>({
     {4, "ftyp", "MP4"},
     {4, "styp", "MP4"},
     {4, "moov", "QuickTime"},

@@ -1,0 +1,18 @@
+// The standard streams, and the terminal that may be behind them.
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <optional>
+
+namespace lockstep::os {
+
+// For a program's start. The streams then carry bytes unchanged, and a terminal shows them as UTF-8. A closed
+// pipe or a limit on file sizes fails the write, with its reason, and does not end the process.
+void prepare_standard_streams();
+
+bool is_terminal(std::FILE* stream);
+bool shows_colours(std::FILE* stream);
+std::optional<size_t> terminal_columns(std::FILE* stream);
+
+}  // namespace lockstep::os
