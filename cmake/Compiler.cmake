@@ -20,6 +20,9 @@ find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(hwy 1.2 REQUIRED)
+if(LOCKSTEP_THIS_MACHINE)
+  include(ThisMachine)
+endif()
 
 add_library(lockstep_settings INTERFACE)
 target_include_directories(lockstep_settings INTERFACE
@@ -42,7 +45,7 @@ set_property(GLOBAL APPEND PROPERTY LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_f
 # Highway compiles only the targets of simd::Target.
 set(LOCKSTEP_SKIP_SIMD "" CACHE STRING "Further Highway targets to leave out, such as HWY_SSE4|HWY_AVX3")
 set(unused_targets HWY_SSE2 HWY_SSSE3 HWY_AVX3_ZEN4 HWY_AVX3_SPR HWY_NEON HWY_NEON_BF16 HWY_SVE HWY_SVE2
-  HWY_SVE_256 HWY_SVE2_128 ${LOCKSTEP_SKIP_SIMD})
+  HWY_SVE_256 HWY_SVE2_128 ${LOCKSTEP_SKIP_SIMD} ${lesser_simd_targets})
 if(hwy_VERSION VERSION_GREATER_EQUAL 1.3)
   list(APPEND unused_targets HWY_AVX10_2)
 endif()

@@ -8,6 +8,9 @@ cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 highway_source=/usr/local/src/highway
 toolchains=/opt/lockstep # clang-tidy, and where CMake looks for those of the optional back ends
 python_tools=$root/build-tools
+# A wheel for the stable ABI serves 3.12 and all later Pythons. nanobind cannot reach 3.11 that way, so it gets its own.
+wheel_pythons=(3.11 3.12)
+with_tests=(-DLOCKSTEP_TESTS=ON -DLOCKSTEP_THIS_MACHINE=OFF) # The demo may have used the folder before.
 with_python=(-DLOCKSTEP_PYTHON=ON "-DPython_EXECUTABLE=$python_tools/bin/python")
 
 # The vmaf command sets these for SYCL's CPU device itself, but the tests and FFmpeg need them too.
@@ -61,14 +64,16 @@ build_highway() {
   compile "$1"
 }
 
+# shellcheck disable=SC2016 # apt expands it
+debian_mirror() { apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p; }
+
 # Lists the sources of newer Debian suites for private_apt, and leaves the system's apt configuration as it is:
 # private_apt_init FOLDER SUITE...
 # With private_apt_type=deb it lists their binary packages instead.
 private_apt_init() {
   local mirror suite
   private_apt_folder=$1
-  # shellcheck disable=SC2016 # apt expands it
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
+  mirror=$(debian_mirror)
   [[ $mirror ]] || { say "apt knows no Debian mirror" && return 1; }
   mkdir -p "$1/lists/partial" "$1/cache"
   for suite in "${@:2}"; do

@@ -60,6 +60,21 @@ unpack_source() {
   sha256sum <"$archive" >"$folder/unpacked"
 }
 
+# What FFmpeg's configure needs for the decoding module, apart from formats and codecs, and for each way of decoding on a GPU.
+decoding_flags=(--disable-{everything,autodetect,doc,network,debug,programs,avdevice,swresample} --enable-pic --optflags=-O2
+  --enable-filter={bwdif,crop,decimate,fieldmatch,format,hflip,rotate,scale,transpose,vflip})
+nvdec_flags=(--enable-{ffnvcodec,cuda,nvdec} --enable-hwaccel={h264,hevc,vp9,av1,mpeg2}_nvdec)
+vulkan_video_flags=(--enable-vulkan --enable-hwaccel={h264,hevc,vp9,av1}_vulkan)
+
+# FFmpeg asks no GPU whether a picture was damaged, and puts all Vulkan sessions on the same two queues:
+# patch_for_decoding SOURCE-FOLDER
+patch_for_decoding() {
+  if grep -q AV_LOCKSTEP_DECODING_PATCH "$1/libavcodec/avcodec.h"; then return 0; fi
+  local apply=(patch -s -p1 --no-backup-if-mismatch -d "$1" -i "$root/ffmpeg/decoding.patch")
+  "${apply[@]}" --dry-run || die "ffmpeg/decoding.patch is for FFmpeg 8.1; name such an archive in LOCKSTEP_FFMPEG_SOURCE"
+  "${apply[@]}"
+}
+
 remove_filters() (
   cd "$folder/source" || exit
   [[ ! -f applied.patch ]] || { patch -s -p1 -R <applied.patch && rm applied.patch; }

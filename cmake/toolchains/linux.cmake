@@ -1,0 +1,10 @@
+# Builds for any x86-64 Linux with glibc 2.28, with the tools of `scripts/setup-target linux`.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_C_COMPILER /opt/lockstep/glibc-2.28/bin/x86_64-conda-linux-gnu-gcc)
+set(CMAKE_CXX_COMPILER /opt/lockstep/glibc-2.28/bin/x86_64-conda-linux-gnu-g++)
+foreach(kind EXE SHARED MODULE)
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL -Wl,--as-needed")
+endforeach()
+set(LOCKSTEP_SYSTEM linux)
+include(${CMAKE_CURRENT_LIST_DIR}/search.cmake)

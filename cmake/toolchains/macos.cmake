@@ -1,0 +1,10 @@
+# Builds on Linux for macOS 13.3 on Arm, with the tools of `scripts/setup-target macos`. They lack Metal's headers.
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+set(CMAKE_C_COMPILER /opt/lockstep/zig/bin/cc)
+set(CMAKE_CXX_COMPILER /opt/lockstep/zig/bin/c++)
+set(CMAKE_AR /opt/lockstep/zig/bin/ar CACHE FILEPATH "")
+set(CMAKE_RANLIB /opt/lockstep/zig/bin/ranlib CACHE FILEPATH "")
+set(CMAKE_INSTALL_NAME_TOOL llvm-install-name-tool-19 CACHE FILEPATH "")
+set(LOCKSTEP_SYSTEM macos)
+include(${CMAKE_CURRENT_LIST_DIR}/search.cmake)
