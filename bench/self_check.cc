@@ -1,4 +1,4 @@
-// What the self-check adds to the start of a 1080p run on the first device of each back end.
+// What the self-check and the trial add to the start of a 1080p run on the first device of each back end.
 //
 //   self_check [MODEL]...
 //
@@ -11,6 +11,8 @@
 #include <chrono>
 #include <cstdio>
 
+#include "core/thread_pool.h"
+#include "engine/device_tests.h"
 #include "lockstep/prediction.h"
 #include "lockstep/scorer.h"
 
@@ -40,7 +42,13 @@ bool measure(std::string_view backend, const std::string& version) {
   });
   fmt::print("{} on {} {}: loading kernels {:.1f} ms, self-check {:.1f} ms\n", version, backend,
              device_info(*device).name, loading, checking);
-  return trusted != nullptr;
+  if (!trusted) return false;
+  for (const DeviceHandle& unit : {device, DeviceHandle()}) {
+    double rate = 0;
+    const double trial = milliseconds([&] { rate = trial_rate(unit, features, kFormat, usable_cores()); });
+    fmt::print("  trial of the {}: {:.1f} ms, {:.1f} fps\n", unit ? "device" : "CPU", trial, rate);
+  }
+  return true;
 }
 
 }  // namespace

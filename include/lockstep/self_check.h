@@ -13,4 +13,9 @@ namespace lockstep {
 DeviceHandle self_check(const DeviceHandle& device, const Features& features, const Format& format,
                         const WarningSink& warn);
 
+// What `auto` does: the first discrete GPU that opens and passes that check, else an integrated one that also
+// beats the CPU in a short trial, else null. The sink hears of each device that failed.
+DeviceHandle choose_checked_device(const Workload& workload, std::span<const std::string_view> backends,
+                                   const Features& features, const Format& format, const WarningSink& warn);
+
 }  // namespace lockstep

@@ -6,7 +6,7 @@
 
 #include "core/fail.h"
 #include "core/parse_exactly.h"
-#include "lockstep/self_check.h"
+#include "engine/device_choice.h"
 
 namespace lockstep::capi {
 namespace {
@@ -66,15 +66,24 @@ DeviceHandle BackendChoice::open_default() {
     if (info.backend == backend_ && index_.value_or(info.index) == info.index) return attached_;
   }
   if (!opened_) {
-    opened_ = backend_ == kAuto ? choose_device({.threads = threads_}, backend_names(), warn_)
+    // open_trusted makes the choice that counts, and gives its reasons.
+    opened_ = backend_ == kAuto ? choose_device({.threads = threads_}, backend_names(), ignore_warning)
                                 : open_device(backend_, index_.value_or(0));
   }
   return opened_;
 }
 
 DeviceHandle BackendChoice::open_trusted(const Features& features, const Format& format) {
-  const DeviceHandle device = open_default();
-  return backend_ == kAuto && !attached_ ? self_check(device, features, format, warn_) : device;
+  if (backend_ != kAuto || attached_ || gpu_masked_) return open_default();
+  Machine machine = this_machine(features, format);
+  // Pictures that were preallocated on a device save a copy only with that very handle.
+  machine.open = [this](const DeviceInfo& info) {
+    const bool is_open =
+        opened_ && device_info(*opened_).backend == info.backend && device_info(*opened_).index == info.index;
+    return is_open ? opened_ : open_device(info.backend, info.index);
+  };
+  opened_ = choose_device(machine, {.threads = threads_}, backend_names(), warn_);
+  return opened_;
 }
 
 DeviceHandle BackendChoice::open_named(std::string_view backend) const {

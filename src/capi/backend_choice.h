@@ -26,7 +26,7 @@ class BackendChoice {
   // For the metrics that name no back end. Null is the CPU.
   DeviceHandle open_default();
 
-  // The same, but a device that `auto` has picked must first pass its self-check.
+  // The same, but `auto` now knows the metrics, and tests each device with them.
   DeviceHandle open_trusted(const Features& features, const Format& format);
 
   // For a metric such as "vif_cuda".

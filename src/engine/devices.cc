@@ -17,9 +17,6 @@
 namespace lockstep {
 namespace {
 
-constexpr Message kDevicePassedOver{Severity::kWarning, "device_passed_over",
-                                    "{device} is passed over: {reason}"};
-
 struct Backend {
   std::string_view name;
   std::string_view tools;                       // that building it takes
@@ -85,9 +82,6 @@ const Backend& find_backend(std::string_view name) {
   return *found;
 }
 
-// Starting a GPU takes about a second, in which one CPU thread scores some 100 frames of 1080p.
-constexpr int64_t kSamplesPerThreadDuringStartUp = int64_t{100} * 1920 * 1080;
-
 }  // namespace
 
 std::span<const std::string_view> backend_names() {
@@ -123,27 +117,11 @@ DeviceHandle open_device(std::string_view backend, int index) {
 
 const DeviceInfo& device_info(const gpu::Device& device) { return device.info(); }
 
-DeviceHandle choose_device(const Workload& workload, std::span<const std::string_view> backends,
-                           const WarningSink& warn) {
-  if (workload.samples >= 0 &&
-      workload.samples < kSamplesPerThreadDuringStartUp * std::max(1U, workload.threads)) {
-    return nullptr;
-  }
-  for (const std::string_view backend : backends) {
-    if (backend == "metal") continue;  // it has never run on a Mac
-    if (!is_built(backend)) continue;
-    const auto may_have_gpu = find_backend(backend).may_have_gpu;
-    if (may_have_gpu != nullptr && !may_have_gpu()) continue;
-    for (const DeviceInfo& info : probe_backend(backend).devices) {
-      if (info.kind != DeviceKind::kDiscrete) continue;
-      try {
-        return open_device(backend, info.index);
-      } catch (const Error& error) {
-        warn(diagnose(kDevicePassedOver, info.name, error.what()));
-      }
-    }
-  }
-  return nullptr;
+std::vector<DeviceInfo> devices_worth_trying(std::string_view backend) {
+  if (!is_built(backend)) return {};
+  const auto may_have_gpu = find_backend(backend).may_have_gpu;
+  if (may_have_gpu != nullptr && !may_have_gpu()) return {};
+  return probe_backend(backend).devices;
 }
 
 }  // namespace lockstep

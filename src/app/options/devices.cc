@@ -1,26 +1,18 @@
 #include "app/options/devices.h"
 
 #include <array>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/fail.h"
 #include "core/thread_pool.h"
+#include "engine/device_choice.h"
 #include "lockstep/self_check.h"
 #include "simd/target.h"
 
 namespace lockstep::options {
 namespace {
-
-// --device without a back end: the best one that has such a GPU.
-std::string_view backend_with_gpu(std::span<const std::string_view> backends, const DeviceRequest& request) {
-  for (const std::string_view backend : backends) {
-    for (const DeviceInfo& device : probe_backend(backend).devices) {
-      if (device.index == request.index && device.kind != DeviceKind::kSoftware) return backend;
-    }
-  }
-  fail(std::errc::no_such_device, "--device {}: no allowed back end has such a GPU; see --list-devices",
-       request.all ? "all" : std::to_string(request.index.value()));
-}
 
 DeviceHandle open_named_backend(const DeviceRequest& request, std::string_view backend) {
   if (backend == "cpu") return nullptr;
@@ -31,48 +23,55 @@ DeviceHandle open_named_backend(const DeviceRequest& request, std::string_view b
   return open_device(backend, own != request.index_of.end() ? own->second : request.index.value_or(0));
 }
 
-DeviceHandle select_device(const DeviceRequest& request, std::string_view feature_backend,
-                           const Features& features, const Format& format, const Workload& workload,
-                           const WarningSink& warn) {
-  if (request.backend != "auto") return open_named_backend(request, request.backend);
+// The first is the job's own device, and the others share its work.
+std::vector<DeviceHandle> open_named_devices(const DeviceRequest& request, std::string_view backend) {
+  std::vector<DeviceHandle> devices{open_named_backend(request, backend)};
+  if (!devices.front()) return devices;
+  const DeviceInfo& first = device_info(*devices.front());
+  std::vector<int> indices = request.further;
+  for (const DeviceInfo& other : request.all ? probe_backend(backend).devices : std::vector<DeviceInfo>()) {
+    // A software device would only take cores from the decoders of real ones.
+    const bool alike = (other.kind == DeviceKind::kSoftware) == (first.kind == DeviceKind::kSoftware);
+    if (alike && other.index != first.index) indices.push_back(other.index);
+  }
+  for (const int index : indices) devices.push_back(open_device(backend, index));
+  return devices;
+}
+
+std::vector<DeviceHandle> select_devices(const DeviceRequest& request, std::string_view feature_backend,
+                                         const Features& features, const Format& format,
+                                         const Workload& workload, const WarningSink& warn) {
+  if (request.backend != "auto") return open_named_devices(request, request.backend);
   std::vector<std::string_view> allowed;
   for (const std::string_view backend : backend_names()) {
     if (request.forbidden.contains(backend)) continue;
-    if (request.index_of.contains(backend)) return open_named_backend(request, backend);
+    if (request.index_of.contains(backend)) return open_named_devices(request, backend);
     allowed.push_back(backend);
   }
-  if (!feature_backend.empty()) return open_named_backend(request, feature_backend);
-  if (request.gpumask != 0) return nullptr;
-  if (request.index) return open_named_backend(request, backend_with_gpu(allowed, request));
-  return self_check(choose_device(workload, allowed, warn), features, format, warn);
-}
-
-// A software device would only take cores from the decoders of real ones.
-std::vector<DeviceHandle> further_devices(const DeviceRequest& request, const DeviceHandle& first) {
-  const DeviceInfo& chosen = device_info(*first);
+  if (!feature_backend.empty()) return open_named_devices(request, feature_backend);
+  if (request.gpumask != 0) return {nullptr};
+  if (!request.index) return {choose_checked_device(workload, allowed, features, format, warn)};
   std::vector<int> indices = request.further;
-  for (const DeviceInfo& other :
-       request.all ? probe_backend(chosen.backend).devices : std::vector<DeviceInfo>()) {
-    const bool alike = (other.kind == DeviceKind::kSoftware) == (chosen.kind == DeviceKind::kSoftware);
-    if (alike && other.index != chosen.index) indices.push_back(other.index);
-  }
-  std::vector<DeviceHandle> devices;
-  devices.reserve(indices.size());
-  for (const int index : indices) devices.push_back(open_device(chosen.backend, index));
-  return devices;
+  if (!request.all) indices.insert(indices.begin(), *request.index);
+  return choose_gpus(this_machine(features, format), indices, allowed, warn);
 }
 
 }  // namespace
 
 job::Hooks hooks_for(const DeviceRequest& request, const WarningSink& report) {
+  // All devices are chosen at once, since the failure of any may move the job to another back end.
+  const auto further = std::make_shared<std::vector<DeviceHandle>>();
   return {.report = report,
           .select_device =
               [=](std::string_view feature_backend, const Features& features, const Format& format,
                   const Workload& workload, const WarningSink& warn) {
-                return select_device(request, feature_backend, features, format, workload, warn);
+                const std::vector<DeviceHandle> devices =
+                    select_devices(request, feature_backend, features, format, workload, warn);
+                further->assign(devices.begin() + 1, devices.end());
+                return devices.front();
               },
           .backend_is_named = request.backend != "auto" || !request.index_of.empty(),
-          .further_devices = std::bind_front(further_devices, request),
+          .further_devices = [=](const DeviceHandle& /*first*/) { return std::exchange(*further, {}); },
           .open_backend = [=](std::string_view backend) { return open_named_backend(request, backend); }};
 }
 

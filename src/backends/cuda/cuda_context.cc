@@ -1,10 +1,23 @@
 #include "backends/cuda/cuda_context.h"
 
+#include <array>
+
+#include "backends/cuda/cuda_requirements.h"
 #include "core/fail.h"
 #include "gpu/driver_library.h"
 
 namespace lockstep::cuda {
 namespace {
+
+#ifdef _WIN32
+constexpr const char* kDriverFile = "nvcuda.dll";
+#else
+constexpr const char* kDriverFile = "libcuda.so.1";
+#endif
+
+constexpr Message kCannotRunKernels{Severity::kError, "device_unsupported",
+                                    "cuda: {reason}. Vulkan may serve instead: give --backend vulkan",
+                                    std::errc::no_such_device};
 
 const char* describe(const Driver& functions, CUresult result) {
   const char* text = nullptr;
@@ -13,15 +26,36 @@ const char* describe(const Driver& functions, CUresult result) {
 }
 
 Driver load_driver() {
-  const gpu::DriverLibrary library("cuda", "libcuda.so.1", "install NVIDIA's driver");
+  const gpu::DriverLibrary library("cuda", kDriverFile, "install " + oldest_driver(built_code()));
   Driver functions;
 #define LOCKSTEP_QUOTE(name) #name
 #define LOCKSTEP_BIND(member, name) library.bind(functions.member, LOCKSTEP_QUOTE(name));
-  LOCKSTEP_CUDA_FUNCTIONS(LOCKSTEP_BIND)
+  try {
+    LOCKSTEP_CUDA_FUNCTIONS(LOCKSTEP_BIND)
+  } catch (const Error& error) {
+    fail(error.code(), "{}; install {}", error.what(), oldest_driver(built_code()));
+  }
   if (const CUresult result = functions.start(0); result != CUDA_SUCCESS) {
     fail(std::errc::no_such_device, "cuda: the driver did not start: {}", describe(functions, result));
   }
   return functions;
+}
+
+void require_usable(CUdevice device) {
+  const Driver& driver = Context::driver();
+  const auto attribute = [&](CUdevice_attribute which) {
+    int value = 0;
+    Context::check(driver.get_device_attribute(&value, which, device), "query a device");
+    return value;
+  };
+  const int capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                         attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  int version = 0;
+  Context::check(driver.get_version(&version), "read the driver's version");
+  std::array<char, 256> name{};
+  Context::check(driver.get_device_name(name.data(), name.size(), device), "read a device's name");
+  if (const auto unmet = unmet_requirement(built_code(), name.data(), capability, version))
+    fail(kCannotRunKernels, *unmet);
 }
 
 }  // namespace
@@ -33,11 +67,18 @@ const Driver& Context::driver() {
 
 void Context::check(CUresult result, std::string_view action) {
   if (result == CUDA_SUCCESS) return;
+  // Opening cannot foresee all of these: a container may lack the driver's compiler, for example.
+  if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION ||
+      result == CUDA_ERROR_JIT_COMPILER_NOT_FOUND || result == CUDA_ERROR_JIT_COMPILATION_DISABLED) {
+    fail(kCannotRunKernels,
+         fmt::format("could not {}: {}; {}", action, describe(driver(), result), describe(built_code())));
+  }
   fail(result == CUDA_ERROR_OUT_OF_MEMORY ? std::errc::not_enough_memory : std::errc::io_error,
        "cuda: could not {}: {}", action, describe(driver(), result));
 }
 
 Context::Context(CUdevice device) : device_(device), retained_(true) {
+  require_usable(device);
   check(driver().retain_context(&context_, device), "make a context");
 }
 
@@ -46,6 +87,7 @@ Context::Context(CUcontext borrowed) : context_(borrowed) {
   const CUresult result = driver().get_current_device(&device_);
   driver().pop_context(nullptr);
   check(result, "find the device of the caller's context");
+  require_usable(device_);
 }
 
 Context::~Context() {

@@ -9,10 +9,12 @@
 
 namespace lockstep::cuda {
 
-// cuda.h maps these names to the versions that it declares.
+// cuda.h maps these names to the versions that it declares. Driver 535 must have each of those, and so must
+// the stand-in of tests/devices.
 #define LOCKSTEP_CUDA_FUNCTIONS(X)              \
   X(start, cuInit)                              \
   X(get_error_string, cuGetErrorString)         \
+  X(get_version, cuDriverGetVersion)            \
   X(count_devices, cuDeviceGetCount)            \
   X(get_device, cuDeviceGet)                    \
   X(get_device_attribute, cuDeviceGetAttribute) \
@@ -79,6 +81,7 @@ class Context {
     return driver().set_words(first, 0, count, stream);
   }
 
+  // Both throw if the kernels cannot run on the device.
   explicit Context(CUdevice device);  // retains the primary context
   explicit Context(CUcontext borrowed);
   ~Context();

@@ -1,4 +1,4 @@
-#include "lockstep/self_check.h"
+#include "engine/device_tests.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/fail.h"
+#include "core/thread_pool.h"
 #include "engine/steps.h"
 #include "hdr/conversion.h"
 #include "lockstep/scorer.h"
@@ -13,16 +14,15 @@
 namespace lockstep {
 namespace {
 
-constexpr Message kSelfCheckFailed{
-    Severity::kWarning, "self_check_failed",
-    "{backend} {device} failed its self-check, so the CPU is used: {reason}. Please report what `vmaf parity "
-    "--backend {backend} --device {index}` prints"};
-
 // Several groups of every kernel, with partial ones at the edges.
 constexpr int kWidth = 266;
 constexpr int kHeight = 74;
 
 constexpr double kFourPlaces = 1e-4;
+
+// Long enough that a time slice of the scheduler, or a GPU that is raising its clock, does not decide a
+// trial.
+constexpr std::chrono::milliseconds kShortestTrial{100};
 
 // Moving ramps with grain of the given strength, beside a clean gradient that shows banding. Values are
 // 8-bit.
@@ -118,21 +118,44 @@ void compare_with_cpu(const DeviceHandle& device, const Features& features, cons
 
 }  // namespace
 
-DeviceHandle self_check(const DeviceHandle& device, const Features& features, const Format& format,
-                        const WarningSink& warn) {
-  if (!device) return nullptr;
+void check_against_cpu(const DeviceHandle& device, const Features& features, const Format& format) {
   if (const auto& target = features.conversion_target())
-    return self_check(device, features.without_conversion(), converted(format, *target), warn);
-  const std::optional<Plan> on_cpu = smallest_plan(features, format);
-  if (!on_cpu) return device;  // the run's own plan will be refused too, and say why
-  try {
+    return check_against_cpu(device, features.without_conversion(), converted(format, *target));
+  // If there is no plan, the run's own will be refused too, and say why.
+  if (const std::optional<Plan> on_cpu = smallest_plan(features, format))
     compare_with_cpu(device, features, *on_cpu);
-    return device;
-  } catch (const Error& error) {
-    const DeviceInfo& info = device_info(*device);
-    warn(diagnose(kSelfCheckFailed, info.backend, info.name, error.what(), info.index));
-    return nullptr;
+}
+
+double trial_rate(const DeviceHandle& device, const Features& features, const Format& format,
+                  unsigned threads, const TrialClock& now) {
+  if (const auto& target = features.conversion_target())
+    return trial_rate(device, features.without_conversion(), converted(format, *target), threads, now);
+  if (!smallest_plan(features, format)) return 0;
+
+  // A GPU has two batches in flight, since a run's six would take a slow one seconds to fill.
+  threads = std::clamp(threads, 1U, usable_cores());
+  const auto batch = static_cast<unsigned>(
+      std::clamp<int64_t>(int64_t{2} * 1920 * 1080 / (int64_t{format.width} * format.height), 1, 8));
+  const unsigned round = 2 * (device ? batch : threads);
+  ScoreTable table;
+  Scorer scorer(plan_on(device, features, format), table,
+                {.threads = threads, .frames_per_submission = batch, .submissions_in_flight = 2});
+  const Picture reference = make_picture(scorer.pictures(), 0, 4);
+  const Picture distorted = make_picture(scorer.pictures(), 0, 24);
+  uint32_t frames = 0;
+  const auto score_round = [&] {
+    for (unsigned i = 0; i < round; ++i) scorer.push(frames++, reference, distorted);
+    scorer.wait_for(frames - 1);
+  };
+
+  score_round();  // The first one allocates the memory, so it is not timed.
+  const auto start = now();
+  std::chrono::duration<double> elapsed{};
+  while (elapsed < kShortestTrial) {
+    score_round();
+    elapsed = now() - start;
   }
+  return (frames - round) / elapsed.count();
 }
 
 }  // namespace lockstep
