@@ -6,6 +6,7 @@
 #include "libavutil/hwcontext_vulkan.h"
 #include "libavutil/internal.h"
 #include "libavutil/pixdesc.h"
+#include "libavutil/version.h"
 #include "vmaf_filter.h"
 
 typedef struct VulkanFilter {
@@ -24,6 +25,7 @@ static AVHWDeviceContext* device_of(const VulkanFilter* filter) {
 }
 static AVVulkanDeviceContext* vulkan_of(const VulkanFilter* filter) { return device_of(filter)->hwctx; }
 
+/* They are deprecated, but FFmpeg still relies on them where the driver does not synchronise its queues. */
 FF_DISABLE_DEPRECATION_WARNINGS
 static void lock_queue(void* opaque) {
   const VulkanFilter* filter = opaque;
@@ -39,13 +41,18 @@ FF_ENABLE_DEPRECATION_WARNINGS
 /* The first queue of FFmpeg's preferred compute family, which it always has. */
 static VkQueue choose_queue(VulkanFilter* filter) {
   const AVVulkanDeviceContext* vulkan = vulkan_of(filter);
-  const PFN_vkGetDeviceQueue get_queue =
-      (PFN_vkGetDeviceQueue)vulkan->get_proc_addr(vulkan->inst, "vkGetDeviceQueue");
+  const PFN_vkGetDeviceQueue2 get_queue =
+      (PFN_vkGetDeviceQueue2)vulkan->get_proc_addr(vulkan->inst, "vkGetDeviceQueue2");
+  VkDeviceQueueInfo2 wanted = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_INFO_2};
   VkQueue queue = VK_NULL_HANDLE;
+#if LIBAVUTIL_VERSION_MAJOR >= 61
+  /* A queue is found only under the flags that it was made with, and FFmpeg 9 may set some. */
+  wanted.flags = vulkan->queue_flags;
+#endif
   for (int i = 0; i < vulkan->nb_qf && !queue; i++) {
     if (!(vulkan->qf[i].flags & VK_QUEUE_COMPUTE_BIT)) continue;
-    filter->queue_family = vulkan->qf[i].idx;
-    get_queue(vulkan->act_dev, filter->queue_family, 0, &queue);
+    filter->queue_family = wanted.queueFamilyIndex = vulkan->qf[i].idx;
+    get_queue(vulkan->act_dev, &wanted, &queue);
   }
   return queue;
 }
@@ -93,11 +100,23 @@ static AVHWFramesContext* frames_of(const AVFrame* frame) {
 static AVVulkanFramesContext* pool_of(const AVFrame* frame) { return frames_of(frame)->hwctx; }
 static AVVkFrame* images_of(const AVFrame* frame) { return (AVVkFrame*)frame->data[0]; }
 
+/* Vulkan cannot tell how an image was made. The pool can, unless the frame was mapped from VA-API or DRM:
+ * that has an image for each plane, made only for reading, even if its pool describes one multi-planar image.
+ */
+static VmafVulkanImage creation_of(const AVFrame* frame, int image) {
+  const AVVulkanFramesContext* pool = pool_of(frame);
+  if (images_of(frame)->img[1] && pool->format[1] == VK_FORMAT_UNDEFINED) {
+    return (VmafVulkanImage){.format = av_vkfmt_from_pixfmt(frames_of(frame)->sw_format)[image],
+                             .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
+  }
+  return (VmafVulkanImage){
+      .format = pool->format[image], .usage = pool->usage, .create_flags = pool->img_flags};
+}
+
 /* The frame must be locked. */
 static VmafVulkanFrame describe(const AVFrame* frame) {
   const enum AVPixelFormat format = frames_of(frame)->sw_format;
   const AVComponentDescriptor* luma = &av_pix_fmt_desc_get(format)->comp[0];
-  const AVVulkanFramesContext* pool = pool_of(frame);
   const AVVkFrame* images = images_of(frame);
   /* FFmpeg leaves the cropping of hardware frames to those who read them. */
   VmafVulkanFrame described = {.x = frame->crop_left,
@@ -108,10 +127,11 @@ static VmafVulkanFrame describe(const AVFrame* frame) {
                                .shift = luma->shift,
                                .pix_fmt = ff_vmaf_filter_pixel_format(format)};
   for (int i = 0; i < FF_ARRAY_ELEMS(described.images) && images->img[i]; i++) {
+    const VmafVulkanImage made = creation_of(frame, i);
     described.images[described.image_count++] = (VmafVulkanImage){.image = (uintptr_t)images->img[i],
-                                                                  .format = pool->format[i],
-                                                                  .usage = pool->usage,
-                                                                  .create_flags = pool->img_flags,
+                                                                  .format = made.format,
+                                                                  .usage = made.usage,
+                                                                  .create_flags = made.create_flags,
                                                                   .layout = images->layout[i],
                                                                   .queue_family = images->queue_family[i],
                                                                   .semaphore = (uintptr_t)images->sem[i],
