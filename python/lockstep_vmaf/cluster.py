@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import ray
 from ray.exceptions import RayError
 
-from . import Error
+from . import Error, gpus
 
 _KNOCK_SECONDS = 30
 _OBJECT_STORE_BYTES = 256 << 20  # only chunks pass through it
@@ -35,7 +35,7 @@ def on_loopback() -> Iterator[None]:
 
 
 @contextmanager
-def connected(address: str | None, cpus: int | None = None) -> Iterator[bool]:
+def connected(address: str | None, cpus: int | None = None, *, with_gpus: bool = False) -> Iterator[bool]:
     """Joins the cluster at `address`, or else starts a local Ray, and says whether it did.
 
     A program that is connected already stays so.
@@ -47,7 +47,7 @@ def connected(address: str | None, cpus: int | None = None) -> Iterator[bool]:
         try:
             with _keeping_sigterm():
                 if address is None:
-                    _start(cpus)
+                    _start(cpus, gpus.count_for_ray() if with_gpus else None)
                 else:
                     _join(address)
             yield address is None
@@ -72,10 +72,11 @@ def _keeping_sigterm() -> Iterator[None]:
         signal.signal(signal.SIGTERM, handler)
 
 
-def _start(cpus: int | None) -> None:
+def _start(cpus: int | None, gpu_count: int | None) -> None:
     ray.init(
         "local",
         num_cpus=cpus,
+        num_gpus=gpu_count,
         resources={"TPU": 0},  # Ray would ask Google's metadata server about any that it finds
         object_store_memory=_OBJECT_STORE_BYTES,
         include_dashboard=False,

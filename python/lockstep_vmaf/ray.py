@@ -114,7 +114,7 @@ def score_manifest(
 
     try:
         if wanted:
-            with connected(workers.address, workers.count and workers.count * workers.cpus) as local:
+            with connected(workers.address, workers.count and workers.count * workers.cpus, with_gpus=workers.gpus > 0) as local:
                 if local:
                     _check_room(workers)
                 score_wanted()
@@ -159,7 +159,7 @@ def _renditions(pairs: list[Pair], options: Options) -> dict[Pair, _Origin]:
 
 def _tasks(workers: Workers, chunk_frames: int | None, options: Options, model_files: list[str]) -> Tasks:
     # Left to itself, a worker would take every core and any GPU, reserved or not.
-    hardware: Options = {"threads": workers.cpus if workers.cpus > 1 else 0, "backend": "cuda" if workers.gpus else "cpu"}
+    hardware: Options = {"threads": workers.cpus if workers.cpus > 1 else 0, "backend": "auto" if workers.gpus else "cpu"}
     folder = None if all(map(os.path.isabs, [*model_files, _native.playlist_root(file_words(options)) or "/"])) else os.getcwd()
     return Tasks(hardware | options, chunk_frames, workers.cpus, workers.gpus, folder)
 

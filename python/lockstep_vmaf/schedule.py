@@ -64,7 +64,7 @@ class Schedule:
         self._done = Fraction()
         self._remote = ray.remote(worker.call)
         # On a GPU, Ray gives each task a new process, since a driver reads its visible devices only once.
-        self._remote_chunk = ray.remote(num_cpus=tasks.cpus, num_gpus=tasks.gpus)(worker.call)
+        self._remote_chunk = ray.remote(num_cpus=tasks.cpus, num_gpus=tasks.gpus)(worker.call_on_gpu if tasks.gpus else worker.call)
         self._waiting = deque(_ladders(pairs))
         self._running: dict[ray.ObjectRef[Any], _Ladder] = {}
 

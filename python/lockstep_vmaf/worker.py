@@ -5,7 +5,9 @@ from collections.abc import Callable
 from contextlib import chdir, nullcontext
 from typing import Any, TypeVar
 
-from . import Options, VmafWarning
+import ray
+
+from . import Error, Options, VmafWarning, gpus
 
 _Value = TypeVar("_Value")
 
@@ -14,3 +16,18 @@ def call(function: Callable[..., _Value], folder: str | None, options: Options, 
     """Calls a function of `chunks`, in the folder where relative paths in the options start, if there are any."""
     with chdir(folder) if folder else nullcontext(), warnings.catch_warnings(action="ignore", category=VmafWarning):
         return function(*arguments, **options)  # its warnings travel in the chunk
+
+
+def call_on_gpu(function: Callable[..., _Value], folder: str | None, options: Options, *arguments: Any) -> _Value:
+    """The same on the GPU that Ray has reserved for this task, with the first back end that can use it."""
+    (ray_id,) = ray.get_runtime_context().get_accelerator_ids()["GPU"]
+    reasons = []
+    for placed in gpus.ways_to_use(ray_id, options):
+        try:
+            return call(function, folder, placed, *arguments)
+        except Error as error:
+            if error.code not in ("device_unsupported", "no_usable_gpu"):
+                raise
+            reasons.append(str(error))
+    reason = "; ".join(reasons) or "no allowed back end finds it; see vmaf --list-devices on that node"
+    raise Error(f"a worker cannot use Ray's GPU {ray_id}: {reason}", code="no_usable_gpu")

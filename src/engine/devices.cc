@@ -23,6 +23,7 @@ struct Backend {
   std::vector<DeviceInfo> (*list)() = nullptr;  // null if this build lacks it
   DeviceHandle (*open)(int index) = nullptr;
   bool (*may_have_gpu)() = nullptr;  // for one that is slow to find that it has none
+  std::vector<gpu::PciAddress> (*pci_addresses)() = nullptr;
 };
 
 // Best first.
@@ -33,6 +34,7 @@ constexpr auto kBackends = std::to_array<Backend>({
 #ifdef LOCKSTEP_HAS_CUDA
         .list = cuda::list_devices,
         .open = cuda::open,
+        .pci_addresses = cuda::pci_addresses,
 #endif
     },
     {
@@ -41,6 +43,7 @@ constexpr auto kBackends = std::to_array<Backend>({
 #ifdef LOCKSTEP_HAS_VULKAN
         .list = vulkan::list_devices,
         .open = vulkan::open,
+        .pci_addresses = vulkan::pci_addresses,
 #endif
     },
     {
@@ -76,8 +79,9 @@ const Backend& find_backend(std::string_view name) {
     fail("there is no back end \"{}\"; the names are cpu, {}", name, fmt::join(backend_names(), ", "));
   }
   if (found->list == nullptr) {
-    fail(std::errc::function_not_supported, "this build has no {} back end; install {}, and build again",
-         name, found->tools);
+    fail(std::errc::function_not_supported,
+         "this build has no {} back end; install {}, and build again with `cmake --preset default`", name,
+         found->tools);
   }
   return *found;
 }
@@ -122,6 +126,11 @@ std::vector<DeviceInfo> devices_worth_trying(std::string_view backend) {
   const auto may_have_gpu = find_backend(backend).may_have_gpu;
   if (may_have_gpu != nullptr && !may_have_gpu()) return {};
   return probe_backend(backend).devices;
+}
+
+std::vector<gpu::PciAddress> pci_addresses(std::string_view backend) {
+  const auto list = find_backend(backend).pci_addresses;
+  return list != nullptr ? list() : std::vector<gpu::PciAddress>();
 }
 
 }  // namespace lockstep

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/pci_address.h"
 #include "lockstep/device.h"
 
 namespace lockstep {
@@ -16,5 +17,8 @@ void require_built(std::string_view backend);
 
 // As probe_backend lists them, but none where a quick look shows that the back end can have no GPU.
 std::vector<DeviceInfo> devices_worth_trying(std::string_view backend);
+
+// By the index of the device. Only CUDA and Vulkan tell them, and the others give an empty list.
+std::vector<gpu::PciAddress> pci_addresses(std::string_view backend);
 
 }  // namespace lockstep

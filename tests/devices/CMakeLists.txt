@@ -21,6 +21,10 @@ target_include_directories(vulkan_standin SYSTEM PRIVATE ${LOCKSTEP_VULKAN_INCLU
 target_compile_definitions(vulkan_standin PRIVATE REAL_LOADER="${LOCKSTEP_VULKAN_LOADER}")
 target_link_libraries(vulkan_standin PRIVATE ${CMAKE_DL_LIBS})
 
+if(TARGET lockstep_python)
+  add_dependencies(lockstep_python cuda_standin vulkan_standin)  # tests/python uses them too.
+endif()
+
 add_executable(auto_client auto_client.cc)
 target_link_libraries(auto_client PRIVATE lockstep)
 set_target_properties(auto_client PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${standins})

@@ -1,7 +1,7 @@
 // A libcuda.so.1 whose GPUs have memory but run no kernel, so their scores are wrong. It exports only names
 // that driver 535 has, and does without cuda.h, which would change them to those of the toolkit.
 //
-//   STANDIN_CUDA_CAPABILITY   of its one GPU, as 61 for 6.1; without it there is no GPU
+//   STANDIN_CUDA_CAPABILITY   of its one GPU, on PCI bus 0x3b, as 61 for 6.1; without it there is no GPU
 //   STANDIN_CUDA_INTEGRATED   1 if that GPU is integrated
 //   STANDIN_CUDA_VERSION      that the driver reports, as 12020
 //   STANDIN_CUDA_LOAD_RESULT  of loading a module
@@ -54,10 +54,12 @@ int cuDeviceGetName(char* name, int size, int /*device*/) {
 
 int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
   constexpr int kIntegrated = 18;
+  constexpr int kPciBus = 33;
   constexpr int kMajor = 75;
   constexpr int kMinor = 76;
   switch (attribute) {
     case kIntegrated: return give(value, setting("STANDIN_CUDA_INTEGRATED", 0));
+    case kPciBus: return give(value, 0x3b);
     case kMajor: return give(value, capability() / 10);
     case kMinor: return give(value, capability() % 10);
     default: return give(value, 0);

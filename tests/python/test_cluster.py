@@ -18,7 +18,7 @@ from batches import (
     private_ray,
     write_manifest,
 )
-from lockstep_vmaf import Error, chunks
+from lockstep_vmaf import Error, chunks, worker
 from lockstep_vmaf.cluster import connected, on_loopback
 from lockstep_vmaf.ray import Workers, score_manifest
 from ray.cluster_utils import Cluster
@@ -91,17 +91,23 @@ def test_a_wrong_address_is_refused_at_once():
                 score_manifest([("ref.y4m", "dis.y4m")], "out", workers=Workers(address), flags=FLAGS)
 
 
-def test_gpu_workers_get_a_share_and_the_cuda_back_end(cluster, monkeypatch):
-    score_chunk = chunks.score_chunk
+def test_gpu_workers_get_a_share(cluster, monkeypatch):
+    call = worker.call
 
-    def on_the_cpu_instead(*arguments, backend, **options):
-        assert backend == "cuda"
+    def on_the_cpu_instead(function, folder, options, *arguments):
         assert ray.get_runtime_context().get_assigned_resources() == {"CPU": 1, "GPU": 0.5}
-        return score_chunk(*arguments, backend="cpu", **options)
+        return call(function, folder, options | {"backend": "cpu"}, *arguments)
 
-    monkeypatch.setattr(chunks, "score_chunk", on_the_cpu_instead)
+    monkeypatch.setattr(worker, "call_on_gpu", on_the_cpu_instead)
     assert not score_manifest([("ref.y4m", "dis.y4m")], "out", workers=Workers(cluster.address, gpus=0.5), flags=FLAGS).failures
     assert_equals_single_run("dis.y4m")
+
+
+def test_a_worker_that_cannot_find_its_gpu_fails_its_pair(cluster):
+    flags = [*FLAGS, "--no_cuda", "--no_vulkan"]
+    batch = score_manifest([("ref.y4m", "dis.y4m")], "out", workers=Workers(cluster.address, gpus=0.5), flags=flags)
+    (message,) = batch.failures.values()
+    assert "cannot use Ray's GPU 0: no allowed back end finds it" in message
 
 
 def test_losing_a_worker_and_then_its_node_changes_no_score(cluster, videos, monkeypatch):

@@ -8,5 +8,6 @@ namespace lockstep::python {
 void bind_run(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_arrays(nb::module_& module);
+void bind_devices(nb::module_& module);
 
 }  // namespace lockstep::python

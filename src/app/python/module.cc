@@ -9,4 +9,5 @@ NB_MODULE(_native, module) {
   bind_run(module);
   bind_files(module);
   bind_arrays(module);
+  bind_devices(module);
 }

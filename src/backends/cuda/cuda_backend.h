@@ -3,11 +3,13 @@
 
 #include <vector>
 
+#include "gpu/pci_address.h"
 #include "lockstep/device.h"
 
 namespace lockstep::cuda {
 
 std::vector<DeviceInfo> list_devices();
+std::vector<gpu::PciAddress> pci_addresses();  // In the same order.
 
 // In the device's primary context.
 DeviceHandle open(int index);

@@ -3,17 +3,12 @@
 #include <array>
 
 #include "backends/cuda/cuda_requirements.h"
+#include "backends/cuda/driver_files.h"
 #include "core/fail.h"
 #include "gpu/driver_library.h"
 
 namespace lockstep::cuda {
 namespace {
-
-#ifdef _WIN32
-constexpr const char* kDriverFile = "nvcuda.dll";
-#else
-constexpr const char* kDriverFile = "libcuda.so.1";
-#endif
 
 constexpr Message kCannotRunKernels{Severity::kError, "device_unsupported",
                                     "cuda: {reason}. Vulkan may serve instead: give --backend vulkan",
@@ -43,13 +38,8 @@ Driver load_driver() {
 
 void require_usable(CUdevice device) {
   const Driver& driver = Context::driver();
-  const auto attribute = [&](CUdevice_attribute which) {
-    int value = 0;
-    Context::check(driver.get_device_attribute(&value, which, device), "query a device");
-    return value;
-  };
-  const int capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                         attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  const int capability = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   int version = 0;
   Context::check(driver.get_version(&version), "read the driver's version");
   std::array<char, 256> name{};
@@ -92,6 +82,12 @@ Context::Context(CUcontext borrowed) : context_(borrowed) {
 
 Context::~Context() {
   if (retained_) driver().release_context(device_);
+}
+
+int attribute(CUdevice device, CUdevice_attribute which) {
+  int value = 0;
+  Context::check(Context::driver().get_device_attribute(&value, which, device), "query a device");
+  return value;
 }
 
 }  // namespace lockstep::cuda

@@ -111,4 +111,6 @@ class Context {
   bool retained_ = false;
 };
 
+int attribute(CUdevice device, CUdevice_attribute which);
+
 }  // namespace lockstep::cuda

@@ -6,16 +6,6 @@
 namespace lockstep::vulkan {
 namespace {
 
-bool has_extension(const Instance& instance, VkPhysicalDevice device, std::string_view name) {
-  uint32_t count = 0;
-  check(instance.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr), "list extensions");
-  std::vector<VkExtensionProperties> extensions(count);
-  check(instance.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions.data()),
-        "list extensions");
-  return std::ranges::any_of(extensions,
-                             [&](const auto& extension) { return extension.extensionName == name; });
-}
-
 bool has_features(const Instance& instance, VkPhysicalDevice device) {
   VkPhysicalDeviceCooperativeMatrixFeaturesNV matrices{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_NV};

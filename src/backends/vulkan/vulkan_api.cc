@@ -1,6 +1,8 @@
 #include "backends/vulkan/vulkan_api.h"
 
+#include <algorithm>
 #include <atomic>
+#include <vector>
 
 #include "core/fail.h"
 #include "gpu/driver_library.h"
@@ -42,6 +44,16 @@ void check(VkResult result, std::string_view action) {
       fail(std::errc::no_such_device, "vulkan: could not {}: the validation layer is not installed", action);
     default: fail(std::errc::io_error, "vulkan: could not {}: VkResult {}", action, static_cast<int>(result));
   }
+}
+
+bool has_extension(const Instance& instance, VkPhysicalDevice device, std::string_view name) {
+  uint32_t count = 0;
+  check(instance.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr), "list extensions");
+  std::vector<VkExtensionProperties> extensions(count);
+  check(instance.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions.data()),
+        "list extensions");
+  return std::ranges::any_of(extensions,
+                             [&](const auto& extension) { return extension.extensionName == name; });
 }
 
 Instance::Instance(bool validate) : owned(true), find(system_loader()) {

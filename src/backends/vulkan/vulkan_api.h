@@ -91,6 +91,8 @@ struct Instance {
   void bind_functions();
 };
 
+bool has_extension(const Instance& instance, VkPhysicalDevice device, std::string_view name);
+
 // Owns its VkDevice, unless the instance is borrowed.
 struct DeviceApi {
   DeviceApi(const Instance& instance, VkDevice device);

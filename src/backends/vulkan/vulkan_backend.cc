@@ -208,6 +208,22 @@ std::vector<DeviceInfo> list_devices() {
   return infos;
 }
 
+std::vector<gpu::PciAddress> pci_addresses() {
+  const Instance instance;
+  std::vector<gpu::PciAddress> addresses;
+  for (const Candidate& candidate : find_candidates(instance)) {
+    gpu::PciAddress& address = addresses.emplace_back();
+    if (!has_extension(instance, candidate.handle, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)) continue;
+    VkPhysicalDevicePCIBusInfoPropertiesEXT place{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
+    VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                           .pNext = &place};
+    instance.vkGetPhysicalDeviceProperties2(candidate.handle, &properties);
+    address = {place.pciDomain, place.pciBus, place.pciDevice};
+  }
+  return addresses;
+}
+
 DeviceHandle open(int index) { return open_own(index, false); }
 
 DeviceHandle open_validated(int index) { return open_own(index, true); }

@@ -5,12 +5,14 @@
 #include <memory>
 #include <vector>
 
+#include "gpu/pci_address.h"
 #include "lockstep/device.h"
 
 namespace lockstep::vulkan {
 
 // Those with a compute queue: discrete ones first, software ones last.
 std::vector<DeviceInfo> list_devices();
+std::vector<gpu::PciAddress> pci_addresses();  // In the same order.
 
 DeviceHandle open(int index);
 

@@ -1,0 +1,50 @@
+// What a batch's worker needs to find the GPU that Ray gave it.
+#include "app/options/command_line.h"
+#include "app/python/bindings.h"
+#include "engine/devices.h"
+
+namespace lockstep::python {
+namespace {
+
+// Each is its index, whether it is integrated, and its PCI address or None. Software devices are left out.
+nb::list list_gpus(nb::handle backend) {
+  const std::string name = from_python(backend);
+  std::vector<DeviceInfo> devices;
+  std::vector<gpu::PciAddress> addresses;
+  {
+    const Released released;
+    devices = devices_worth_trying(name);
+    if (!devices.empty()) addresses = pci_addresses(name);
+  }
+  addresses.resize(devices.size());
+  nb::list gpus;
+  for (const DeviceInfo& device : devices) {
+    if (device.kind == DeviceKind::kSoftware) continue;
+    nb::object place = nb::none();
+    if (const gpu::PciAddress& address = addresses.at(device.index))
+      place = nb::make_tuple(address->at(0), address->at(1), address->at(2));
+    gpus.append(nb::make_tuple(device.index, device.kind == DeviceKind::kIntegrated, place));
+  }
+  return gpus;
+}
+
+// The back end that the words name, whether they choose a device themselves, and the back ends they allow.
+nb::tuple device_request(const nb::list& words) {
+  const options::DeviceRequest request = options::parse_options(each_from_python(words)).device;
+  nb::list allowed;
+  for (const std::string_view backend : backend_names()) {
+    if (!request.forbidden.contains(backend)) allowed.append(to_python(std::string(backend)));
+  }
+  const bool chooses =
+      request.index || !request.index_of.empty() || request.gpumask != 0 || request.backend == "cpu";
+  return nb::make_tuple(to_python(request.backend), chooses, allowed);
+}
+
+}  // namespace
+
+void bind_devices(nb::module_& module) {
+  module.def("list_gpus", list_gpus);
+  module.def("device_request", device_request);
+}
+
+}  // namespace lockstep::python
