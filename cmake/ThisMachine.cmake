@@ -22,6 +22,8 @@ if(status EQUAL 0)
   string(REPLACE "." "" capabilities "${capabilities}")
   string(REGEX MATCHALL "[0-9]+" nvidia_architectures "${capabilities}")
   list(REMOVE_DUPLICATES nvidia_architectures)
+  # The kernels need compute capability 7.5, so an older GPU gets only Vulkan.
+  list(FILTER nvidia_architectures EXCLUDE REGEX "^([1-6][0-9]|7[0-4])$")
 endif()
 file(GLOB gpu_nodes /dev/dri/renderD* /dev/dxg /dev/nvidia[0-9]*)
 

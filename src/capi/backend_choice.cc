@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/fail.h"
+#include "core/os/process.h"
 #include "core/parse_exactly.h"
 #include "engine/device_choice.h"
 
@@ -24,8 +25,8 @@ constexpr std::string_view kAuto = "auto";
 
 BackendChoice::BackendChoice(const VmafConfiguration& configuration, WarningSink warn)
     : warn_(std::move(warn)), gpu_masked_(configuration.gpumask != 0), threads_(configuration.n_threads) {
-  const char* text = std::getenv("VMAF_BACKEND");
-  if (text == nullptr) return;
+  const std::string text = os::environment_variable("VMAF_BACKEND");
+  if (text.empty()) return;
   parse(text);
   if (backend_.empty() || backend_ == kCpu || backend_ == kAuto) return;
 

@@ -20,11 +20,11 @@ if(LOCKSTEP_CUDA AND LOCKSTEP_CUDA_INCLUDE AND CUDAToolkit_VERSION VERSION_GREAT
   list(APPEND LOCKSTEP_MATRIX_BACKENDS cuda)
   message(STATUS "CUDA back end: toolkit ${CUDAToolkit_VERSION}")
   if(LOCKSTEP_THIS_MACHINE)
-    # A GPU that the toolkit does not know keeps the usual settings, and runs their PTX or through Vulkan.
+    # A GPU that is newer than the toolkit keeps the usual settings, and runs their PTX.
     execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE known)
     set(usable "")
     foreach(architecture IN LISTS nvidia_architectures)
-      if(known MATCHES "sm_${architecture}\n" AND architecture GREATER_EQUAL 75)
+      if(known MATCHES "sm_${architecture}\n")
         list(APPEND usable ${architecture})
       endif()
     endforeach()

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "backends/cuda/driver_files.h"
 #include "core/fail.h"
 #include "gpu/driver_library.h"
 #include "video/ffmpeg/decoder_log.h"
@@ -38,7 +39,7 @@ struct Capabilities {
 
 struct Driver {
   Driver() {
-    const gpu::DriverLibrary cuda("cuda", "libcuda.so.1", "install NVIDIA's driver");
+    const gpu::DriverLibrary cuda("cuda", lockstep::cuda::kDriverFile, "install NVIDIA's driver");
     cuda.bind(get_device, "cuDeviceGet");
     cuda.bind(retain_context, "cuDevicePrimaryCtxRetain");
     cuda.bind(release_context, "cuDevicePrimaryCtxRelease_v2");
@@ -51,7 +52,8 @@ struct Driver {
     cuda.bind(destroy_event, "cuEventDestroy_v2");
     cuda.bind(record_event, "cuEventRecord");
     cuda.bind(wait_for_event, "cuEventSynchronize");
-    gpu::DriverLibrary("cuda", "libnvcuvid.so.1", "install the video libraries of NVIDIA's driver")
+    gpu::DriverLibrary("cuda", lockstep::cuda::kVideoDecoderFile,
+                       "install the video libraries of NVIDIA's driver")
         .bind(get_capabilities, "cuvidGetDecoderCaps");
   }
 
