@@ -34,7 +34,7 @@ function(lockstep_compile_folder_together folder)
   foreach(target IN LISTS targets)
     # The libraries themselves are made of finished objects.
     get_target_property(type ${target} TYPE)
-    if(NOT type STREQUAL "UTILITY" AND NOT target MATCHES "^(lockstep|lockstep_shared|nanobind.*)$")
+    if(NOT type STREQUAL "UTILITY" AND NOT target MATCHES "^(lockstep|lockstep_precompiled|lockstep_shared|nanobind.*)$")
       lockstep_compile_together(${target})
     endif()
   endforeach()

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import threading
 import unittest
+from importlib.metadata import files
 from pathlib import Path
 
 import lockstep_vmaf
@@ -220,8 +221,6 @@ class Wheel(InAFolder):
             lockstep_vmaf.score(REFERENCE, self.folder / "absent.mp4")
 
     def test_it_brings_the_command(self):
-        from importlib.metadata import files
-
         name = "vmaf.exe" if WINDOWS else "vmaf"
         self.assertIn(name, [file.name for file in files("lockstep-vmaf")])
 

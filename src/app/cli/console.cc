@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <cstdio>
 #include <utility>
 
 #include "app/options/strictness.h"
@@ -18,9 +17,6 @@ namespace {
 
 constexpr size_t kUsualColumns = 80;
 constexpr std::chrono::milliseconds kRedrawInterval(100);
-
-// A closed or full standard error must not stop the run, so nothing is checked.
-void put(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 // Messages quote names of files and models, which must not steer the terminal.
 std::string without_controls(std::string_view text) {
@@ -55,8 +51,8 @@ std::string progress_text(uint64_t done, std::optional<uint64_t> total, double s
 Console::Console(bool quiet, bool strict) : talkative_(!quiet && os::is_terminal(stderr)), strict_(strict) {}
 
 void Console::print_line(std::string_view text) {
-  if (bar_width_ > 0) put(fmt::format("\r{:{}}\r", "", std::exchange(bar_width_, 0)));
-  put(without_controls(text) + "\n");
+  if (bar_width_ > 0) os::print_to_standard_error(fmt::format("\r{:{}}\r", "", std::exchange(bar_width_, 0)));
+  os::print_to_standard_error(without_controls(text) + "\n");
 }
 
 void Console::print(const Diagnostic& diagnostic) {
@@ -81,7 +77,8 @@ void Console::show_progress(uint64_t done, std::optional<uint64_t> total,
   const size_t most = os::terminal_columns(stderr).value_or(kUsualColumns) - 1;
   const std::string text = progress_text(done, total, elapsed.count()).substr(0, most);
   // Spaces cover the rest of the last bar, since not every console of Windows takes escape codes.
-  put(fmt::format("\r{:{}}{}", text, std::min(bar_width_, most), complete ? "\n" : ""));
+  os::print_to_standard_error(
+      fmt::format("\r{:{}}{}", text, std::min(bar_width_, most), complete ? "\n" : ""));
   bar_width_ = complete ? 0 : text.size();
 }
 

@@ -12,6 +12,8 @@ void prepare_standard_streams() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+void print_to_standard_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
 bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
 
 bool shows_colours(std::FILE* stream) { return is_terminal(stream); }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <future>
 
+#include "core/os/terminal.h"
 #include "core/os/windows/native.h"
 
 namespace lockstep::os {
@@ -42,10 +43,7 @@ InterruptionHandler::~InterruptionHandler() { current_handler = previous_->handl
 
 void end_by_signal(int /*signal*/, std::string_view message) {
   // Standard error may be a full pipe, and a write to that would never return.
-  const std::future<void> printed = std::async(std::launch::async, [message] {
-    DWORD written = 0;
-    ::WriteFile(::GetStdHandle(STD_ERROR_HANDLE), message.data(), message.size(), &written, nullptr);
-  });
+  const std::future<void> printed = std::async(std::launch::async, print_to_standard_error, message);
   printed.wait_for(std::chrono::milliseconds(200));
   restore_console();
   ::TerminateProcess(::GetCurrentProcess(), STATUS_CONTROL_C_EXIT);

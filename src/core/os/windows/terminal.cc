@@ -39,6 +39,11 @@ void restore_console() {
   if (earlier_code_page != 0) ::SetConsoleOutputCP(earlier_code_page);
 }
 
+void print_to_standard_error(std::string_view text) {
+  DWORD written = 0;
+  ::WriteFile(handle_of(stderr), text.data(), text.size(), &written, nullptr);
+}
+
 bool is_terminal(std::FILE* stream) { return console_mode(stream).has_value(); }
 
 bool shows_colours(std::FILE* stream) {
