@@ -15,6 +15,7 @@ jobs:
         include:
           - {name: tests, stages: test python conformance_cpu}
           - {name: vulkan, stages: conformance_vulkan parity vulkan_import}
+          - {name: shaders, stages: shaders}
           - {name: sycl, stages: test conformance_sycl parity_sycl}
           - {name: hip-metal-lint, stages: hip metal lint}
           - {name: ffmpeg, stages: ffmpeg}
@@ -36,7 +37,7 @@ jobs:
         uses: actions/cache@v4
         with:
           path: /opt/lockstep
-          key: toolchains-${{ matrix.name }}-${{ hashFiles('scripts/setup') }}
+          key: toolchains-${{ matrix.name }}-${{ hashFiles('scripts/setup*') }}
       # It holds the caches of ccache and of the drivers' compilers, and FFmpeg's build.
       - name: Cache what is compiled
         uses: actions/cache@v4

@@ -1,0 +1,28 @@
+# The target `shaders` makes what scripts/check-shaders reads, without building the library.
+find_library(LOCKSTEP_VULKAN_LOADER vulkan)
+if(NOT "vulkan" IN_LIST LOCKSTEP_BACKENDS OR NOT LOCKSTEP_VULKAN_LOADER OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  return()
+endif()
+
+add_executable(shader_statistics EXCLUDE_FROM_ALL shader_statistics.cc)
+target_link_libraries(shader_statistics PRIVATE lockstep_settings ${LOCKSTEP_VULKAN_LOADER})
+target_include_directories(shader_statistics SYSTEM PRIVATE ${LOCKSTEP_VULKAN_INCLUDE})
+set_target_properties(shader_statistics PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# Only NVIDIA's driver runs the matrix forms.
+get_property(variants GLOBAL PROPERTY LOCKSTEP_KERNEL_VARIANTS)
+list(FILTER variants EXCLUDE REGEX "^\\.\\./tests/|^backends/sycl/|MATRIX=1")
+set(shaders "")
+foreach(variant IN LISTS variants)
+  separate_arguments(words UNIX_COMMAND "${variant}")
+  list(POP_FRONT words stem)
+  cmake_path(GET stem FILENAME name)
+  string(JOIN "-" file ${name} ${words})
+  string(REPLACE "=" "_" file ${file})
+  set(file ${CMAKE_CURRENT_BINARY_DIR}/${file}.spv)
+  list(TRANSFORM words PREPEND -D)
+  lockstep_compile_vulkan(${PROJECT_BINARY_DIR}/generated/kernels/${name}.entry ${file} "${words}")
+  list(APPEND shaders ${file})
+endforeach()
+file(GENERATE OUTPUT shaders.txt CONTENT "$<JOIN:${shaders},\n>\n")
+add_custom_target(shaders DEPENDS shader_statistics ${shaders})
