@@ -19,6 +19,7 @@ class FloatMotionProgram final : public GpuProgram<FloatMotionMeasure> {
       : shared_(job.shared),
         width_(job.format.plane_width(shared_.plane)),
         height_(job.format.plane_height(shared_.plane)),
+        smoothed_pitch_(round_up(width_, whole::kSpanColumns)),
         sample_unit_(sample_unit(job.format.depth)),
         kernel_(resources.kernel(whole::kSet, job.format.depth > 8 ? "WIDE=1" : "WIDE=0")),
         sums_(resources.results(sizeof(Sums))) {
@@ -27,8 +28,9 @@ class FloatMotionProgram final : public GpuProgram<FloatMotionMeasure> {
       const std::vector<float_motion::HalvingTap> values = float_motion::halving_taps(size);
       return resources.constants(std::as_bytes(std::span(values)));
     };
-    halving_ = {&resources.kernel(halved::kSet), resources.scratch(2 * sizeof(float) * width_ * height_),
-                taps(width_), taps(height_)};
+    halving_ = {&resources.kernel(halved::kSet),
+                resources.scratch(2 * sizeof(float) * smoothed_pitch_ * height_), taps(width_),
+                taps(height_)};
   }
 
   void encode(const gpu::PictureView& reference, std::span<const gpu::PictureView> others,
@@ -41,15 +43,15 @@ class FloatMotionProgram final : public GpuProgram<FloatMotionMeasure> {
                      {divide_up(width_, whole::kSpansAcross * whole::kSpanColumns),
                       divide_up(height_, whole::kSpansDown * whole::kRowsPerThread)},
                      whole::Params{newer.data, older.data, sums + offsetof(Sums, whole), smoothed,
-                                   newer.pitch, older.pitch, width_, height_, sample_unit_, shared_.taps[0],
-                                   shared_.taps[1], shared_.taps[2]});
+                                   smoothed_pitch_, newer.pitch, older.pitch, width_, height_, sample_unit_,
+                                   shared_.taps[0], shared_.taps[1], shared_.taps[2]});
     if (!halving_) return;
     const int width = divide_up(width_, 2);
     const int height = divide_up(height_, 2);
     encoder.dispatch(
         1, *halving_->kernel, {divide_up(width, halved::kTileWidth), divide_up(height, halved::kTileHeight)},
         halved::Params{smoothed, encoder.address(halving_->across), encoder.address(halving_->down),
-                       sums + offsetof(Sums, halved), width_, width, height});
+                       sums + offsetof(Sums, halved), smoothed_pitch_, width, height});
   }
 
   void collect(const gpu::Results& results, std::span<Sums> sums) const override {
@@ -67,6 +69,7 @@ class FloatMotionProgram final : public GpuProgram<FloatMotionMeasure> {
   FloatMotionMeasure::Shared shared_;
   int width_;
   int height_;
+  int smoothed_pitch_;
   float sample_unit_;
   const gpu::Kernel& kernel_;
   gpu::Region sums_;

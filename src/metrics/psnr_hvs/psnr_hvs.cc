@@ -103,14 +103,22 @@ const Weights& weights_of(int plane) {
 std::unique_ptr<GpuProgram<Measure>> Measure::gpu(const Job<Measure>& job, gpu::Resources& resources) {
   namespace kernel = kernels::psnr_hvs;
   const int plane = job.shared.plane;
+  std::array<std::array<float, kCoefficients>, kernel::kTableLines> table{};
+  for (int i = 0; i < kCoefficients; ++i) {
+    const Weight& weight = weights_of(plane).at(i);
+    table[kernel::kSensitivityLine].at(i) = weight.sensitivity;
+    table[kernel::kMaskingLine].at(i) = weight.masking;
+    table[kernel::kInverseMaskingLine].at(i) = weight.inverse_masking;
+  }
   return pair_program(
       job, resources,
       {.set = kernel::kSet,
+       .variant = job.format.depth > 8 ? "WIDE=1" : "WIDE=0",
        .plane = plane,
        .groups = {divide_up(blocks_along(job.format.plane_width(plane)), kernel::kBlocksAcross),
                   divide_up(blocks_along(job.format.plane_height(plane)), kernel::kBlocksDown)},
        .totals = kernel::kTotals,
-       .table = std::as_bytes(std::span(weights_of(plane)))},
+       .table = std::as_bytes(std::span(table))},
       [](std::span<const int64_t> totals) {
         return Sums{static_cast<double>(totals[0]) + pair::from_units(totals[1])};
       });
