@@ -18,10 +18,13 @@ if(LOCKSTEP_SYCL AND NOT CMAKE_CROSSCOMPILING)
 endif()
 
 # icpx would use fast-math and contraction. The driver turns the image's SPIR-V into machine code.
+# With -sycl-opt, icpx leaves all unrolling to the driver, and Intel's GPU compiler then keeps arrays in memory.
+# Without it the vectorisers run too, whose wide types make that compiler spill.
 function(lockstep_compile_sycl entry image definitions)
   add_custom_command(OUTPUT ${image} DEPENDS ${entry} DEPFILE ${image}.d VERBATIM
     COMMAND ${LOCKSTEP_ICPX} -fsycl -fsyclbin=input --offload-new-driver -std=c++20 -O2 -fp-model=precise
-      -ffp-contract=off -Wno-overriding-option -Wno-pass-failed $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror> ${definitions}
+      -ffp-contract=off -mllvm -sycl-opt=false -fno-vectorize -fno-slp-vectorize
+      -Wno-overriding-option -Wno-pass-failed $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror> ${definitions}
       -I${CMAKE_CURRENT_FUNCTION_LIST_DIR} -I${PROJECT_SOURCE_DIR}/src -MD -MF ${image}.d -MT ${image}
       -x c++ ${entry} -o ${image}
     COMMAND_EXPAND_LISTS)
