@@ -10,3 +10,4 @@ target_link_libraries(lockstep_vulkan_client PUBLIC lockstep ${LOCKSTEP_VULKAN_L
 
 lockstep_test(vulkan SOURCES import_test.cc
   USES lockstep_vulkan_client lockstep_parity lockstep_test_client nlohmann_json::nlohmann_json)
+lockstep_test(vulkan_drivers SOURCES driver_test.cc USES lockstep_vulkan_client lockstep_test_support)

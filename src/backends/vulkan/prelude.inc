@@ -5,7 +5,12 @@
 #extension GL_EXT_shader_16bit_storage : require
 #extension GL_EXT_shader_8bit_storage : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_EXT_spirv_intrinsics : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
+
+// Kernels rely on floats rounding to nearest even, and unless told so a driver may round them toward zero.
+// These are SPIR-V's capability and execution mode RoundingModeRTE, for 32 bits.
+spirv_execution_mode(capabilities = [4467], 4462, 32);
 
 #define Address uint64_t
 #define uint2 uvec2

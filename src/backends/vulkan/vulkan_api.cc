@@ -10,11 +10,25 @@
 namespace lockstep::vulkan {
 namespace {
 
+#if defined(_WIN32)
+constexpr auto kLoaderFiles = {"vulkan-1.dll"};
+constexpr std::string_view kHowToGetVulkan = "install the graphics driver of your GPU's maker";
+#elif defined(__APPLE__)
+// macOS does not search the folders of Homebrew and the Vulkan SDK. MoltenVK also works without the loader.
+constexpr auto kLoaderFiles = {
+    "libvulkan.1.dylib", "/opt/homebrew/lib/libvulkan.1.dylib", "/usr/local/lib/libvulkan.1.dylib",
+    "libMoltenVK.dylib", "/opt/homebrew/lib/libMoltenVK.dylib", "/usr/local/lib/libMoltenVK.dylib"};
+constexpr std::string_view kHowToGetVulkan = "install MoltenVK with `brew install molten-vk`";
+#else
+constexpr auto kLoaderFiles = {"libvulkan.so.1"};
+constexpr std::string_view kHowToGetVulkan =
+    "install the Vulkan loader and your GPU's driver (Debian: libvulkan1, and mesa-vulkan-drivers or "
+    "NVIDIA's)";
+#endif
+
 PFN_vkGetInstanceProcAddr open_loader() {
   PFN_vkGetInstanceProcAddr entry = nullptr;
-  gpu::DriverLibrary("vulkan", "libvulkan.so.1",
-                     "install the Vulkan loader (Debian: libvulkan1) and a driver")
-      .bind(entry, "vkGetInstanceProcAddr");
+  gpu::DriverLibrary("vulkan", kLoaderFiles, kHowToGetVulkan).bind(entry, "vkGetInstanceProcAddr");
   return entry;
 }
 
@@ -25,8 +39,23 @@ PFN_vkGetInstanceProcAddr system_loader() {
 
 template <class Function>
 void bind(Function& function, PFN_vkVoidFunction address, const char* name) {
-  if (address == nullptr) fail(std::errc::no_such_device, "vulkan: the driver is too old to have {}", name);
+  if (address == nullptr)
+    fail(std::errc::no_such_device, "vulkan: the driver is too old to have {}; install one for Vulkan 1.2",
+         name);
   function = reinterpret_cast<Function>(address);
+}
+
+bool offers_portability_drivers(PFN_vkGetInstanceProcAddr find) {
+  PFN_vkEnumerateInstanceExtensionProperties list = nullptr;
+  bind(list, find(nullptr, "vkEnumerateInstanceExtensionProperties"),
+       "vkEnumerateInstanceExtensionProperties");
+  uint32_t count = 0;
+  check(list(nullptr, &count, nullptr), "list extensions");
+  std::vector<VkExtensionProperties> extensions(count);
+  check(list(nullptr, &count, extensions.data()), "list extensions");
+  return std::ranges::any_of(extensions, [](const VkExtensionProperties& extension) {
+    return extension.extensionName == std::string_view(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+  });
 }
 
 }  // namespace
@@ -39,7 +68,8 @@ void check(VkResult result, std::string_view action) {
       fail(std::errc::not_enough_memory, "vulkan: could not {}: out of memory", action);
     case VK_ERROR_DEVICE_LOST: fail(std::errc::io_error, "vulkan: could not {}: the device was lost", action);
     case VK_ERROR_INCOMPATIBLE_DRIVER:
-      fail(std::errc::no_such_device, "vulkan: could not {}: no driver is installed", action);
+      fail(std::errc::no_such_device, "vulkan: could not {}: no driver is installed; {}", action,
+           kHowToGetVulkan);
     case VK_ERROR_LAYER_NOT_PRESENT:
       fail(std::errc::no_such_device, "vulkan: could not {}: the validation layer is not installed", action);
     default: fail(std::errc::io_error, "vulkan: could not {}: VkResult {}", action, static_cast<int>(result));
@@ -63,10 +93,17 @@ Instance::Instance(bool validate) : owned(true), find(system_loader()) {
                                       .pEngineName = "Lockstep",
                                       .apiVersion = VK_API_VERSION_1_2};
   const char* const layer = "VK_LAYER_KHRONOS_validation";
-  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                  .pApplicationInfo = &application,
-                                  .enabledLayerCount = validate ? 1U : 0U,
-                                  .ppEnabledLayerNames = &layer};
+  VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                            .pApplicationInfo = &application,
+                            .enabledLayerCount = validate ? 1U : 0U,
+                            .ppEnabledLayerNames = &layer};
+  // The loader hides drivers that lack parts of Vulkan, as MoltenVK does, unless it is asked for them.
+  const char* const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+  if (offers_portability_drivers(find)) {
+    info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    info.enabledExtensionCount = 1;
+    info.ppEnabledExtensionNames = &portability;
+  }
   check(create(&info, nullptr, &handle), "start");
   bind_functions();
 }

@@ -58,11 +58,13 @@ namespace lockstep::vulkan {
   X(vkDestroySemaphore)                     \
   X(vkDestroyShaderModule)                  \
   X(vkEndCommandBuffer)                     \
+  X(vkFlushMappedMemoryRanges)              \
   X(vkFreeMemory)                           \
   X(vkGetBufferDeviceAddress)               \
   X(vkGetBufferMemoryRequirements)          \
   X(vkGetDeviceQueue)                       \
   X(vkGetSemaphoreCounterValue)             \
+  X(vkInvalidateMappedMemoryRanges)         \
   X(vkMapMemory)                            \
   X(vkQueueSubmit)                          \
   X(vkQueueWaitIdle)                        \

@@ -1,6 +1,8 @@
 // Finds the devices that can run the kernels, and opens one.
 #include "backends/vulkan/vulkan_backend.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 
@@ -114,34 +116,56 @@ struct FeatureChain {
   VkPhysicalDeviceFeatures2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v11};
 };
 
-void check_abilities(const Instance& instance, const Candidate& device) {
+// The device has Vulkan 1.2. Vulkan's own names let an owner look them up in what vulkaninfo prints.
+std::vector<std::string_view> missing_abilities(const Instance& instance, const Candidate& device) {
+  std::vector<std::string_view> missing;
   const auto require = [&](bool present, std::string_view what) {
-    if (!present) fail(std::errc::no_such_device, "vulkan: {} lacks {}", device.info.name, what);
+    if (!present) missing.push_back(what);
   };
-  require(device.properties.apiVersion >= VK_API_VERSION_1_2, "Vulkan 1.2");
   FeatureChain offered;
   instance.vkGetPhysicalDeviceFeatures2(device.handle, &offered.all);
   for (const auto& [name, flag] : offered.needed()) require(*flag == VK_TRUE, name);
 
-  VkPhysicalDeviceSubgroupProperties subgroup{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+  VkPhysicalDeviceFloatControlsProperties floats{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+  VkPhysicalDeviceSubgroupProperties subgroup{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
+                                              .pNext = &floats};
   VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                          .pNext = &subgroup};
   instance.vkGetPhysicalDeviceProperties2(device.handle, &properties);
+  require(floats.shaderRoundingModeRTEFloat32 == VK_TRUE, "shaderRoundingModeRTEFloat32");
   require((subgroup.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT) != 0, "subgroup arithmetic");
   const VkPhysicalDeviceLimits& limits = device.properties.limits;
   require(std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]) >= kGroupSize,
           "groups of 256 threads");
   require(limits.maxComputeSharedMemorySize >= kGroupMemory, "32 KB of group memory");
+  return missing;
+}
+
+void check_abilities(const Instance& instance, const Candidate& device) {
+  constexpr std::string_view kRemedy = "update its driver, or choose another device or the back end cpu";
+  if (const uint32_t version = device.properties.apiVersion; version < VK_API_VERSION_1_2) {
+    fail(std::errc::no_such_device, "vulkan: {} has Vulkan {}.{}, but 1.2 is needed; {}", device.info.name,
+         VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version), kRemedy);
+  }
+  if (const std::vector<std::string_view> missing = missing_abilities(instance, device); !missing.empty()) {
+    fail(std::errc::no_such_device, "vulkan: {} lacks {}, which the kernels need; {}", device.info.name,
+         fmt::join(missing, ", "), kRemedy);
+  }
 }
 
 VkDevice create_device(const Instance& instance, const Candidate& device, bool with_matrices) {
   FeatureChain enabled;
   for (const auto& [name, flag] : enabled.needed()) *flag = VK_TRUE;
-  const char* const extension = VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME;
+  std::vector<const char*> extensions;
+  // A device that has this one must be opened with it. The kernels use nothing that it may leave out.
+  const char* const portability = "VK_KHR_portability_subset";
+  if (has_extension(instance, device.handle, portability)) extensions.push_back(portability);
   VkPhysicalDeviceCooperativeMatrixFeaturesNV matrices{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_NV,
       .cooperativeMatrix = VK_TRUE};
   if (with_matrices) {
+    extensions.push_back(VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME);
     enabled.v12.pNext = &matrices;
     enabled.v12.shaderInt8 = VK_TRUE;
     enabled.v12.vulkanMemoryModel = VK_TRUE;
@@ -155,8 +179,8 @@ VkDevice create_device(const Instance& instance, const Candidate& device, bool w
                                 .pNext = &enabled.all,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queues,
-                                .enabledExtensionCount = with_matrices ? 1U : 0U,
-                                .ppEnabledExtensionNames = &extension};
+                                .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data()};
   VkDevice handle = VK_NULL_HANDLE;
   check(instance.vkCreateDevice(device.handle, &info, nullptr, &handle),
         fmt::format("open {}", device.info.name));

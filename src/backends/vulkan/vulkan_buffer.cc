@@ -2,20 +2,28 @@
 #include <algorithm>
 
 #include "backends/vulkan/vulkan_device.h"
+#include "core/arithmetic.h"
 #include "core/fail.h"
 
 namespace lockstep::vulkan {
 namespace {
 
-// Types are listed best first, so the first that fits is taken.
-uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& types, uint32_t allowed, gpu::Memory memory) {
-  constexpr VkMemoryPropertyFlags kMapped =
+// The properties to look for, best first. The host reads uncached memory many times slower, which costs more
+// than flushing. But only copies are flushed, so what kernels write for the host must be coherent.
+std::vector<VkMemoryPropertyFlags> wanted_properties(gpu::Memory memory, bool for_kernels) {
+  constexpr VkMemoryPropertyFlags kCached =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+  constexpr VkMemoryPropertyFlags kCoherent =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  const bool pinned = memory == gpu::Memory::kPinned;
-  const VkMemoryPropertyFlags needed = pinned ? kMapped : 0;
-  const VkMemoryPropertyFlags liked =
-      pinned ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-  for (const VkMemoryPropertyFlags flags : {needed | liked, needed}) {
+  if (memory == gpu::Memory::kDevice) return {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
+  if (for_kernels) return {kCached | kCoherent, kCoherent};
+  return {kCached | kCoherent, kCached, kCoherent};
+}
+
+// Types are listed best first, so the first that fits is taken.
+uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& types, uint32_t allowed,
+                     const std::vector<VkMemoryPropertyFlags>& wanted) {
+  for (const VkMemoryPropertyFlags flags : wanted) {
     for (uint32_t type = 0; type < types.memoryTypeCount; ++type) {
       if ((allowed >> type & 1) != 0 && (types.memoryTypes[type].propertyFlags & flags) == flags) return type;
     }
@@ -38,13 +46,17 @@ class VulkanBuffer final : public gpu::Buffer {
 
     VkMemoryRequirements needs;
     api.vkGetBufferMemoryRequirements(api.handle, handle(), &needs);
+    const VkPhysicalDeviceMemoryProperties& types = device_->memory_types();
+    const uint32_t type = memory_type(types, needs.memoryTypeBits, wanted_properties(memory, for_kernels));
+    incoherent_ =
+        on_host_ && (types.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) == 0;
+    allocated_bytes_ = needs.size;
     const VkMemoryAllocateFlagsInfo addressable{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                                 .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    const VkMemoryAllocateInfo allocation{
-        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-        .pNext = for_kernels ? &addressable : nullptr,
-        .allocationSize = needs.size,
-        .memoryTypeIndex = memory_type(device_->memory_types(), needs.memoryTypeBits, memory)};
+    const VkMemoryAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                          .pNext = for_kernels ? &addressable : nullptr,
+                                          .allocationSize = needs.size,
+                                          .memoryTypeIndex = type};
     memory_ = {api, api.vkAllocateMemory, api.vkFreeMemory, allocation, action};
     check(api.vkBindBufferMemory(api.handle, handle(), memory_.get(), 0), action);
 
@@ -63,9 +75,23 @@ class VulkanBuffer final : public gpu::Buffer {
   VkBuffer handle() const { return buffer_.get(); }
   Address device_address() const { return device_address_; }
 
+  // A range starts at a multiple of the atom, and ends at one or with the allocation.
+  std::optional<VkMappedMemoryRange> incoherent_range(VkDeviceSize offset, VkDeviceSize bytes) const {
+    if (!incoherent_ || bytes == 0) return std::nullopt;
+    const VkDeviceSize atom = device_->limits().nonCoherentAtomSize;
+    const VkDeviceSize begin = offset / atom * atom;
+    const VkDeviceSize end = std::min(round_up(offset + bytes, atom), allocated_bytes_);
+    return VkMappedMemoryRange{.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
+                               .memory = memory_.get(),
+                               .offset = begin,
+                               .size = end - begin};
+  }
+
  private:
   std::shared_ptr<VulkanDevice> device_;
   bool on_host_;
+  bool incoherent_ = false;
+  VkDeviceSize allocated_bytes_ = 0;
   Owned<VkDeviceMemory> memory_;
   Owned<VkBuffer> buffer_;
   Address device_address_ = 0;
@@ -84,6 +110,10 @@ std::unique_ptr<gpu::Buffer> VulkanDevice::allocate_mailbox(size_t bytes) {
 }
 
 VkBuffer handle_of(const gpu::Buffer& buffer) { return static_cast<const VulkanBuffer&>(buffer).handle(); }
+
+std::optional<VkMappedMemoryRange> incoherent_range(const gpu::Span& span) {
+  return static_cast<const VulkanBuffer&>(*span.buffer).incoherent_range(span.offset, span.bytes);
+}
 
 Address address_of(const gpu::Buffer& buffer) {
   return static_cast<const VulkanBuffer&>(buffer).device_address();

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "backends/vulkan/vulkan_api.h"
@@ -116,5 +117,8 @@ class VulkanDevice final : public gpu::Device {
 // `buffer` must come from a VulkanDevice.
 VkBuffer handle_of(const gpu::Buffer& buffer);
 Address address_of(const gpu::Buffer& buffer);
+
+// What to flush or invalidate for the span, if it lies in host memory that is not coherent.
+std::optional<VkMappedMemoryRange> incoherent_range(const gpu::Span& span);
 
 }  // namespace lockstep::vulkan

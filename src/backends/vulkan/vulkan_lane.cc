@@ -25,6 +25,7 @@ class VulkanLane final : public gpu::Lane {
   VulkanLane& operator=(const VulkanLane&) = delete;
 
   void submit(const gpu::Submission& submission) override {
+    flush_host_caches(submission);
     if (!submission.uploads.empty()) {
       uploads_.begin();
       uploads_.copy(submission.uploads);
@@ -48,15 +49,36 @@ class VulkanLane final : public gpu::Lane {
     check(api_.vkWaitForFences(api_.handle, 1, &done_.get(), VK_TRUE, UINT64_MAX), "finish its work");
     pending_ = false;
     check(api_.vkResetFences(api_.handle, 1, &done_.get()), "reset a fence");
+    if (downloaded_.empty()) return;
+    check(api_.vkInvalidateMappedMemoryRanges(api_.handle, static_cast<uint32_t>(downloaded_.size()),
+                                              downloaded_.data()),
+          "invalidate the host's cache");
   }
 
  private:
+  // The places of downloads are flushed too, or what the host wrote there could later overwrite them.
+  void flush_host_caches(const gpu::Submission& submission) {
+    downloaded_.clear();
+    for (const gpu::Copy& copy : submission.downloads) {
+      if (const auto range = incoherent_range({copy.to, copy.to_offset, copy.from.bytes}))
+        downloaded_.push_back(*range);
+    }
+    std::vector<VkMappedMemoryRange> ranges = downloaded_;
+    for (const gpu::Copy& copy : submission.uploads) {
+      if (const auto range = incoherent_range(copy.from)) ranges.push_back(*range);
+    }
+    if (ranges.empty()) return;
+    check(api_.vkFlushMappedMemoryRanges(api_.handle, static_cast<uint32_t>(ranges.size()), ranges.data()),
+          "flush the host's cache");
+  }
+
   std::shared_ptr<VulkanDevice> device_;
   const DeviceApi& api_;
   unsigned number_;
   Commands uploads_;
   Commands work_;
   Owned<VkFence> done_;
+  std::vector<VkMappedMemoryRange> downloaded_;  // These are stale in the host's cache once the work is done.
   bool pending_ = false;
 };
 
