@@ -2,6 +2,8 @@ lockstep_component(hip SOURCES hip_backend.cc hip_context.cc)
 target_include_directories(lockstep_hip SYSTEM PRIVATE ${LOCKSTEP_HIP_INCLUDE})
 # Without the template overloads, a function's name has one type.
 target_compile_definitions(lockstep_hip PRIVATE __HIP_DISABLE_CPP_FUNCTIONS__)
+list(JOIN LOCKSTEP_HIP_ARCHITECTURES " " architectures)
+set_source_files_properties(hip_context.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_HIP_TARGETS="${architectures}")
 
 if(LOCKSTEP_HIP_ON_NVIDIA)
   # HIP's functions are then inline calls of CUDA's runtime and driver, which must be linked.

@@ -20,7 +20,8 @@ Driver load_driver() {
   LOCKSTEP_HIP_FUNCTIONS(LOCKSTEP_BIND)
   if (const hipError_t result = functions.start(0); result != hipSuccess) {
     fail(std::errc::no_such_device,
-         "hip: the runtime did not start: {}; it needs a GPU and access to /dev/kfd",
+         "hip: the runtime did not start: {}; it needs the amdgpu driver, access to /dev/kfd (the group "
+         "render), and a ROCm release that knows the GPU. Or choose the back end vulkan",
          functions.get_error_string(result));
   }
   return functions;
@@ -35,10 +36,15 @@ const Driver& Context::driver() {
 
 void Context::check(hipError_t result, std::string_view action) {
   if (result == hipSuccess) return;
-  const bool lacks_code = result == hipErrorNoBinaryForGpu || result == hipErrorInvalidImage;
+  if (result == hipErrorNoBinaryForGpu || result == hipErrorInvalidImage) {
+    fail(
+        std::errc::no_such_device,
+        "hip: could not {}: {}; this build has code only for {}. Choose the back end vulkan, or add the name "
+        "that `rocminfo | grep gfx` prints to LOCKSTEP_HIP_ARCHITECTURES and build again",
+        action, driver().get_error_string(result), LOCKSTEP_HIP_TARGETS);
+  }
   fail(result == hipErrorOutOfMemory ? std::errc::not_enough_memory : std::errc::io_error,
-       "hip: could not {}: {}{}", action, driver().get_error_string(result),
-       lacks_code ? "; add this GPU to LOCKSTEP_HIP_ARCHITECTURES and build again" : "");
+       "hip: could not {}: {}", action, driver().get_error_string(result));
 }
 
 hipError_t Context::copy(Address to, Address from, size_t bytes, hipStream_t stream) {

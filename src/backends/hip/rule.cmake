@@ -1,5 +1,4 @@
 # How kernels are compiled for HIP.
-set(LOCKSTEP_HIP_ARCHITECTURES "gfx90a;gfx1030;gfx1100" CACHE STRING "AMD GPUs that get machine code")
 set(LOCKSTEP_HIP_ON_NVIDIA "" CACHE PATH "A CUDA 12 toolkit: HIP then runs on NVIDIA's GPUs instead, for testing")
 
 function(lockstep_validate_hip_compiler result compiler)
@@ -8,6 +7,25 @@ function(lockstep_validate_hip_compiler result compiler)
   if(NOT targets MATCHES amdgcn OR version VERSION_LESS 17)
     set(${result} FALSE PARENT_SCOPE)
   endif()
+endfunction()
+
+# Each GPU is named, since generic targets such as gfx11-generic need code object version 6, which clang 19
+# calls unfinished and older runtimes cannot load. An older clang leaves out the GPUs that it does not know.
+function(lockstep_default_hip_architectures result)
+  set(wanted
+    gfx90a gfx942 # MI200 and MI300
+    gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 # RDNA2
+    gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 # RDNA3 and 3.5
+    gfx1200 gfx1201) # RDNA4
+  execute_process(COMMAND ${LOCKSTEP_HIP_CLANG} --target=amdgcn-amd-amdhsa -nogpulib --print-supported-cpus
+    OUTPUT_VARIABLE printed ERROR_VARIABLE printed)
+  string(REGEX MATCHALL "gfx[0-9a-f]+" known "${printed}")
+  list(JOIN known "|" known)
+  list(FILTER wanted INCLUDE REGEX "^(${known})$")
+  if(NOT wanted)
+    message(FATAL_ERROR "${LOCKSTEP_HIP_CLANG} lists no AMD GPU; add -DLOCKSTEP_HIP_ARCHITECTURES=gfx1100 or the like")
+  endif()
+  set(${result} ${wanted} PARENT_SCOPE)
 endfunction()
 
 if(LOCKSTEP_HIP AND NOT CMAKE_CROSSCOMPILING)
@@ -20,6 +38,10 @@ if(LOCKSTEP_HIP AND LOCKSTEP_HIP_INCLUDE AND LOCKSTEP_HIP_ON_NVIDIA)
   list(APPEND LOCKSTEP_BACKENDS hip)
   message(STATUS "HIP back end: for NVIDIA's GPUs, through ${LOCKSTEP_HIP_ON_NVIDIA}")
 elseif(LOCKSTEP_HIP AND LOCKSTEP_HIP_INCLUDE AND LOCKSTEP_HIP_CLANG)
+  if(NOT LOCKSTEP_HIP_ARCHITECTURES)
+    lockstep_default_hip_architectures(hip_architectures)
+    set(LOCKSTEP_HIP_ARCHITECTURES "${hip_architectures}" CACHE STRING "AMD GPUs that get machine code" FORCE)
+  endif()
   list(APPEND LOCKSTEP_BACKENDS hip)
   message(STATUS "HIP back end: ${LOCKSTEP_HIP_CLANG}, for ${LOCKSTEP_HIP_ARCHITECTURES}")
 elseif(LOCKSTEP_HIP)
