@@ -23,6 +23,15 @@ NS::SharedPtr<MTL::Library> load_library(MTL::Device& gpu, const gpu::KernelImag
   return NS::TransferPtr(checked(library, action, error));
 }
 
+NS::SharedPtr<MTL::ComputePipelineState> make_pipeline(MTL::Device& gpu, MTL::Library& library,
+                                                       const char* name, std::string_view action) {
+  const auto function =
+      NS::TransferPtr(checked(library.newFunction(NS::String::string(name, NS::UTF8StringEncoding)), action));
+  NS::Error* error = nullptr;
+  MTL::ComputePipelineState* pipeline = gpu.newComputePipelineState(function.get(), &error);
+  return NS::TransferPtr(checked(pipeline, action, error));
+}
+
 }  // namespace
 
 MetalBuffer::MetalBuffer(MetalDevice& device, NS::SharedPtr<MTL::Buffer> buffer, gpu::Memory memory,
@@ -76,17 +85,20 @@ const gpu::Kernel& MetalDevice::load(const gpu::KernelSet& set, std::string_view
   const auto pool = make_pool();
   const std::string action = fmt::format("load the kernel {} on {}", set.name, info_.name);
   const auto library = load_library(*gpu_.get(), image, action);
-  const auto function = NS::TransferPtr(
-      checked(library->newFunction(NS::String::string("entry", NS::UTF8StringEncoding)), action));
-  NS::Error* error = nullptr;
-  MTL::ComputePipelineState* pipeline = gpu_->newComputePipelineState(function.get(), &error);
 
   MetalKernel kernel;
-  kernel.pipeline = NS::TransferPtr(checked(pipeline, action, error));
-  // The prelude declares the kernel's group size as its limit. The device's own limit would be 1024.
-  kernel.group_size = pipeline->maxTotalThreadsPerThreadgroup();
+  kernel.pipeline = make_pipeline(*gpu_.get(), *library.get(), "entry", action);
+  // The prelude declares the kernel's group size as an empty one's limit. The device's own would be 1024.
+  kernel.group_size =
+      make_pipeline(*gpu_.get(), *library.get(), "group_size", action)->maxTotalThreadsPerThreadgroup();
   if (kernel.group_size > kMaxGroupSize)
     fail(std::errc::io_error, "metal: could not {}: its group size is lost", action);
+  if (const NS::UInteger most = kernel.pipeline->maxTotalThreadsPerThreadgroup(); most < kernel.group_size) {
+    fail(std::errc::no_such_device,
+         "metal: could not {}: it needs groups of {} threads, but this GPU runs it with at most {}; choose "
+         "the back end cpu",
+         action, kernel.group_size, most);
+  }
   kernel.params_bytes = set.params_bytes;
   return kernels_.emplace(&image, std::move(kernel)).first->second;
 }

@@ -73,7 +73,8 @@ inline float rough_inverse(float value) { return 1.0f / value; }
     int group_x() { return int(group_in_grid.x); }  \
     int group_y() { return int(group_in_grid.y); }
 
-// The host reads the group size back from the pipeline's limit.
+// The host reads the group size back from the limit of the empty kernel's pipeline. That of the real one may
+// be lower, if it needs many registers.
 #define KERNEL_END                                                                            \
   }                                                                                           \
   ;                                                                                           \
@@ -82,4 +83,5 @@ inline float rough_inverse(float value) { return 1.0f / value; }
       uint thread_in_group [[thread_index_in_threadgroup]]) {                                 \
     GROUP_VARIABLE(Kernel::Shared, sh);                                                       \
     Kernel{group_in_grid, thread_in_group, p, sh}.kernel_main();                              \
-  }
+  }                                                                                           \
+  [[max_total_threads_per_threadgroup(Kernel::kGroupSize)]] kernel void group_size() {}
