@@ -1,6 +1,6 @@
 """Uses an unpacked archive and an installed wheel on the system that they are for: package_test.py PACKAGE CLIPS
 
-make_clips.sh makes the clips. The tests need nothing but the wheel's own dependencies.
+make_clips.sh makes the clips. Install the wheel with `pip install --target FOLDER`, and name that in PYTHONPATH.
 """
 
 import ctypes
@@ -12,7 +12,6 @@ import sys
 import tempfile
 import threading
 import unittest
-from importlib.metadata import files
 from pathlib import Path
 
 import lockstep_vmaf
@@ -221,8 +220,8 @@ class Wheel(InAFolder):
             lockstep_vmaf.score(REFERENCE, self.folder / "absent.mp4")
 
     def test_it_brings_the_command(self):
-        name = "vmaf.exe" if WINDOWS else "vmaf"
-        self.assertIn(name, [file.name for file in files("lockstep-vmaf")])
+        program = Path(lockstep_vmaf.__file__).parents[1] / "bin" / "vmaf"
+        self.assertEqual(scores(REFERENCE, CLIPS / "h264.mp4", program=program), self.expected)
 
 
 if __name__ == "__main__":

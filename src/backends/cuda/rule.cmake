@@ -1,7 +1,8 @@
 # How kernels are compiled for CUDA. The driver is opened at run time, so only nvcc and cuda.h are needed, and Linux's
 # serve a build for Windows too.
-set(LOCKSTEP_CUDA_ARCHITECTURES "80;90" CACHE STRING "Compute capabilities that get machine code")
-set(LOCKSTEP_CUDA_PTX "75" CACHE STRING "Compute capability of the PTX that the driver compiles for other GPUs")
+set(LOCKSTEP_CUDA_ARCHITECTURES "75;80;90" CACHE STRING "Compute capabilities that get machine code")
+# Turing's PTX lacks the newer matrix instructions, and VIF would spill where a later GPU compiled it.
+set(LOCKSTEP_CUDA_PTX "80" CACHE STRING "Compute capability of the PTX that the driver compiles for other GPUs")
 
 if(LOCKSTEP_CUDA)
   find_program(CUDAToolkit_NVCC_EXECUTABLE nvcc
