@@ -12,6 +12,7 @@
 
 #include "backends/vulkan/vulkan_backend.h"
 #include "backends/vulkan/vulkan_device.h"
+#include "kernels/repack.h"
 #include "lockstep/error.h"
 #include "support/devices.h"
 
@@ -33,7 +34,9 @@ struct Disguise {
   uint32_t api_version = VK_API_VERSION_1_2;
   bool has_int64 = true;
   bool rounds_to_nearest = true;
+  VkDriverId driver = VK_DRIVER_ID_MESA_LLVMPIPE;
 
+  size_t last_shader_bytes = 0;
   uint32_t coherent_type = 0;
   uint32_t cached_type = 0;
   std::map<VkDeviceMemory, HostCache> caches;
@@ -54,6 +57,8 @@ void disguised_chain(VkPhysicalDevice device, VkPhysicalDeviceProperties2* prope
   real_function<disguised_chain>(device, properties);
   for (auto* link = static_cast<VkBaseOutStructure*>(properties->pNext); link != nullptr;
        link = link->pNext) {
+    if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES)
+      reinterpret_cast<VkPhysicalDeviceDriverProperties*>(link)->driverID = disguise.driver;
     if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES &&
         !disguise.rounds_to_nearest)
       reinterpret_cast<VkPhysicalDeviceFloatControlsProperties*>(link)->shaderRoundingModeRTEFloat32 =
@@ -95,6 +100,12 @@ VkResult allocate_with_cache(VkDevice device, const VkMemoryAllocateInfo* info,
   const std::vector<std::byte> zeros(info->allocationSize);
   if (cached) disguise.caches[*memory] = {zeros, zeros};
   return result;
+}
+
+VkResult measure_shader(VkDevice device, const VkShaderModuleCreateInfo* info,
+                        const VkAllocationCallbacks* callbacks, VkShaderModule* shader) {
+  disguise.last_shader_bytes = info->codeSize;
+  return real_function<measure_shader>(device, info, callbacks, shader);
 }
 
 VkResult map_cache(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size,
@@ -147,6 +158,7 @@ PFN_vkVoidFunction find_device_function(VkDevice device, const char* text) {
   const std::string_view name = text;
   if (name == "vkGetBufferMemoryRequirements") return stand_in_for<disguised_requirements>(real);
   if (name == "vkAllocateMemory") return stand_in_for<allocate_with_cache>(real);
+  if (name == "vkCreateShaderModule") return stand_in_for<measure_shader>(real);
   if (name == "vkMapMemory") return stand_in_for<map_cache>(real);
   if (name == "vkFlushMappedMemoryRanges") return stand_in_for<flush_cache>(real);
   if (name == "vkInvalidateMappedMemoryRanges") return stand_in_for<invalidate_cache>(real);
@@ -216,6 +228,16 @@ TEST_P(OtherDriver, ARefusalNamesAllThatIsMissing) {
   disguise.has_int64 = false;
   disguise.rounds_to_nearest = false;
   expect_refusal("lacks shaderInt64, shaderRoundingModeRTEFloat32, which");
+}
+
+TEST_P(OtherDriver, NvidiasGetsShadersWithoutTheRoundingMode) {
+  // OpCapability RoundingModeRTE has two words, and its OpExecutionMode four.
+  constexpr size_t kDeclarationBytes = 6 * sizeof(uint32_t);
+  open_disguised()->load(kernels::repack::kSet, "WIDE=0");
+  const size_t whole = disguise.last_shader_bytes;
+  disguise.driver = VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+  open_disguised()->load(kernels::repack::kSet, "WIDE=0");
+  EXPECT_EQ(disguise.last_shader_bytes, whole - kDeclarationBytes);
 }
 
 TEST_P(OtherDriver, ARefusalNamesBothVersions) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/vulkan/rounding_mode.h"
 #include "core/fail.h"
 #include "gpu/matrix_probe.h"
 
@@ -102,9 +103,12 @@ const gpu::Kernel& VulkanDevice::load(const gpu::KernelSet& set, std::string_vie
   if (const auto loaded = kernels_.find(&image); loaded != kernels_.end()) return loaded->second;
 
   const std::string action = fmt::format("load the kernel {} on {}", set.name, info_.name);
+  std::vector<uint32_t> words(reinterpret_cast<const uint32_t*>(image.begin),
+                              reinterpret_cast<const uint32_t*>(image.end));
+  if (is_slowed_by_rounding_mode(*instance_, physical_)) words = without_rounding_mode(words);
   const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = static_cast<size_t>(image.end - image.begin),
-                                      .pCode = reinterpret_cast<const uint32_t*>(image.begin)};
+                                      .codeSize = words.size() * sizeof(uint32_t),
+                                      .pCode = words.data()};
   const Owned<VkShaderModule> module(api_, api_.vkCreateShaderModule, api_.vkDestroyShaderModule, code,
                                      action);
   const VkComputePipelineCreateInfo info{

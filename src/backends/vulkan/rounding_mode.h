@@ -1,0 +1,19 @@
+// Every shader declares that its floats round to nearest even, and one driver is better off without that.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "backends/vulkan/vulkan_api.h"
+
+namespace lockstep::vulkan {
+
+// NVIDIA's own driver rounds so anyway, as parity shows. Told to, it also rounds each division exactly, which
+// costs a kernel up to a fifth of its speed, and takes over a minute to compile one.
+bool is_slowed_by_rounding_mode(const Instance& instance, VkPhysicalDevice device);
+
+// Takes and gives a SPIR-V module.
+std::vector<uint32_t> without_rounding_mode(std::span<const uint32_t> module);
+
+}  // namespace lockstep::vulkan
