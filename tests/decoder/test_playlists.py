@@ -182,7 +182,8 @@ class Reach(PlaylistTest):
         self.refused("-r up/p.m3u8 -d whole.mp4", "[outside_playlist_folder]")
 
     def test_urls_are_named_as_such(self):
-        for url in ["https://videos.invalid/a.mp4", f"file://{self.folder}/whole.mp4", "//videos.invalid/a.mp4"]:
+        shares = ["//videos.invalid/a.mp4", r"\\videos.invalid\a.mp4", "%5C%5Cvideos.invalid/a.mp4"]
+        for url in ["https://videos.invalid/a.mp4", f"file://{self.folder}/whole.mp4", *shares]:
             for playlist, text in [("p.m3u8", ONE_SEGMENT), ("p.mpd", ONE_FILE)]:
                 self.write(playlist, text.format(url))
                 self.refused(f"-r whole.mp4 -d {playlist}", "[url]")

@@ -64,6 +64,12 @@ class Layers(unittest.TestCase):
         for path, text in code_in(SOURCES / "backends") + code_in(SOURCES / "gpu"):
             self.assertFalse(words_of(text) & metrics, path)
 
+    def test_only_core_os_calls_the_operating_system(self):
+        headers = r"#include <(dlfcn|fcntl|io|link|mach-o/\w+|poll|pthread|sched|signal|sys/\w+|unistd|windows)\.h>"
+        system = SOURCES / "core/os"
+        users = {path.parent for path, text in code_in(SOURCES) if re.search(headers, text)}
+        self.assertEqual(users, {system / "posix", system / "windows"})
+
     def test_only_the_decoding_module_uses_ffmpeg(self):
         for path, text in code_in(SOURCES):
             if path.parent.name != "ffmpeg":

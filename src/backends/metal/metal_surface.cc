@@ -1,10 +1,10 @@
 // The CPU and an Apple GPU share their memory, so the pages of a locked IOSurface can serve as a buffer.
 #include <IOSurface/IOSurfaceRef.h>
-#include <unistd.h>
 
 #include "backends/metal/metal_backend.h"
 #include "backends/metal/metal_device.h"
 #include "core/arithmetic.h"
+#include "core/os/process.h"
 
 namespace lockstep::metal {
 namespace {
@@ -30,7 +30,7 @@ class SurfaceLock {
 void with_surface(gpu::Device& device, void* iosurface, const std::function<void(const Surface&)>& use) {
   auto* const source = static_cast<IOSurfaceRef>(iosurface);
   const SurfaceLock lock(source);
-  const auto page = static_cast<size_t>(getpagesize());
+  const size_t page = os::page_bytes();
   const auto* base = static_cast<const std::byte*>(IOSurfaceGetBaseAddress(source));
   const std::byte* first_page = base - reinterpret_cast<uintptr_t>(base) % page;
   const auto pages = static_cast<MetalDevice&>(device).borrow(

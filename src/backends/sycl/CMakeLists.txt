@@ -10,12 +10,14 @@ target_include_directories(lockstep_sycl SYSTEM PRIVATE ${LOCKSTEP_VA_INCLUDE})
 
 # It has no device code, so -fsycl would only parse it twice.
 set(plugin ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liblockstep_sycl.so)
-add_custom_command(OUTPUT ${plugin} DEPENDS plugin.cc plugin.h VERBATIM COMMAND_EXPAND_LISTS
+set(loader ${PROJECT_SOURCE_DIR}/src/core/os/posix/shared_library.cc)
+add_custom_command(OUTPUT ${plugin} DEPENDS plugin.cc plugin.h ${loader} VERBATIM COMMAND_EXPAND_LISTS
   COMMAND ${LOCKSTEP_ICPX} -std=c++20 -O2 -fPIC -shared -fvisibility=hidden -fvisibility-inlines-hidden
     -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror>
     -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING -DSYCL2020_DISABLE_DEPRECATION_WARNINGS
     -I${PROJECT_SOURCE_DIR}/src -isystem ${toolchain}/include -idirafter ${LOCKSTEP_LEVEL_ZERO_INCLUDE}
-    ${CMAKE_CURRENT_SOURCE_DIR}/plugin.cc -L${runtime} -lsycl -l${CMAKE_DL_LIBS} -Wl,-rpath,${runtime} -o ${plugin})
+    ${CMAKE_CURRENT_SOURCE_DIR}/plugin.cc ${loader} -L${runtime} -lsycl -l${CMAKE_DL_LIBS}
+    -Wl,-rpath,${runtime} -o ${plugin})
 # Never built: it tells clang-tidy and editors how to read the file.
 add_library(lockstep_sycl_plugin_source OBJECT EXCLUDE_FROM_ALL plugin.cc)
 target_include_directories(lockstep_sycl_plugin_source PRIVATE ${PROJECT_SOURCE_DIR}/src)

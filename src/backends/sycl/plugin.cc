@@ -1,7 +1,6 @@
 // The plug-in: all that calls the SYCL runtime. DPC++ compiles it. It holds no kernel.
 #include "backends/sycl/plugin.h"
 
-#include <dlfcn.h>
 #include <level_zero/ze_api.h>
 
 #include <algorithm>
@@ -12,6 +11,8 @@
 #include <sycl/ext/oneapi/backend/level_zero.hpp>
 #include <sycl/sycl.hpp>
 #include <vector>
+
+#include "core/os/shared_library.h"
 
 namespace lockstep::sycl_plugin {
 
@@ -117,8 +118,8 @@ void release(Device* device, void* memory) { sycl::free(memory, device->context)
 // A Level Zero device proves that the runtime has loaded this library.
 template <class Function>
 Function* level_zero_function(const char* name) {
-  static void* const library = dlopen("libze_loader.so.1", RTLD_NOW | RTLD_NOLOAD);
-  void* function = library != nullptr ? dlsym(library, name) : nullptr;
+  static const os::SharedLibrary library("libze_loader.so.1");
+  void* function = library ? library.symbol(name) : nullptr;
   if (function == nullptr) throw std::runtime_error(std::string("Level Zero has no ") + name);
   return reinterpret_cast<Function*>(function);
 }

@@ -1,8 +1,7 @@
 #include "backends/sycl/sycl_backend.h"
 
-#include <unistd.h>
-
 #include "backends/sycl/sycl_device.h"
+#include "core/os/paths.h"
 
 namespace lockstep::sycl {
 namespace {
@@ -35,6 +34,6 @@ DeviceHandle open(int index) {
 }
 
 // The second is how WSL shows a GPU.
-bool may_have_gpu() { return access("/dev/dri", F_OK) == 0 || access("/dev/dxg", F_OK) == 0; }
+bool may_have_gpu() { return os::status_of("/dev/dri") || os::status_of("/dev/dxg"); }
 
 }  // namespace lockstep::sycl

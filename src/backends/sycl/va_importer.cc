@@ -1,6 +1,5 @@
 #include "backends/sycl/va_importer.h"
 
-#include <unistd.h>
 #include <va/va_drmcommon.h>
 
 #include <array>
@@ -13,6 +12,7 @@
 #include "backends/sycl/va_library.h"
 #include "core/arithmetic.h"
 #include "core/fail.h"
+#include "core/os/file.h"
 #include "gpu/program.h"
 #include "gpu/repack.h"
 #include "gpu/transfer.h"
@@ -66,7 +66,8 @@ class ExportedSurface {
     if (status != VA_STATUS_SUCCESS) descriptor_ = {};
   }
   ~ExportedSurface() {
-    for (const auto& object : std::span(descriptor_.objects, descriptor_.num_objects)) close(object.fd);
+    for (const auto& object : std::span(descriptor_.objects, descriptor_.num_objects))
+      os::close_descriptor(object.fd);
   }
   ExportedSurface(const ExportedSurface&) = delete;
   ExportedSurface& operator=(const ExportedSurface&) = delete;

@@ -76,6 +76,9 @@ using Stream = std::unique_ptr<std::FILE, StreamCloser>;
 // Null on failure.
 Stream open_stream(const std::string& path, StreamMode mode);
 
+// For one that a driver has handed over. Windows lacks it.
+void close_descriptor(int descriptor);
+
 // Returns once the disk has all that was written.
 bool flush_to_disk(std::FILE* stream);
 

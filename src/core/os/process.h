@@ -24,6 +24,9 @@ std::optional<unsigned> allowed_cores();
 // system has one priority for a whole process, it does nothing.
 void give_way_to_other_threads();
 
+// The size of a page of memory. Windows lacks it.
+size_t page_bytes();
+
 // The limit on the process's memory, if it has one that leaves no room for that many bytes.
 std::optional<uint64_t> memory_limit_without_room_for(size_t bytes);
 

@@ -85,6 +85,8 @@ Stream open_stream(const std::string& path, StreamMode mode) {
   return Stream(std::fopen(path.c_str(), fopen_mode(mode)));
 }
 
+void close_descriptor(int descriptor) { ::close(descriptor); }
+
 bool flush_to_disk(std::FILE* stream) { return std::fflush(stream) == 0 && ::fsync(::fileno(stream)) == 0; }
 
 }  // namespace lockstep::os

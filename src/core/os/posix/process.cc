@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -50,6 +51,8 @@ void give_way_to_other_threads() {
   ::setpriority(PRIO_PROCESS, 0, kNicest);
 #endif
 }
+
+size_t page_bytes() { return ::sysconf(_SC_PAGESIZE); }
 
 std::optional<uint64_t> memory_limit_without_room_for(size_t bytes) {
   rlimit space{};
