@@ -31,6 +31,11 @@ target_include_directories(lockstep_settings INTERFACE
 target_compile_options(lockstep_settings INTERFACE
   -ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror>)
 target_link_libraries(lockstep_settings INTERFACE Threads::Threads lockstep_fmt ${CMAKE_DL_LIBS})
+if(WIN32)
+  # With Microsoft's own pow and exp, scores would differ from those of Linux. scripts/build-libraries makes this.
+  find_library(LOCKSTEP_MATH_LIBRARY libmusl_math.a REQUIRED)
+  target_link_libraries(lockstep_settings INTERFACE ${LOCKSTEP_MATH_LIBRARY})
+endif()
 
 if(LOCKSTEP_SANITIZE)
   add_compile_options(-fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

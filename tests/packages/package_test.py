@@ -185,7 +185,8 @@ class CommandOnWindows(InAFolder):
                 windows.CloseHandle(pipe)
 
         threading.Thread(target=write, daemon=True).start()
-        self.assertEqual(scores(*names), self.expected)
+        # A search for GPUs would make Wine start a desktop, which keeps our pipes open.
+        self.assertEqual(scores(*names, "--backend", "cpu"), self.expected)
 
 
 class Library(InAFolder):
