@@ -1,4 +1,5 @@
-# Runs every stage of `.ci/run full`, side by side on bare Debian 12. Stages that need the same build share a job.
+# Runs the stages of `.ci/run full` side by side on bare Debian 12, but for those of the other workflows. Stages that
+# need the same build share a job.
 name: CI
 on: [push, pull_request, workflow_dispatch]
 permissions:
@@ -22,6 +23,7 @@ jobs:
           - {name: asan, stages: asan}
           - {name: tsan, stages: tsan}
           - {name: arm, stages: arm}
+          - {name: demo, stages: demo}
     container:
       image: debian:12
       # The thread sanitizer turns address randomisation off, which the default profile forbids.

@@ -13,9 +13,17 @@ jobs:
     steps:
       - uses: actions/checkout@v4
 
+      # Homebrew has no stb, which is only a header.
+      - uses: actions/checkout@v4
+        with:
+          repository: nothings/stb
+          ref: 31c1ad37456438565541f4919958214b6e762fb4
+          path: build-stb
+
       - name: Install the tools
         run: |
-          brew install cmake fmt highway ninja nlohmann-json pugixml
+          brew install cmake fast_float ffmpeg fmt highway molten-vk ninja nlohmann-json pkgconf pugixml shaderc \
+            vulkan-headers xxhash zimg
           xcrun -sdk macosx metal --version || xcodebuild -downloadComponent MetalToolchain
           cd "$RUNNER_TEMP"
           curl --fail --location --output metal-cpp.zip \
@@ -24,7 +32,8 @@ jobs:
 
       - name: Build
         run: |
-          cmake -B build -GNinja -DLOCKSTEP_TESTS=OFF -DLOCKSTEP_METAL_CPP="$RUNNER_TEMP/metal-cpp"
+          cmake -B build -GNinja -DLOCKSTEP_TESTS=OFF -DLOCKSTEP_METAL_CPP="$RUNNER_TEMP/metal-cpp" \
+            -DLOCKSTEP_STB_FOLDER="$PWD/build-stb" -DCMAKE_OSX_DEPLOYMENT_TARGET=13.3
           cmake --build build --target lockstep_metal
           cmake --build build
 
@@ -44,3 +53,16 @@ jobs:
       - name: Parity on Metal
         if: steps.gpu.outputs.found || runner.environment == 'self-hosted'
         run: build/bin/vmaf parity --backend metal
+
+  from-linux:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y bzip2 ca-certificates curl git zstd
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - run: .ci/run macos
