@@ -10,7 +10,7 @@ add_library(lockstep_shared SHARED ${objects})
 target_link_libraries(lockstep_shared PRIVATE lockstep_settings lockstep_highway)
 target_include_directories(lockstep_shared INTERFACE ${PROJECT_SOURCE_DIR}/include)
 if(APPLE)
-  target_link_options(lockstep_shared PRIVATE LINKER:-exported_symbol,_vmaf_*)
+  target_link_options(lockstep_shared PRIVATE LINKER:-exported_symbols_list,${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.list)
 elseif(NOT WIN32) # There VMAF_EXPORT marks the functions.
   target_link_options(lockstep_shared PRIVATE LINKER:--version-script=${exports})
 endif()

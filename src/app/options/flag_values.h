@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -47,7 +48,8 @@ void read_devices(std::string_view text, DeviceRequest& request);
 template <class Enum>
 Enum to_choice(std::string_view text, std::initializer_list<std::string_view> names) {
   const auto* found = std::ranges::find(names, text);
-  if (found == names.end()) fail_usage("must be one of {}, not \"{}\"", fmt::join(names, ", "), text);
+  if (found == names.end())
+    fail_usage("must be one of {}, not \"{}\"", fmt::join(std::span(names), ", "), text);
   return static_cast<Enum>(found - names.begin());
 }
 

@@ -151,7 +151,7 @@ std::vector<std::vector<int64_t>> propose_shifts(const Index& reference, const I
   std::vector<std::vector<int64_t>> shifts;
   for (int64_t block = 0; block < std::ssize(found); ++block) {
     std::set<int64_t> near{0, std::abs(by_ends) <= reach ? by_ends : 0};
-    const int64_t end = std::min(block + kNeighbours + 1, std::ssize(found));
+    const int64_t end = std::min<int64_t>(block + kNeighbours + 1, std::ssize(found));
     for (int64_t other = std::max<int64_t>(block - kNeighbours, 0); other < end; ++other)
       near.insert(found[other].begin(), found[other].end());
     shifts.emplace_back(near.begin(), near.end());
