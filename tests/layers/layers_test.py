@@ -70,6 +70,12 @@ class Layers(unittest.TestCase):
         users = {path.parent for path, text in code_in(SOURCES) if re.search(headers, text)}
         self.assertEqual(users, {system / "posix", system / "windows"})
 
+    def test_no_variable_of_a_thread_has_a_destructor(self):
+        """MinGW frees them before it runs their destructors. SYCL's plug-in is only for Linux."""
+        for path, text in code_in(SOURCES):
+            if path.parent.name != "sycl":
+                self.assertNotRegex(text, r"thread_local (const )?std::", path)
+
     def test_only_the_decoding_module_uses_ffmpeg(self):
         for path, text in code_in(SOURCES):
             if path.parent.name != "ffmpeg":

@@ -1,6 +1,7 @@
 #include "video/ffmpeg/decoder_log.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -17,8 +18,11 @@
 namespace lockstep::ffmpeg {
 namespace {
 
-thread_local std::string last_error;
-thread_local std::string demuxer_error;
+using Line = std::array<char, 256>;
+
+// These are no strings, since MinGW frees a thread's variables before it runs their destructors.
+thread_local Line last_error{};
+thread_local Line demuxer_error{};
 thread_local int open_scopes = 0;
 
 // The process may have other users of FFmpeg, whose contexts point to other things.
@@ -34,7 +38,7 @@ bool means_damage(const AVCodecContext& codec, int level) {
 }
 
 std::string format_line(const char* format, va_list arguments) {
-  std::array<char, 256> line{};
+  Line line{};
   std::vsnprintf(line.data(), line.size(), format, arguments);
   std::string text(line.data());
   text.erase(text.find_last_not_of(" .\n") + 1);
@@ -42,6 +46,10 @@ std::string format_line(const char* format, va_list arguments) {
       text, [](unsigned char letter) { return letter < ' '; }, ' ');
   return text.empty() ? "an error without a text" : text;
 }
+
+void keep(Line& line, std::string_view text) { line[text.copy(line.data(), line.size() - 1)] = '\0'; }
+
+std::string take_text(Line& line) { return std::exchange(line, {}).data(); }
 
 void note_damage([[maybe_unused]] const AVCodecContext& codec, DamageLog& log, std::string text) {
 #ifdef LOCKSTEP_PACKET_TAGS
@@ -63,8 +71,8 @@ bool hear(void* context, int level, const char* format, va_list arguments) {
 
   const std::string text = format_line(format, arguments);
   if (level <= AV_LOG_ERROR) {
-    last_error = text;
-    if (type == avformat_get_class() && demuxer_error.empty()) demuxer_error = text;
+    keep(last_error, text);
+    if (type == avformat_get_class() && demuxer_error[0] == '\0') keep(demuxer_error, text);
     if (own_codec && first_codec_error.empty()) first_codec_error = text;
   }
   if (own_codec && means_damage(*codec, level))
@@ -82,7 +90,7 @@ LogScope::~LogScope() { --open_scopes; }
 
 std::string explain(int code) {
   if (code == AVERROR(ENOMEM)) throw std::bad_alloc();  // it must never pass for damage, which may be allowed
-  const std::string logged = std::exchange(last_error, "");
+  const std::string logged = take_text(last_error);
   return logged.empty() ? error_text(code) : fmt::format("{} ({})", error_text(code), logged);
 }
 
@@ -93,10 +101,10 @@ std::string last_logged_error() {
 
 void check(int code, std::string_view action) {
   if (code < 0) fail("{}: {}", action, explain(code));
-  last_error.clear();
+  keep(last_error, "");
 }
 
-std::string take_demuxer_error() { return std::exchange(demuxer_error, ""); }
+std::string take_demuxer_error() { return take_text(demuxer_error); }
 
 DamageLog::DamageLog() {
   const std::scoped_lock lock(listeners_mutex);

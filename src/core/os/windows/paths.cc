@@ -53,7 +53,8 @@ std::optional<FileStatus> status_of_handle(HANDLE handle) {
   if (type != FILE_TYPE_DISK)
     return FileStatus{.kind = type == FILE_TYPE_PIPE ? FileKind::kPipe : FileKind::kOther};
   BY_HANDLE_FILE_INFORMATION file{};
-  if (!succeeded(::GetFileInformationByHandle(handle, &file))) return std::nullopt;
+  // A file that cannot be asked can still be read or written in order. Wine makes such of a shell's < and >.
+  if (::GetFileInformationByHandle(handle, &file) == 0) return FileStatus{.kind = FileKind::kOther};
   // Some network drives give all files the number 0.
   const FileIdentity identity{file.dwVolumeSerialNumber, joined(file.nFileIndexHigh, file.nFileIndexLow)};
   const bool is_folder = (file.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
