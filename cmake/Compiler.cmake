@@ -31,6 +31,11 @@ target_include_directories(lockstep_settings INTERFACE
 target_compile_options(lockstep_settings INTERFACE
   -ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror>)
 target_link_libraries(lockstep_settings INTERFACE Threads::Threads lockstep_fmt ${CMAKE_DL_LIBS})
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19
+   AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  # With any other tuning, clang splits VNNI's multiply-add in two, and VIF takes 15% longer.
+  target_compile_options(lockstep_settings INTERFACE -mtune=znver4)
+endif()
 if(WIN32)
   # With Microsoft's own pow and exp, scores would differ from those of Linux. scripts/build-libraries makes this.
   find_library(LOCKSTEP_MATH_LIBRARY libmusl_math.a REQUIRED)

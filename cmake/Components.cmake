@@ -5,6 +5,10 @@ function(lockstep_component name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
   add_library(lockstep_${name} OBJECT ${arg_SOURCES})
   target_link_libraries(lockstep_${name} PRIVATE lockstep_settings ${arg_USES})
+  if(lockstep_highway IN_LIST arg_USES AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    # clang would call the unrolled filters' lambdas and pass their vectors in memory, which costs VIF a quarter of its speed.
+    target_compile_options(lockstep_${name} PRIVATE "SHELL:-mllvm -inline-threshold=5000")
+  endif()
   set_property(GLOBAL APPEND PROPERTY LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_${name}>)
 endfunction()
 

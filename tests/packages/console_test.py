@@ -6,6 +6,7 @@ import pty
 import re
 import select
 import signal
+import subprocess
 import tempfile
 import termios
 import threading
@@ -82,6 +83,11 @@ class Console(unittest.TestCase):
         terminal = Terminal(self.folder, "-r", "reference.y4m", "-d", "vidéo_видео.mp4")
         terminal.wait_for("vidéo_видео.mp4")
         self.assertEqual(terminal.status(), 255)
+
+    def test_the_pipes_and_files_of_a_shell(self):
+        line = 'cat reference.y4m | "$VMAF" --backend cpu -r - -d reference.y4m --csv -o - >log.csv'
+        subprocess.run(["sh", "-c", line], cwd=self.folder, timeout=PATIENCE_SECONDS, check=True)
+        self.assertEqual(len((self.folder / "log.csv").read_text().splitlines()), 101)
 
     def test_ctrl_c_leaves_the_earlier_log(self):
         (self.folder / "log.json").write_text("earlier")

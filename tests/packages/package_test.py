@@ -181,6 +181,7 @@ class CommandOnWindows(InAFolder):
         def write():
             for pipe, video in zip(pipes, (REFERENCE, DISTORTED), strict=True):
                 ctypes.windll.kernel32.ConnectNamedPipe(ctypes.c_void_p(pipe), None)
+                windows.WriteFile(pipe, b"")  # That is not yet the end.
                 windows.WriteFile(pipe, video.read_bytes())
                 windows.CloseHandle(pipe)
 

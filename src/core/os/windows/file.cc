@@ -39,10 +39,18 @@ Handle borrow_reader(const File::Native& file) {
 
 std::optional<size_t> read_piece(const File::Native& file, uint64_t offset, const Piece& piece) {
   Handle reader = borrow_reader(file);
-  OVERLAPPED place = at_offset(offset);
+  const DWORD wanted = std::min(piece.size, kMostBytesInOneCall);
   DWORD count = 0;
-  const BOOL result = ::ReadFile(reader ? reader.get() : file.handle.get(), piece.data,
-                                 std::min(piece.size, kMostBytesInOneCall), &count, &place);
+  BOOL result = FALSE;
+  if (reader) {
+    // Seeking first is as quick on Windows, and spares Wine a call to its server.
+    const LARGE_INTEGER position{.QuadPart = static_cast<LONGLONG>(offset)};
+    result = ::SetFilePointerEx(reader.get(), position, nullptr, FILE_BEGIN);
+    if (result != 0) result = ::ReadFile(reader.get(), piece.data, wanted, &count, nullptr);
+  } else {
+    OVERLAPPED place = at_offset(offset);
+    result = ::ReadFile(file.handle.get(), piece.data, wanted, &count, &place);
+  }
   if (!succeeded(result) && ::GetLastError() != ERROR_HANDLE_EOF) return std::nullopt;
   const std::scoped_lock lock(file.mutex);
   if (reader) file.idle_readers.push_back(std::move(reader));

@@ -46,10 +46,11 @@ struct Pipe::State {
       DWORD count = 0;
       const DWORD result =
           ::ReadFile(handle, &ring[start], room, &count, nullptr) != 0 ? NO_ERROR : ::GetLastError();
-      // A pipe passes on a write of no bytes, and ends only with its writer.
+      // A pipe passes on a write of no bytes, which is no end as long as the pipe can still be looked into.
       const bool is_end = result == ERROR_BROKEN_PIPE || result == ERROR_PIPE_NOT_CONNECTED ||
                           result == ERROR_HANDLE_EOF ||
-                          (result == NO_ERROR && count == 0 && ::GetFileType(handle) != FILE_TYPE_PIPE);
+                          (result == NO_ERROR && count == 0 &&
+                           ::PeekNamedPipe(handle, nullptr, 0, nullptr, nullptr, nullptr) == 0);
       lock.lock();
       filled += count;
       if (!is_end && result != NO_ERROR) failure = errno_of(result);
