@@ -35,11 +35,11 @@ split_arguments() {
 
 # configure SOURCE FOLDER [CMAKE ARGUMENT]...
 configure() {
-  local source=$1 folder=$2 tools=()
+  local source=$1 folder=$2 helpers=()
   shift 2
-  if [[ ! -f $folder/CMakeCache.txt ]] && have ninja; then tools+=(-GNinja); fi
-  if have ccache; then tools+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
-  cmake -S "$source" -B "$folder" "${tools[@]}" "$@"
+  if [[ ! -f $folder/CMakeCache.txt ]] && have ninja; then helpers+=(-GNinja); fi
+  if have ccache; then helpers+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+  cmake -S "$source" -B "$folder" "${helpers[@]}" "$@"
 }
 
 # compile FOLDER [TARGET]...

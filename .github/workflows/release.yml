@@ -57,7 +57,7 @@ jobs:
           unzip -q dist-windows/*.zip -d unpacked
           pip install --target site dist-windows/*-abi3-*.whl
           PYTHONPATH=site python tests/packages/package_test.py unpacked/* clips
-          unpacked/*/bin/vmaf.exe parity --backend cpu
+          cd unpacked/*/bin && ./vmaf.exe parity --backend cpu
 
   publish:
     if: github.ref_type == 'tag'
