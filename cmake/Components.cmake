@@ -19,9 +19,15 @@ function(lockstep_metric folder)
   set_property(GLOBAL APPEND PROPERTY LOCKSTEP_METRICS ${arg_METRICS})
 endfunction()
 
-# Adds each folder below this one that has a CMakeLists.txt, but for metrics that LOCKSTEP_ONLY_METRICS leaves out.
+# Adds each folder below this one that has a CMakeLists.txt, but for metrics that LOCKSTEP_ONLY_METRICS leaves out:
+# lockstep_add_folders([LAST folder])
 function(lockstep_add_folders)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" LAST "")
   file(GLOB lists RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */CMakeLists.txt)
+  if(arg_LAST)
+    list(REMOVE_ITEM lists ${arg_LAST}/CMakeLists.txt)
+    list(APPEND lists ${arg_LAST}/CMakeLists.txt)
+  endif()
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     if(NOT LOCKSTEP_ONLY_METRICS OR folder IN_LIST LOCKSTEP_ONLY_METRICS

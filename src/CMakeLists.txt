@@ -1,4 +1,5 @@
-lockstep_add_folders()
+# The command and the wheel ask which modules and plug-ins the other folders have made.
+lockstep_add_folders(LAST app)
 
 # libvmaf.a has the C API and the C++ API, and the command links it. libvmaf.so.3 exports only the C API.
 get_property(objects GLOBAL PROPERTY LOCKSTEP_OBJECTS)

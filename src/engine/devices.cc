@@ -80,8 +80,8 @@ const Backend& find_backend(std::string_view name) {
   }
   if (found->list == nullptr) {
     fail(std::errc::function_not_supported,
-         "this build has no {} back end; take another, or install {} and build with `cmake --preset default`",
-         name, found->tools);
+         "this build has no {} back end; install {}, and build with `cmake --preset default`", name,
+         found->tools);
   }
   return *found;
 }

@@ -32,5 +32,4 @@ if(NOT APPLE)
 endif()
 set_target_properties(lockstep_decoder PROPERTIES PREFIX "" OUTPUT_NAME decoder
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lockstep INSTALL_RPATH_USE_LINK_PATH ON)
-add_dependencies(vmaf lockstep_decoder)
 install(TARGETS lockstep_decoder DESTINATION lib/lockstep)
