@@ -79,7 +79,7 @@ bool may_read(const std::string& path) { return may_open(path, FILE_READ_DATA); 
 bool may_write(const std::string& path) { return may_open(path, FILE_WRITE_DATA); }
 
 std::optional<std::filesystem::path> real_path(const std::string& path) {
-  const std::filesystem::path whole = std::filesystem::absolute(path);
+  std::filesystem::path whole = std::filesystem::absolute(path);
   if (name_of_pipe(whole.string())) return whole;
   const Handle handle = open_handle(whole.string(), FILE_READ_ATTRIBUTES, OPEN_EXISTING);
   if (!handle) {
