@@ -56,7 +56,7 @@ class Console(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (self.folder / "reference.y4m").write_bytes(HEADER + FRAME * 100)
 
-    def interrupt_stalled_run(self, *outputs):
+    def interrupt_stalled_run(self, flag, name):
         pipe = self.folder / "pipe"
         os.mkfifo(pipe)
         finished = threading.Event()
@@ -68,8 +68,11 @@ class Console(unittest.TestCase):
                 finished.wait()
 
         threading.Thread(target=write, daemon=True).start()
-        terminal = Terminal(self.folder, "-r", "reference.y4m", "-d", "-", *outputs, standard_input="pipe")
+        terminal = Terminal(self.folder, "-r", "reference.y4m", "-d", "-", flag, name, standard_input="pipe")
         terminal.wait_for("fps")
+        log, deadline = self.folder / name, time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline and not (log.exists() and log.stat().st_size > 0):
+            time.sleep(0.05)
         os.write(terminal.screen, b"\x03")
         terminal.wait_for("interrupted")
         self.assertNotEqual(terminal.status(), 0)
