@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <vector>
 
 #include "core/fail.h"
@@ -45,17 +46,22 @@ void bind(Function& function, PFN_vkVoidFunction address, const char* name) {
   function = reinterpret_cast<Function>(address);
 }
 
+// `list` is one of Vulkan's calls that give a count, and then that many extensions.
+template <class List>
+bool lists_extension(const List& list, std::string_view name) {
+  uint32_t count = 0;
+  check(list(&count, nullptr), "list extensions");
+  std::vector<VkExtensionProperties> extensions(count);
+  check(list(&count, extensions.data()), "list extensions");
+  return std::ranges::any_of(extensions,
+                             [&](const auto& extension) { return extension.extensionName == name; });
+}
+
 bool offers_portability_drivers(PFN_vkGetInstanceProcAddr find) {
   PFN_vkEnumerateInstanceExtensionProperties list = nullptr;
   bind(list, find(nullptr, "vkEnumerateInstanceExtensionProperties"),
        "vkEnumerateInstanceExtensionProperties");
-  uint32_t count = 0;
-  check(list(nullptr, &count, nullptr), "list extensions");
-  std::vector<VkExtensionProperties> extensions(count);
-  check(list(nullptr, &count, extensions.data()), "list extensions");
-  return std::ranges::any_of(extensions, [](const VkExtensionProperties& extension) {
-    return extension.extensionName == std::string_view(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
-  });
+  return lists_extension(std::bind_front(list, nullptr), VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
 }
 
 }  // namespace
@@ -77,13 +83,8 @@ void check(VkResult result, std::string_view action) {
 }
 
 bool has_extension(const Instance& instance, VkPhysicalDevice device, std::string_view name) {
-  uint32_t count = 0;
-  check(instance.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr), "list extensions");
-  std::vector<VkExtensionProperties> extensions(count);
-  check(instance.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions.data()),
-        "list extensions");
-  return std::ranges::any_of(extensions,
-                             [&](const auto& extension) { return extension.extensionName == name; });
+  return lists_extension(std::bind_front(instance.vkEnumerateDeviceExtensionProperties, device, nullptr),
+                         name);
 }
 
 Instance::Instance(bool validate) : owned(true), find(system_loader()) {
