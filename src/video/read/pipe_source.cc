@@ -15,8 +15,8 @@ namespace {
 
 constexpr size_t kChunkBytes = size_t{256} << 10;
 constexpr size_t kLineBytes = 256;
-constexpr std::chrono::milliseconds kCheckInterval(
-    100);  // a signal may go to another thread, and so not end the wait
+// A signal may go to another thread, and so not end the wait.
+constexpr std::chrono::milliseconds kCheckInterval(100);
 
 // A slow writer looks like a stuck one, so what may be held back grows with the length of a single silence: a
 // slow writer costs a few megabytes, and a stuck one is freed within seconds.
