@@ -42,6 +42,7 @@ std::vector<Task> all_tasks() {
   std::vector<Task> tasks;
   for (const Metric* metric : all_metrics())
     tasks.push_back({std::string(metric->name), {{std::string(metric->name), {}}}});
+  tasks.push_back({"ssimulacra2_direct", {{"ssimulacra2", {{"direct", "true"}}}}});
   tasks.push_back({"vmaf", {}, {"vmaf_v0.6.1"}});
   tasks.push_back({"vmaf+neg", {}, {"vmaf_v0.6.1", "vmaf_v0.6.1neg"}});
   tasks.push_back({"vmaf_float", {}, {"vmaf_float_v0.6.1"}});

@@ -12,10 +12,14 @@ function(lockstep_component name)
   set_property(GLOBAL APPEND PROPERTY LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_${name}>)
 endfunction()
 
-# lockstep_metric(FOLDER METRICS name... SOURCES file...) is a component that also enters the list of metrics.
+# lockstep_metric(FOLDER [VECTOR_STRUCTS] METRICS name... SOURCES file...) is a component that also enters the list of
+# metrics. VECTOR_STRUCTS is for shared formulas that pass structs of many vectors, which g++ would keep in memory.
 function(lockstep_metric folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "METRICS;SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg VECTOR_STRUCTS "" "METRICS;SOURCES")
   lockstep_component(${folder} SOURCES ${arg_SOURCES} USES lockstep_highway)
+  if(arg_VECTOR_STRUCTS AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(lockstep_${folder} PRIVATE --param=sra-max-scalarization-size-Ospeed=4096)
+  endif()
   set_property(GLOBAL APPEND PROPERTY LOCKSTEP_METRICS ${arg_METRICS})
 endfunction()
 

@@ -52,7 +52,7 @@ if(plugins)
   set_target_properties(lockstep_shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
 endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/libvmaf TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICE TYPE DOC)
 
 # Paths are relative to the installed files, so that `--prefix` and moving the tree both work.
 set(templates ${CMAKE_CURRENT_LIST_DIR}/templates)

@@ -2,9 +2,11 @@
 #
 # A back end's rule file defines lockstep_compile_BACKEND(ENTRY IMAGE DEFINITIONS) and, if its tools are there,
 # appends its name to LOCKSTEP_BACKENDS. If its prelude reaches matrix units, it also appends it to
-# LOCKSTEP_MATRIX_BACKENDS: only those get the variants with MATRIX=1.
+# LOCKSTEP_MATRIX_BACKENDS: only those get the variants with MATRIX=1. If its API does not promise that `fused` is fused,
+# it appends it to LOCKSTEP_SOFT_FMA_BACKENDS, which alone get those with SOFT_FMA=1.
 set(LOCKSTEP_BACKENDS "")
 set(LOCKSTEP_MATRIX_BACKENDS "")
+set(LOCKSTEP_SOFT_FMA_BACKENDS "")
 file(GLOB backend_rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/backends/*/rule.cmake)
 foreach(rule IN LISTS backend_rules)
   include(${rule})
@@ -33,7 +35,8 @@ function(lockstep_kernel target name)
     separate_arguments(definitions UNIX_COMMAND "${variant}")
     list(TRANSFORM definitions PREPEND -D)
     foreach(backend IN LISTS LOCKSTEP_BACKENDS)
-      if("-DMATRIX=1" IN_LIST definitions AND NOT backend IN_LIST LOCKSTEP_MATRIX_BACKENDS)
+      if(("-DMATRIX=1" IN_LIST definitions AND NOT backend IN_LIST LOCKSTEP_MATRIX_BACKENDS)
+         OR ("-DSOFT_FMA=1" IN_LIST definitions AND NOT backend IN_LIST LOCKSTEP_SOFT_FMA_BACKENDS))
         continue()
       endif()
       string(MAKE_C_IDENTIFIER "${name}_${variant}_${backend}" symbol)

@@ -51,6 +51,15 @@ static const char* value_of(const AVDictionary* settings, const char* key, const
   return entry ? entry->value : otherwise;
 }
 
+/* cvvdp's score depends on it, and the library cannot see it. */
+static int set_frame_rate(const AVFilterContext* ctx, VmafFeatureDictionary** options) {
+  const AVRational rate = ff_filter_link(ctx->inputs[0])->frame_rate;
+  char text[32];
+  if (rate.num <= 0 || rate.den <= 0) return 0;
+  snprintf(text, sizeof(text), "%.6f", av_q2d(rate));
+  return vmaf_feature_dictionary_set(options, "frame_rate", text);
+}
+
 static int add_feature(AVFilterContext* ctx, const AVDictionary* settings) {
   VmafFilter* filter = ctx->priv;
   VmafFeatureDictionary* options = NULL;
@@ -61,6 +70,8 @@ static int add_feature(AVFilterContext* ctx, const AVDictionary* settings) {
     av_log(ctx, AV_LOG_ERROR, "each feature needs a name, as in feature=name=psnr\n");
     return AVERROR(EINVAL);
   }
+  if (av_strstart(name, "cvvdp", NULL) && !value_of(settings, "frame_rate", NULL))
+    result = set_frame_rate(ctx, &options);
   while (result >= 0 && (entry = av_dict_iterate(settings, entry))) {
     if (strcmp(entry->key, "name") != 0)
       result = vmaf_feature_dictionary_set(&options, entry->key, entry->value);
@@ -180,8 +191,7 @@ int ff_vmaf_filter_init(AVFilterContext* ctx, VmafFilterScore score) {
   if ((result = choose(ctx, "pool", filter->pool, poolings)) < 0) return result;
   filter->pooling = result;
   if ((result = ff_vmaf_filter_check(ctx, vmaf_init(&filter->vmaf, config), "start")) < 0) return result;
-  if ((result = add_each(ctx, filter->model_option, add_model)) < 0) return result;
-  return add_each(ctx, filter->feature_option, add_feature);
+  return add_each(ctx, filter->model_option, add_model);
 }
 
 AVHWFramesContext* ff_vmaf_filter_frames(const AVFilterContext* ctx, int input) {
@@ -236,6 +246,7 @@ int ff_vmaf_filter_config_output(AVFilterLink* outlink) {
   AVFilterLink* distorted = ctx->inputs[0];
   int result;
   if ((result = check_inputs(ctx)) < 0) return result;
+  if ((result = add_each(ctx, filter->feature_option, add_feature)) < 0) return result;
   if ((result = ff_framesync_init_dualinput(&filter->fs, ctx)) < 0) return result;
   filter->fs.on_event = on_pair;
   outlink->time_base = distorted->time_base;

@@ -26,6 +26,14 @@ struct Format {
   int plane_width(int plane) const { return plane < planes() ? width >> shift_x(plane) : 0; }
   int plane_height(int plane) const { return plane < planes() ? height >> shift_y(plane) : 0; }
 
+  // Files and decoders round them up, so an odd size has one more column or row of chroma there.
+  int stored_width(int plane) const {
+    return plane < planes() ? (width + shift_x(plane)) >> shift_x(plane) : 0;
+  }
+  int stored_height(int plane) const {
+    return plane < planes() ? (height + shift_y(plane)) >> shift_y(plane) : 0;
+  }
+
   // Throws an Error that names the limit.
   void check() const;
 

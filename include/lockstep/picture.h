@@ -49,17 +49,37 @@ class Picture {
   const Block* block() const { return block_; }
   bool on_host() const { return block_ == nullptr || block_->on_host(); }
 
+  // The same picture, known to hold its chroma in the format's stored size. `ssimulacra2`, `butteraugli` and
+  // `cvvdp` read the last column and row of an odd size if it does, and otherwise repeat those before them.
+  Picture with_odd_chroma(bool held = true) const {
+    Picture marked = *this;
+    marked.odd_chroma_ = held;
+    return marked;
+  }
+  bool has_odd_chroma() const { return odd_chroma_; }
+
+  // How many samples a plane holds each way.
+  int width(int plane) const {
+    return odd_chroma_ ? format_.stored_width(plane) : format_.plane_width(plane);
+  }
+  int height(int plane) const {
+    return odd_chroma_ ? format_.stored_height(plane) : format_.plane_height(plane);
+  }
+
  private:
   Format format_;
   std::array<Plane, 3> planes_{};
   std::shared_ptr<const void> owner_;
   const Block* block_ = nullptr;
+  bool odd_chroma_ = false;
 };
 
-// Copies the samples of the first `planes` planes between host pictures of one format.
+// Copies the samples of the first `planes` planes between host pictures of one format, as far as both hold
+// them.
 void copy_planes(const Picture& from, const Picture& to, int planes);
 
-// Where the planes of a pool's picture lie in its block. Rows are padded to 32 samples, as libvmaf's are.
+// Where the planes of a pool's picture lie in its block. Rows are padded to 32 samples, as libvmaf's are, and
+// chroma has room for its stored size.
 struct PictureLayout {
   PictureLayout(const Format& format, int planes);
 

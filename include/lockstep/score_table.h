@@ -59,9 +59,16 @@ class ScoreTable {
   void set_aggregate(std::string_view name, double value);
   const std::vector<std::pair<std::string, double>>& aggregates() const { return aggregates_; }
 
+  // What a column's scores hold for, in words, such as the display of "cvvdp". By the column's log name.
+  void set_conditions(std::string_view column, std::string text) {
+    conditions_[std::string(column)] = std::move(text);
+  }
+  const std::map<std::string, std::string>& conditions() const { return conditions_; }
+
  private:
   std::deque<Column> columns_;
   std::vector<std::pair<std::string, double>> aggregates_;
+  std::map<std::string, std::string> conditions_;
 };
 
 }  // namespace lockstep

@@ -70,6 +70,13 @@ class Result:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     frame_map: list[Run] = field(default_factory=list)
+    conditions: dict[str, str] = field(default_factory=dict)
+    _clip_scores: dict[str, float] = field(default_factory=dict)
+
+    def score(self, name: str | None = None) -> float:
+        """The whole clip's, by default of the main score. It is the mean, but for `cvvdp`, which has its own aggregate."""
+        name = self.main_score if name is None else name
+        return self._clip_scores[name] if name in self._clip_scores else self.statistic(name, "mean")
 
     @property
     def mean(self) -> float:
@@ -109,15 +116,17 @@ class Result:
         Ladder([self]).write_report(path)
 
     def __repr__(self) -> str:
-        score = f", {self.main_score} {self.mean:.6f}" if self.main_score else ""
+        score = f", {self.main_score} {self.score():.6f}" if self.main_score else ""
+        if self.main_score in self.conditions:
+            score += f" ({self.conditions[self.main_score]})"
         return f"<Result of {self.name!r}: {len(self.frame_numbers)} frames{score}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_run": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """A result that an earlier release has pickled lacks the later lists."""
-        vars(self).update({"diagnostics": [], "findings": [], "frame_map": [], **state})
+        """A result that an earlier release has pickled lacks the later members."""
+        vars(self).update({"diagnostics": [], "findings": [], "frame_map": [], "conditions": {}, "_clip_scores": {}, **state})
 
 
 class Ladder(list[Result]):

@@ -19,7 +19,7 @@ FORMAT_VERSION = b"1"
 _VERSION_KEY = b"lockstep.format"
 _OUTCOME_KEY = b"lockstep.outcome"
 _ROW_KEY = b"lockstep.row"  # names the row of the master playlist that a variant came from
-_STATISTICS = ("mean", "harmonic_mean", "min", "max", "p1", "p5", "p50")
+_STATISTICS = ("mean", "harmonic_mean", "min", "max", "p1", "p5", "p50", "p95", "p99")
 _FINDING = pa.struct(
     [
         ("code", pa.string()),
@@ -45,6 +45,7 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     findings: list[dict[str, Any]] = field(default_factory=list)
+    conditions: dict[str, str] = field(default_factory=dict)
 
 
 class Store:
@@ -66,7 +67,7 @@ class Store:
         count = len(result.frame_numbers)
         scores = {f"{name}_{which}": result.statistic(name, which) for name in result.frames for which in _STATISTICS}
         findings = [asdict(each) | {"fields": json.dumps(each.fields), "message": _text(each.message)} for each in result.findings]
-        outcome = Outcome(None, fingerprint, count, scores | result.aggregates, result.notes, result.warnings, findings)
+        outcome = Outcome(None, fingerprint, count, scores | result.aggregates, result.notes, result.warnings, findings, result.conditions)
         columns = {name: pa.repeat(_text(path), count).dictionary_encode() for name, path in pair._asdict().items()}
         table = pa.table(
             {
@@ -101,6 +102,7 @@ class Store:
 
         rows = outcomes.values()
         names = dict.fromkeys(name for row in rows for name in row.scores)
+        conditioned = dict.fromkeys(name for row in rows for name in row.conditions)
         table = pa.table(
             {
                 "reference": texts(pair.reference for pair in outcomes),
@@ -112,6 +114,7 @@ class Store:
                 "warnings": pa.array([list(map(_text, row.warnings)) for row in rows], pa.list_(pa.string())),
                 "findings": pa.array([row.findings for row in rows], pa.list_(_FINDING)),
                 **{name: pa.array([row.scores.get(name) for row in rows], pa.float64()) for name in names},
+                **{f"{name}_conditions": texts(row.conditions.get(name) for row in rows) for name in conditioned},
             }
         )
         _write(table, self.pooled_path, {})

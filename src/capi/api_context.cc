@@ -54,7 +54,7 @@ int get_score(const char* function, VmafContext* vmaf, Score* score, uint32_t la
       store(score, read(book));
     } catch (const Error& error) {
       if (!context.may_be_pending(last)) throw;
-      fail(error.code(), "{} (the stream has not been flushed, and motion needs the next frame)",
+      fail(error.code(), "{} (the stream has not been flushed, and motion and cvvdp need the next frame)",
            error.what());
     }
   });
@@ -158,7 +158,9 @@ int vmaf_feature_score_pooled(VmafContext* vmaf, const char* feature_name, VmafP
                               double* score, unsigned index_low, unsigned index_high) {
   return get_score(__func__, vmaf, score, index_high, [&](ScoreBook& book) {
     const Pooling method = to_pooling(pool_method);
-    return pool(column(book, feature_name), vmaf->range(index_low, index_high)).*method;
+    const std::optional<double> whole =
+        vmaf->aggregate(required(feature_name, "the feature's name"), index_low, index_high);
+    return whole ? *whole : pool(column(book, feature_name), vmaf->range(index_low, index_high)).*method;
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/os/output_file.h"
 #include "engine/pace.h"
+#include "engine/steps.h"
 
 namespace lockstep::capi {
 namespace {
@@ -214,6 +215,28 @@ void Context::flush() {
   if (scorer_) scorer_->flush();
   guard_();
   flushed_ = Clock::now();
+  log_clip_scores();
+}
+
+// FFmpeg's filters print only the models' scores, and would pool these wrongly.
+void Context::log_clip_scores() {
+  if (!plan_) return;
+  for (const auto& column : plan_->steps().columns) {
+    const std::string& name = column.names.log_name;
+    if (const std::optional<double> score = aggregate(column.clip_score, 0, kLastIndex))
+      logger_.log(VMAF_LOG_LEVEL_INFO,
+                  fmt::format("{}: {:f} ({})", name, *score, book_.table().conditions().at(name)));
+  }
+}
+
+std::optional<double> Context::aggregate(std::string_view name, uint32_t first, uint32_t last) {
+  for (const auto& [known, value] : book_.table().aggregates()) {
+    if (known != name) continue;
+    if (first > 0 || uint64_t{last} + 1 < pairs_)
+      fail("{} is a score of the whole clip, so ask for the frames 0 to {}", name, pairs_ - 1);
+    return value;
+  }
+  return std::nullopt;
 }
 
 void Context::import(std::string_view name, uint32_t index, double value) {

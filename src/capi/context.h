@@ -75,6 +75,10 @@ class Context {
   // Whether the frame's scores can still be waiting for pictures or for the flush.
   bool may_be_pending(uint32_t index) const;
 
+  // A value of the whole clip, if the flush has left one of that name. Throws unless the range is the whole
+  // clip.
+  std::optional<double> aggregate(std::string_view name, uint32_t first, uint32_t last);
+
   FrameRange range(uint32_t first, uint32_t last) const { return {first, last, configuration_.n_subsample}; }
   void write(const char* path, LogFormat format, const Precision& precision);
 
@@ -85,6 +89,7 @@ class Context {
   void push(uint32_t index, const Picture& reference, const Picture& distorted);
   void watch_chroma_if_read();
   void log_placements() const;
+  void log_clip_scores();
 
   VmafConfiguration configuration_;
   Logger logger_;

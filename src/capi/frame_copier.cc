@@ -45,11 +45,11 @@ std::vector<Picture> FrameCopier::copy_unchecked(std::span<const DeviceFrame> fr
   std::vector<Picture> pictures;
   std::vector<gpu::Dispatch> dispatches;
   for (const DeviceFrame& frame : frames) {
-    const Picture& picture = pictures.emplace_back(pool_.take());
+    const Picture& picture = pictures.emplace_back(pool_.take().with_odd_chroma(frame.odd_chroma));
     const gpu::SampleBits bits{static_cast<int>(frame.shift), ~0U << (frame.shift + format.depth),
                                strays_.address()};
     for (int plane = 0; plane < pool_.planes(); ++plane) {
-      if (format.plane_width(plane) == 0 || format.plane_height(plane) == 0) continue;
+      if (picture.width(plane) == 0 || picture.height(plane) == 0) continue;
       dispatches.push_back(repacker_.dispatch(frame.components.at(plane), bits, picture, plane));
     }
   }

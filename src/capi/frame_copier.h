@@ -14,6 +14,7 @@ namespace lockstep::capi {
 struct DeviceFrame {
   std::array<gpu::Component, 3> components;  // Y, U and V
   unsigned shift = 0;
+  bool odd_chroma = false;  // as a Picture has it
 };
 
 class FrameCopier {

@@ -6,6 +6,9 @@
 #define CONST inline constexpr
 #define FN constexpr
 
+// g++ 12 ignores this, with a warning, if the loop's condition calls a function, even a constexpr one.
+#define UNROLL _Pragma("GCC unroll 18")
+
 namespace lockstep {
 using uint = uint32_t;
 using Address = uint64_t;  // in a GPU's memory

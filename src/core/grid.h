@@ -34,13 +34,20 @@ class Grid {
   std::vector<T> values_;
 };
 
+// With the odd chroma, if the picture has it.
 template <class T>
-Grid<T> samples_of(const Picture& picture, int plane) {
+Grid<T> held_samples_of(const Picture& picture, int plane) {
   const Format& format = picture.format();
   const Plane& source = picture.plane(plane);
-  return Grid<T>(format.plane_width(plane), format.plane_height(plane), [&](int x, int y) -> int {
+  return Grid<T>(picture.width(plane), picture.height(plane), [&](int x, int y) -> int {
     return format.depth > 8 ? source.row<const uint16_t>(y)[x] : source.row<const uint8_t>(y)[x];
   });
+}
+
+// In libvmaf's size.
+template <class T>
+Grid<T> samples_of(const Picture& picture, int plane) {
+  return held_samples_of<T>(picture.with_odd_chroma(false), plane);
 }
 
 inline void store_samples(const Grid<int>& samples, const Picture& picture, int plane) {

@@ -54,6 +54,10 @@ std::string to_string(const OptionValue& value) {
   return std::visit([](const auto& held) { return fmt::to_string(held); }, value);
 }
 
+std::string describe_default(const OptionSpec& spec) {
+  return spec.unless_given.empty() ? to_string(spec.fallback) : std::string(spec.unless_given);
+}
+
 std::string describe_range(const OptionSpec& spec) {
   if (std::holds_alternative<bool>(spec.fallback)) return "true or false";
   if (std::holds_alternative<std::string>(spec.fallback)) {

@@ -33,11 +33,16 @@ struct OptionSpec {
   std::vector<std::string_view> choices;  // strings only; empty allows any
   bool in_key = true;                     // whether a value other than the default enters the output keys
   std::string_view help;
+
+  // Set if the fallback lies outside the range and stands for "not given". It says what then counts.
+  std::string_view unless_given;
   Sweep sweep;
 };
 
 // As it appears in keys and messages.
 std::string to_string(const OptionValue& value);
+
+std::string describe_default(const OptionSpec& spec);
 
 // Such as "1 to 100" or "true or false".
 std::string describe_range(const OptionSpec& spec);

@@ -1,5 +1,6 @@
 #include "lockstep/picture.h"
 
+#include <algorithm>
 #include <cstring>
 #include <mutex>
 #include <new>
@@ -32,10 +33,10 @@ class HostBlock final : public Block {
 std::unique_ptr<Block> allocate_host_block(size_t bytes) { return std::make_unique<HostBlock>(bytes); }
 
 void copy_planes(const Picture& from, const Picture& to, int planes) {
-  const Format& format = from.format();
   for (int plane = 0; plane < planes; ++plane) {
-    const size_t bytes = static_cast<size_t>(format.plane_width(plane)) * format.sample_bytes();
-    for (int y = 0; y < format.plane_height(plane); ++y) {
+    const size_t bytes =
+        static_cast<size_t>(std::min(from.width(plane), to.width(plane))) * from.format().sample_bytes();
+    for (int y = 0; y < std::min(from.height(plane), to.height(plane)); ++y) {
       std::memcpy(to.plane(plane).row<std::byte>(y), from.plane(plane).row<std::byte>(y), bytes);
     }
   }
@@ -45,8 +46,8 @@ PictureLayout::PictureLayout(const Format& format, int planes) {
   format.check();
   for (int plane = 0; plane < planes; ++plane) {
     offset.at(plane) = round_up(bytes, kPlaneAlignment);
-    pitch.at(plane) = ptrdiff_t{round_up(format.plane_width(plane), 32)} * format.sample_bytes();
-    bytes = offset.at(plane) + pitch.at(plane) * format.plane_height(plane);
+    pitch.at(plane) = ptrdiff_t{round_up(format.stored_width(plane), 32)} * format.sample_bytes();
+    bytes = offset.at(plane) + pitch.at(plane) * format.stored_height(plane);
   }
 }
 

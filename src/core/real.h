@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "core/dialect.h"
 
@@ -24,6 +25,9 @@ inline Real greater(Real a, Real b) { return std::max(a, b); }
 inline Real magnitude(Real value) { return bits_real(real_bits(value) & 0x7FFFFFFFU); }
 inline Real pick(bool condition, Real yes, Real no) { return condition ? yes : no; }
 inline Real divide_rounded(Real dividend, Real divisor) { return dividend / divisor; }
-inline Real look_up(Table table, Whole index) { return table[index]; }
+inline Table table_from(Table table, int first) { return table + first; }
+inline Real look_up_32(Table table, Whole index) { return table[index]; }
+inline Real fused(Real a, Real b, Real c) { return a * b + c; }
+inline Real fused_exactly(Real a, Real b, Real c) { return std::fma(a, b, c); }
 
 }  // namespace lockstep::scalar

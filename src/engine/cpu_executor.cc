@@ -39,8 +39,8 @@ class CpuExecutor final : public Executor {
 
     for (size_t i = 0; i < work_.measurements().size(); ++i) {
       const UnitWork::Measurement& measurement = *work_.measurements()[i];
-      if (!steps_.runs(measurement, index)) continue;
-      std::vector<Picture> others = work_.others_of(measurement, host_distorted);
+      if (sums == nullptr || !steps_.runs(measurement, index)) continue;
+      std::vector<Picture> others = work_.others_of(measurement, index, host_reference, host_distorted);
       tasks.push_back(workers_.run(
           [this, i, &measurement, host_reference, others = std::move(others), sums](unsigned worker) {
             Pass::CpuRun& kernel = kernels_[worker][i];

@@ -22,7 +22,8 @@ class Executor {
   // Host pictures that this unit takes fastest.
   virtual const PicturePool& pictures() const = 0;
 
-  // `sums` is the whole frame's, and stays valid until the frame is finished.
+  // `sums` is the whole frame's, and stays valid until the frame is finished. It is null for a frame that
+  // later ones only look back to.
   virtual void start(uint32_t index, const Picture& reference, std::span<const Picture> distorted,
                      std::byte* sums) = 0;
 

@@ -106,7 +106,8 @@ void Features::add(Request request) {
     adds_something |= kept != first.options[i];
     if (kept != spec.fallback) merged[std::string(spec.name)] = to_string(kept);
     if (later == kept || later == spec.fallback) continue;
-    warn_(diagnose(kOptionTaken, metric.name, spec.name, to_string(later), to_string(kept)));
+    warn_(diagnose(kOptionTaken, metric.name, spec.name, to_string(later),
+                   kept == spec.fallback && !spec.unless_given.empty() ? "(not given)" : to_string(kept)));
   }
   if (!adds_something) return;  // callers tell a change by the requests' identity
   *twin = std::make_shared<const Request>(Request{&metric,

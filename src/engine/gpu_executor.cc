@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "core/arithmetic.h"
 #include "core/excess.h"
 #include "engine/executor.h"
 #include "engine/unit_work.h"
@@ -35,13 +36,15 @@ size_t frames_per_submission(const Plan::Steps& steps, const ScorerSettings& set
                              const gpu::Resources& resources) {
   if (settings.frames_per_submission > 0) return settings.frames_per_submission;
   const int64_t samples = int64_t{steps.format.width} * steps.format.height * steps.distorted;
-  return std::clamp(
-      std::min(kSamplesPerSubmission / samples, frames_that_fit(resources) / most_submissions(settings)),
-      int64_t{1}, kMaxFramesPerSubmission);
+  return std::clamp(std::min(kSamplesPerSubmission / samples,
+                             divide_up(frames_that_fit(resources), most_submissions(settings))),
+                    int64_t{1}, kMaxFramesPerSubmission);
 }
 
-size_t submissions_in_flight(const ScorerSettings& settings, const gpu::Resources& resources) {
-  return std::clamp(frames_that_fit(resources), int64_t{1}, most_submissions(settings));
+size_t submissions_in_flight(const ScorerSettings& settings, const gpu::Resources& resources,
+                             size_t frames_in_each) {
+  return std::clamp(frames_that_fit(resources) / static_cast<int64_t>(frames_in_each), int64_t{1},
+                    most_submissions(settings));
 }
 
 std::vector<Pass::GpuRun> make_programs(const UnitWork& work, gpu::Resources& resources) {
@@ -61,7 +64,7 @@ gpu::PictureView view_of(const Picture& picture) {
   gpu::PictureView view;
   for (int plane = 0; plane < 3; ++plane) {
     view.at(plane) = {reinterpret_cast<Address>(picture.plane(plane).data),
-                      static_cast<int>(picture.plane(plane).pitch)};
+                      static_cast<int>(picture.plane(plane).pitch), picture.has_odd_chroma()};
   }
   return view;
 }
@@ -78,7 +81,7 @@ class GpuExecutor final : public Executor {
         capacity_(frames_per_submission(steps, settings, resources_)),
         pictures_(gpu::picture_pool(device, gpu::Memory::kPinned, steps.format, steps.planes)),
         uploader_(device, steps.format, work_.planes()),
-        batches_(submissions_in_flight(settings, resources_)) {
+        batches_(submissions_in_flight(settings, resources_, capacity_)) {
     if (!resources_.constant_values().empty())
       constants_ = gpu::upload(*device, resources_.constant_values());
   }
@@ -93,8 +96,9 @@ class GpuExecutor final : public Executor {
     if (batch.submitted) collect_oldest_batch();
     if (!batch.lane) allocate(batch);
 
-    if (work_.reads_reference(index)) encode(batch, index, reference, distorted);
-    batch.frames.push_back({index, sums});
+    const Frame frame{index, sums};
+    if (work_.reads_reference(index)) encode(batch, frame, reference, distorted);
+    batch.frames.push_back(frame);
     // Otherwise it goes with the next frame, by when its copies into pinned memory have ended unwatched.
     if (batch.frames.size() == capacity_ && batch.uploads.staging.empty()) submit_open_batch();
   }
@@ -114,8 +118,10 @@ class GpuExecutor final : public Executor {
   };
 
   struct Batch {
-    std::unique_ptr<gpu::Buffer> memory;  // every frame's results, then zeroed regions, then scratch
+    std::unique_ptr<gpu::Buffer>
+        memory;  // every frame's results, then zeroed regions, then scratch, then arguments
     std::unique_ptr<gpu::Buffer> results;
+    std::unique_ptr<gpu::Buffer> arguments;  // the host's copy; null if no program has any
     std::vector<Frame> frames;
     gpu::Uploads uploads;
     gpu::Submission submission;
@@ -126,10 +132,17 @@ class GpuExecutor final : public Executor {
   Batch& open_batch() { return batches_[open_]; }
   size_t batch_bytes(Region::Kind kind) const { return capacity_ * resources_.bytes(kind); }
   size_t cleared_bytes() const { return batch_bytes(Region::kResults) + batch_bytes(Region::kZeroed); }
+  size_t arguments_offset() const { return cleared_bytes() + batch_bytes(Region::kScratch); }
+  bool runs(const UnitWork::Measurement& measurement, const Frame& frame) const {
+    return frame.sums != nullptr && steps_.runs(measurement, frame.index);
+  }
 
   void allocate(Batch& batch) {
-    batch.memory = device_->allocate(cleared_bytes() + batch_bytes(Region::kScratch), gpu::Memory::kDevice);
+    batch.memory =
+        device_->allocate(arguments_offset() + batch_bytes(Region::kArguments), gpu::Memory::kDevice);
     batch.results = device_->allocate(batch_bytes(Region::kResults), gpu::Memory::kPinned);
+    if (batch_bytes(Region::kArguments) > 0)
+      batch.arguments = device_->allocate(batch_bytes(Region::kArguments), gpu::Memory::kPinned);
     batch.lane = device_->make_lane();
   }
 
@@ -142,13 +155,16 @@ class GpuExecutor final : public Executor {
     bases[Region::kZeroed] = place(Region::kZeroed, batch_bytes(Region::kResults));
     bases[Region::kScratch] = place(Region::kScratch, cleared_bytes());
     bases[Region::kConstants] = constants_ ? constants_->address() : 0;
-    return {batch.submission.dispatches, bases};
+    bases[Region::kArguments] = place(Region::kArguments, arguments_offset());
+    const size_t used = batch.frames.size() * resources_.bytes(Region::kArguments);
+    return {batch.submission.dispatches, bases, batch.arguments ? batch.arguments->data() + used : nullptr};
   }
 
-  void encode(Batch& batch, uint32_t index, const Picture& reference, std::span<const Picture> distorted) {
+  void encode(Batch& batch, const Frame& frame, const Picture& reference,
+              std::span<const Picture> distorted) {
     const Picture device_reference = uploader_.on_device(reference, batch.uploads);
     std::vector<Picture> device_distorted;
-    if (work_.reads_distorted(index)) {
+    if (work_.reads_distorted(frame.index)) {
       for (const Picture& picture : distorted) {
         device_distorted.push_back(uploader_.on_device(picture, batch.uploads));
       }
@@ -162,12 +178,13 @@ class GpuExecutor final : public Executor {
     }
     for (size_t i = 0; i < programs_.size(); ++i) {
       const UnitWork::Measurement& measurement = *work_.measurements()[i];
-      if (!steps_.runs(measurement, index)) continue;
+      if (!runs(measurement, frame)) continue;
       other_views_.clear();
-      if (measurement.lag == 0 && measurement.videos.empty()) {
+      if (measurement.reads.reach() == 0 && measurement.videos.empty()) {
         for (const Picture& picture : device_distorted) other_views_.push_back(view_of(picture));
       } else {
-        for (Picture& picture : work_.others_of(measurement, device_distorted)) {
+        for (Picture& picture :
+             work_.others_of(measurement, frame.index, device_reference, device_distorted)) {
           other_views_.push_back(view_of(batch.uploads.held.emplace_back(std::move(picture))));
         }
       }
@@ -183,6 +200,12 @@ class GpuExecutor final : public Executor {
 
     gpu::Submission& submission = batch.submission;
     submission.uploads.swap(batch.uploads.copies);
+    if (batch.arguments) {
+      submission.uploads.push_back(
+          {{batch.arguments.get(), 0, batch.frames.size() * resources_.bytes(Region::kArguments)},
+           batch.memory.get(),
+           arguments_offset()});
+    }
     submission.clear = {batch.memory.get(), 0, cleared_bytes()};
     submission.downloads = {
         {{batch.memory.get(), 0, batch.frames.size() * resources_.bytes(Region::kResults)},
@@ -204,7 +227,7 @@ class GpuExecutor final : public Executor {
       if (range_check_) range_check_->judge(gpu::Results(results), frame.index);
       for (size_t i = 0; i < programs_.size(); ++i) {
         const UnitWork::Measurement& measurement = *work_.measurements()[i];
-        if (steps_.runs(measurement, frame.index)) {
+        if (runs(measurement, frame)) {
           programs_[i].collect(gpu::Results(results), frame.sums + measurement.offset);
         }
       }

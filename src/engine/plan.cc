@@ -16,6 +16,10 @@ constexpr Message kKeyTaken{
     Severity::kError, "key_taken",
     "{metric}: two requests would both write {key}, and only the first can; score them in separate runs"};
 
+constexpr Message kConvertedForModel{Severity::kError, "converted_for_model",
+                                     "{metric} needs the video's own colours, but a model converts the "
+                                     "pictures; score it in a run of its own, with -n"};
+
 // Adds the work of one request to the steps.
 class RequestPlanner final : public Planner {
  public:
@@ -43,8 +47,16 @@ class RequestPlanner final : public Planner {
       warn(diagnose(kKeyTaken, metric_.name, names.log_name));
       return {};
     }
-    steps_.columns.push_back({std::move(names), written, output->better});
+    steps_.columns.push_back({std::move(names), written, output->better, output->clip_score});
     return {static_cast<int>(steps_.columns.size()) - 1};
+  }
+
+  void set_delay(Key key, int frames) override {
+    if (key.column >= 0) steps_.columns[key.column].delay = frames;
+  }
+
+  void set_conditions(Key key, std::string text) override {
+    if (key.column >= 0) steps_.columns[key.column].conditions = std::move(text);
   }
 
   void finish(std::function<void(FrameScores&)> formulas, int lookahead) override {
@@ -103,11 +115,10 @@ void plan_conversion(Plan::Steps& steps, const ConversionTarget& target, const P
 
 void Plan::Steps::lay_out() {
   for (Measurement& measurement : measurements) {
-    const Reads reads = measurement.pass->reads();
-    measurement.lag = reads.lag;
+    const Reads reads = measurement.reads = measurement.pass->reads();
     measurement.offset = sums_bytes;
     sums_bytes += round_up(measurement.pass->sums_bytes(), sizeof(uint64_t));
-    needs_neighbours |= reads.lag > 0;
+    needs_neighbours |= reads.reach() > 0;
     if (reads.chroma) planes = format.planes();
   }
   for (const Formulas& each : formulas) lookahead = std::max(lookahead, each.lookahead);
@@ -128,6 +139,7 @@ Plan::Plan(const Features& features, const Format& format, const PlanSettings& s
   std::map<std::string_view, DeviceHandle> devices{{"", settings.device}};
   if (settings.device) devices[settings.device->info().backend] = settings.device;
   for (const auto& request : features.requests()) {
+    if (steps->conversion && request->metric->works_in_rgb) fail(kConvertedForModel, request->metric->name);
     if (!devices.contains(request->backend))
       devices[request->backend] = settings.open_backend(request->backend);
     const DeviceHandle& device = devices[request->backend];
@@ -145,7 +157,7 @@ const std::vector<Placement>& Plan::placements() const { return steps_->placemen
 
 int Plan::lead_in() const {
   int frames = 0;
-  for (const auto& measurement : steps_->measurements) frames = std::max(frames, measurement.lag);
+  for (const auto& measurement : steps_->measurements) frames = std::max(frames, measurement.reads.reach());
   return frames;
 }
 

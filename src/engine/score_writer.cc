@@ -43,8 +43,9 @@ void ScoreWriter::add_video(ScoreTable& table, Place place) {
   for (const Written written : {Written::kFirstFrame, Written::kSecondFrame, Written::kAtFlush}) {
     for (size_t i = 0; i < steps_.columns.size(); ++i) {
       const Plan::Steps::PlannedColumn& planned = steps_.columns[i];
-      if (planned.written == written)
-        video.columns[i] = &table.column(planned.names.name, planned.names.log_name);
+      if (planned.written != written) continue;
+      video.columns[i] = &table.column(planned.names.name, planned.names.log_name);
+      if (!planned.conditions.empty()) table.set_conditions(planned.names.log_name, planned.conditions);
     }
   }
   for (const auto& make : steps_.summaries) video.summaries.push_back(make(place.video, place.videos));

@@ -57,12 +57,8 @@ class Scorer::Stream {
       if (depth_ > 0 && in_flight_.size() == depth_) finish_oldest();
       FrameSums& frame = in_flight_.emplace_back(
           FrameSums{index, std::vector<uint64_t>(steps_.sums_bytes / sizeof(uint64_t))});
-      // Lead-in frames pass for the start of a clip, where no measure looks back further than there are
-      // pictures.
-      const uint32_t position = is_lead_in(index) ? index - first_ : index;
-      for (const auto& executor : executors_) {
-        executor->start(position, reference, distorted, reinterpret_cast<std::byte*>(frame.words.data()));
-      }
+      auto* const sums = is_lead_in(index) ? nullptr : reinterpret_cast<std::byte*>(frame.words.data());
+      for (const auto& executor : executors_) executor->start(index, reference, distorted, sums);
       ++pushed_;
       if (!steps_.needs_neighbours) seen_.set(index, 0);
       if (depth_ == 0) finish_oldest();
@@ -125,7 +121,7 @@ class Scorer::Stream {
   void check_frame(uint32_t index, const Picture& reference, std::span<const Picture> distorted) const {
     if (flushed_) fail("frame {} comes after the end of the stream", index);
     if (steps_.needs_neighbours && index != first_ + pushed_) {
-      fail("frame {} came where frame {} was due; motion needs every frame, in order from {}", index,
+      fail("frame {} came where frame {} was due; temporal metrics need every frame, in order from {}", index,
            first_ + pushed_, first_);
     }
     if (seen_.get(index)) fail("frame {} was given twice", index);

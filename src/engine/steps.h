@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "engine/request.h"
@@ -18,7 +19,7 @@ struct Plan::Steps {
   struct Measurement {
     std::unique_ptr<Pass> pass;
     DeviceHandle device;
-    int lag = 0;
+    Reads reads;
     bool every_frame = false;
     size_t offset = 0;  // within a frame's sums
 
@@ -34,11 +35,14 @@ struct Plan::Steps {
     ColumnNames names;
     Written written;
     Better better;
+    std::string clip_score;
+    int delay = 0;
+    std::string conditions;
   };
 
   bool keeps(uint32_t frame) const { return frame % subsample == 0; }
   bool runs(const Measurement& measurement, uint32_t frame) const {
-    return frame >= static_cast<uint32_t>(measurement.lag) && (measurement.every_frame || keeps(frame));
+    return frame >= static_cast<uint32_t>(measurement.reads.lag) && (measurement.every_frame || keeps(frame));
   }
 
   // Places the measurements' sums, once every variant is known.

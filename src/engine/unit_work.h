@@ -19,9 +19,9 @@ class UnitWork {
     for (const Measurement& measurement : steps.measurements) {
       if (measurement.device != device) continue;
       measurements_.push_back(&measurement);
-      max_lag_ = std::max(max_lag_, static_cast<size_t>(measurement.lag));
-      keeps_pairs_ |= measurement.pass->reads().pairs;
-      if (measurement.pass->reads().chroma) planes_ = steps.planes;
+      reach_ = std::max(reach_, static_cast<size_t>(measurement.reads.reach()));
+      keeps_pairs_ |= measurement.reads.pairs || measurement.reads.history > 0;
+      if (measurement.reads.chroma) planes_ = steps.planes;
     }
   }
 
@@ -29,38 +29,42 @@ class UnitWork {
   int planes() const { return planes_; }
 
   bool reads_distorted(uint32_t frame) const {
-    return keeps_pairs_ ||
-           std::ranges::any_of(measurements_, [&](auto* m) { return m->lag == 0 && steps_.runs(*m, frame); });
+    return keeps_pairs_ || std::ranges::any_of(measurements_, [&](auto* m) {
+             return m->reads.lag == 0 && steps_.runs(*m, frame);
+           });
   }
-  bool reads_reference(uint32_t frame) const { return max_lag_ > 0 || reads_distorted(frame); }
+  bool reads_reference(uint32_t frame) const { return reach_ > 0 || reads_distorted(frame); }
 
   // The "others" of a measure, as its Reads describes them.
-  std::vector<Picture> others_of(const Measurement& measurement, std::span<const Picture> distorted) const {
+  std::vector<Picture> others_of(const Measurement& measurement, uint32_t frame, const Picture& reference,
+                                 std::span<const Picture> distorted) const {
     std::vector<Picture> others;
     const auto add_own = [&](std::span<const Picture> videos) {
-      if (!measurement.pass->reads().distorted()) return;
+      if (!measurement.reads.distorted()) return;
       if (measurement.videos.empty()) others.insert(others.end(), videos.begin(), videos.end());
       for (const int video : measurement.videos) others.push_back(videos[video]);
     };
+    const auto add_earlier = [&](uint32_t age) {
+      others.push_back(age == 0 ? reference : history_[age - 1].front());
+      add_own(age == 0 ? distorted : std::span(history_[age - 1]).subspan(1));
+    };
     add_own(distorted);
-    if (measurement.lag == 0) return others;
-    const std::vector<Picture>& earlier = history_[measurement.lag - 1];
-    others.push_back(earlier.front());
-    add_own(std::span(earlier).subspan(1));
+    if (measurement.reads.lag > 0) add_earlier(measurement.reads.lag);
+    for (int age = 1; age <= measurement.reads.history; ++age) add_earlier(std::min<uint32_t>(age, frame));
     return others;
   }
 
   void remember(const Picture& reference, std::span<const Picture> distorted) {
     std::vector<Picture>& frame = history_.emplace_front(1, reference);
     if (keeps_pairs_) frame.insert(frame.end(), distorted.begin(), distorted.end());
-    if (history_.size() > max_lag_) history_.pop_back();
+    if (history_.size() > reach_) history_.pop_back();
   }
 
  private:
   const Plan::Steps& steps_;
   std::vector<const Measurement*> measurements_;
   int planes_ = 1;
-  size_t max_lag_ = 0;
+  size_t reach_ = 0;
   bool keeps_pairs_ = false;
   std::deque<std::vector<Picture>> history_;  // newest first; a frame's reference comes first
 };

@@ -87,6 +87,9 @@ class Device : public std::enable_shared_from_this<Device> {
 
   // Whether it can load, and should be given, the variants with MATRIX=1.
   virtual bool has_matrix_units() { return false; }
+
+  // Whether a kernel's `fused` rounds once. If not, it must be given the variants with SOFT_FMA=1.
+  virtual bool fuses() { return true; }
 };
 
 // Throws if the build has not compiled that variant.

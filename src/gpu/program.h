@@ -15,7 +15,7 @@ namespace lockstep::gpu {
 
 // A piece of memory that a program has reserved. It is aligned to at least 16 bytes.
 struct Region {
-  enum Kind { kScratch, kZeroed, kResults, kConstants, kKinds };
+  enum Kind { kScratch, kZeroed, kResults, kConstants, kArguments, kKinds };
   Kind kind = kScratch;
   size_t offset = 0;
   size_t bytes = 0;
@@ -32,12 +32,17 @@ class Resources {
 
   bool has_matrix_units() const { return device_.has_matrix_units(); }
 
+  // The variant for a kernel that calls fused_exactly.
+  std::string_view fma_variant() const { return device_.fuses() ? "SOFT_FMA=0" : "SOFT_FMA=1"; }
+
   // Holds anything when a frame starts.
   Region scratch(size_t bytes) { return reserve(Region::kScratch, bytes); }
   // Holds zeros when a frame starts.
   Region zeroed(size_t bytes) { return reserve(Region::kZeroed, bytes); }
   // Holds zeros when a frame starts, and is copied to the host when it ends. Keep it small.
   Region results(size_t bytes) { return reserve(Region::kResults, bytes); }
+  // For what differs from frame to frame and is too long for Params. Encoder::arguments fills it.
+  Region arguments(size_t bytes) { return reserve(Region::kArguments, bytes); }
   // Uploaded once.
   Region constants(std::span<const std::byte> values);
 
@@ -57,6 +62,7 @@ class Resources {
 struct PlaneView {
   Address data = 0;
   int pitch = 0;
+  bool odd_chroma = false;  // as its Picture has it
 };
 
 using PictureView = std::array<PlaneView, 3>;
@@ -64,10 +70,17 @@ using PictureView = std::array<PlaneView, 3>;
 // Lists the dispatches of one frame. It runs for every frame, so callers should not allocate.
 class Encoder {
  public:
-  Encoder(std::vector<Dispatch>& dispatches, const std::array<Address, Region::kKinds>& bases)
-      : dispatches_(dispatches), bases_(bases) {}
+  Encoder(std::vector<Dispatch>& dispatches, const std::array<Address, Region::kKinds>& bases,
+          std::byte* arguments = nullptr)
+      : dispatches_(dispatches), bases_(bases), arguments_(arguments) {}
 
   Address address(const Region& region) const { return bases_.at(region.kind) + region.offset; }
+
+  // The host's side of a region of arguments.
+  template <class T>
+  std::span<T> arguments(const Region& region) const {
+    return {reinterpret_cast<T*>(arguments_ + region.offset), region.bytes / sizeof(T)};
+  }
 
   // It sees what every dispatch of a lower stage wrote. Stages count from 0 and are shared by all metrics.
   template <class Params>
@@ -80,6 +93,7 @@ class Encoder {
  private:
   std::vector<Dispatch>& dispatches_;
   std::array<Address, Region::kKinds> bases_;
+  std::byte* arguments_;
 };
 
 // The host's copy of one frame's result regions.

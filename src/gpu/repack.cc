@@ -21,8 +21,8 @@ std::string_view repack_variant(const Format& format) { return format.depth > 8 
 
 Groups repack_groups(const Format& format, int plane) {
   constexpr int kBytesAcross = kernel::kWordsAcross * sizeof(uint32_t);
-  return {divide_up(format.plane_width(plane) * format.sample_bytes(), kBytesAcross),
-          divide_up(format.plane_height(plane), kernel::kThreadsDown * kernel::kRowsPerThread)};
+  return {divide_up(format.stored_width(plane) * format.sample_bytes(), kBytesAcross),
+          divide_up(format.stored_height(plane), kernel::kThreadsDown * kernel::kRowsPerThread)};
 }
 
 kernel::Words repack_words(const SampleBits& bits, const Picture& to, int plane) {
@@ -30,8 +30,8 @@ kernel::Words repack_words(const SampleBits& bits, const Picture& to, int plane)
   return {.data = reinterpret_cast<Address>(to.plane(plane).data),
           .strays = bits.strays,
           .pitch = static_cast<int>(to.plane(plane).pitch),
-          .width = format.plane_width(plane),
-          .height = format.plane_height(plane),
+          .width = to.width(plane),
+          .height = to.height(plane),
           .shift = bits.shift,
           .maximum = (1U << format.depth) - 1,
           .stray_bits = bits.stray_bits};

@@ -28,7 +28,7 @@ void add_copies(const Picture& from, const Picture& to, int planes, std::vector<
     return static_cast<size_t>(picture.plane(plane).data - picture.block()->data());
   };
   for (int plane = 0; plane < planes; ++plane) {
-    const size_t bytes = from.plane(plane).pitch * from.format().plane_height(plane);
+    const size_t bytes = from.plane(plane).pitch * from.height(plane);
     copies.push_back({{buffer_of(from), offset(from, plane), bytes}, buffer_of(to), offset(to, plane)});
   }
 }
@@ -71,7 +71,7 @@ Picture Downloader::on_host(const Picture& picture) {
     device_ = &device;
   }
   if (!has_pitches(picture, *pool_)) fail("a device picture does not have the pitch of its pool");
-  Picture copy = pool_->take();
+  Picture copy = pool_->take().with_odd_chroma(picture.has_odd_chroma());
   Submission submission;
   add_copies(picture, copy, planes_, submission.downloads);
   run_now(*lane_, submission);
@@ -97,7 +97,7 @@ bool Uploader::lies_in_own_buffer(const Picture& picture) const {
 }
 
 Picture Uploader::stage(const Picture& picture, Uploads& uploads) {
-  Picture pinned = pinned_.take();
+  Picture pinned = pinned_.take().with_odd_chroma(picture.has_odd_chroma());
   uploads.staging.push_back(
       copiers_.run([from = foreign_.on_host(picture), pinned,
                     planes = pinned_.planes()](unsigned /*worker*/) { copy_planes(from, pinned, planes); }));
@@ -107,7 +107,7 @@ Picture Uploader::stage(const Picture& picture, Uploads& uploads) {
 Picture Uploader::on_device(const Picture& picture, Uploads& uploads) {
   Picture source = uploads.held.emplace_back(lies_in_own_buffer(picture) ? picture : stage(picture, uploads));
   if (!source.on_host()) return source;
-  Picture resident = uploads.held.emplace_back(resident_.take());
+  Picture resident = uploads.held.emplace_back(resident_.take().with_odd_chroma(picture.has_odd_chroma()));
   add_copies(source, resident, resident_.planes(), uploads.copies);
   return resident;
 }

@@ -146,7 +146,10 @@ class LogWriter {
     text_ += "  </pooled_metrics>\n  <aggregate_metrics ";
     for (const auto& [name, value] : table_.aggregates())
       print_attributes({{{xml_attribute_name(name), value}}});
-    text_ += "/>\n</VMAF>\n";
+    text_ += "/>\n";
+    for (const auto& [name, text] : table_.conditions())
+      print("  <conditions metric=\"{}\" value=\"{}\" />\n", xml_text(name), xml_text(text));
+    text_ += "</VMAF>\n";
   }
 
   void print_json_number(double value) {
@@ -197,6 +200,12 @@ class LogWriter {
       print_separator();
       print("    {}: ", json_string(name));
       print_json_number(value);
+    }
+    if (!table_.conditions().empty()) text_ += "\n  },\n  \"conditions\": {";
+    first_entry_ = true;
+    for (const auto& [name, text] : table_.conditions()) {
+      print_separator();
+      print("    {}: {}", json_string(name), json_string(text));
     }
     text_ += "\n  }\n}\n";
   }

@@ -6,7 +6,8 @@
 //
 //   static Reads reads(const Shared&);
 //   static Sums plain(const Shared&, const Variant&, const Picture& reference, const Picture& other);
-//     (with Reads::pairs, the earlier reference and the earlier other follow)
+//     (with Reads::pairs, the earlier reference and the earlier other follow; with Reads::history, both
+//     pictures are spans that go back in time)
 //   static std::unique_ptr<CpuKernel<M>> cpu(const Job<M>&, simd::Target);
 //   static std::unique_ptr<GpuProgram<M>> gpu(const Job<M>&, gpu::Resources&);
 //
@@ -33,8 +34,22 @@ struct Reads {
   // pictures, in that order.
   bool pairs = false;
 
+  // Without a lag, this many earlier frames follow the distorted pictures, newest first. Each is its
+  // reference and then its distorted pictures. Frames before the clip's first equal the first.
+  int history = 0;
+
   bool distorted() const { return lag == 0 || pairs; }
+  int reach() const { return lag + history; }
 };
+
+// For a measure with a history: a picture of the frame that is `age` frames back. The reference is video 0,
+// and there are `distorted` more.
+template <class View>
+const View& picture_at(int video, int age, int distorted, const View& reference,
+                       std::span<const View> others) {
+  const int place = age * (distorted + 1) + video;
+  return place == 0 ? reference : others[place - 1];
+}
 
 struct NoVariant {
   bool operator==(const NoVariant&) const = default;

@@ -20,7 +20,8 @@ std::span<const Metric* const> all_metrics() {
 }
 
 void Planner::require_size(int side, int plane) const {
-  if (plane >= format().planes()) fail("needs chroma, but the video is 4:0:0");
+  if (plane >= format().planes())
+    fail("needs chroma, but the video is 4:0:0; convert it to 4:2:0 first, or leave this metric out");
   const int width = format().plane_width(plane);
   const int height = format().plane_height(plane);
   if (width < side || height < side) {

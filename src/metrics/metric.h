@@ -35,6 +35,9 @@ struct Output {
   Kind kind = Kind::kScore;
   bool takes_suffix = true;
   Better better = Better::kHigher;
+
+  // The aggregate that is this output's score for a whole clip, where that is not the mean of its frames.
+  std::string clip_score;
 };
 
 // Gives all of a metric's outputs one direction.
@@ -110,6 +113,12 @@ class Planner {
   Key key(std::string_view log_name) { return key(log_name, Written::kFirstFrame); }
   virtual Key key(std::string_view log_name, Written written) = 0;
 
+  // Says that a fault in a frame shows in that column so many frames later.
+  virtual void set_delay(Key key, int frames) = 0;
+
+  // What a reader must be told with that column's scores, since its name does not show it.
+  virtual void set_conditions(Key key, std::string text) = 0;
+
   // Runs for each frame in order, once the sums of `lookahead` later frames are known or the clip has ended.
   virtual void finish(std::function<void(FrameScores&)> formulas, int lookahead = 0) = 0;
 
@@ -134,6 +143,9 @@ struct Metric {
 
   // Set if subsampling must not skip frames, because scores depend on neighbours or on the whole clip.
   bool every_frame = false;
+
+  // Set if it turns the samples into the light of a display, and so needs to know the video's colours.
+  bool works_in_rgb = false;
 
   // For a metric that needs large frames: what the parity gate adds to the sides of its generated clips.
   int clip_margin = 0;

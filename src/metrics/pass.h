@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 #include "metrics/measure.h"
 
@@ -109,6 +110,14 @@ class PassOf final : public Pass {
              int other, std::span<Sums> out) const {
     if constexpr (kGivesArray) {
       M::plain(job_.shared, variant, reference, others[other], out);
+    } else if constexpr (requires { M::plain(job_.shared, variant, others, others); }) {
+      std::vector<Picture> references;
+      std::vector<Picture> distorted;
+      for (int age = 0; age <= reads().history; ++age) {
+        references.push_back(picture_at(0, age, job_.others, reference, others));
+        distorted.push_back(picture_at(1 + other, age, job_.others, reference, others));
+      }
+      out[0] = M::plain(job_.shared, variant, references, distorted);
     } else if constexpr (requires { M::plain(job_.shared, variant, reference, reference); }) {
       out[0] = M::plain(job_.shared, variant, reference, others[other]);
     } else {

@@ -41,10 +41,7 @@ void set_range_change(const Change& change, int plane, Rounding& rounding) {
 }
 
 Taps axis_taps(int from_size, int from_shift, int to_size, int to_shift, int bits, Filter filter) {
-  Taps taps =
-      make_taps(divide_up(from_size, 1 << from_shift), divide_up(to_size, 1 << to_shift), bits, filter);
-  taps.keep_first(to_size >> to_shift);
-  return taps;
+  return make_taps(divide_up(from_size, 1 << from_shift), divide_up(to_size, 1 << to_shift), bits, filter);
 }
 
 Taps zero_taps(int results) {
@@ -72,8 +69,8 @@ PlaneScaling::PlaneScaling(const Change& change, int plane)
   const Format& to = change.to;
   const int sum_bits = rounding.bits + kBitsDown;
   if (plane >= from.planes()) {
-    across = zero_taps(to.plane_width(plane));
-    down = zero_taps(to.plane_height(plane));
+    across = zero_taps(to.stored_width(plane));
+    down = zero_taps(to.stored_height(plane));
     bias.fill(1 << (sum_bits - 1));
     return;
   }

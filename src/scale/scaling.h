@@ -39,8 +39,7 @@ struct Change {
   bool operator==(const Change&) const = default;
 };
 
-// How one plane of the result is made. Where the source has an odd size, a change that resamples reads its
-// chroma rounded up, as FFmpeg stores it.
+// How one plane of the result is made. Chroma is read and written in its stored size, as FFmpeg does.
 struct PlaneScaling {
   PlaneScaling(const Change& change, int plane);
 

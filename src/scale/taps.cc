@@ -131,11 +131,6 @@ std::optional<Filter> filter_for(std::string_view flags) {
   return std::nullopt;
 }
 
-void Taps::keep_first(int count) {
-  places.resize(count);
-  weights.resize(static_cast<size_t>(count) * length);
-}
-
 Taps make_taps(int sources, int results, int bits, Filter filter) {
   constexpr int64_t kUnnoticedStep = 10;
   constexpr double kNegligibleShare = 0.002;

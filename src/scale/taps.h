@@ -29,9 +29,6 @@ struct Taps {
 
   // How many source samples are read.
   int extent() const { return places.empty() ? 0 : places.back() + length; }
-
-  // Drops the results from that one on.
-  void keep_first(int count);
 };
 
 // The weights of each result add up to 2^bits.

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "core/dialect.h"
 #include "simd/target.h"
 
 // True while compiling for a real vector target. Highway also makes a scalar pass, which must stay empty.
@@ -15,6 +16,3 @@
                             HWY_CHOOSE_AVX2(function), HWY_CHOOSE_AVX3(function),                      \
                             HWY_CHOOSE_AVX3_DL(function)}                                              \
        .at(static_cast<size_t>(target)))
-
-// g++ 12 ignores this, with a warning, if the loop's condition calls a function, even a constexpr one.
-#define UNROLL _Pragma("GCC unroll 18")

@@ -200,7 +200,7 @@ TEST(Chunks, LaterFormatsAreRefused) {
   const auto error_decoding = [](const std::string& start) {
     return error_of([&] { decode(start + digest_of(start), "part"); });
   };
-  EXPECT_THAT(error_decoding("lockstep chunk 5\n"),
+  EXPECT_THAT(error_decoding("lockstep chunk 6\n"),
               HasSubstr("\"part\" has another version of the chunk format"));
   EXPECT_THAT(error_decoding("lockstep chunk 2\n\xA0"), HasSubstr("\"part\" is no valid chunk"));
   EXPECT_THAT(error_decoding("lockstep chunk 2\n" + std::string(1 << 20, '\x81')), HasSubstr("64 levels"));

@@ -202,7 +202,9 @@ TEST_P(ClassicSetUp, RefusalsNameTheMetricAndItsLimit) {
             "float_ms_ssim: needs frames of at least 176x176, not 200x175");
   EXPECT_EQ(refusal("float_ansnr", {2, 8}), "float_ansnr: needs frames of at least 3x3, not 2x8");
   EXPECT_EQ(refusal("psnr_hvs", {16, 15}), "psnr_hvs: needs chroma planes of at least 8x8, not 8x7");
-  EXPECT_EQ(refusal("psnr_hvs", {16, 16, 8, Chroma::k400}), "psnr_hvs: needs chroma, but the video is 4:0:0");
+  EXPECT_EQ(
+      refusal("psnr_hvs", {16, 16, 8, Chroma::k400}),
+      "psnr_hvs: needs chroma, but the video is 4:0:0; convert it to 4:2:0 first, or leave this metric out");
   EXPECT_EQ(refusal("psnr_hvs", {16, 16, 16}), "psnr_hvs: is defined up to 12 bits, but the video has 16");
   for (const char* metric : {"ssim", "float_psnr", "float_moment", "null"})
     EXPECT_EQ(refusal(metric, {1, 1, 8, Chroma::k444}), "");

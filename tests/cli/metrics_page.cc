@@ -43,7 +43,7 @@ void print_metric(const Metric& metric) {
       "\n| Option | Alias | Values | Default | In key | Meaning |\n| --- | --- | --- | --- | --- | --- |\n");
   for (const OptionSpec& option : metric.options) {
     fmt::print("| {} | {} | {} | {} | {} | {} |\n", code(option.name), code(option.alias),
-               describe_range(option), to_string(option.fallback), option.in_key ? "yes" : "no",
+               describe_range(option), describe_default(option), option.in_key ? "yes" : "no",
                escaped(option.help));
   }
 }

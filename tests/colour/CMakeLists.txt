@@ -1,3 +1,3 @@
-if(TARGET lockstep_ciede AND TARGET lockstep_ssimulacra2)
+if(TARGET lockstep_ciede)
   lockstep_test(colour SOURCES colour_test.cc USES lockstep_test_support)
 endif()

@@ -1,4 +1,4 @@
-// ciede against the textbook's formulas in doubles, and ssimulacra2 against an independent NumPy program.
+// ciede against the textbook's formulas in doubles.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -99,16 +99,14 @@ TEST(Colour, ChromaIsRepeatedAndAnOddSizeTakesTheLast) {
                << (format.depth - 8);
       });
     };
-    for (const char* metric : {"ciede", "ssimulacra2"})
-      EXPECT_EQ(score(metric, pattern(format, 1), pattern(format, 9)),
-                score(metric, enlarged(1), enlarged(9)));
+    EXPECT_EQ(score("ciede", pattern(format, 1), pattern(format, 9)),
+              score("ciede", enlarged(1), enlarged(9)));
   }
 }
 
 TEST(Colour, EqualFramesGiveTheBestScore) {
   const Picture picture = pattern({70, 40, 10}, 5);
   EXPECT_EQ(score("ciede", picture, picture), INFINITY);
-  EXPECT_EQ(score("ssimulacra2", picture, picture), 100);
 }
 
 TEST(Colour, UnfitFramesAreRefusedByName) {
@@ -118,25 +116,6 @@ TEST(Colour, UnfitFramesAreRefusedByName) {
   };
   expect_refusal("ciede", {16, 16, 8, Chroma::k400}, "ciede: needs chroma");
   expect_refusal("ciede", {1, 16}, "ciede: needs chroma planes of at least 1x1");
-  expect_refusal("ssimulacra2", {16, 16, 8, Chroma::k400}, "ssimulacra2: needs chroma");
-  expect_refusal("ssimulacra2", {16, 7}, "ssimulacra2: needs frames of at least 8x8");
-}
-
-TEST(Ssimulacra2, RecordedScores) {
-  struct Case {
-    Format format;
-    const char* matrix;
-    double score;
-  };
-  const std::vector<Case> cases{{{230, 226, 8, Chroma::k420}, "0", 71.45803799},
-                                {{66, 40, 10, Chroma::k422}, "1", 85.06044833},
-                                {{33, 17, 16, Chroma::k444}, "2", 92.97881473},
-                                {{8, 8, 12, Chroma::k420}, "3", 93.68291917}};
-  for (const auto& [format, matrix, expected] : cases) {
-    EXPECT_NEAR(score("ssimulacra2", pattern(format, 1), pattern(format, 9), {{"yuv_matrix", matrix}}),
-                expected, 1e-5)
-        << format.describe();
-  }
 }
 
 }  // namespace

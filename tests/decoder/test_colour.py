@@ -63,17 +63,6 @@ class Colours(VideoTest):
         self.assertEqual(sd["scores"]["integer_motion2"], hd["scores"]["integer_motion2"])
         self.assertIn('"hd.mkv" is converted from the matrix bt709 to smpte170m', hd["conversions"])
 
-    def test_ssimulacra2_takes_the_pictures_colours(self):
-        metric = "-n --frame_cnt 2 --feature ssimulacra2"
-        for option, tags in enumerate(["colorspace=bt709", "colorspace=bt470bg", "range=pc", "range=pc:colorspace=smpte170m"]):
-            for name in ["ref", "dis"]:
-                self.ffmpeg(f"{name}.mp4", f"-frames 2 -vf setparams={tags} {LOSSLESS} tagged_{name}.mkv")
-            self.assertEqual(self.score("-r tagged_ref.mkv -d tagged_dis.mkv", metrics=metric).log,
-                             self.score("-r ref.mp4 -d dis.mp4", metrics=f"{metric}:yuv_matrix={option}").log)
-        pq = "-r ref.mp4 -d dis.mp4 --color_trc_ref pq --color_trc_dist pq"
-        self.assertIn("[metric_not_for_hdr]", self.vmaf(pq, metric).said)
-        self.score(f"{pq} --as_is", metrics=metric)
-
 
 if __name__ == "__main__":
     unittest.main()

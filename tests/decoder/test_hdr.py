@@ -65,6 +65,9 @@ class Hdr(VideoTest):
         corrected = self.score(f"{pair} -m hdr.json --color_trc_ref pq --color_trc_dist pq", "[model_converts]", metrics="")
         self.assertEqual(corrected.log, wanted)
 
+    def test_a_metric_that_needs_the_videos_own_colours_is_not_given_the_models(self):
+        self.assertIn("[converted_for_model]", self.error(f"{self.pair('smpte2084')} -m path=hdr.json --feature cvvdp"))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -16,7 +16,7 @@ void try_input(std::string_view bytes) {
     std::abort();
   const std::array paths{fmt::format("/proc/self/fd/{}", file)};
   const auto source = video::open_y4m(std::move(video::open_byte_sources(paths, ignore_warning).front()));
-  source->start({.chroma = bytes.size() % 2 == 0, .odd_chroma = bytes.size() % 4 == 0});
+  source->start({.chroma = bytes.size() % 2 == 0});
   source->packet_times();
   source->skip(bytes.size() % 3, ignore_warning);
   while (const std::optional<video::Frame> frame = source->next(ignore_warning)) {

@@ -3,10 +3,10 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR LOCKSTEP_SANITIZE) # sanitizers can
   return()
 endif()
 
-# A back end's own kernels may use what only it has.
+# A back end's own kernels may use what only it has, and Metal needs no emulated multiply-add.
 function(lockstep_portable_variants result)
   get_property(variants GLOBAL PROPERTY LOCKSTEP_KERNEL_VARIANTS)
-  list(FILTER variants EXCLUDE REGEX "^backends/")
+  list(FILTER variants EXCLUDE REGEX "^backends/|SOFT_FMA=1")
   set(${result} ${variants} PARENT_SCOPE)
 endfunction()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from clips import MODEL, make_pair, scores, vmaf
+from clips import MODEL, make_pair, scores, vmaf, y4m
 from lockstep_vmaf import Error, Ladder, UsageError, score
 
 RUN = ["-r", "ref.y4m", "-d", "dis.y4m", "-m", f"version={MODEL}", "--subsample=2"]
@@ -92,3 +92,15 @@ def test_a_pickled_result_keeps_its_scores(ladder):
     assert (scores(copy), copy.percentile(5)) == (scores(ladder[1]), ladder[1].percentile(5))
     with pytest.raises(UsageError, match="only the original"):
         copy.write_log("log.json")
+
+
+def test_the_perceptual_metrics_score_arrays_of_an_odd_size_as_files(tmp_path):
+    reference, distorted = make_pair(frames=12, width=115, height=113)
+    for name, planes in [("ref.y4m", reference), ("dis.y4m", distorted)]:
+        (tmp_path / name).write_bytes(y4m(planes))
+    options = {"model": None, "features": ["cvvdp", "butteraugli", "ssimulacra2"]}
+    result = score(reference, distorted, frame_rate=25, **options)
+    assert scores(result) == scores(score(tmp_path / "ref.y4m", tmp_path / "dis.y4m", **options))
+    assert result.score() == result.aggregates["cvvdp_clip"] < result.mean
+    assert result.score("ssimulacra2") == result.pooled["ssimulacra2"]["mean"]
+    assert f"cvvdp {result.score():.6f} (standard_4k, 25 fps)" in repr(pickle.loads(pickle.dumps(result)))

@@ -64,6 +64,20 @@ class PageTest(CommandTest):
     def drawing(self, plot: str) -> str:
         return self.browser.execute_script("return arguments[0].toDataURL()", self.find(f"{plot} canvas"))
 
+    def test_each_score_shows_its_own_bad_end_and_its_clips_score(self) -> None:
+        self.ffmpeg("-f lavfi -i testsrc2=size=160x96:rate=25:duration=1 ref.y4m -crf 20 high.mp4 -crf 42 low.mp4")
+        self.open_report("-r", "ref.y4m", "-d", "high.mp4", "-d", "low.mp4", "-n", "--feature", "butteraugli", "--feature", "cvvdp")
+        renditions = self.read_json("summary.json")["renditions"]
+        worst = renditions[1]["scores"]["butteraugli_max"]
+        self.assertEqual(self.texts("#renditions th")[5:], ["95th percentile", "99th percentile", "Maximum"])
+        self.assertEqual(self.texts("#renditions tr:last-child td")[5:], [f"{worst[name]:.2f}" for name in ["p95", "p99", "max"]])
+        self.assertEqual((self.find("#worst-title").text, self.texts("#moments b")[0]), ("Worst frames", f"{worst['max']:.2f}"))
+
+        self.find("#score").send_keys("cvvdp")
+        self.assertEqual(self.texts("#renditions th")[3], "Clip")
+        self.assertEqual(self.texts("#renditions td:nth-child(4)"), [f"{r['aggregates']['cvvdp_clip']:.2f}" for r in renditions])
+        self.assertEqual(self.texts("#renditions td:last-child"), 2 * ["standard_4k, 25 fps"])
+
     def test_controls_of_a_ladder(self) -> None:
         self.ffmpeg("-f lavfi -i testsrc2=size=160x96:rate=25:duration=4 ref.y4m -crf 20 high.mp4 -crf 42 low.mp4")
         self.open_report("-r", "ref.y4m", "-d", "high.mp4", "-d", "low.mp4", "-m", "path=model.json")

@@ -33,6 +33,8 @@ class SummaryTest(CommandTest):
             "p1": PERCENTILES[0],
             "p5": PERCENTILES[4],
             "median": statistics.median(SCORES),
+            "p95": PERCENTILES[94],
+            "p99": PERCENTILES[98],
             "max": psnr(1),
         }
         found = self.summary(*RUN)["renditions"][0]["scores"]["vmaf"]

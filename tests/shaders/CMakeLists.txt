@@ -9,9 +9,9 @@ target_link_libraries(shader_statistics PRIVATE lockstep_settings ${LOCKSTEP_VUL
 target_include_directories(shader_statistics SYSTEM PRIVATE ${LOCKSTEP_VULKAN_INCLUDE})
 set_target_properties(shader_statistics PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# Only NVIDIA's driver runs the matrix forms.
+# Only NVIDIA's driver runs the matrix forms, and only software drivers emulate the multiply-add.
 get_property(variants GLOBAL PROPERTY LOCKSTEP_KERNEL_VARIANTS)
-list(FILTER variants EXCLUDE REGEX "^\\.\\./tests/|^backends/sycl/|MATRIX=1")
+list(FILTER variants EXCLUDE REGEX "^\\.\\./tests/|^backends/sycl/|MATRIX=1|SOFT_FMA=1")
 set(shaders "")
 foreach(variant IN LISTS variants)
   separate_arguments(words UNIX_COMMAND "${variant}")

@@ -1,9 +1,11 @@
 """Chunks that a release wrote merge in every later one. The files beside this one must never be written anew.
 
 Each folder has two chunks of a ladder with every metric, and the logs and the summary that its release made of
-them. The videos are those of `write_videos`.
+them. The videos are those of `write_videos`. Up to format 4, ssimulacra2 had another definition, so those folders
+also have the second chunk with that metric cut out of it, which a new chunk may complete.
 """
 
+import csv
 import json
 import shutil
 import sys
@@ -17,7 +19,8 @@ sys.path.append(str(HERE.parent / "conformance"))
 
 from patterns import write_pair
 
-FORMATS = ["chunk_format_2", "chunk_format_3", "chunk_format_4"]
+FORMATS = ["chunk_format_2", "chunk_format_3", "chunk_format_4", "chunk_format_5"]
+WITH_VMAFX_SSIMULACRA2 = FORMATS[:3]
 
 
 def write_videos(folder):
@@ -32,6 +35,8 @@ def write_videos(folder):
 def holds(new, old):
     """Whether all that the old summary has is in the new one, to the places that survive another maths library."""
     if isinstance(old, dict):
+        if "harmonic_mean" in old and old["min"] < -1:
+            old = old | {"harmonic_mean": None}  # Such scores have none, though earlier summaries gave a number.
         return all(key in new and holds(new[key], value) for key, value in old.items() if key != "version")
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
@@ -56,11 +61,23 @@ class StoredChunks(CommandTest):
         write_videos(self.folder)
         for stored in (HERE / name for name in FORMATS):
             with self.subTest(stored.name):
-                self.vmaf(*(stored / "flags.txt").read_text().split(), "--range", ":1", "--chunk", "new")
-                self.vmaf("merge", "new", str(stored / "1.chunk"), "-o", "{name}.csv", "--html", "report.html")
-                new, old = ((folder / "dis.csv").read_text().splitlines() for folder in (self.folder, stored))
-                self.assertEqual((new[0], new[2:]), (old[0], old[2:]))
+                flags = (stored / "flags.txt").read_text().split()
+                old_chunk = stored / "1.chunk"
+                if stored.name in WITH_VMAFX_SSIMULACRA2:
+                    self.vmaf(*flags, "--range", ":1", "--chunk", "new")
+                    self.assertIn("ssimulacra2 is the variant of VMAFx", self.refusal("merge", "new", str(old_chunk), status=255))
+                    flags = " ".join(flags).replace(" --feature ssimulacra2", "").split()
+                    old_chunk = stored / "1_without_ssimulacra2.chunk"
+                self.vmaf(*flags, "--range", ":1", "--chunk", "new")
+                self.vmaf("merge", "new", str(old_chunk), "-o", "{name}.csv", "--html", "report.html")
+                new, old = (list(csv.DictReader((folder / "dis.csv").read_text().splitlines())) for folder in (self.folder, stored))
+                self.assertLessEqual(old[0].keys() - new[0].keys(), {"ssimulacra2"})
+                self.assertEqual(new[1:], [{name: row[name] for name in new[0]} for row in old[1:]])
                 self.assertIn("data:image/jpeg", (self.folder / "report.html").read_text())
+
+    def test_scores_of_a_former_definition_are_named_as_such(self):
+        said = self.refusal("merge", *(str(HERE / FORMATS[0] / name) for name in ["0.chunk", "1.chunk"]), status=0)
+        self.assertRegex(said, r"ssimulacra2: -?[\d.]+ \(the variant of VMAFx")
 
     def test_the_present_format_has_an_example(self):
         self.write_pair([1])

@@ -19,6 +19,7 @@ class FaultyDevice final : public gpu::Device {
   FaultyDevice(DeviceHandle real, Faults faults) : real_(std::move(real)), faults_(std::move(faults)) {}
 
   const DeviceInfo& info() const override { return real_->info(); }
+  bool fuses() override { return real_->fuses(); }
   std::unique_ptr<gpu::Buffer> allocate(size_t bytes, gpu::Memory memory) override {
     faults_.on_call();
     return real_->allocate(bytes, memory);

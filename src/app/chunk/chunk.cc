@@ -104,7 +104,7 @@ void from_json(const nlohmann::json& from, InputSettings& settings) {
 
 namespace chunk {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFeature, metric, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFeature, metric, options, former_definition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredModel, version, text, name, disable_clip, enable_transform, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, format, measured, colours, subsample, predict, features, models)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Video, info, location, digest)
@@ -150,7 +150,9 @@ Chunk decode(std::string_view bytes, std::string_view name) {
     const std::string_view cbor = body.substr(line_end + 1);
     SyntaxCheck check("CBOR");
     nlohmann::json::sax_parse(cbor, &check, nlohmann::json::input_format_t::cbor);
-    return migrate(nlohmann::json::from_cbor(cbor), format).get<Chunk>();
+    Chunk chunk = migrate(nlohmann::json::from_cbor(cbor), format).get<Chunk>();
+    for (Track& track : chunk.tracks) migrate_sums(track, format);
+    return chunk;
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {

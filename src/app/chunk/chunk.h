@@ -22,6 +22,10 @@ struct StoredFeature {
   std::string metric;
   OptionMap options;  // those that are not the default
 
+  // Names the definition that its sums follow, if that is no longer the metric's. They then give that one's
+  // scores.
+  std::string former_definition;
+
   bool operator==(const StoredFeature&) const = default;
 };
 

@@ -22,6 +22,21 @@ constexpr Message kOtherOptions{
     Severity::kError, "chunks_differ",
     R"("{chunk}" was made with other options than "{first_chunk}": they differ in {setting})"};
 
+constexpr Message kOtherDefinition{
+    Severity::kError, "chunks_differ",
+    R"("{chunk}" is from an earlier version, whose {metric} is {definition}, and "{other}" has today's. Their scores differ, so score the earlier one's range again)"};
+
+void check_no_former_definition(const Part& part, const Recipe& recipe, const Part& other,
+                                const Recipe& others) {
+  for (const StoredFeature& feature : recipe.features) {
+    const auto is_todays = [&](const StoredFeature& twin) {
+      return twin.metric == feature.metric && twin.former_definition.empty();
+    };
+    if (!feature.former_definition.empty() && std::ranges::any_of(others.features, is_todays))
+      fail(kOtherDefinition, part.name, feature.metric, feature.former_definition, other.name);
+  }
+}
+
 void check_same_video(const Part& first, const Video& ours, const Part& part, const Video& theirs) {
   const bool both_files = !ours.digest.empty() && !theirs.digest.empty();
   if (ours.info.format == theirs.info.format && ours.info.stream == theirs.info.stream &&
@@ -48,6 +63,8 @@ void check_same_run(const Part& first, const Part& part) {
   std::string difference = differing_setting(ours.input, theirs.input);
   for (size_t i = 0; i < ours.tracks.size(); ++i) {
     check_same_video(first, ours.tracks[i].video, part, theirs.tracks[i].video);
+    check_no_former_definition(first, ours.tracks[i].recipe, part, theirs.tracks[i].recipe);
+    check_no_former_definition(part, theirs.tracks[i].recipe, first, ours.tracks[i].recipe);
     if (difference.empty()) difference = differing_part(ours.tracks[i].recipe, theirs.tracks[i].recipe);
   }
   if (!difference.empty()) {
@@ -92,9 +109,10 @@ job::Rendition prepare(const Part& part, const Track& track) {
   return rendition;
 }
 
-job::Rendition join(const Pieces& all) {
-  const Track& first = *all.pieces.front().track;
-  job::Rendition rendition = prepare(*all.pieces.front().part, first);
+job::Rendition join(std::span<const Part> parts, size_t index) {
+  const Track& first = parts.front().chunk.tracks[index];
+  job::Rendition rendition = prepare(parts.front(), first);
+  const Pieces all = arrange(parts, index, rendition.plan->lead_in());
   const size_t frame_bytes = rendition.plan->steps().sums_bytes;
   ScoreWriter writer(rendition.plan->steps(), {&rendition.table, 1});
   double bits = 0;
@@ -113,6 +131,11 @@ job::Rendition join(const Pieces& all) {
     bits += track.bitrate.value_or(0) * piece.frames;
   }
   writer.flush();
+  for (const StoredFeature& feature : first.recipe.features) {
+    if (!feature.former_definition.empty())
+      rendition.table.set_conditions(feature.metric,
+                                     feature.former_definition + ", from the chunks of an earlier version");
+  }
   rendition.match = all.match.value_or(video::Match());
   job::gather_findings(rendition, [&](const Diagnostic& diagnostic) { rendition.add(diagnostic); });
   if (first.bitrate) rendition.bitrate = bits / rendition.frames;
@@ -145,7 +168,7 @@ Merge::Merge(std::vector<Part> parts) {
   videos_.push_back(first.reference);
   for (size_t i = 0; i < first.tracks.size(); ++i) {
     videos_.push_back(first.tracks[i].video);
-    renditions_.push_back(join(arrange(parts, i)));
+    renditions_.push_back(join(parts, i));
   }
 }
 

@@ -1,7 +1,12 @@
 #include "app/chunk/migration.h"
 
+#include <algorithm>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "app/chunk/recipe.h"
+#include "core/arithmetic.h"
+#include "engine/steps.h"
 #include "video/match/messages.h"
 
 namespace lockstep::chunk {
@@ -47,12 +52,52 @@ void from_format_3(Json& chunk) {
   }
 }
 
+// Format 4 has the ssimulacra2 of VMAFx.
+void from_format_4(Json& chunk) {
+  for (Json& track : chunk.at("tracks")) {
+    for (Json& feature : track.at("recipe").at("features"))
+      feature["former_definition"] = feature.at("metric") == "ssimulacra2" ? "the variant of VMAFx" : "";
+  }
+}
+
+// That has sums by level and by the channels Y, X and B, where today's has means by the row of their weights.
+// The weights are the same, and VMAFx never lets a channel slide into another's rows.
+void reorder_error_maps(uint8_t* bytes, const Format& format) {
+  constexpr int kOldLevels = 6;
+  constexpr std::array kRowsOfChannels{kOldLevels, 0, 2 * kOldLevels};
+  std::array<std::array<double, 6>, kOldLevels * kRowsOfChannels.size()> sums{};
+  auto means = sums;
+  std::memcpy(&sums, bytes, sizeof sums);
+  for (size_t row = 0; row < sums.size(); ++row) {
+    const int level = static_cast<int>(row / kRowsOfChannels.size());
+    std::ranges::transform(
+        sums[row], means.at(kRowsOfChannels.at(row % kRowsOfChannels.size()) + level).begin(),
+        [&](double sum) {
+          return sum / divide_up(format.width, 1 << level) / divide_up(format.height, 1 << level);
+        });
+  }
+  std::memcpy(bytes, &means, sizeof means);
+}
+
 }  // namespace
 
 Json migrate(Json chunk, int format) {
   if (format == 2) from_format_2(chunk);
   if (format <= 3) from_format_3(chunk);
+  if (format <= 4) from_format_4(chunk);
   return chunk;
+}
+
+void migrate_sums(Track& track, int format) {
+  Recipe before = track.recipe;
+  const auto feature = std::ranges::find(before.features, "ssimulacra2", &StoredFeature::metric);
+  if (format > 4 || feature == before.features.end()) return;
+  before.features.erase(feature, before.features.end());
+  const Plan plan = plan_of(track.recipe);
+  const size_t offset = plan.steps().measurements.at(plan_of(before).steps().measurements.size()).offset;
+  const size_t frame_bytes = plan.steps().sums_bytes;
+  for (size_t frame = 0; frame < track.sums.size() / frame_bytes; ++frame)
+    reorder_error_maps(&track.sums[frame * frame_bytes + offset], track.recipe.measured);
 }
 
 }  // namespace lockstep::chunk

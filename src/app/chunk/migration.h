@@ -4,12 +4,17 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "app/chunk/chunk.h"
+
 namespace lockstep::chunk {
 
 inline constexpr int kOldestFormatVersion = 2;
-inline constexpr int kFormatVersion = 4;
+inline constexpr int kFormatVersion = 5;
 
 // The content of a chunk of that format, as the present one has it.
 nlohmann::json migrate(nlohmann::json chunk, int format);
+
+// The same for the sums of a track that has come through that.
+void migrate_sums(Track& track, int format);
 
 }  // namespace lockstep::chunk

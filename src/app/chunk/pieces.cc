@@ -42,17 +42,15 @@ const Piece* best_informed(const std::vector<Piece>& pieces) {
 
 // Where one edit undoes an earlier one, a later chunk rightly sees no shift, but its pairs have other numbers
 // in the clip than it took them to have.
-void place(Piece& piece, const Piece& informed) {
+void place(Piece& piece, const Piece& informed, int reach) {
   const video::Match& clip = informed.track->match.value();
   const video::Match& own = piece.track->match.value();
-  const video::FrameMap pairs = own.frames.slice(piece.first, piece.first + piece.frames);
   const bool same_pictures = own.reference == clip.reference && own.distorted == clip.distorted;
-  if (same_pictures && clip.frames.slice(piece.first, piece.first + piece.frames) == pairs) return;
-
   // Its first sums rest on the pairs before, which must be the clip's too.
-  constexpr uint64_t kLeadIn = 2;
-  const uint64_t lead_in = std::min(kLeadIn, piece.first);
+  const uint64_t lead_in = std::min<uint64_t>(reach, piece.first);
   const video::FrameMap read = own.frames.slice(piece.first - lead_in, piece.first + piece.frames);
+  if (same_pictures && clip.frames.slice(piece.first - lead_in, piece.first + piece.frames) == read) return;
+
   const std::optional<uint64_t> start = read.size() > 0 ? clip.frames.find(read.at(0).value()) : std::nullopt;
   if (!same_pictures || !start || clip.frames.slice(*start, *start + read.size()) != read ||
       (piece.first - lead_in - *start) % std::max(piece.track->recipe.subsample, 1U) != 0) {
@@ -92,7 +90,7 @@ void join(const Piece& piece, Piece& next, const Piece* informed) {
 
 }  // namespace
 
-Pieces arrange(std::span<const Part> parts, size_t rendition) {
+Pieces arrange(std::span<const Part> parts, size_t rendition, int lead_in) {
   Pieces result;
   std::vector<Piece>& pieces = result.pieces;
   for (const Part& part : parts) {
@@ -105,7 +103,7 @@ Pieces arrange(std::span<const Part> parts, size_t rendition) {
 
   const Piece* informed = best_informed(pieces);
   for (size_t i = 0; i < pieces.size(); ++i) {
-    if (informed != nullptr) place(pieces[i], *informed);
+    if (informed != nullptr) place(pieces[i], *informed, lead_in);
     if (i > 0) join(pieces[i - 1], pieces[i], informed);
   }
   const Piece& last = pieces.back();

@@ -32,6 +32,6 @@ struct Pieces {
 
 // The parts are sorted by their ranges. Throws an Error that names a part if frames are missing or repeated,
 // or if the parts have paired them differently.
-Pieces arrange(std::span<const Part> parts, size_t rendition);
+Pieces arrange(std::span<const Part> parts, size_t rendition, int lead_in);
 
 }  // namespace lockstep::chunk

@@ -54,7 +54,7 @@ std::string describe_metrics() {
     for (const OptionSpec& option : metric->options) {
       text +=
           fmt::format("  {}{}{} ({}; default {})\n      {}\n", option.name, option.alias.empty() ? "" : ", ",
-                      option.alias, describe_range(option), to_string(option.fallback), option.help);
+                      option.alias, describe_range(option), describe_default(option), option.help);
     }
   }
   return text;

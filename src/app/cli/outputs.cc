@@ -128,12 +128,18 @@ void Outputs::print_scores(const report::Results& results, const job::Rendition&
                         precision.format(score->high), precision.format(score->stddev)));
     }
   }
-  // Without a log, the metrics that were asked for would leave no result.
-  if (arguments_.output) return;
   for (const Column& column : rendition.table.columns()) {
+    const std::string& name = column.log_name();
+    const auto conditions = rendition.table.conditions().find(name);
+    // Without a log, the metrics that were asked for would leave no result. Not every log has room for
+    // conditions.
     const bool wanted =
-        summaries.empty() || std::ranges::count(rendition.feature_columns, column.log_name()) > 0;
-    if (wanted && column.get(0)) print(column.log_name(), pool(column, results.range(rendition)).mean);
+        !arguments_.output && (summaries.empty() || std::ranges::count(rendition.feature_columns, name) > 0);
+    if (conditions != rendition.table.conditions().end()) {
+      print(name, results.clip_score(rendition, name), fmt::format(" ({})", conditions->second));
+    } else if (wanted && column.get(0)) {
+      print(name, results.clip_score(rendition, name));
+    }
   }
 }
 

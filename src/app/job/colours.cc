@@ -58,29 +58,6 @@ video::Interpretation corrected_tags(const ColourSpace& flags) {
   return tags;
 }
 
-std::vector<FeatureRequest> with_colour_options(const Settings& settings, const video::SourceInfo& reference,
-                                                const Rendition& rendition) {
-  constexpr const char* kOption = "yuv_matrix";
-  constexpr int kBt601 = 1;  // These are the bits of that option.
-  constexpr int kFullRange = 2;
-  std::vector<FeatureRequest> requests = settings.features;
-  for (FeatureRequest& request : requests) {
-    if (!request.metric.starts_with("ssimulacra2")) continue;
-    const video::SourceInfo& video = reference.colour.hdr() ? reference : rendition.video;
-    if (video.colour.hdr() && !settings.input.as_is)
-      fail(kMetricRefusesHdr, video.path, video.colour.pq() ? "PQ" : "HLG", request.metric);
-    if (request.options.contains(kOption)) continue;
-    const std::string& matrix = rendition.colour.matrix;
-    const std::string family = video::matrix_family(matrix);
-    if (!matrix.empty() && family != "bt709" && family != "bt601" && !settings.input.as_is)
-      fail(kMetricLacksMatrix, reference.path, matrix, request.metric);
-    const int value =
-        (family == "bt601" ? kBt601 : 0) | (rendition.colour.range == video::Range::kFull ? kFullRange : 0);
-    if (value != 0) request.options.emplace(kOption, std::to_string(value));
-  }
-  return requests;
-}
-
 void warn_of_sdr_models(const video::SourceInfo& reference, const Rendition& rendition,
                         const WarningSink& report) {
   const video::SourceInfo& video = reference.colour.hdr() ? reference : rendition.video;

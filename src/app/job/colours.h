@@ -1,8 +1,7 @@
-// Gives models and metrics the colour spaces of their videos, and refuses those that they are not made for.
+// Gives models the colour spaces of their videos, and refuses those that they are not made for.
 #pragma once
 
 #include <array>
-#include <vector>
 
 #include "app/job/rendition.h"
 #include "app/job/settings.h"
@@ -25,10 +24,5 @@ void check_hdr_model(const Settings& settings, const video::SourceInfo& referenc
 
 void warn_of_sdr_models(const video::SourceInfo& reference, const Rendition& rendition,
                         const WarningSink& report);
-
-// The settings' metrics. Those that work in RGB get the rendition's range and matrix, unless an option says
-// otherwise.
-std::vector<FeatureRequest> with_colour_options(const Settings& settings, const video::SourceInfo& reference,
-                                                const Rendition& rendition);
 
 }  // namespace lockstep::job

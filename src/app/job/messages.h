@@ -52,11 +52,32 @@ inline constexpr Message kTransfersDiffer{
     "is tone-mapped, so convert one first, or correct a wrong tag with --color_trc_ref or --color_trc_dist"};
 inline constexpr Message kMetricRefusesHdr{
     Severity::kError, "metric_not_for_hdr",
-    R"("{path}" is {transfer} video, and {metric} is made for SDR; leave it out, or give --as_is to run it all the same)"};
+    R"("{path}" is {transfer} video, and {metric} is made for SDR; use cvvdp, or give --as_is to run it all the same)"};
 inline constexpr Message kMetricLacksMatrix{
     Severity::kError, "unsupported_matrix",
     R"("{path}" has the matrix {matrix}, and {metric} knows only BT.709 and BT.601; choose one with )"
     "--feature {metric}:yuv_matrix=N"};
+inline constexpr Message kDisplayLacksMatrix{
+    Severity::kError, "unsupported_matrix",
+    R"("{path}" has the matrix {matrix}, and cvvdp knows only BT.709, BT.601 and BT.2020; choose one with --feature cvvdp:matrix=NAME)"};
+inline constexpr Message kDisplayHasOtherCurve{
+    Severity::kWarning, "display_has_other_curve",
+    R"("{path}" is {transfer} video, but cvvdp's display {display} shows it as {shown}; leave the option out to get one that fits)"};
+inline constexpr Message kOptionContradictsTag{
+    Severity::kWarning, "option_contradicts_tag",
+    R"("{path}" has {tag}, but {metric}:{option}={value} says otherwise; leave the option out to follow the video)"};
+inline constexpr Message kTagIgnored{
+    Severity::kWarning, "colour_tag_ignored",
+    R"("{path}" has the {tag} {value}, but {metric} shows it as {assumed}; convert both videos first to score their true colours)"};
+inline constexpr Message kRateVaries{
+    Severity::kWarning, "frame_rate_varies",
+    R"(the frame rate of "{path}" varies, and cvvdp takes its mean of {rate:.5g} throughout; choose another with --feature cvvdp:frame_rate=N)"};
+inline constexpr Message kRateOutOfRange{
+    Severity::kError, "frame_rate_out_of_range",
+    R"("{path}" has {rate:.5g} frames a second, and cvvdp takes {least} to {most}; give the rate at which it will be shown, with --feature cvvdp:frame_rate=N)"};
+inline constexpr Message kDefaultModelLeftOut{
+    Severity::kNote, "default_model_left_out",
+    R"("{path}" is HDR video, and no VMAF model for it can run beside {metric}, so there is none)"};
 inline constexpr Message kModelConverts{
     Severity::kNote, "model_converts",
     "the model converts both videos to {format}, {colours}; every metric sees those pictures"};

@@ -1,8 +1,10 @@
 #include "app/job/model_choice.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "app/job/messages.h"
+#include "app/job/viewing.h"
 #include "core/fail.h"
 
 namespace lockstep::job {
@@ -56,6 +58,9 @@ std::vector<ModelRequest> choose_models(const Settings& settings, std::span<cons
   const auto hdr =
       std::ranges::find_if(videos, [](const video::SourceInfo& video) { return video.colour.hdr(); });
   std::vector<ModelRequest> requests = settings.models;
+  if (hdr != videos.end() && !first_display_metric(settings).empty() &&
+      std::erase_if(requests, std::mem_fn(&ModelRequest::is_default)) > 0)
+    report(diagnose(kDefaultModelLeftOut, hdr->path, first_display_metric(settings)));
   for (ModelRequest& request : requests) {
     const bool automatic = request.version == kAutomaticModel;
     if (!automatic && !(request.is_default && hdr != videos.end())) continue;

@@ -57,8 +57,9 @@ double bytes_for_scoring(const Plan& plan, const Unit& unit) {
     measurement.pass->on_gpu(resources);
   const size_t pictures = plan.steps().sources.size() * PictureLayout(plan.format(), plan.planes()).bytes;
   const size_t scratch = resources.bytes(gpu::Region::kScratch) + resources.bytes(gpu::Region::kZeroed);
-  // One more frame is being converted.
-  return static_cast<double>(pictures + video::kSessionFramesInFlight * (pictures + scratch));
+  // One more frame is being converted, and one with a long history keeps that too.
+  return static_cast<double>(std::max(plan.lead_in() - 1, 1) * pictures +
+                             video::kSessionFramesInFlight * (pictures + scratch));
 }
 
 // What a job may take of a large GPU, beside the driver's own share. It stays under 2 GB at 1080p and under

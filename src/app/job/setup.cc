@@ -4,6 +4,7 @@
 
 #include "app/job/colours.h"
 #include "app/job/models.h"
+#include "app/job/viewing.h"
 #include "core/fail.h"
 #include "core/thread_pool.h"
 
@@ -64,6 +65,8 @@ video::MatchRequest Setup::match_request(size_t rendition) const {
   video::MatchRequest request{.least_depth = decoded ? least_depth(renditions_[rendition].models) : 8,
                               .reference = corrected_tags(settings_.colours[0]),
                               .distorted = corrected_tags(settings_.colours[1])};
+  if (inputs_.reference().info().rgb || renditions_[rendition].video.rgb)
+    request.least_depth = std::max(request.least_depth, least_depth_of_rgb(settings_));
   if (!settings_.known_matches.empty()) request.known = settings_.known_matches.at(rendition);
   return request;
 }
@@ -91,7 +94,7 @@ void Setup::describe(size_t index) {
   if (!videos.uncompressed() && !settings_.input.keep_colours)
     describe_encode(rendition, conversions.distorted, report);
   rendition.features =
-      gather_features(rendition.models, with_colour_options(settings_, videos.reference(), rendition));
+      gather_features(rendition.models, with_viewing_options(settings_, videos, rendition, report));
   if (settings_.input.keep_colours) {
     described.colours = source_colours(settings_, videos.reference(), rendition.video, conversions);
     check_hdr_model(settings_, videos.reference(), rendition);

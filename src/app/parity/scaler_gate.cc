@@ -111,13 +111,12 @@ std::vector<Change> other_changes() {
 }
 
 Picture noise_to_scale(const Format& format) {
-  const Format even{round_up(format.width, 2), round_up(format.height, 2), format.depth, format.chroma};
-  Picture picture = PicturePool(even, even.planes()).take();
+  Picture picture = PicturePool(format, format.planes()).take().with_odd_chroma();
   const int most = (1 << format.depth) - 1;
   std::minstd_rand random(format.width + format.depth);
-  for (int plane = 0; plane < even.planes(); ++plane) {
-    for (int y = 0; y < even.plane_height(plane); ++y) {
-      for (int x = 0; x < even.plane_width(plane); ++x) {
+  for (int plane = 0; plane < format.planes(); ++plane) {
+    for (int y = 0; y < picture.height(plane); ++y) {
+      for (int x = 0; x < picture.width(plane); ++x) {
         const int sample = std::clamp(static_cast<int>(random() >> 8 & (2 * most + 1)) - most / 2, 0, most);
         if (format.depth > 8) {
           picture.plane(plane).row<uint16_t>(y)[x] = static_cast<uint16_t>(sample);
@@ -133,12 +132,13 @@ Picture noise_to_scale(const Format& format) {
 Picture scale_on(const Unit& unit, const Change& change, const Picture& source) {
   const int planes = change.to.planes();
   if (!unit.device) {
-    Picture result = PicturePool(change.to, planes).take();
+    Picture result = PicturePool(change.to, planes).take().with_odd_chroma();
     scale::CpuScaler(change, planes, unit.target).run(source, result);
     return result;
   }
   const Picture resident = gpu::upload(unit.device, source, source.format().planes());
-  const Picture result = gpu::picture_pool(unit.device, gpu::Memory::kDevice, change.to, planes).take();
+  const Picture result =
+      gpu::picture_pool(unit.device, gpu::Memory::kDevice, change.to, planes).take().with_odd_chroma();
   const scale::GpuScaler scaler(*unit.device, change, planes);
   gpu::Submission submission;
   scaler.encode(gpu::components_of(resident), 0, result, submission.dispatches);
@@ -151,8 +151,8 @@ Picture scale_on(const Unit& unit, const Change& change, const Picture& source) 
 int largest_difference(const Picture& one, const Picture& other) {
   int largest = 0;
   for (int plane = 0; plane < one.format().planes(); ++plane) {
-    const Grid<int> ours = samples_of<int>(one, plane);
-    const Grid<int> theirs = samples_of<int>(other, plane);
+    const Grid<int> ours = held_samples_of<int>(one, plane);
+    const Grid<int> theirs = held_samples_of<int>(other, plane);
     for (int y = 0; y < ours.height(); ++y) {
       for (int x = 0; x < ours.width(); ++x) largest = std::max(largest, std::abs(ours(x, y) - theirs(x, y)));
     }

@@ -65,7 +65,7 @@ video::Frame FrameMaker::make(const ArrayVideo& array, int64_t frame, uint32_t i
         destination_.thumbnails ? borrow_frame(array, frame, array.format().planes()) : Picture();
     if (whole) made.chroma_thumbnails = video::make_chroma_thumbnails(whole);
   }
-  if (destination_.odd_chroma) made.picture = with_odd_chroma(made.picture);
+  if (!array.has_odd_chroma() && pool_.planes() > 1) made.picture = with_repeated_chroma(made.picture);
   made.time = index;
   return made;
 }
@@ -96,24 +96,20 @@ video::Frame FrameMaker::make_on_gpu(const ArrayVideo& array, int64_t frame, uin
   return made;
 }
 
-// Arrays of an odd size have their chroma rounded down, and a converter needs it rounded up.
-Picture FrameMaker::with_odd_chroma(const Picture& picture) const {
-  const Format& format = picture.format();
-  const Format even = video::rounded_up_to_even(format);
-  if (even == format) return picture;
-  const Picture padded = PicturePool(even, even.planes()).take();
-  const size_t sample = format.sample_bytes();
-  for (int plane = 0; plane < format.planes(); ++plane) {
-    const size_t bytes = format.plane_width(plane) * sample;
-    for (int y = 0; y < even.plane_height(plane); ++y) {
-      std::byte* row = padded.plane(plane).row<std::byte>(y);
-      std::memcpy(row, picture.plane(plane).row<std::byte>(std::min(y, format.plane_height(plane) - 1)),
-                  bytes);
-      if (even.plane_width(plane) > format.plane_width(plane))
-        std::memcpy(row + bytes, row + bytes - sample, sample);
+// Arrays of an odd size may have their chroma rounded down, and every frame of a job has it rounded up.
+Picture FrameMaker::with_repeated_chroma(const Picture& picture) {
+  const Picture given = downloader_.on_host(picture);
+  Picture whole = pool_.take().with_odd_chroma();
+  const size_t sample = given.format().sample_bytes();
+  for (int plane = 0; plane < pool_.planes(); ++plane) {
+    const size_t bytes = given.width(plane) * sample;
+    for (int y = 0; y < whole.height(plane); ++y) {
+      std::byte* row = whole.plane(plane).row<std::byte>(y);
+      std::memcpy(row, given.plane(plane).row<std::byte>(std::min(y, given.height(plane) - 1)), bytes);
+      if (whole.width(plane) > given.width(plane)) std::memcpy(row + bytes, row + bytes - sample, sample);
     }
   }
-  return {format, {padded.plane(0), padded.plane(1), padded.plane(2)}, std::make_shared<Picture>(padded)};
+  return whole;
 }
 
 }  // namespace lockstep::python

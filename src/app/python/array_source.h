@@ -30,7 +30,7 @@ class FrameMaker {
 
  private:
   video::Frame make_on_gpu(const ArrayVideo& array, int64_t frame, uint32_t index);
-  Picture with_odd_chroma(const Picture& picture) const;
+  Picture with_repeated_chroma(const Picture& picture);
 
   video::Destination destination_;
   PicturePool pool_;

@@ -96,6 +96,12 @@ Chroma ArrayVideo::chroma() const {
              y[2], y[1], u[2], u[1], v[2], v[1]);
 }
 
+bool ArrayVideo::has_odd_chroma() const {
+  const std::vector<int64_t>& shape = planes_.back().shape;
+  const int plane = format_.planes() - 1;
+  return shape[2] == format_.stored_width(plane) && shape[1] == format_.stored_height(plane);
+}
+
 PlaneView ArrayVideo::plane(int64_t frame, int plane) const {
   const Array& array = planes_.at(plane);
   return {array.data + frame * array.strides[0], array.strides[1], array.strides[2]};

@@ -43,6 +43,9 @@ class ArrayVideo {
   std::optional<int> gpu() const { return planes_.front().gpu; }
   PlaneView plane(int64_t frame, int plane) const;
 
+  // Whether its chroma has the format's stored size, as that of any even size has.
+  bool has_odd_chroma() const;
+
  private:
   void check_layout(const Array& array, const Reading& reading) const;
   int depth_of(const std::string& type, std::optional<int> depth) const;

@@ -52,6 +52,13 @@ nb::list frame_map_of(const job::Rendition& rendition) {
 nb::dict describe(const report::Results& results, const job::Rendition& rendition) {
   nb::dict aggregates;
   for (const auto& [name, value] : rendition.table.aggregates()) aggregates[to_python(name)] = value;
+  nb::dict clip_scores;
+  for (const Column* column : results.whole_columns(rendition)) {
+    if (!report::aggregate_of(rendition, column->log_name()).empty())
+      clip_scores[to_python(column->log_name())] = results.clip_score(rendition, column->log_name());
+  }
+  nb::dict conditions;
+  for (const auto& [name, text] : rendition.table.conditions()) conditions[to_python(name)] = to_python(text);
   nb::dict models;
   for (size_t i = 0; i < rendition.summaries.size(); ++i)
     models[to_python(rendition.models[i].name())] = to_python(rendition.model_labels[i]);
@@ -68,6 +75,8 @@ nb::dict describe(const report::Results& results, const job::Rendition& renditio
   facts["frames"] = frames_of(results, rendition);
   facts["pooled"] = pooled_of(results, rendition);
   facts["aggregates"] = aggregates;
+  facts["_clip_scores"] = clip_scores;
+  facts["conditions"] = conditions;
   facts["models"] = models;
   facts["backends"] = backends;
   facts["diagnostics"] = diagnostics;

@@ -15,11 +15,12 @@ capi::DeviceFrame CudaFrames::locate(const ArrayVideo& video, int64_t frame, int
                *video.gpu(), gpu_);
   }
   const Format& format = video.format();
-  capi::DeviceFrame located;
+  capi::DeviceFrame located{.odd_chroma = video.has_odd_chroma()};
   for (int plane = 0; plane < planes; ++plane) {
     const auto [data, pitch, step] = video.plane(frame, plane);
     const auto first = reinterpret_cast<Address>(data);
-    const int64_t extent = pitch * (format.plane_height(plane) - 1) + step * (format.plane_width(plane) - 1);
+    const int64_t extent =
+        pitch * (format.stored_height(plane) - 1) + step * (format.stored_width(plane) - 1);
     if (pitch < 0 || step < 0 || extent > std::numeric_limits<int>::max() ||
         first % format.sample_bytes() != 0) {
       fail_usage(

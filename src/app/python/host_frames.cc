@@ -33,16 +33,15 @@ Picture borrow_frame(const ArrayVideo& video, int64_t frame, int planes) {
     if (view.step != format.sample_bytes() || view.pitch < format.plane_width(plane) * view.step) return {};
     borrowed.at(plane) = {const_cast<std::byte*>(view.data), view.pitch};
   }
-  return {format, borrowed, nullptr};
+  return Picture(format, borrowed, nullptr).with_odd_chroma(video.has_odd_chroma());
 }
 
 Picture copy_frame(const ArrayVideo& video, int64_t frame, const PicturePool& pool) {
   const Format& format = video.format();
   const auto copy = format.depth > 8 ? copy_plane<uint16_t> : copy_plane<uint8_t>;
-  Picture picture = pool.take();
+  Picture picture = pool.take().with_odd_chroma(video.has_odd_chroma());
   for (int plane = 0; plane < pool.planes(); ++plane)
-    copy(video.plane(frame, plane), picture.plane(plane), format.plane_width(plane),
-         format.plane_height(plane));
+    copy(video.plane(frame, plane), picture.plane(plane), picture.width(plane), picture.height(plane));
   return picture;
 }
 

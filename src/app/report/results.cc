@@ -15,7 +15,7 @@ constexpr Message kUnknownScore{Severity::kError, "unknown_score",
 constexpr Message kNoScores{Severity::kError, "unknown_score",
                             R"(there is no score "{score}", since nothing is computed)"};
 constexpr Message kUnnamedScore{Severity::kError, "unknown_score",
-                                "without a model a limit must name its score, as in psnr_y:{limit}"};
+                                "without a model a limit must name its score, as in {score}:{limit}"};
 constexpr Message kLimitOnGoodSide{
     Severity::kError, "limit_on_good_side",
     "--fail_{side} would fail good videos and pass bad ones, since a {better} {score} is better; give "
@@ -38,12 +38,20 @@ const Column& require_column(const ScoreTable& table, std::string_view name) {
   fail(kUnknownScore, name, nearest_name(name, names));
 }
 
-// Any column that no metric writes is a model's.
-Better direction_of(const std::string& score, const Plan& plan) {
-  for (const auto& column : plan.steps().columns) {
-    if (column.names.name == score || column.names.log_name == score) return column.better;
+const Plan::Steps::PlannedColumn* planned_column(const job::Rendition& rendition, const std::string& score) {
+  for (const auto& column : rendition.plan->steps().columns) {
+    if (column.names.name == score || column.names.log_name == score) return &column;
   }
-  return score.ends_with("_stddev") ? Better::kNeither : Better::kHigher;
+  return nullptr;
+}
+
+// A limit may name the aggregate in place of its column.
+std::string column_named_by(const Threshold& threshold, const job::Rendition& rendition) {
+  for (const auto& column : rendition.plan->steps().columns) {
+    if (column.clip_score == threshold.score && !threshold.score.empty() && threshold.statistic.empty())
+      return column.names.log_name;
+  }
+  return threshold.score;
 }
 
 // A limit on the best frame is a check against a copy of the reference, and nobody types it by mistake.
@@ -57,6 +65,17 @@ void check_side(const Threshold& threshold, const std::string& score, Better bet
 
 }  // namespace
 
+// Any column that no metric writes is a model's.
+Better direction_of(const job::Rendition& rendition, const std::string& score) {
+  if (const auto* column = planned_column(rendition, score)) return column->better;
+  return score.ends_with("_stddev") ? Better::kNeither : Better::kHigher;
+}
+
+std::string aggregate_of(const job::Rendition& rendition, const std::string& score) {
+  const auto* column = planned_column(rendition, score);
+  return column != nullptr ? column->clip_score : "";
+}
+
 void check_thresholds(std::span<const Threshold> thresholds, const job::Rendition& rendition, bool predict) {
   ScoreTable planned;
   for (const auto& column : rendition.plan->steps().columns)
@@ -66,10 +85,13 @@ void check_thresholds(std::span<const Threshold> thresholds, const job::Renditio
     for (const std::string& name : columns_of(model)) planned.column(name);
   }
   for (const Threshold& threshold : thresholds) {
-    if (threshold.score.empty() && models.empty()) fail(kUnnamedScore, threshold.limit);
-    const std::string& score = threshold.score.empty() ? models.front().name() : threshold.score;
+    if (threshold.score.empty() && models.empty())
+      fail(kUnnamedScore, planned.columns().empty() ? "psnr_y" : planned.columns().front().log_name(),
+           threshold.limit);
+    const std::string score =
+        threshold.score.empty() ? models.front().name() : column_named_by(threshold, rendition);
     require_column(planned, score);
-    check_side(threshold, score, direction_of(score, *rendition.plan));
+    check_side(threshold, score, direction_of(rendition, score));
   }
 }
 
@@ -96,27 +118,44 @@ Distribution Results::distribution(const job::Rendition& rendition, std::string_
   return {require_column(rendition.table, score), range(rendition)};
 }
 
+double Results::clip_score(const job::Rendition& rendition, const std::string& score) const {
+  const std::string aggregate = aggregate_of(rendition, score);
+  for (const auto& [name, value] : rendition.table.aggregates()) {
+    if (name == aggregate) return value;
+  }
+  return pool(require_column(rendition.table, score), range(rendition)).mean;
+}
+
 std::vector<Moment> Results::worst_moments(const job::Rendition& rendition) const {
   const Column* column = rendition.table.find(main_score());
   if (column == nullptr) return {};
   const FrameRange frames = range(rendition);
   const double reach = std::min(frames_per_second(rendition), static_cast<double>(rendition.frames));
+  const double sign = direction_of(rendition, main_score()) == Better::kLower ? -1 : 1;
+  std::vector<double> qualities = scores_of(*column, frames);
+  for (double& quality : qualities) quality *= sign;
+  const auto* planned = planned_column(rendition, main_score());
+  const uint32_t delay = planned != nullptr ? planned->delay : 0;
   std::vector<Moment> moments;
-  for (const size_t dip :
-       deepest_dips(scores_of(*column, frames), std::lround(reach) / frames.step(), kWorstMoments)) {
-    const auto frame = static_cast<uint32_t>(dip * frames.step());
-    moments.push_back({frame, time_of(rendition, frame), *column->get(frame)});
+  for (const size_t dip : deepest_dips(qualities, std::lround(reach) / frames.step(), kWorstMoments)) {
+    const auto scored = static_cast<uint32_t>(dip * frames.step());
+    const uint32_t frame = scored - std::min(scored, delay);
+    moments.push_back({frame, time_of(rendition, frame), *column->get(scored)});
   }
   const double median = Distribution(*column, frames).statistic("median");
-  std::erase_if(moments, [&](const Moment& moment) { return moment.score > median; });
+  std::erase_if(moments, [&](const Moment& moment) { return sign * moment.score > sign * median; });
   return moments;
 }
 
 std::vector<Verdict> Results::verdicts(const job::Rendition& rendition) const {
   std::vector<Verdict> verdicts;
   for (Threshold threshold : thresholds) {
-    if (threshold.score.empty()) threshold.score = main_score();
-    const double value = distribution(rendition, threshold.score).statistic(threshold.statistic);
+    threshold.score = threshold.score.empty() ? main_score() : column_named_by(threshold, rendition);
+    const double value = threshold.statistic.empty()
+                             ? clip_score(rendition, threshold.score)
+                             : distribution(rendition, threshold.score).statistic(threshold.statistic);
+    if (threshold.statistic.empty())
+      threshold.statistic = aggregate_of(rendition, threshold.score).empty() ? "mean" : "clip";
     verdicts.push_back({std::move(threshold), value, shortest || !rendition.ends_early()});
   }
   return verdicts;

@@ -10,10 +10,11 @@
 #include "app/job/rendition.h"
 #include "app/report/statistics.h"
 #include "app/report/threshold.h"
+#include "metrics/metric.h"
 
 namespace lockstep::report {
 
-// The lowest frame of a stretch of video.
+// The worst frame of a stretch of video. Where a metric responds late, the score is that of its response.
 struct Moment {
   uint32_t frame = 0;
   std::optional<double> seconds;
@@ -37,8 +38,11 @@ struct Results {
   // Throws if there is no such column, or if a frame lacks its score.
   Distribution distribution(const job::Rendition& rendition, std::string_view score) const;
 
-  // The five lowest frames of the main score, lowest first, that have none lower within a second and are not
-  // above the median.
+  // A column's score for the whole clip: its mean, unless the metric has an aggregate for that.
+  double clip_score(const job::Rendition& rendition, const std::string& score) const;
+
+  // The five worst frames of the main score, worst first, that have none worse within a second and are not
+  // better than the median. Lower counts as worse unless it is better.
   std::vector<Moment> worst_moments(const job::Rendition& rendition) const;
 
   // One for each threshold.
@@ -47,6 +51,12 @@ struct Results {
   // The columns that have a score for every frame, in the order of the logs.
   std::vector<const Column*> whole_columns(const job::Rendition& rendition) const;
 };
+
+// Of the column with that name or log name.
+Better direction_of(const job::Rendition& rendition, const std::string& score);
+
+// The aggregate that stands for the column in place of its mean; empty if there is none.
+std::string aggregate_of(const job::Rendition& rendition, const std::string& score);
 
 // Before a job runs: throws unless the rendition will have each score that a threshold names, and the
 // threshold guards its bad side.

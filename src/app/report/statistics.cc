@@ -43,6 +43,8 @@ Distribution::Distribution(const Column& column, const FrameRange& range)
     : pooled_(pool(column, range)), sorted_(scores_of(column, range)) {
   if (std::ranges::any_of(sorted_, [](double score) { return std::isnan(score); })) sorted_.clear();
   std::ranges::sort(sorted_);
+  // It sums 1 / (score + 1), so scores past that pole could lift it above the mean, and over a limit.
+  if (pooled_.min < -1) pooled_.harmonic_mean = NAN;
 }
 
 double Distribution::statistic(std::string_view name) const {

@@ -39,9 +39,14 @@ Json describe(const video::SourceInfo& video) {
 
 Json describe(const Distribution& distribution) {
   Json json;
-  for (const char* name : {"mean", "harmonic_mean", "min", "p1", "p5", "median", "max"})
+  for (const char* name : {"mean", "harmonic_mean", "min", "p1", "p5", "median", "p95", "p99", "max"})
     json[name] = distribution.statistic(name);
   return json;
+}
+
+Json describe(Better better) {
+  if (better == Better::kNeither) return nullptr;
+  return better == Better::kHigher ? "higher" : "lower";
 }
 
 Json describe(const Diagnostic& diagnostic) {
@@ -93,10 +98,13 @@ Json describe(const Results& results, const job::Rendition& rendition) {
 
   json["scores"] = Json::object();
   for (const Column* column : results.whole_columns(rendition)) {
-    json["scores"][column->log_name()] = describe(Distribution(*column, results.range(rendition)));
+    const std::string& name = column->log_name();
+    Json& score = json["scores"][name] = describe(Distribution(*column, results.range(rendition)));
+    if (!aggregate_of(rendition, name).empty()) score["clip"] = results.clip_score(rendition, name);
   }
   json["aggregates"] = Json::object();
   for (const auto& [name, value] : rendition.table.aggregates()) json["aggregates"][name] = value;
+  json["conditions"] = rendition.table.conditions();
   json["worst"] = Json::array();
   for (const Moment& moment : results.worst_moments(rendition)) {
     json["worst"].push_back(
@@ -133,7 +141,10 @@ std::string summary_json(const Results& results) {
   for (size_t i = 0; i < first.summaries.size(); ++i) {
     json["models"].push_back({{"name", first.models[i].name()}, {"source", first.model_labels[i]}});
   }
+  json["better"] = Json::object();
   for (const job::Rendition& rendition : results.renditions) {
+    for (const Column* column : results.whole_columns(rendition))
+      json["better"][column->log_name()] = describe(direction_of(rendition, column->log_name()));
     for (const Placement& place : rendition.placements) {
       add_once(json["devices"], {{"metric", place.metric}, {"backend", place.backend}, {"unit", place.unit}});
     }

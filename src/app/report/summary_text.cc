@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "app/report/summary.h"
@@ -15,7 +16,9 @@ size_t width_of(std::string_view text) {
   return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
 }
 
-std::string score_text(double score) { return fmt::format("{:.{}f}", score, std::abs(score) < 2 ? 4 : 2); }
+std::string score_text(double score) {
+  return std::isnan(score) ? "-" : fmt::format("{:.{}f}", score, std::abs(score) < 2 ? 4 : 2);
+}
 
 std::string bitrate_text(std::optional<double> bits) {
   if (!bits) return "-";
@@ -47,7 +50,12 @@ std::string aligned(const std::vector<Row>& rows) {
 }
 
 std::string table_of(const Results& results, const std::string& score) {
-  std::vector<Row> rows{{printable(score), "size", "bitrate", "mean", "harmonic", "p5", "p1"}};
+  const job::Rendition& first = results.renditions.front();
+  const std::array tails =
+      direction_of(first, score) == Better::kLower ? std::array{"p95", "p99"} : std::array{"p5", "p1"};
+  std::vector<Row> rows{{printable(score), "size", "bitrate",
+                         aggregate_of(first, score).empty() ? "mean" : "clip", "harmonic", tails[0],
+                         tails[1]}};
   for (const job::Rendition& rendition : results.renditions) {
     const Format& format = rendition.video.format;
     Row& row = rows.emplace_back(Row{"  " + printable(distinct_name(results.renditions, rendition)),
@@ -55,8 +63,10 @@ std::string table_of(const Results& results, const std::string& score) {
                                      bitrate_text(rendition.bitrate)});
     if (rendition.table.find(score) == nullptr) continue;
     const Distribution distribution = results.distribution(rendition, score);
-    for (const char* name : {"mean", "harmonic_mean", "p5", "p1"})
+    row.push_back(score_text(results.clip_score(rendition, score)));
+    for (const char* name : {"harmonic_mean", tails[0], tails[1]})
       row.push_back(score_text(distribution.statistic(name)));
+    if (rendition.table.conditions().contains(score)) row.push_back(rendition.table.conditions().at(score));
   }
   return aligned(rows);
 }
@@ -71,9 +81,10 @@ std::string worst_of(const Results& results) {
     if (row.size() > 1) rows.push_back(std::move(row));
   }
   if (rows.empty()) return "";
-  return fmt::format("\n{} moments of {}\n{}",
-                     results.renditions.front().summaries.empty() ? "lowest" : "worst",
-                     printable(results.main_score()), aligned(rows));
+  return fmt::format(
+      "\n{} moments of {}\n{}",
+      direction_of(results.renditions.front(), results.main_score()) == Better::kNeither ? "lowest" : "worst",
+      printable(results.main_score()), aligned(rows));
 }
 
 // The notes above have the details, so each kind takes one line.
@@ -129,9 +140,11 @@ std::vector<std::string> missed_thresholds(const Results& results) {
     for (const Verdict& verdict : verdicts) {
       if (verdict.within_limit()) continue;
       // Every digit, or a near miss would read as "93.00, below 93".
-      lines.push_back(fmt::format("{:?}: the {} of {} is {}, {} {}", rendition.video.path,
-                                  verdict.threshold.statistic, printable(verdict.threshold.score),
-                                  verdict.value, verdict.threshold.side_name(), verdict.threshold.limit));
+      lines.push_back(
+          fmt::format("{:?}: the {} of {} is {}, {} {}", rendition.video.path,
+                      verdict.threshold.statistic == "clip" ? "clip's score" : verdict.threshold.statistic,
+                      printable(verdict.threshold.score), verdict.value, verdict.threshold.side_name(),
+                      verdict.threshold.limit));
     }
   }
   return lines;

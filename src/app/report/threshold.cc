@@ -22,7 +22,11 @@ Threshold Threshold::parse(std::string_view text, Side fails) {
     for (char& letter : threshold.statistic)
       letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     try {
-      check_statistic(threshold.statistic);
+      if (threshold.statistic == "clip") {
+        threshold.statistic.clear();
+      } else {
+        check_statistic(threshold.statistic);
+      }
     } catch (const Error& error) {
       fail("{}. A score's name goes before a colon, as in psnr_y:40", error.what());
     }

@@ -9,8 +9,8 @@ namespace lockstep::report {
 struct Threshold {
   enum class Side { kBelow, kAbove };
 
-  std::string score;  // a column; empty is the main score
-  std::string statistic = "mean";
+  std::string score;      // a column; empty is the main score
+  std::string statistic;  // empty is the score of the clip
   double limit = 0;
   Side fails = Side::kBelow;
 
@@ -21,7 +21,7 @@ struct Threshold {
 };
 
 struct Verdict {
-  Threshold threshold;  // with its score named
+  Threshold threshold;  // with its score and its statistic named
   double value = 0;
   bool complete = true;  // false if a video ended early, and nothing allowed that
 

@@ -5,8 +5,15 @@ using uint = unsigned int;
 using Address = uint64_t;
 
 #define FN __device__ __forceinline__
-// kMinGroups caps the registers.
-#define ENTRY __global__ void __launch_bounds__(Kernel::kGroupSize, Kernel::kMinGroups)
+// kMinGroups caps the registers. The assembler refuses more threads than a multiprocessor holds, which is
+// 1024 on Turing.
+#if __CUDA_ARCH__ == 750
+#define MIN_GROUPS \
+  (Kernel::kMinGroups * Kernel::kGroupSize > 1024 ? 1024 / Kernel::kGroupSize : Kernel::kMinGroups)
+#else
+#define MIN_GROUPS Kernel::kMinGroups
+#endif
+#define ENTRY __global__ void __launch_bounds__(Kernel::kGroupSize, MIN_GROUPS)
 #define BATCH_ARGUMENT const __grid_constant__ Batch
 #define GROUP_MEMORY __shared__ __align__(16)
 

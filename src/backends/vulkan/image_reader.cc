@@ -15,7 +15,7 @@ namespace lockstep::vulkan {
 ImageReader::ImageReader(VulkanDevice& device)
     : device_(device),
       api_(device.api()),
-      commands_(device),
+      commands_(device, device.queue_family()),
       strays_(device.allocate_mailbox(kMaxFrames * sizeof(uint32_t))) {
   const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, kMaxPlanes};
   const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
@@ -70,7 +70,7 @@ uint64_t ImageReader::submit(std::span<const ForeignFrame> frames, std::span<con
   if (std::ranges::any_of(reads, [](const Read& read) { return read.bits.stray_bits != 0; })) {
     commands_.barrier(kCompute, kHost);
   }
-  return device_.submit_uploads(commands_.end(), loans.waits(), loans.signals());
+  return device_.submit_import(commands_.end(), loans.waits(), loans.signals());
 }
 
 // Views are not kept, since the client may destroy an image and get its handle again for another.

@@ -13,7 +13,7 @@
 namespace lockstep::vulkan {
 namespace {
 
-constexpr uint32_t kMaxQueues = 5;  // one for uploads; the submissions in flight share the others
+constexpr uint32_t kMaxQueues = 5;  // one for imports; the submissions in flight share the others
 constexpr uint32_t kGroupSize = 256;
 constexpr uint32_t kGroupMemory = 32768;
 
@@ -44,6 +44,16 @@ QueueChoice choose_queues(const Instance& instance, VkPhysicalDevice device) {
   return choice;
 }
 
+// Uploads on a compute queue hold up the kernels, which a discrete GPU's copy engine does not.
+std::optional<uint32_t> find_copy_family(const Instance& instance, VkPhysicalDevice device) {
+  constexpr VkQueueFlags kHarmless = VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT;
+  const std::vector<VkQueueFamilyProperties> families = queue_families(instance, device);
+  for (uint32_t i = 0; i < families.size(); ++i) {
+    if ((families[i].queueFlags & ~kHarmless) == VK_QUEUE_TRANSFER_BIT) return i;
+  }
+  return std::nullopt;
+}
+
 DeviceKind kind_of(VkPhysicalDeviceType type) {
   switch (type) {
     case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return DeviceKind::kDiscrete;
@@ -67,6 +77,8 @@ std::vector<Candidate> find_candidates(const Instance& instance) {
     Candidate candidate{handle, {}, choose_queues(instance, handle), {}};
     instance.vkGetPhysicalDeviceProperties(handle, &candidate.properties);
     candidate.info = {"vulkan", 0, candidate.properties.deviceName, kind_of(candidate.properties.deviceType)};
+    if (candidate.info.kind == DeviceKind::kDiscrete)
+      candidate.queues.copy_family = find_copy_family(instance, handle);
     if (candidate.queues.count > 0) found.push_back(std::move(candidate));
   }
   std::ranges::stable_sort(found, {}, [](const Candidate& candidate) { return candidate.info.kind; });
@@ -171,14 +183,19 @@ VkDevice create_device(const Instance& instance, const Candidate& device, bool w
     enabled.v12.vulkanMemoryModel = VK_TRUE;
   }
   const std::vector<float> priorities(device.queues.count, 0.5F);
-  const VkDeviceQueueCreateInfo queues{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                       .queueFamilyIndex = device.queues.family,
-                                       .queueCount = device.queues.count,
-                                       .pQueuePriorities = priorities.data()};
+  std::vector<VkDeviceQueueCreateInfo> queues;
+  const auto add_queues = [&](uint32_t family, uint32_t count) {
+    queues.push_back({.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                      .queueFamilyIndex = family,
+                      .queueCount = count,
+                      .pQueuePriorities = priorities.data()});
+  };
+  add_queues(device.queues.family, device.queues.count);
+  if (device.queues.copy_family) add_queues(*device.queues.copy_family, 1);
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &enabled.all,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queues,
+                                .queueCreateInfoCount = static_cast<uint32_t>(queues.size()),
+                                .pQueueCreateInfos = queues.data(),
                                 .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
                                 .ppEnabledExtensionNames = extensions.data()};
   VkDevice handle = VK_NULL_HANDLE;

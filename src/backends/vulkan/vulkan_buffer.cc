@@ -1,5 +1,6 @@
 // Buffers, each with an allocation of its own: pools recycle them, so there are few.
 #include <algorithm>
+#include <array>
 
 #include "backends/vulkan/vulkan_device.h"
 #include "core/arithmetic.h"
@@ -42,6 +43,12 @@ class VulkanBuffer final : public gpu::Buffer {
                             .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     if (for_kernels)
       info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    const std::array families{device_->queue_family(), device_->copy_family()};
+    if (families[0] != families[1]) {
+      info.sharingMode = VK_SHARING_MODE_CONCURRENT;
+      info.queueFamilyIndexCount = families.size();
+      info.pQueueFamilyIndices = families.data();
+    }
     buffer_ = {api, api.vkCreateBuffer, api.vkDestroyBuffer, info, action};
 
     VkMemoryRequirements needs;

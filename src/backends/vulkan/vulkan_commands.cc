@@ -4,10 +4,10 @@
 
 namespace lockstep::vulkan {
 
-Commands::Commands(VulkanDevice& device) : device_(device), api_(device.api()) {
+Commands::Commands(VulkanDevice& device, uint32_t queue_family) : device_(device), api_(device.api()) {
   const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                      .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
-                                     .queueFamilyIndex = device.queue_family()};
+                                     .queueFamilyIndex = queue_family};
   pool_ = {api_, api_.vkCreateCommandPool, api_.vkDestroyCommandPool, pool, "make a command pool"};
   const VkCommandBufferAllocateInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                            .commandPool = pool_.get(),

@@ -24,7 +24,7 @@ inline constexpr Access kAnything{VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_
 
 class Commands {
  public:
-  explicit Commands(VulkanDevice& device);
+  Commands(VulkanDevice& device, uint32_t queue_family);
 
   VkCommandBuffer handle() const { return buffer_; }
 

@@ -1,9 +1,11 @@
 #include "backends/vulkan/vulkan_device.h"
 
 #include <algorithm>
+#include <array>
 
 #include "backends/vulkan/rounding_mode.h"
 #include "core/fail.h"
+#include "gpu/fma_probe.h"
 #include "gpu/matrix_probe.h"
 
 namespace lockstep::vulkan {
@@ -39,17 +41,20 @@ VulkanDevice::VulkanDevice(std::unique_ptr<Instance> instance, VkPhysicalDevice 
       physical_(physical),
       api_(*instance_, device),
       info_(std::move(info)),
-      queue_family_(queues.family) {
+      queue_family_(queues.family),
+      copy_family_(queues.copy_family.value_or(queues.family)) {
   instance_->vkGetPhysicalDeviceProperties(physical, &properties_);
   instance_->vkGetPhysicalDeviceMemoryProperties(physical, &memory_types_);
   for (uint32_t i = 0; i < queues.count; ++i) {
     api_.vkGetDeviceQueue(device, queues.family, i, &queues_.emplace_back().handle);
   }
+  if (queues.copy_family) api_.vkGetDeviceQueue(device, copy_family_, 0, &copy_queue_.emplace().handle);
 
   const VkSemaphoreTypeCreateInfo timeline{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                            .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
   const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &timeline};
-  uploads_done_ = {api_, api_.vkCreateSemaphore, api_.vkDestroySemaphore, semaphore, "make a semaphore"};
+  for (Timeline* counter : {&imports_, &copies_})
+    counter->done = {api_, api_.vkCreateSemaphore, api_.vkDestroySemaphore, semaphore, "make a semaphore"};
 
   // Kernels reach memory by address, so one layout serves them all. Only imports use its image.
   const VkDescriptorSetLayoutBinding image{.descriptorType = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
@@ -75,6 +80,7 @@ VulkanDevice::~VulkanDevice() {
     const std::scoped_lock lock(queue);
     api_.vkQueueWaitIdle(queue.handle);
   }
+  if (copy_queue_) api_.vkQueueWaitIdle(copy_queue_->handle);
 }
 
 void VulkanDevice::borrow_queue(const SharedDevice& shared) {
@@ -132,13 +138,33 @@ bool VulkanDevice::has_matrix_units() {
   return matrix_units_allowed_;
 }
 
-uint64_t VulkanDevice::submit_uploads(VkCommandBuffer commands, const TimelinePoints& waits,
-                                      TimelinePoints signals) {
+// Vulkan lets a driver split the operation, and Mesa's software driver does.
+bool VulkanDevice::fuses() {
+  const std::scoped_lock lock(fuses_mutex_);
+  if (!fuses_) fuses_ = gpu::rounds_once(*this, "SOFT_FMA=0", gpu::telling_operands());
+  return *fuses_;
+}
+
+uint64_t VulkanDevice::submit_import(VkCommandBuffer commands, const TimelinePoints& waits,
+                                     TimelinePoints signals) {
+  return submit_counted(queues_.front(), imports_, commands, waits, std::move(signals));
+}
+
+void VulkanDevice::submit_copies(VkCommandBuffer commands) {
+  copy_queue_ ? submit_counted(*copy_queue_, copies_, commands, {}, {}) : submit_import(commands);
+}
+
+void VulkanDevice::wait_for_copies() const noexcept {
+  const Timeline& counter = copy_queue_ ? copies_ : imports_;
+  wait_for(counter, counter.submitted);
+}
+
+uint64_t VulkanDevice::submit_counted(Queue& queue, Timeline& counter, VkCommandBuffer commands,
+                                      const TimelinePoints& waits, TimelinePoints signals) {
   const std::vector<VkPipelineStageFlags> stages(waits.values.size(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
-  Queue& queue = queues_.front();
   const std::scoped_lock lock(queue);
-  const uint64_t value = uploads_submitted_ + 1;
-  signals.add(uploads_done_.get(), value);
+  const uint64_t value = counter.submitted + 1;
+  signals.add(counter.done.get(), value);
   const VkTimelineSemaphoreSubmitInfo timeline{
       .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
       .waitSemaphoreValueCount = static_cast<uint32_t>(waits.values.size()),
@@ -155,19 +181,21 @@ uint64_t VulkanDevice::submit_uploads(VkCommandBuffer commands, const TimelinePo
                           .signalSemaphoreCount = timeline.signalSemaphoreValueCount,
                           .pSignalSemaphores = signals.semaphores.data()};
   check(api_.vkQueueSubmit(queue.handle, 1, &info, VK_NULL_HANDLE), "submit uploads");
-  return uploads_submitted_ = value;
+  return counter.submitted = value;
 }
 
-uint64_t VulkanDevice::last_finished_upload() const {
+uint64_t VulkanDevice::last_finished_import() const {
   uint64_t value = 0;
-  check(api_.vkGetSemaphoreCounterValue(api_.handle, uploads_done_.get(), &value), "read a semaphore");
+  check(api_.vkGetSemaphoreCounterValue(api_.handle, imports_.done.get(), &value), "read a semaphore");
   return value;
 }
 
-VkResult VulkanDevice::wait_for_upload(uint64_t value) const noexcept {
+VkResult VulkanDevice::wait_for_import(uint64_t value) const noexcept { return wait_for(imports_, value); }
+
+VkResult VulkanDevice::wait_for(const Timeline& counter, uint64_t value) const noexcept {
   const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                  .semaphoreCount = 1,
-                                 .pSemaphores = &uploads_done_.get(),
+                                 .pSemaphores = &counter.done.get(),
                                  .pValues = &value};
   return api_.vkWaitSemaphores(api_.handle, &info, UINT64_MAX);
 }
@@ -178,16 +206,19 @@ void VulkanDevice::count_traffic(const gpu::Copy& copy) {
 }
 
 void VulkanDevice::submit_work(unsigned lane, VkCommandBuffer commands, VkFence fence) {
-  const uint64_t value = uploads_submitted_;
-  const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  const std::array<uint64_t, 2> values{imports_.submitted, copies_.submitted};
+  const std::array semaphores{imports_.done.get(), copies_.done.get()};
+  const std::array<VkPipelineStageFlags, 2> stages{VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                                   VK_PIPELINE_STAGE_ALL_COMMANDS_BIT};
+  const uint32_t waits = copy_queue_ ? 2 : 1;
   const VkTimelineSemaphoreSubmitInfo timeline{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-                                               .waitSemaphoreValueCount = 1,
-                                               .pWaitSemaphoreValues = &value};
+                                               .waitSemaphoreValueCount = waits,
+                                               .pWaitSemaphoreValues = values.data()};
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                           .pNext = &timeline,
-                          .waitSemaphoreCount = 1,
-                          .pWaitSemaphores = &uploads_done_.get(),
-                          .pWaitDstStageMask = &stages,
+                          .waitSemaphoreCount = waits,
+                          .pWaitSemaphores = semaphores.data(),
+                          .pWaitDstStageMask = stages.data(),
                           .commandBufferCount = 1,
                           .pCommandBuffers = &commands};
   Queue& queue = queues_.size() == 1 ? queues_.front() : queues_[1 + lane % (queues_.size() - 1)];

@@ -24,6 +24,7 @@ struct VulkanKernel final : gpu::Kernel {
 struct QueueChoice {
   uint32_t family = 0;
   uint32_t count = 0;
+  std::optional<uint32_t> copy_family;  // of an engine that only copies
 };
 
 // Values of timeline semaphores, as a submission lists them.
@@ -54,6 +55,7 @@ class VulkanDevice final : public gpu::Device {
   const gpu::Kernel& load(const gpu::KernelSet& set, std::string_view variant) override;
   std::unique_ptr<gpu::Lane> make_lane() override;
   bool has_matrix_units() override;
+  bool fuses() override;
 
   const Instance& instance() const { return *instance_; }
   VkPhysicalDevice physical_device() const { return physical_; }
@@ -61,24 +63,29 @@ class VulkanDevice final : public gpu::Device {
   const VkPhysicalDeviceMemoryProperties& memory_types() const { return memory_types_; }
   const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
   uint32_t queue_family() const { return queue_family_; }
+  uint32_t copy_family() const { return copy_family_; }  // the same, unless the device has a copy queue
   VkPipelineLayout pipeline_layout() const { return pipeline_layout_.get(); }
   VkDescriptorSetLayout image_set_layout() const { return image_set_layout_.get(); }
 
   // Host memory that kernels can write, at the address that address_of gives.
   std::unique_ptr<gpu::Buffer> allocate_mailbox(size_t bytes);
 
-  // Uploads and imports share one queue and one timeline, so the returned value covers all earlier ones.
-  uint64_t submit_uploads(VkCommandBuffer commands, const TimelinePoints& waits = {},
-                          TimelinePoints signals = {});
-  uint64_t last_upload() const { return uploads_submitted_; }
-  uint64_t last_finished_upload() const;
-  VkResult wait_for_upload(uint64_t value) const noexcept;
+  // Imports share one queue and one timeline, so the returned value covers all earlier ones.
+  uint64_t submit_import(VkCommandBuffer commands, const TimelinePoints& waits = {},
+                         TimelinePoints signals = {});
+  uint64_t last_import() const { return imports_.submitted; }
+  uint64_t last_finished_import() const;
+  VkResult wait_for_import(uint64_t value) const noexcept;
+
+  // The commands are of copy_family(). Without a copy queue they go with the imports.
+  void submit_copies(VkCommandBuffer commands);
+  void wait_for_copies() const noexcept;
 
   void count_traffic(const gpu::Copy& copy);
   Traffic traffic() const { return {bytes_to_device_, bytes_to_host_}; }
 
-  // It starts after every upload so far. Different `lane` numbers get different queues where there are
-  // several.
+  // It starts after every import and copy so far. Different `lane` numbers get different queues where there
+  // are several.
   void submit_work(unsigned lane, VkCommandBuffer commands, VkFence fence);
 
  private:
@@ -91,6 +98,16 @@ class VulkanDevice final : public gpu::Device {
     SharedDevice lender;  // its locks, if it is borrowed
   };
 
+  // A semaphore that counts the submissions to one queue.
+  struct Timeline {
+    Owned<VkSemaphore> done;
+    std::atomic<uint64_t> submitted = 0;
+  };
+
+  uint64_t submit_counted(Queue& queue, Timeline& counter, VkCommandBuffer commands,
+                          const TimelinePoints& waits, TimelinePoints signals);
+  VkResult wait_for(const Timeline& counter, uint64_t value) const noexcept;
+
   std::shared_ptr<VulkanDevice> self() { return std::static_pointer_cast<VulkanDevice>(shared_from_this()); }
 
   std::unique_ptr<Instance> instance_;
@@ -100,16 +117,20 @@ class VulkanDevice final : public gpu::Device {
   VkPhysicalDeviceProperties properties_{};
   VkPhysicalDeviceMemoryProperties memory_types_{};
   uint32_t queue_family_;
-  std::deque<Queue> queues_;  // the first takes the uploads
+  uint32_t copy_family_;
+  std::deque<Queue> queues_;  // the first takes the imports
+  std::optional<Queue> copy_queue_;
   std::atomic<unsigned> lanes_made_ = 0;
-  Owned<VkSemaphore> uploads_done_;
-  std::atomic<uint64_t> uploads_submitted_ = 0;
+  Timeline imports_;
+  Timeline copies_;
   std::atomic<uint64_t> bytes_to_device_ = 0;
   std::atomic<uint64_t> bytes_to_host_ = 0;
   Owned<VkDescriptorSetLayout> image_set_layout_;
   Owned<VkPipelineLayout> pipeline_layout_;
   bool matrix_units_allowed_ = false;
   std::once_flag matrix_units_tried_;
+  std::mutex fuses_mutex_;
+  std::optional<bool> fuses_;
   std::mutex kernels_mutex_;
   std::map<const gpu::KernelImage*, VulkanKernel> kernels_;
 };

@@ -28,7 +28,7 @@ class VulkanImporter final : public Importer {
  public:
   explicit VulkanImporter(const DeviceHandle& device)
       : device_(std::static_pointer_cast<VulkanDevice>(device)) {}
-  ~VulkanImporter() override { device_->wait_for_upload(last_end_); }
+  ~VulkanImporter() override { device_->wait_for_import(last_end_); }
   VulkanImporter(const VulkanImporter&) = delete;
   VulkanImporter& operator=(const VulkanImporter&) = delete;
 
@@ -49,7 +49,7 @@ class VulkanImporter final : public Importer {
   }
 
   void check_samples() override {
-    const uint64_t finished = busy_.empty() ? 0 : device_->last_finished_upload();
+    const uint64_t finished = busy_.empty() ? 0 : device_->last_finished_import();
     for (; !busy_.empty() && busy_.front().end <= finished; busy_.pop_front()) {
       Import& oldest = busy_.front();
       for (int i = 0; i < std::ssize(oldest.frames); ++i) {
@@ -89,11 +89,11 @@ std::unique_ptr<Importer> make_importer(const DeviceHandle& device) {
 }
 
 void wait_for_import(gpu::Device& device, const Imported& imported) {
-  check(static_cast<VulkanDevice&>(device).wait_for_upload(imported.end), "finish reading the images");
+  check(static_cast<VulkanDevice&>(device).wait_for_import(imported.end), "finish reading the images");
 }
 
 void wait_for_imports(gpu::Device& device) {
-  wait_for_import(device, {.end = static_cast<VulkanDevice&>(device).last_upload()});
+  wait_for_import(device, {.end = static_cast<VulkanDevice&>(device).last_import()});
 }
 
 }  // namespace lockstep::vulkan

@@ -10,14 +10,14 @@ class VulkanLane final : public gpu::Lane {
       : device_(std::move(device)),
         api_(device_->api()),
         number_(number),
-        uploads_(*device_),
-        work_(*device_) {
+        uploads_(*device_, device_->copy_family()),
+        work_(*device_, device_->queue_family()) {
     const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     done_ = {api_, api_.vkCreateFence, api_.vkDestroyFence, fence, "make a fence"};
   }
 
   ~VulkanLane() override {
-    device_->wait_for_upload(device_->last_upload());  // a submission may have failed half way
+    device_->wait_for_copies();  // a submission may have failed half way
     if (pending_) api_.vkWaitForFences(api_.handle, 1, &done_.get(), VK_TRUE, UINT64_MAX);
   }
 
@@ -29,7 +29,7 @@ class VulkanLane final : public gpu::Lane {
     if (!submission.uploads.empty()) {
       uploads_.begin();
       uploads_.copy(submission.uploads);
-      device_->submit_uploads(uploads_.end());
+      device_->submit_copies(uploads_.end());
     }
     work_.begin();
     if (const gpu::Span& clear = submission.clear; clear.bytes > 0) {

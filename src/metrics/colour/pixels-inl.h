@@ -15,8 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace lockstep::HWY_NAMESPACE {
 
 template <class Sample>
-void enlarge_row(const Sample* from, int width, int shift, float* to) {
-  const int stored = width >> shift;
+void enlarge_row(const Sample* from, int stored, int width, int shift, float* to) {
   for (int x = 0; x < stored; x += kLanes) {
     const VF samples = ConvertTo(df, load_widened(from + x, stored - x));
     if (shift == 0) {
@@ -25,19 +24,21 @@ void enlarge_row(const Sample* from, int width, int shift, float* to) {
       StoreInterleaved2(samples, samples, df, to + 2 * x);
     }
   }
-  to[width - 1] = from[colour::chroma_index(width - 1, width, shift)];
+  to[width - 1] = from[colour::chroma_index(width - 1, shift, stored)];
 }
 
-// Fills the first three of `rows`.
-inline void load_full_size_row(const Picture& picture, int y, const simd::PaddedRows<float>& rows) {
+// The rows are those of a PaddedRows.
+inline void load_full_size_row(const Picture& picture, int y, const std::array<float*, 3>& rows) {
   const Format& format = picture.format();
   for (int index = 0; index < 3; ++index) {
     const Plane& plane = picture.plane(index);
-    const int row = colour::chroma_index(y, format.height, format.shift_y(index));
+    const int row = colour::chroma_index(y, format.shift_y(index), picture.height(index));
     if (format.depth > 8) {
-      enlarge_row(plane.row<const uint16_t>(row), format.width, format.shift_x(index), rows.row(index));
+      enlarge_row(plane.row<const uint16_t>(row), picture.width(index), format.width, format.shift_x(index),
+                  rows.at(index));
     } else {
-      enlarge_row(plane.row<const uint8_t>(row), format.width, format.shift_x(index), rows.row(index));
+      enlarge_row(plane.row<const uint8_t>(row), picture.width(index), format.width, format.shift_x(index),
+                  rows.at(index));
     }
   }
 }

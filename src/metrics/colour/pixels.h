@@ -17,10 +17,10 @@ using Planes = std::array<Grid<float>, 3>;
 inline Planes full_size_planes(const Picture& picture) {
   const Format& format = picture.format();
   const auto enlarged = [&](int plane) {
-    const Grid<float> stored = samples_of<float>(picture, plane);
+    const Grid<float> stored = held_samples_of<float>(picture, plane);
     return Grid<float>(format.width, format.height, [&](int x, int y) {
-      return stored(chroma_index(x, format.width, format.shift_x(plane)),
-                    chroma_index(y, format.height, format.shift_y(plane)));
+      return stored(chroma_index(x, format.shift_x(plane), stored.width()),
+                    chroma_index(y, format.shift_y(plane), stored.height()));
     });
   };
   return {enlarged(0), enlarged(1), enlarged(2)};
@@ -30,7 +30,7 @@ inline Planes full_size_planes(const Picture& picture) {
 template <class Target>
 Target describe(const gpu::PictureView& view, const Format& format) {
   const int layout = (format.depth > 8 ? kWideSamples : 0) + format.shift_x(1) * kHalvedAcross +
-                     format.shift_y(1) * kHalvedDown;
+                     format.shift_y(1) * kHalvedDown + (view[1].odd_chroma ? kOddChroma : 0);
   return {view[0].data, view[1].data, view[2].data, view[0].pitch, view[1].pitch, view[2].pitch, layout};
 }
 

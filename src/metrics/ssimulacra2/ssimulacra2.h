@@ -1,43 +1,40 @@
-// The sums of SSIMULACRA 2's error maps.
+// The means of SSIMULACRA 2's error maps.
 #pragma once
 
+#include <array>
 #include <span>
-#include <vector>
 
 #include "core/dialect.h"
+#include "metrics/colour/light.h"
 #include "metrics/measure.h"
 
 namespace lockstep {
 namespace ssimulacra2 {
 
 #include "metrics/ssimulacra2/constants.kernel"
-#include "metrics/ssimulacra2/matrix.params"
 
-struct Size {
-  int width;
-  int height;
-};
-
-// Of the levels that count: halves, rounded up, while both sides are at least kSmallestSide.
+// A level is halved if both its sides are at least this, so the last one may be smaller.
 constexpr int kSmallestSide = 8;
-std::vector<Size> level_sizes(const Format& format);
+int count_levels(const Format& format);
 
-Matrix matrix_for(int choice, const Format& format);
-std::span<const float> srgb_curve();
+inline double samples_at(const Format& format, int level) {
+  return static_cast<double>(size_at(format.width, level)) * size_at(format.height, level);
+}
 
-// The total of one sum per column, in the order that constants.kernel states.
-double total_of_columns(std::span<const float> columns);
+// The sum of one strip's totals, in the order that constants.kernel states.
+float strip_sum(std::array<float, kTotalsPerStrip> totals);
 
 }  // namespace ssimulacra2
 
 struct ErrorMapMeasure {
   struct Shared {
-    int matrix = 0;
+    colour::Coding coding;
+    bool direct = false;
     bool operator==(const Shared&) const = default;
   };
   using Variant = NoVariant;
   struct Sums {
-    double powers[ssimulacra2::kLevels][ssimulacra2::kChannels][ssimulacra2::kPowers];
+    double means[ssimulacra2::kChannels * ssimulacra2::kLevels][ssimulacra2::kPowers];  // by weight_row
   };
 
   static Reads reads(const Shared& /*shared*/) { return {.chroma = true}; }

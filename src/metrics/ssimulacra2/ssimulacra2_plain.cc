@@ -1,112 +1,129 @@
-// The definition of SSIMULACRA 2's sums, on whole planes.
-#include "core/real.h"
-#include "metrics/colour/pixels.h"
+// The definition of SSIMULACRA 2's error maps, on whole planes.
+#include "metrics/blur/taps.h"
+#include "metrics/colour/light_plain.h"
 #include "metrics/ssimulacra2/ssimulacra2.h"
 
-namespace lockstep {
+namespace lockstep::ssimulacra2::plain {
 namespace {
 
-using namespace scalar;
-using namespace ssimulacra2;
-#include "metrics/ssimulacra2/blur.kernel"
+using namespace colour::plain;
 #include "metrics/ssimulacra2/colours.kernel"
 #include "metrics/ssimulacra2/maps.kernel"
+#include "metrics/ssimulacra2/resonators.kernel"
 
-using colour::Planes;
 using Samples = Grid<float>;
 
-template <class Convert>
-Planes converted(Planes planes, Convert convert) {
-  for (int y = 0; y < planes[0].height(); ++y) {
-    for (int x = 0; x < planes[0].width(); ++x) {
-      const Triple result = convert(Triple{planes[0](x, y), planes[1](x, y), planes[2](x, y)});
-      planes[0](x, y) = result.first;
-      planes[1](x, y) = result.second;
-      planes[2](x, y) = result.third;
-    }
-  }
-  return planes;
-}
-
-Planes linear_planes(const Picture& picture, const Matrix& matrix) {
-  return converted(colour::full_size_planes(picture), [&](const Triple& pixel) {
-    return linear_rgb(pixel.first, pixel.second, pixel.third, matrix, srgb_curve().data());
-  });
-}
-
-Samples halved(const Samples& in) {
-  return {(in.width() + 1) / 2, (in.height() + 1) / 2, [&](int x, int y) {
-            const int right = std::min(2 * x + 1, in.width() - 1);
-            const int below = std::min(2 * y + 1, in.height() - 1);
-            return mean_of_four(in(2 * x, 2 * y), in(right, 2 * y), in(2 * x, below), in(right, below));
-          }};
-}
-
-// Blurs each row, with zeros outside it, and writes it as a column.
-Samples blurred_and_turned(const Samples& in) {
-  Samples out(in.height(), in.width());
+// Lines are zero beyond their ends.
+Samples blurred_recursively(const Samples& in) {
+  Samples across(in.width(), in.height());
   for (int y = 0; y < in.height(); ++y) {
     const auto at = [&](int x) { return x >= 0 && x < in.width() ? in(x, y) : 0; };
+    RowProgress progress{at_rest()};
+    for (int x = -kAhead; x < in.width(); x += 4) {
+      Quartet drives;
+      for (int i = 0; i < 4; ++i) drives.at[i] = at(x + i - kBehind) + at(x + i + kAhead);
+      progress = four_across(progress.state, drives, x, in.width());
+      for (int i = 0; i < 4 && x >= 0 && x + i < in.width(); ++i) across(x + i, y) = progress.outputs.at[i];
+    }
+  }
+  Samples out(in.width(), in.height());
+  for (int x = 0; x < in.width(); ++x) {
+    const auto at = [&](int y) { return y >= 0 && y < in.height() ? across(x, y) : 0; };
     Resonators state = at_rest();
-    for (int x = -kAhead; x < in.width(); ++x) {
-      state = advance(state, at(x - kBehind), at(x + kAhead));
-      if (x >= 0) out(y, x) = response(state);
+    for (int y = -kAhead; y < in.height(); ++y) {
+      state = step_down(state, at(y - kBehind) + at(y + kAhead));
+      if (y >= 0) out(x, y) = response(state);
     }
   }
   return out;
 }
 
-Samples blurred(const Samples& in) { return blurred_and_turned(blurred_and_turned(in)); }
+struct Maps {
+  Samples structure;
+  Samples edges;
+};
 
-Samples blurred_product(const Samples& a, const Samples& b) {
-  return blurred({a.width(), a.height(), [&](int x, int y) { return a(x, y) * b(x, y); }});
-}
-
-void sum_maps(const Samples& p, const Samples& q, bool with_structure, double* powers) {
-  const Samples mp = blurred(p);
-  const Samples mq = blurred(q);
+Maps recursive_maps(const Samples& p, const Samples& q) {
+  const auto blurred_product = [](const Samples& a, const Samples& b) {
+    return blurred_recursively({a.width(), a.height(), [&](int x, int y) { return a(x, y) * b(x, y); }});
+  };
+  const Samples mp = blurred_recursively(p);
+  const Samples mq = blurred_recursively(q);
   const Samples pp = blurred_product(p, p);
   const Samples qq = blurred_product(q, q);
   const Samples pq = blurred_product(p, q);
-  std::vector<Tally> columns(p.width(), empty_tally());
-  for (int x = 0; x < p.width(); ++x) {
-    for (int top = 0; top < p.height(); top += kRowsPerTally) {
-      Tally tally = empty_tally();
-      for (int y = top; y < std::min(top + kRowsPerTally, p.height()); ++y) {
-        const float structure =
-            with_structure ? structure_error(mp(x, y), mq(x, y), pp(x, y), qq(x, y), pq(x, y)) : 0;
-        tally = plus(tally, errors(p(x, y), q(x, y), mp(x, y), mq(x, y), structure));
+  return {{p.width(), p.height(),
+           [&](int x, int y) { return structure_error(mp(x, y), mq(x, y), pp(x, y), qq(x, y), pq(x, y)); }},
+          {p.width(), p.height(),
+           [&](int x, int y) { return edge_error(p(x, y), q(x, y), mp(x, y), mq(x, y)); }}};
+}
+
+Maps direct_maps(const Samples& p, const Samples& q) {
+  const auto blurred = [&](int plane) {
+    const Samples values(p.width(), p.height(),
+                         [&](int x, int y) { return direct_planes(p(x, y), q(x, y)).at[plane]; });
+    return blur::across_then_down(values, blur::taps_of<kAhead>(direct_tap), blur::zero_outside);
+  };
+  const std::array planes{blurred(0), blurred(1), blurred(2), blurred(3)};
+  const auto at = [&](int x, int y) {
+    return DirectPlanes{{planes[0](x, y), planes[1](x, y), planes[2](x, y), planes[3](x, y)}};
+  };
+  return {{p.width(), p.height(), [&](int x, int y) { return direct_structure_error(at(x, y)); }},
+          {p.width(), p.height(), [&](int x, int y) {
+             return edge_error(p(x, y), q(x, y), planes[0](x, y), distorted_mean(at(x, y)));
+           }}};
+}
+
+void sum_maps(const Maps& maps, int row, double* sums) {
+  const int width = maps.edges.width();
+  const int height = maps.edges.height();
+  for (int left = 0; left < width; left += kStripWidth) {
+    std::array<std::array<float, kTotalsPerStrip>, kPowers> totals{};
+    for (int x = left; x < std::min(left + kStripWidth, width); ++x) {
+      for (int run = 0; run * kRowsPerRun < height; ++run) {
+        Tally tally = empty_tally();
+        for (int y = run * kRowsPerRun; y < std::min((run + 1) * kRowsPerRun, height); ++y) {
+          tally = with_edge(tally, maps.edges(x, y));
+          if (has_structure(row)) tally = with_structure(tally, maps.structure(x, y));
+        }
+        for (int power = 0; power < kPowers; ++power)
+          totals[power][run % kTotalsPerColumn * kStripWidth + x - left] += tally.at[power];
       }
-      columns[x] = plus(columns[x], tally);
     }
-  }
-  std::vector<float> parts(columns.size());
-  for (int power = 0; power < kPowers; ++power) {
-    std::ranges::transform(columns, parts.begin(), [&](const Tally& tally) { return part_of(tally, power); });
-    powers[power] = total_of_columns(parts);
+    for (int power = 0; power < kPowers; ++power) sums[power] += strip_sum(totals[power]);
   }
 }
 
+ErrorMapMeasure::Sums measure(const ErrorMapMeasure::Shared& shared, const Picture& reference,
+                              const Picture& distorted) {
+  const int levels = count_levels(reference.format());
+  colour::Planes wanted = linear_planes(reference, shared.coding);
+  colour::Planes got = linear_planes(distorted, shared.coding);
+  ErrorMapMeasure::Sums sums{};
+  for (int level = 0; level < levels; ++level) {
+    const colour::Planes p = converted(wanted, to_xyb);
+    const colour::Planes q = converted(got, to_xyb);
+    for (int channel = 0; channel < kChannels; ++channel) {
+      const int row = weight_row(level, channel, levels);
+      if (!is_weighted(row)) continue;
+      sum_maps((shared.direct ? direct_maps : recursive_maps)(p.at(channel), q.at(channel)), row,
+               sums.means[row]);
+      for (double& sum : sums.means[row]) sum /= samples_at(reference.format(), level);
+    }
+    wanted = halved(wanted);
+    got = halved(got);
+  }
+  return sums;
+}
+
 }  // namespace
+}  // namespace lockstep::ssimulacra2::plain
+
+namespace lockstep {
 
 ErrorMapMeasure::Sums ErrorMapMeasure::plain(const Shared& shared, const Variant& /*variant*/,
                                              const Picture& reference, const Picture& distorted) {
-  const Matrix matrix = matrix_for(shared.matrix, reference.format());
-  Planes wanted = linear_planes(reference, matrix);
-  Planes got = linear_planes(distorted, matrix);
-  Sums sums{};
-  for (int level = 0; level < std::ssize(level_sizes(reference.format())); ++level) {
-    const Planes p = converted(wanted, opponent);
-    const Planes q = converted(got, opponent);
-    for (int channel = 0; channel < kChannels; ++channel) {
-      if (is_weighted(level, channel)) {
-        sum_maps(p.at(channel), q.at(channel), has_structure(level, channel), sums.powers[level][channel]);
-      }
-      wanted.at(channel) = halved(wanted.at(channel));
-      got.at(channel) = halved(got.at(channel));
-    }
-  }
-  return sums;
+  return ssimulacra2::plain::measure(shared, reference, distorted);
 }
 
 }  // namespace lockstep

@@ -17,7 +17,7 @@ Picture crop(const Picture& picture, const Window& window) {
     const Plane& whole = picture.plane(plane);
     planes.at(plane) = {whole.data + window.offset_in(format, plane, whole.pitch), whole.pitch};
   }
-  return {format, planes, std::make_shared<Picture>(picture)};
+  return Picture(format, planes, std::make_shared<Picture>(picture)).with_odd_chroma();
 }
 
 class Conversion final : public Stage {
@@ -38,8 +38,7 @@ class Conversion final : public Stage {
     Destination before = destination;
     before.chroma |= destination.thumbnails;
     before.thumbnails = false;
-    before.odd_chroma = true;
-    if (!destination.convert_on_device || stored_.width % 2 + stored_.height % 2 > 0) before.device = nullptr;
+    if (!destination.convert_on_device) before.device = nullptr;
     upstream().start(before);
   }
 
@@ -94,7 +93,7 @@ class Conversion final : public Stage {
       on_host_ = std::make_shared<const HostConverter>(HostConverter{
           change, {change, planes, simd::best_target(destination.cpumask)}, destination.pool(change.to)});
     }
-    const Picture source = std::exchange(frame.picture, on_host_->pictures.take());
+    const Picture source = std::exchange(frame.picture, on_host_->pictures.take().with_odd_chroma());
     std::shared_ptr<ChromaThumbnails> chroma;
     if (destination_.thumbnails && planes == 1 &&
         (source.plane(1).data != nullptr || change.from.planes() == 1))

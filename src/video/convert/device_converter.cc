@@ -1,28 +1,10 @@
 #include "video/convert/device_converter.h"
 
-#include <cstring>
 #include <utility>
 
 #include "core/arithmetic.h"
 
 namespace lockstep::video {
-namespace {
-
-// The last chroma row and column of an odd size lie beyond the picture's own, and would not be uploaded.
-Picture with_even_size(const Picture& picture, int planes) {
-  const Format& format = picture.format();
-  if (format == rounded_up_to_even(format)) return picture;
-  Picture even = PicturePool(rounded_up_to_even(format), planes).take();
-  for (int plane = 0; plane < planes; ++plane) {
-    const size_t bytes =
-        static_cast<size_t>(divide_up(format.width, 1 << format.shift_x(plane))) * format.sample_bytes();
-    for (int y = 0; y < divide_up(format.height, 1 << format.shift_y(plane)); ++y)
-      std::memcpy(even.plane(plane).row<std::byte>(y), picture.plane(plane).row<std::byte>(y), bytes);
-  }
-  return even;
-}
-
-}  // namespace
 
 DeviceConverter::DeviceConverter(const Destination& destination, const scale::Change& change, int planes)
     : device_(destination.device),
@@ -38,10 +20,9 @@ DeviceConverter::DeviceConverter(const Destination& destination, const scale::Ch
 
 Picture DeviceConverter::upload(const Picture& picture, gpu::Uploads& uploads) {
   if (!picture.on_host()) return uploads.held.emplace_back(picture);
-  const Picture even = with_even_size(picture, source_planes_);
-  if (std::exchange(uploaded_, even.format()) != even.format())
-    uploader_.emplace(device_, even.format(), source_planes_);
-  return uploader_.value().on_device(even, uploads);
+  if (std::exchange(uploaded_, picture.format()) != picture.format())
+    uploader_.emplace(device_, picture.format(), source_planes_);
+  return uploader_.value().on_device(picture, uploads);
 }
 
 DeviceConverter::Samples DeviceConverter::locate(const Frame& frame, gpu::Uploads& uploads) {
@@ -50,7 +31,9 @@ DeviceConverter::Samples DeviceConverter::locate(const Frame& frame, gpu::Upload
   if (surface.lend_images) {
     if (!importer_) importer_ = make_image_importer(device_);
     surface.lend_images([&](vulkan::ForeignFrame images) {
-      images.format = rounded_up_to_even(images.format);  // Images of subsampled video have an even size.
+      // Images of subsampled video have an even size.
+      images.format.width = round_up(images.format.width, 2);
+      images.format.height = round_up(images.format.height, 2);
       uploads.held.push_back(importer_->import({&images, 1}, source_planes_, 0).front().picture);
     });
     return {gpu::components_of(uploads.held.back())};
@@ -76,7 +59,7 @@ void DeviceConverter::convert(const Window& window, Frame& frame) {
   // Python's arrays bring their own thumbnails of the chroma that their pictures leave out.
   const bool samples_chroma = of_source_chroma_ && !frame.chroma_thumbnails;
 
-  frame.picture = pictures_.take();
+  frame.picture = pictures_.take().with_odd_chroma();
   gpu::Submission submission{.uploads = uploads.copies};
   scaler_.encode(components, shift, frame.picture, submission.dispatches);
   if (samples_chroma) of_source_chroma_->gather(components, {.shift = shift}, submission);

@@ -53,7 +53,7 @@ Picture picture_of(OwnedFrame owned, const Format& format, int planes) {
   std::array<Plane, 3> rows{};
   for (int plane = 0; plane < std::min(planes, format.planes()); ++plane)
     rows.at(plane) = {reinterpret_cast<std::byte*>(owned->data[plane]), owned->linesize[plane]};
-  return {format, rows, std::shared_ptr<AVFrame>(std::move(owned))};
+  return Picture(format, rows, std::shared_ptr<AVFrame>(std::move(owned))).with_odd_chroma();
 }
 
 // A copy, since FFmpeg's filters read beyond the ends of rows.
@@ -101,8 +101,7 @@ class Converter final : public video::Stage {
   void start(const video::Destination& destination) override {
     chroma_ = destination.chroma;
     thumbnails_ = destination.thumbnails;
-    upstream().start(stored_.kind == video::Kind::kDecoded ? destination
-                                                           : video::Destination{.odd_chroma = true});
+    upstream().start(stored_.kind == video::Kind::kDecoded ? destination : video::Destination());
   }
 
   std::optional<Frame> next(const WarningSink& report) override {

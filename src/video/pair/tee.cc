@@ -40,7 +40,6 @@ class Branch final : public Source {
     Destination& shared =
         trunk_->destination ? *trunk_->destination : trunk_->destination.emplace(destination);
     shared.chroma |= destination.chroma;
-    shared.odd_chroma |= destination.odd_chroma;
     if (!destination.device) shared.device = nullptr;
     if (++trunk_->started == trunk_->cursors.size()) trunk_->source->start(shared);
   }

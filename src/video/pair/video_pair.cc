@@ -24,6 +24,18 @@ std::optional<double> VideoPair::seconds(Side side, int64_t ticks) const {
                                                             : converted(stored, recipe(side)).seconds(ticks);
 }
 
+std::optional<ShownRate> VideoPair::shown_rate(Side side) const {
+  const SourceInfo& info = video(side).info();
+  std::vector<double> times;
+  // The packets of interlaced video may be fields.
+  if (info.kind == Kind::kDecoded && info.time_base && info.scan != Scan::kInterlaced) {
+    for (const int64_t ticks : video(side).packet_times()) times.push_back(info.seconds(ticks).value());
+  }
+  std::optional<ShownRate> rate = video::shown_rate(info.frame_rate, times);
+  if (rate) rate->frames_per_second *= frame_yield(recipe(side).deinterlacing);
+  return rate;
+}
+
 bool VideoPair::follows_times() const {
   if (settings().pairing == Pairing::kTime) return true;
   // Without the pictures to judge by, two Y4M files pair as they do in libvmaf.

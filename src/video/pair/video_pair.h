@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "video/match/conversions.h"
+#include "video/match/frame_rate.h"
 #include "video/pair/inputs.h"
 
 namespace lockstep::video {
@@ -33,6 +34,9 @@ struct VideoPair {
   std::optional<double> frame_rate(Side side) const {
     return converted(video(side).info(), recipe(side)).frame_rate;
   }
+
+  // The same by the times of all frames, for which it may read the whole file.
+  std::optional<ShownRate> shown_rate(Side side) const;
 
   const InputSettings& settings() const { return inputs.settings(); }
   void report(const Diagnostic& diagnostic) const { inputs.sink(rendition)(diagnostic); }

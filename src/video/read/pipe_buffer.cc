@@ -16,7 +16,7 @@ class PipeBuffer::Cursor final : public Source {
   // A later reader may need all of a frame, and a pipe's bytes must be read anyway.
   void start(const Destination& destination) override {
     if (!std::exchange(buffer_->started_, true) || destination.device)
-      buffer_->pipe_->start({.odd_chroma = true, .device = destination.device});
+      buffer_->pipe_->start({.device = destination.device});
   }
 
   std::optional<Frame> next(const WarningSink& report) override {

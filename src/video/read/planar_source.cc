@@ -17,14 +17,10 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "samples are read as they are stored");
 
 constexpr size_t kCachedBytes = size_t{128} << 10;  // rows that are checked are read this much at a time
-constexpr int kMaxScatteredRows = 512;              // two pieces each, and readv takes 1024
+constexpr int kMaxScatteredRows = 512;              // readv takes at most 1024 pieces
 
 size_t stored_row_bytes(const Format& format, int plane) {
-  return size_t{1} * divide_up(format.width, 1 << format.shift_x(plane)) * format.sample_bytes();
-}
-
-int stored_rows(const Format& format, int plane) {
-  return divide_up(format.height, 1 << format.shift_y(plane));
+  return size_t{1} * format.stored_width(plane) * format.sample_bytes();
 }
 
 std::string_view likely_format(std::span<const uint16_t> row, const SourceInfo& info) {
@@ -44,13 +40,13 @@ std::string_view likely_format(std::span<const uint16_t> row, const SourceInfo& 
 uint64_t stored_frame_bytes(const Format& format) {
   uint64_t bytes = 0;
   for (int plane = 0; plane < format.planes(); ++plane) {
-    bytes += stored_row_bytes(format, plane) * stored_rows(format, plane);
+    bytes += stored_row_bytes(format, plane) * format.stored_height(plane);
   }
   return bytes;
 }
 
 void PlanarSource::start(const Destination& destination) {
-  pool_ = destination.pool(destination.odd_chroma ? rounded_up_to_even(info_.format) : info_.format);
+  pool_ = destination.pool(info_.format);
   destination_ = destination;
 }
 
@@ -59,11 +55,7 @@ std::optional<Frame> PlanarSource::next(const WarningSink& report) {
   const uint64_t number = next_frame_++;
   const std::shared_ptr<ByteSource> cursor = bytes_->fork();
   if (cursor) require_whole(number, bytes_->skip(frame_bytes_));
-  Frame frame{.picture = pool_->take(), .time = static_cast<int64_t>(number)};
-  if (const Picture whole = frame.picture; whole.format() != info_.format) {
-    frame.picture = Picture(info_.format, {whole.plane(0), whole.plane(1), whole.plane(2)},
-                            std::make_shared<Picture>(whole));
-  }
+  Frame frame{.picture = pool_->take().with_odd_chroma(), .time = static_cast<int64_t>(number)};
   const auto chroma = samples_chroma(number) ? std::make_shared<ChromaThumbnails>() : nullptr;
   frame.chroma_thumbnails = chroma;
   if (cursor) {
@@ -95,7 +87,7 @@ uint64_t PlanarSource::read_chroma_thumbnails(ByteSource& bytes, ChromaThumbnail
   for (size_t plane = 0; plane < thumbnails.size(); ++plane) {
     for (int row = 0; row < rows.count; ++row) {
       const uint64_t start =
-          (plane * stored_rows(format, 1) + rows.first + size_t{1} * row * rows.step) * row_bytes;
+          (plane * format.stored_height(1) + rows.first + size_t{1} * row * rows.step) * row_bytes;
       os::Piece piece{kept.row<std::byte>(row), row_bytes};
       found += bytes.skip(start - found);
       found += bytes.read({&piece, 1});
@@ -132,32 +124,25 @@ uint64_t PlanarSource::read_plane(ByteSource& bytes, uint64_t frame, const Pictu
                                   int plane) const {
   const Format& format = info_.format;
   const Plane& target = picture.plane(plane);
-  const Format& extent = plane > 0 ? pool_->format() : format;
-  const int rows = extent.chroma == Chroma::k420 ? extent.plane_height(plane) : format.plane_height(plane);
-  const size_t kept = size_t{1} * (extent.chroma == Chroma::k444 ? format : extent).plane_width(plane) *
-                      format.sample_bytes();
+  const int rows = format.stored_height(plane);
   const size_t stored = stored_row_bytes(format, plane);
-  const bool packed = kept == stored && static_cast<size_t>(target.pitch) == kept;
+  const bool packed = static_cast<size_t>(target.pitch) == stored;
 
   int batch = packed ? rows : kMaxScatteredRows;
   if (has_spare_bits(format)) batch = std::min(batch, static_cast<int>(kCachedBytes / stored));
 
   uint64_t found = 0;
   std::vector<os::Piece> pieces;
-  uint16_t odd_column = 0;
   for (int top = 0; top < rows; top += batch) {
     const int bottom = std::min(rows, top + batch);
     pieces.clear();
-    if (packed) pieces.push_back({target.row<std::byte>(top), kept * (bottom - top)});
-    for (int y = top; y < bottom && !packed; ++y) {
-      pieces.push_back({target.row<std::byte>(y), kept});
-      if (stored > kept) pieces.push_back({&odd_column, stored - kept});
-    }
+    if (packed) pieces.push_back({target.row<std::byte>(top), stored * (bottom - top)});
+    for (int y = top; y < bottom && !packed; ++y) pieces.push_back({target.row<std::byte>(y), stored});
     found += bytes.read(pieces);
     if (found < stored * bottom) return found;
     check_samples(frame, picture, plane, top, bottom);
   }
-  return stored_rows(format, plane) > rows ? found + bytes.skip(stored) : found;
+  return found;
 }
 
 void PlanarSource::check_samples(uint64_t frame, const Picture& picture, int plane, int top,

@@ -18,17 +18,9 @@
 
 namespace lockstep::video {
 
-// Planes of this size have room for the last chroma row and column of an odd size.
-inline Format rounded_up_to_even(Format format) {
-  format.width += format.width % 2;
-  format.height += format.height % 2;
-  return format;
-}
-
 // What the pictures of a source are for.
 struct Destination {
   bool chroma = true;
-  bool odd_chroma = false;  // keep the last chroma row and column of an odd size too, beyond the picture's
   DeviceHandle device;
   bool convert_on_device = false;                    // All metrics run there, so pictures need not come back.
   std::shared_ptr<const HardwareDecoders> decoders;  // Those of the device, if they may be used.
@@ -49,7 +41,7 @@ struct Destination {
 };
 
 struct Frame {
-  Picture picture;
+  Picture picture;  // Its chroma, if it has any, is of the format's stored size.
 
   // If set, the picture has its samples only once this has run. Fills may run on any thread, in any order and
   // at the same time, for as long as the source lives.

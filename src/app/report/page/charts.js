@@ -12,6 +12,8 @@ function bitrateAxis(low, high) {
   return { low, high, ticks };
 }
 
+const tailName = () => (lowerIsBetter(state.score) ? '95th percentile' : '5th percentile');
+
 class Ladder extends Plot {
   constructor() {
     super('ladder');
@@ -19,31 +21,32 @@ class Ladder extends Plot {
   }
 
   draw() {
+    byId('ladder-hint').textContent = `${hasClipScore(state.score) ? 'The clip’s score' : 'Mean'}, with a line to the ${tailName()}`;
     this.points = shownRenditions()
-      .map((rendition) => ({ rendition, at: Math.log10(rendition.facts.bitrate), ...rendition.statistics(state.score) }))
-      .filter(({ at, mean, p5 }) => [at, mean, p5].every(Number.isFinite))
+      .map((rendition) => ({ rendition, at: Math.log10(rendition.facts.bitrate), ...rendition.overall(state.score) }))
+      .filter(({ at, value, tail }) => [at, value, tail].every(Number.isFinite))
       .sort((a, b) => a.at - b.at);
     const { points, ink } = this;
     const [low, high] = points.length > 0 ? [points[0].at, points.at(-1).at] : [6, 7];
     const margin = Math.max((high - low) * 0.08, 0.02);
-    const scores = points.flatMap(({ mean, p5 }) => [mean, p5]);
+    const scores = points.flatMap(({ value, tail }) => [value, tail]);
     this.begin(bitrateAxis(low - margin, high + margin), paddedAxis(Math.min(...scores), Math.max(...scores)));
-    this.stroke(ink, points.map(({ at, mean }) => [this.x(at), this.y(mean)]), themeColour('--muted'), 1.25);
-    for (const { rendition, at, mean, p5 } of points) {
-      const [x, foot] = [this.x(at), this.y(p5)];
-      this.stroke(ink, [[x, this.y(mean)], [x, foot], [x - 4, foot], [x + 4, foot]], rendition.colour, 1.5);
-      this.dot(ink, x, this.y(mean), rendition.colour, 5.5);
+    this.stroke(ink, points.map(({ at, value }) => [this.x(at), this.y(value)]), themeColour('--muted'), 1.25);
+    for (const { rendition, at, value, tail } of points) {
+      const [x, foot] = [this.x(at), this.y(tail)];
+      this.stroke(ink, [[x, this.y(value)], [x, foot], [x - 4, foot], [x + 4, foot]], rendition.colour, 1.5);
+      this.dot(ink, x, this.y(value), rendition.colour, 5.5);
     }
   }
 
   hover(event, x, y) {
     if (this.points.length === 0) return;
-    const distance = ({ at, mean }) => Math.hypot(this.x(at) - x, this.y(mean) - y);
-    const { rendition, at, mean, p5 } = this.points.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-    this.dot(this.marks, this.x(at), this.y(mean), rendition.colour, 7.5);
+    const distance = ({ at, value }) => Math.hypot(this.x(at) - x, this.y(value) - y);
+    const { rendition, at, value, tail } = this.points.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+    this.dot(this.marks, this.x(at), this.y(value), rendition.colour, 7.5);
     showTooltip(event, `${rendition.name} · ${bitrateText(rendition.facts.bitrate)}`, [
-      { colour: rendition.colour, label: 'Mean', value: scoreText(mean) },
-      { label: '5th percentile', value: scoreText(p5) },
+      { colour: rendition.colour, label: hasClipScore(state.score) ? 'Clip' : 'Mean', value: scoreText(value) },
+      { label: tailName(), value: scoreText(tail) },
     ]);
   }
 }

@@ -37,6 +37,9 @@ const bulk = JSON.parse(byId('bulk').textContent);
 // Frame numbers stand in for times unless every rendition has them.
 const timed = bulk.renditions.every((rendition) => rendition.times !== null);
 
+const lowerIsBetter = (score) => summary.better[score] === 'lower';
+const hasClipScore = (score) => summary.renditions.some(({ scores }) => scores[score]?.clip !== undefined);
+
 const COLOURS = ['#2f6fed', '#f08c1a', '#12a37f', '#d9468f', '#8b5cf6', '#1aa7cc', '#a8861b', '#e5484d', '#7b8799'];
 
 class Rendition {
@@ -59,7 +62,7 @@ class Rendition {
   }
 
   positionOf(moment) {
-    return this.positions[moment.frame / summary.subsample];
+    return this.positions[Math.floor(moment.frame / summary.subsample)];
   }
 
   // Null if the rendition lacks that score.
@@ -74,6 +77,12 @@ class Rendition {
 
   statistics(score) {
     return Object.hasOwn(this.facts.scores, score) ? this.facts.scores[score] : {};
+  }
+
+  // The score of the whole clip, and the percentile that is 5% from the bad end.
+  overall(score) {
+    const { clip, mean, p5, p95 } = this.statistics(score);
+    return { value: clip ?? mean, tail: lowerIsBetter(score) ? p95 : p5 };
   }
 
   nearestIndex(position) {

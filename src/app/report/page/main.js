@@ -32,10 +32,15 @@ function verdictCell({ thresholds }) {
 
 function fillTable(redraw) {
   const gated = renditions[0].facts.thresholds.length > 0;
-  const titles = ['Rendition', 'Size', 'Bitrate', 'Mean', 'Harmonic mean', '5th percentile', '1st percentile', 'Minimum'];
+  const badEnd = lowerIsBetter(state.score)
+    ? { p95: '95th percentile', p99: '99th percentile', max: 'Maximum' }
+    : { p5: '5th percentile', p1: '1st percentile', min: 'Minimum' };
+  const conditioned = renditions.some(({ facts }) => Object.hasOwn(facts.conditions, state.score));
+  const titles = ['Rendition', 'Size', 'Bitrate', hasClipScore(state.score) ? 'Clip' : 'Mean', 'Harmonic mean', ...Object.values(badEnd)];
+  if (conditioned) titles.push('For');
   const row = (rendition) => {
     const { facts } = rendition;
-    const { mean, harmonic_mean: harmonic, p5, p1, min } = rendition.statistics(state.score);
+    const statistics = rendition.statistics(state.score);
     const toggle = element('input', {
       type: 'checkbox',
       checked: rendition.visible,
@@ -49,8 +54,9 @@ function fillTable(redraw) {
       element('label', { className: 'name', title: facts.path }, toggle, rendition.name),
       sizeText(facts),
       bitrateText(facts.bitrate),
-      element('b', {}, scoreText(mean)),
-      ...[harmonic, p5, p1, min].map(scoreText),
+      element('b', {}, scoreText(rendition.overall(state.score).value)),
+      ...['harmonic_mean', ...Object.keys(badEnd)].map((name) => scoreText(statistics[name])),
+      ...(conditioned ? [facts.conditions[state.score] ?? ''] : []),
     ];
     return element('tr', {}, ...cells.map((cell) => element('td', {}, cell)), ...(gated ? [verdictCell(facts)] : []));
   };
@@ -85,6 +91,7 @@ function fillMethod() {
     ['Renditions', renditions.map(({ facts }) => `${facts.path}: ${facts.codec} ${formatText(facts)}`)],
     ['Models', summary.models.map(({ name, source }) => `${name}: ${source}`)],
     ['Conversions', [...new Set(renditions.flatMap(({ facts }) => facts.conversions.filter((note) => !isFinding(facts, note))))]],
+    ['Conditions', [...new Set(renditions.flatMap(({ facts }) => Object.entries(facts.conditions).map((entry) => entry.join(': '))))]],
     ['Devices', [...units].map(([unit, metrics]) => `${unit}: ${metrics.join(', ')}`)],
     ['Left out', bulk.complete ? [] : ['The series of the other metrics, to keep this page small. The log has them.']],
     ['Version', [summary.version]],

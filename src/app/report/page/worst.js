@@ -4,14 +4,15 @@ class WorstFrames {
   constructor(timeline) {
     const choice = byId('worst-rendition');
     byId('worst-card').hidden = renditions.every((r) => r.facts.worst.length === 0);
-    byId('worst-title').textContent = summary.models.length > 0 ? 'Worst frames' : `Lowest ${summary.score}`;
+    byId('worst-title').textContent = summary.better[summary.score] ? 'Worst frames' : `Lowest ${summary.score}`;
     choice.append(...renditions.map((rendition) => element('option', {}, rendition.name)));
     choice.hidden = renditions.length < 2;
     choice.onchange = () => this.showRendition(renditions[choice.selectedIndex]);
     byId('locate').onclick = () => timeline.showAround(this.position);
 
-    const lowest = renditions.map((r) => r.facts.worst[0]?.score ?? Infinity);
-    choice.selectedIndex = lowest.indexOf(Math.min(...lowest));
+    const sign = lowerIsBetter(summary.score) ? -1 : 1;
+    const worst = renditions.map(({ facts }) => (facts.worst.length > 0 ? sign * facts.worst[0].score : Infinity));
+    choice.selectedIndex = worst.indexOf(Math.min(...worst));
     choice.onchange();
   }
 
