@@ -14,7 +14,7 @@ bool has_features(const Instance& instance, VkPhysicalDevice device) {
   VkPhysicalDeviceFeatures2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v12};
   instance.vkGetPhysicalDeviceFeatures2(device, &all);
   return matrices.cooperativeMatrix == VK_TRUE && v12.shaderInt8 == VK_TRUE &&
-         v12.vulkanMemoryModel == VK_TRUE;
+         v12.vulkanMemoryModel == VK_TRUE && v12.vulkanMemoryModelDeviceScope == VK_TRUE;
 }
 
 bool has_shape(const Instance& instance, VkPhysicalDevice device) {

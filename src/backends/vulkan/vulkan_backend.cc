@@ -181,6 +181,8 @@ VkDevice create_device(const Instance& instance, const Candidate& device, bool w
     enabled.v12.pNext = &matrices;
     enabled.v12.shaderInt8 = VK_TRUE;
     enabled.v12.vulkanMemoryModel = VK_TRUE;
+    // With that model on, the atomic additions of every other kernel need this too.
+    enabled.v12.vulkanMemoryModelDeviceScope = VK_TRUE;
   }
   const std::vector<float> priorities(device.queues.count, 0.5F);
   std::vector<VkDeviceQueueCreateInfo> queues;
