@@ -15,8 +15,9 @@
 namespace lockstep {
 namespace {
 
-// Writes the log, and returns what --explain prints.
-std::string score(std::vector<std::string> words, const DeviceHandle& device) {
+// Writes the log, and returns what --explain prints. The client prints the file `standard_output`.
+std::string score(std::vector<std::string> words, const DeviceHandle& device,
+                  const std::string& standard_output) {
   std::vector<char*> argv;
   argv.reserve(words.size());
   for (std::string& word : words) argv.push_back(word.data());
@@ -25,7 +26,7 @@ std::string score(std::vector<std::string> words, const DeviceHandle& device) {
   job::Job job(arguments, {.select_device = [&](const auto&... /*needs*/) { return device; }});
   const double seconds = job.run().seconds;
   const job::Rendition& rendition = job.renditions().front();
-  options::write_score_log({arguments.output.value(), {}},
+  options::write_score_log({arguments.output == "-" ? standard_output : arguments.output.value(), {}},
                            {job.reference(), job.renditions(), arguments.subsample, seconds}, rendition,
                            arguments.log_format.value(), arguments.precision.value_or(Precision()));
   std::string places;
@@ -45,7 +46,7 @@ std::string score(std::vector<std::string> words, const DeviceHandle& device) {
     request.close();
     std::string reply;
     try {
-      reply = "0\n" + score(std::move(words), device);
+      reply = "0\n" + score(std::move(words), device, (folder / "output").string());
     } catch (const std::exception& error) {
       reply = fmt::format("255\n{}\n", error.what());
     }
