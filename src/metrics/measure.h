@@ -48,6 +48,7 @@ template <class View>
 const View& picture_at(int video, int age, int distorted, const View& reference,
                        std::span<const View> others) {
   const int place = age * (distorted + 1) + video;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a frame's pictures outlive its measuring.
   return place == 0 ? reference : others[place - 1];
 }
 

@@ -101,6 +101,7 @@ job::Rendition prepare(const Part& part, const Track& track) {
   rendition.colour = track.colour;
   try {
     rendition.plan = plan_of(track.recipe);
+    rendition.columns = rendition.plan->steps().columns;
     rendition.models = models_of(track.recipe);
   } catch (const Error& error) {
     fail(error.code(), "\"{}\" cannot be merged by this build: {}", part.name, error.what());

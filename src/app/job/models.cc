@@ -102,6 +102,7 @@ void assign_models(Rendition& rendition, const Settings& settings, const std::ve
 void assign_plan(Rendition& rendition, const Plan& plan, const Settings& settings,
                  const WarningSink& report) {
   rendition.plan = plan;
+  rendition.columns = plan.steps().columns;
   rendition.placements = plan.placements();
   rendition.measured = plan.scored_format();
   if (const auto& target = rendition.features.conversion_target())

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/steps.h"
 #include "lockstep/plan.h"
 #include "lockstep/prediction.h"
 #include "video/match/defects.h"
@@ -15,12 +16,13 @@ namespace lockstep::job {
 
 struct Rendition {
   // Known once the job is made. A revision of the match may change those from `format` on.
-  std::string name;          // of the file, without folder and extension
-  video::SourceInfo video;   // as stored: path, coded size, tags, rate
-  Format format;             // as it is handed to the scorer
-  Format measured;           // differs if a model converts the pictures
-  video::Colour colour;      // as scored
-  std::optional<Plan> plan;  // for this rendition alone; always set
+  std::string name;                                 // of the file, without folder and extension
+  video::SourceInfo video;                          // as stored: path, coded size, tags, rate
+  Format format;                                    // as it is handed to the scorer
+  Format measured;                                  // differs if a model converts the pictures
+  video::Colour colour;                             // as scored
+  std::optional<Plan> plan;                         // for this rendition alone; set while it is scored
+  std::vector<Plan::Steps::PlannedColumn> columns;  // of the plan, for reports that outlive it and its device
   std::vector<Placement> placements;
   Features features;
   std::vector<Model> models;

@@ -5,7 +5,6 @@
 
 #include "core/fail.h"
 #include "core/nearest_name.h"
-#include "engine/steps.h"
 
 namespace lockstep::report {
 namespace {
@@ -39,7 +38,7 @@ const Column& require_column(const ScoreTable& table, std::string_view name) {
 }
 
 const Plan::Steps::PlannedColumn* planned_column(const job::Rendition& rendition, const std::string& score) {
-  for (const auto& column : rendition.plan->steps().columns) {
+  for (const auto& column : rendition.columns) {
     if (column.names.name == score || column.names.log_name == score) return &column;
   }
   return nullptr;
@@ -47,7 +46,7 @@ const Plan::Steps::PlannedColumn* planned_column(const job::Rendition& rendition
 
 // A limit may name the aggregate in place of its column.
 std::string column_named_by(const Threshold& threshold, const job::Rendition& rendition) {
-  for (const auto& column : rendition.plan->steps().columns) {
+  for (const auto& column : rendition.columns) {
     if (column.clip_score == threshold.score && !threshold.score.empty() && threshold.statistic.empty())
       return column.names.log_name;
   }
@@ -78,8 +77,7 @@ std::string aggregate_of(const job::Rendition& rendition, const std::string& sco
 
 void check_thresholds(std::span<const Threshold> thresholds, const job::Rendition& rendition, bool predict) {
   ScoreTable planned;
-  for (const auto& column : rendition.plan->steps().columns)
-    planned.column(column.names.name, column.names.log_name);
+  for (const auto& column : rendition.columns) planned.column(column.names.name, column.names.log_name);
   const std::span<const Model> models = predict ? std::span(rendition.models) : std::span<const Model>();
   for (const Model& model : models) {
     for (const std::string& name : columns_of(model)) planned.column(name);

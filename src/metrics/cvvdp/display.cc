@@ -54,18 +54,16 @@ double glow_of(const Screen& screen) {
 
 // Straight lines stay within 1e-6 of these curves, relatively, over most of their range.
 colour::Curve curve_of(const Screen& screen) {
-  constexpr int kSdrSteps = 1024;
-  constexpr int kHdrSteps = 4096;
+  constexpr int kSteps = 4096;
   const double glow = glow_of(screen);
   const double range = screen.peak - screen.peak / screen.contrast;
   if (screen.curve == kSrgb)
-    return colour::tabulate(kSdrSteps,
-                            [&](double coded) { return range * colour::srgb_light(coded) + glow; });
+    return colour::tabulate(kSteps, [&](double coded) { return range * colour::srgb_light(coded) + glow; });
   if (screen.curve == kPq)
-    return colour::tabulate(kHdrSteps, [&](double coded) { return pq_light(coded) + glow; });
+    return colour::tabulate(kSteps, [&](double coded) { return pq_light(coded) + glow; });
   // The luminance's power gives the rest of the range.
   const double scale = std::pow(range, 1 / hlg_gamma(screen));
-  return colour::tabulate(kHdrSteps, [&](double coded) { return scale * hlg_scene_light(coded); });
+  return colour::tabulate(kSteps, [&](double coded) { return scale * hlg_scene_light(coded); });
 }
 
 }  // namespace
