@@ -2,6 +2,7 @@
 
 from . import _native, chunks
 from ._arrays import Array, Video
+from .decisions import Comparison, LadderPlan, Search, compare, ladder, search
 from .errors import Diagnostic, Error, UsageError, VmafWarning
 from .options import ArrayOptions, Options, check_options
 from .result import Finding, Ladder, Result, Run
@@ -12,18 +13,24 @@ __version__ = _native.version
 __all__ = [
     "Array",
     "ArrayOptions",
+    "Comparison",
     "Diagnostic",
     "Error",
     "Finding",
     "Ladder",
+    "LadderPlan",
     "Options",
     "Result",
     "Run",
     "Scorer",
+    "Search",
     "UsageError",
     "Video",
     "VmafWarning",
     "check_options",
     "chunks",
+    "compare",
+    "ladder",
     "score",
+    "search",
 ]

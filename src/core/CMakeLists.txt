@@ -1,4 +1,4 @@
-set(system_sources file.cc interruption.cc paths.cc pipe.cc process.cc shared_library.cc terminal.cc)
+set(system_sources child_process.cc file.cc interruption.cc paths.cc pipe.cc process.cc shared_library.cc terminal.cc)
 if(WIN32)
   list(TRANSFORM system_sources PREPEND os/windows/)
   # The macros of windows.h must not reach other files.

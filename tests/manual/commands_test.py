@@ -58,7 +58,7 @@ class Manual(CommandTest):
                 run = subprocess.run(
                     ["bash", "-c", PRELUDE + line],
                     cwd=self.folder,
-                    env=os.environ | {"HOME": str(self.folder)},
+                    env=os.environ | {"HOME": str(self.folder), "XDG_CACHE_HOME": str(self.folder)},
                     capture_output=True,
                     text=True,
                     check=False,
@@ -68,6 +68,9 @@ class Manual(CommandTest):
 
     def test_pages(self):
         self.make_files()
+        for folder, encoder in [("x264", "libx264"), ("av1", "libaom-av1 -cpu-used 8")]:
+            (self.folder / folder).mkdir()
+            self.ffmpeg("-i source.mkv " + " ".join(f"-c:v {encoder} -crf {crf} {folder}/{crf}.mp4" for crf in (20, 30, 40, 50)))
         for name in "ref.yuv", "dis.yuv":
             (self.folder / name).write_bytes(b"\0\2" * (1920 * 1080 * 3 // 2))
         pages = [page for page in ROOT.glob("docs/*.md") if page.name not in ("chunks.md", "hdr.md", "scale.md")]

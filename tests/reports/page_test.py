@@ -158,6 +158,34 @@ class PageTest(CommandTest):
         self.assertIn(name, self.hover("#timeline"))
         self.assertEqual(self.texts("i, img[src=x]"), [])
 
+    def open_page(self, *words: str) -> None:
+        self.vmaf(*words, "--html", "page.html", "--summary", "answer.json")
+        self.browser.get((self.folder / "page.html").as_uri())
+        self.browser.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+
+    def test_the_pages_of_a_search_a_ladder_and_a_comparison(self) -> None:
+        name = "<i>&film.y4m"
+        self.ffmpeg(f"-f lavfi -i testsrc2=size=160x128:rate=25:duration=0.4 {name}")
+        encoding = ["-r", name, "--encoder", "libx264", "--target", "psnr_y:36", "--no_cache"]
+        self.open_page("search", *encoding, "--target", "psnr_cb:30")
+        found = self.read_json("answer.json")["search"]
+        self.assertEqual((self.find("#subject").text, self.texts("pre"), self.texts("i")), (name, [found["command"]], []))
+        self.assertRegex(self.hover("#curves"), r"crf \d+ \d+(\.\d+)? kb/s \d\d\.\d\d")
+        first = self.drawing("#curves")
+        self.find("#chart option:last-child").click()
+        self.assertNotEqual(self.drawing("#curves"), first)
+
+        self.open_page("ladder", *encoding)
+        self.assertEqual(self.texts("#legend > span"), ["160x128", "108x86", "80x64", "convex hull", "rungs"])
+        self.assertEqual(len(self.texts("pre")), len(self.read_json("answer.json")["ladder"]["rungs"]))
+
+        self.ffmpeg(f"-i {name} " + " ".join(f"-crf {20 + 5 * i} {i}.mp4 -q:v {3 + 4 * i} {i}.avi" for i in range(4)))
+        encodes = [f"{i}.{extension}" for i in range(4) for extension in ["mp4", "avi"]]
+        self.vmaf("-r", name, "-d", *encodes, "-n", "--feature", "psnr", "--summary", "summary.json")
+        self.open_page("compare", "summary.json", "--anchor", "h264")
+        self.assertEqual(self.texts("#legend > span"), ["h264", "mpeg4"])
+        self.assertIn(f"{self.read_json('answer.json')['bd_rate']['mpeg4']['psnr_y']:+.2f}%", self.texts("td"))
+
     def test_one_frame_from_a_pipe_without_a_rate(self) -> None:
         self.write_video("ref.y4m", [100], rate="F0:0")
         self.open_report("-r", "ref.y4m", "-d", "-", "-n", "--feature", "psnr", stdin=header(rate="F0:0") + flat_frame(102))

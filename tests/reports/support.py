@@ -70,7 +70,7 @@ class CommandTest(unittest.TestCase):
 
     def on_terminal(self, *words: str) -> str:
         ours, theirs = pty.openpty()
-        with open(ours, "rb", buffering=0) as screen, subprocess.Popen([VMAF, *words], cwd=self.folder, stderr=theirs):
+        with open(ours, "rb", buffering=0) as screen, subprocess.Popen([VMAF, *words], cwd=self.folder, stdout=subprocess.DEVNULL, stderr=theirs):
             os.close(theirs)
             shown = b""
             try:

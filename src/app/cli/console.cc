@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
-#include <cmath>
 #include <utility>
 
 #include "app/options/strictness.h"
 #include "app/report/summary.h"
+#include "app/report/text_table.h"
 #include "core/os/terminal.h"
 #include "video/match/messages.h"
 
@@ -18,41 +17,34 @@ namespace {
 constexpr size_t kUsualColumns = 80;
 constexpr std::chrono::milliseconds kRedrawInterval(100);
 
-// Messages quote names of files and models, which must not steer the terminal.
-std::string without_controls(std::string_view text) {
-  std::string plain;
-  for (const char letter : text) {
-    const bool control = std::iscntrl(static_cast<unsigned char>(letter)) != 0 && letter != '\n';
-    plain += control ? report::printable({&letter, 1}) : std::string(1, letter);
-  }
-  return plain;
-}
-
-std::string clock_text(double seconds) {
-  const int64_t whole = std::llround(seconds);
-  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
-  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+std::string bar_text(uint64_t done, uint64_t total) {
+  constexpr size_t kBarWidth = 20;
+  done = std::min(done, total);
+  return fmt::format("[{:{}}] {:3}%", std::string(kBarWidth * done / total, '#'), kBarWidth,
+                     100 * done / total);
 }
 
 std::string progress_text(uint64_t done, std::optional<uint64_t> total, double seconds) {
-  constexpr size_t kBarWidth = 20;
   const double fps = static_cast<double>(done) / seconds;
   if (!total || *total < done)
-    return fmt::format("{} frames  {:.1f} fps  {}", done, fps, clock_text(seconds));
-  const std::string time = done == *total ? "in " + clock_text(seconds)
-                                          : clock_text(static_cast<double>(*total - done) / fps) + " left";
-  return fmt::format("[{:{}}] {:3}%  {}/{} frames  {:.1f} fps  {}",
-                     std::string(kBarWidth * done / *total, '#'), kBarWidth, 100 * done / *total, done,
-                     *total, fps, time);
+    return fmt::format("{} frames  {:.1f} fps  {}", done, fps, report::clock_text(seconds));
+  const std::string time = done == *total
+                               ? "in " + report::clock_text(seconds)
+                               : report::clock_text(static_cast<double>(*total - done) / fps) + " left";
+  return fmt::format("{}  {}/{} frames  {:.1f} fps  {}", bar_text(done, *total), done, *total, fps, time);
 }
 
 }  // namespace
 
 Console::Console(bool quiet, bool strict) : talkative_(!quiet && os::is_terminal(stderr)), strict_(strict) {}
 
-void Console::print_line(std::string_view text) {
+void Console::clear_progress() {
   if (bar_width_ > 0) os::print_to_standard_error(fmt::format("\r{:{}}\r", "", std::exchange(bar_width_, 0)));
-  os::print_to_standard_error(without_controls(text) + "\n");
+}
+
+void Console::print_line(std::string_view text) {
+  clear_progress();
+  os::print_to_standard_error(report::without_controls(text) + "\n");
 }
 
 void Console::print(const Diagnostic& diagnostic) {
@@ -73,9 +65,26 @@ void Console::show_progress(uint64_t done, std::optional<uint64_t> total,
                             std::chrono::duration<double> elapsed, bool complete) {
   if (!talkative_ || done == 0 || (!complete && elapsed < next_redraw_)) return;
   next_redraw_ = elapsed + kRedrawInterval;
+  draw_bar(progress_text(done, total, elapsed.count()), complete);
+}
+
+void Console::show_stage(std::string_view stage, uint64_t done, uint64_t total,
+                         std::chrono::duration<double> elapsed) {
+  const bool same_stage = next_redraw_ - elapsed <= kRedrawInterval;
+  if (!talkative_ || total == 0 || (same_stage && elapsed < next_redraw_)) return;
+  next_redraw_ = elapsed + kRedrawInterval;
+  const double left = done > 0 ? elapsed.count() * static_cast<double>(total - std::min(done, total)) /
+                                     static_cast<double>(done)
+                               : 0;
+  draw_bar(fmt::format("{}  {}{}", bar_text(done, total), stage,
+                       left >= 1 ? fmt::format("  {} left", report::clock_text(left)) : ""),
+           /*complete=*/false);
+}
+
+void Console::draw_bar(const std::string& whole_text, bool complete) {
   // A line that wrapped could not be overwritten.
   const size_t most = os::terminal_columns(stderr).value_or(kUsualColumns) - 1;
-  const std::string text = progress_text(done, total, elapsed.count()).substr(0, most);
+  const std::string text = whole_text.substr(0, most);
   // Spaces cover the rest of the last bar, since not every console of Windows takes escape codes.
   os::print_to_standard_error(
       fmt::format("\r{:{}}{}", text, std::min(bar_width_, most), complete ? "\n" : ""));

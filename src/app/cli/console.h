@@ -32,7 +32,14 @@ class Console {
   void show_progress(uint64_t done, std::optional<uint64_t> total, std::chrono::duration<double> elapsed,
                      bool complete);
 
+  // For work in stages: a bar with the stage's name, which may be replaced by the next or cleared.
+  void show_stage(std::string_view stage, uint64_t done, uint64_t total,
+                  std::chrono::duration<double> elapsed);
+  void clear_progress();
+
  private:
+  void draw_bar(const std::string& whole_text, bool complete);
+
   bool talkative_;
   bool strict_;
   size_t bar_width_ = 0;  // It is 0 while no bar is shown.

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/options/flags.h"
+#include "app/options/search_flags.h"
 #include "metrics/metric.h"
 
 namespace lockstep::cli {
@@ -10,7 +10,34 @@ namespace {
 
 constexpr std::string_view kPurpose = R"(
 Scores a distorted video against its reference. `vmaf merge CHUNK...` joins chunks, with the flags
-for output and reports. `vmaf parity` checks that the back ends agree.
+for output and reports. `vmaf parity` checks that the back ends agree. `vmaf search`, `vmaf ladder`
+and `vmaf compare` find a CRF, the rungs and a BD-rate; each has a --help of its own.
+)";
+
+constexpr std::string_view kSearchHelp =
+    R"(Usage: vmaf search -r SOURCE --target SCORE --encoder NAME [FLAG]...
+
+Finds the cheapest quality setting that reaches a score, by encoding with your ffmpeg.
+The exit status is 3 if the target is out of reach.
+
+  vmaf search -r film.mkv --target 93 --encoder libx264 --encoder_args '-preset slow'
+  vmaf search -r film.mkv --target ssimulacra2:80 --encoder libsvtav1 --encode film_av1.mkv
+)";
+
+constexpr std::string_view kLadderHelp = R"(Usage: vmaf ladder -r SOURCE --encoder NAME [FLAG]...
+
+Finds which size gives the best score at each bitrate, and proposes the rungs of a ladder.
+
+  vmaf ladder -r film.mkv --encoder libx264 --html ladder.html
+  vmaf ladder -r film.mkv --encoder libx265 --sizes 1080,720,432 --bitrates 500k,1.5M,4M
+)";
+
+constexpr std::string_view kCompareHelp = R"(Usage: vmaf compare SUMMARY... --anchor GROUP [FLAG]...
+
+Gives the BD-rate and BD-quality of each group of encodes against the anchor.
+
+  vmaf -r film.mkv -d x264/*.mp4 av1/*.mp4 --summary film.json
+  vmaf compare film.json --anchor h264 --html comparison.html
 )";
 
 constexpr std::string_view kModelSyntax = R"(
@@ -24,9 +51,9 @@ A MODEL is items joined by colons, such as vmaf_v0.6.1:name=phone:enable_transfo
   METRIC.KEY=VALUE            set an option of one of its metrics
 )";
 
-std::string describe_flags() {
+std::string describe_flags(const std::vector<options::FlagGroup>& groups) {
   std::string text;
-  for (const options::FlagGroup& group : options::flag_groups()) {
+  for (const options::FlagGroup& group : groups) {
     text += fmt::format("\n{}:\n", group.title);
     for (const options::Flag& flag : group.flags) {
       const std::string letter = flag.letter != 0 ? fmt::format("-{},", flag.letter) : "";
@@ -62,9 +89,15 @@ std::string describe_metrics() {
 
 }  // namespace
 
-std::string help_text() {
-  return fmt::format("{}\n{}{}{}{}{}", kUsage, kPurpose, describe_flags(), kModelSyntax, describe_models(),
-                     describe_metrics());
+std::string help_text(options::Action subcommand) {
+  using enum options::Action;
+  if (subcommand != kScore) {
+    const std::string_view start =
+        subcommand == kSearch ? kSearchHelp : (subcommand == kLadder ? kLadderHelp : kCompareHelp);
+    return std::string(start) + describe_flags(options::search_flag_groups(subcommand));
+  }
+  return fmt::format("{}\n{}{}{}{}{}", kUsage, kPurpose, describe_flags(options::flag_groups()), kModelSyntax,
+                     describe_models(), describe_metrics());
 }
 
 }  // namespace lockstep::cli

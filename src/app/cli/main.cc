@@ -8,6 +8,7 @@
 #include "app/cli/console.h"
 #include "app/cli/help.h"
 #include "app/cli/score_command.h"
+#include "app/cli/search_command.h"
 #include "app/cli/signals.h"
 #include "app/options/command_line.h"
 #include "app/options/devices.h"
@@ -61,10 +62,14 @@ int run(int argc, char** argv) {
     const options::Arguments arguments = options::parse_command_line(argc, argv);
     console = Console(arguments.quiet, arguments.strict);
     switch (arguments.action) {
-      case options::Action::kHelp: print_to_stdout(help_text()); break;
+      case options::Action::kHelp: print_to_stdout(help_text(arguments.subcommand)); break;
       case options::Action::kVersion: console.print_line(version()); break;
       case options::Action::kListDevices: print_to_stdout(options::device_list()); break;
       case options::Action::kMerge: return perform<MergeCommand>(arguments, console, failure);
+      case options::Action::kSearch:
+      case options::Action::kLadder:
+      case options::Action::kCompare:
+        return SearchCommand(arguments, console).run() ? kSuccess : kLimitMissed;
       case options::Action::kScore:
         return arguments.chunk || arguments.range ? perform<ChunkCommand>(arguments, console, failure)
                                                   : perform<ScoreCommand>(arguments, console, failure);

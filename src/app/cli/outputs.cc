@@ -1,48 +1,16 @@
 #include "app/cli/outputs.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <set>
 
+#include "app/cli/destinations.h"
 #include "app/options/rendition_paths.h"
 #include "app/options/score_log.h"
 #include "app/report/frame_lines.h"
 #include "app/report/summary.h"
-#include "core/os/paths.h"
 #include "core/usage_error.h"
 
 namespace lockstep::cli {
 namespace {
-
-namespace fs = std::filesystem;
-
-// Hands out destinations, each once.
-class Destinations {
- public:
-  explicit Destinations(std::span<const std::string> files_read) : files_read_(files_read) {}
-
-  options::LogFile take(const std::string& path, std::string_view kind) {
-    options::LogFile file(path, files_read_, kind);
-    const std::optional<fs::path> place = os::real_path(path);  // A pipe in /dev/fd has none.
-    const std::optional<os::FileStatus> status = os::status_of(path);
-    const bool is_device = status && status->kind == os::FileKind::kOther;
-    const bool shareable = path != "-" && (!place || is_device);
-    if (!shareable && !taken_.insert(place.value_or(path)).second)
-      fail_usage("two outputs would be written to \"{}\"", path);
-    return file;
-  }
-
-  std::vector<options::LogFile> take_each(const std::vector<std::string>& paths) {
-    std::vector<options::LogFile> files;
-    files.reserve(paths.size());
-    for (const std::string& path : paths) files.push_back(take(path, "log"));
-    return files;
-  }
-
- private:
-  std::span<const std::string> files_read_;
-  std::set<fs::path> taken_;
-};
 
 // Of a file that covers all renditions.
 std::string common_path(std::string_view flag, const std::string& pattern,

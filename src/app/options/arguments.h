@@ -13,6 +13,7 @@
 #include "app/job/settings.h"
 #include "app/options/requests.h"
 #include "app/report/threshold.h"
+#include "app/search/request.h"
 #include "lockstep/report.h"
 
 namespace lockstep::options {
@@ -43,10 +44,11 @@ struct ReportRequest {
   std::vector<report::Threshold> thresholds;
 };
 
-enum class Action { kScore, kMerge, kHelp, kVersion, kListDevices };
+enum class Action { kScore, kMerge, kSearch, kLadder, kCompare, kHelp, kVersion, kListDevices };
 
 struct Arguments : job::Settings {
   Action action = Action::kScore;
+  Action subcommand = Action::kScore;  // It stays when --help changes the action.
   RawFlags raw;
 
   std::optional<std::string> output;
@@ -57,6 +59,7 @@ struct Arguments : job::Settings {
   std::optional<std::string> chunk;
   std::optional<chunk::Range> range;
   std::vector<std::string> parts;  // to merge
+  search::Request search;
 
   DeviceRequest device;
 

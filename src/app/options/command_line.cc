@@ -5,6 +5,7 @@
 
 #include "app/options/flag_parser.h"
 #include "app/options/messages.h"
+#include "app/options/search_flags.h"
 #include "core/usage_error.h"
 
 namespace lockstep::options {
@@ -67,7 +68,22 @@ void complete(Arguments& arguments) {
 
 }  // namespace
 
+Arguments parse_search_subcommand(Action subcommand, std::vector<std::string> words) {
+  std::vector<Flag> flags;
+  for (const FlagGroup& group : search_flag_groups(subcommand))
+    flags.insert(flags.end(), group.flags.begin(), group.flags.end());
+  Arguments arguments;
+  arguments.action = arguments.subcommand = subcommand;
+  FlagParser(std::move(flags)).parse(std::move(words), arguments);
+  if (arguments.action != subcommand) return arguments;
+  check_search_flags(arguments);
+  complete(arguments);
+  return arguments;
+}
+
 Arguments parse_command_line(int argc, char** argv) {
+  if (const std::optional<Action> subcommand = search_subcommand(argc > 1 ? argv[1] : ""))
+    return parse_search_subcommand(*subcommand, {argv + 2, argv + argc});
   const bool merging = argc > 1 && argv[1] == std::string_view("merge");
   Arguments arguments = merging ? parse({argv + 2, argv + argc}, Accepted::kForMerge)
                                 : parse({argv + std::min(argc, 1), argv + argc}, Accepted::kAll);

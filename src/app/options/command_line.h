@@ -8,8 +8,11 @@
 
 namespace lockstep::options {
 
-// Both throw a UsageError. One thread at a time may call them, since getopt keeps state.
+// All throw a UsageError. One thread at a time may call them, since getopt keeps state.
 Arguments parse_command_line(int argc, char** argv);
+
+// The words follow `vmaf search`, `vmaf ladder` or `vmaf compare`.
+Arguments parse_search_subcommand(Action subcommand, std::vector<std::string> words);
 
 // For a front end that names the videos and delivers the results in its own way: only the flags that say how
 // to score.

@@ -166,6 +166,8 @@ void FlagParser::refuse_unknown(std::string_view word) const {
 void FlagParser::take_stray(const char* word, const Flag* previous, Arguments& arguments) const {
   if (arguments.action == Action::kMerge) {
     arguments.parts.emplace_back(word);
+  } else if (arguments.action == Action::kCompare) {
+    arguments.search.summaries.emplace_back(word);
   } else if (previous != nullptr && previous->letter == 'd') {
     apply(*previous, word, arguments);
   } else {

@@ -119,10 +119,9 @@ void write_about(const Run& run, nb::handle path, const nb::list& renditions) {
 }
 
 double statistic(const nb::ndarray<const double, nb::ndim<1>, nb::device::cpu>& scores, nb::handle name) {
-  const auto count = static_cast<uint32_t>(scores.size());
-  Column column("", "");
-  for (uint32_t frame = 0; frame < count; ++frame) column.set(frame, scores(frame));
-  return report::Distribution(column, {0, count - 1}).statistic(from_python(name));
+  std::vector<double> values(scores.size());
+  for (size_t frame = 0; frame < values.size(); ++frame) values[frame] = scores(frame);
+  return report::statistic_of(values, from_python(name));
 }
 
 }  // namespace

@@ -9,5 +9,6 @@ void bind_run(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_devices(nb::module_& module);
+void bind_search(nb::module_& module);
 
 }  // namespace lockstep::python

@@ -10,4 +10,5 @@ NB_MODULE(_native, module) {
   bind_files(module);
   bind_arrays(module);
   bind_devices(module);
+  bind_search(module);
 }

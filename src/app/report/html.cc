@@ -13,6 +13,9 @@
 
 EMBED(lockstep_page_html, PAGE_FOLDER "report.html")
 EMBED(lockstep_page_css, PAGE_FOLDER "report.css")
+EMBED(lockstep_page_curves_html, PAGE_FOLDER "curves.html")
+EMBED(lockstep_page_curves, PAGE_FOLDER "curves.js")
+EMBED(lockstep_page_common, PAGE_FOLDER "common.js")
 EMBED(lockstep_page_data, PAGE_FOLDER "data.js")
 EMBED(lockstep_page_plot, PAGE_FOLDER "plot.js")
 EMBED(lockstep_page_timeline, PAGE_FOLDER "timeline.js")
@@ -139,11 +142,17 @@ std::string bulk_json(const Results& results, const FrameFetcher& fetch) {
 
 std::string html_report(const Results& results, const FrameFetcher& fetch) {
   const std::string script =
-      fmt::format("{}\n{}\n{}\n{}\n{}\n{}", PAGE_FILE(data), PAGE_FILE(plot), PAGE_FILE(timeline),
-                  PAGE_FILE(charts), PAGE_FILE(worst), PAGE_FILE(main));
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", PAGE_FILE(common), PAGE_FILE(data), PAGE_FILE(plot),
+                  PAGE_FILE(timeline), PAGE_FILE(charts), PAGE_FILE(worst), PAGE_FILE(main));
   return fmt::format(fmt::runtime(PAGE_FILE(html)), fmt::arg("style", PAGE_FILE(css)),
                      fmt::arg("script", script), fmt::arg("summary", inert(summary_json(results))),
                      fmt::arg("bulk", inert(bulk_json(results, fetch))));
+}
+
+std::string curves_page(std::string_view content) {
+  const std::string script = fmt::format("{}\n{}\n{}", PAGE_FILE(common), PAGE_FILE(plot), PAGE_FILE(curves));
+  return fmt::format(fmt::runtime(PAGE_FILE(curves_html)), fmt::arg("style", PAGE_FILE(css)),
+                     fmt::arg("script", script), fmt::arg("content", inert(content)));
 }
 
 }  // namespace lockstep::report

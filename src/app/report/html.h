@@ -17,4 +17,7 @@ using FrameFetcher =
 // Without `fetch`, the page lists the worst frames but does not show them.
 std::string html_report(const Results& results, const FrameFetcher& fetch = {});
 
+// The page of a search, a ladder or a comparison, from the JSON that page/curves.js reads.
+std::string curves_page(std::string_view content);
+
 }  // namespace lockstep::report

@@ -75,20 +75,24 @@ std::string aggregate_of(const job::Rendition& rendition, const std::string& sco
   return column != nullptr ? column->clip_score : "";
 }
 
-void check_thresholds(std::span<const Threshold> thresholds, const job::Rendition& rendition, bool predict) {
+std::string scored_column(const Threshold& threshold, const job::Rendition& rendition, bool predict) {
   ScoreTable planned;
   for (const auto& column : rendition.columns) planned.column(column.names.name, column.names.log_name);
   const std::span<const Model> models = predict ? std::span(rendition.models) : std::span<const Model>();
   for (const Model& model : models) {
     for (const std::string& name : columns_of(model)) planned.column(name);
   }
+  if (threshold.score.empty() && models.empty())
+    fail(kUnnamedScore, planned.columns().empty() ? "psnr_y" : planned.columns().front().log_name(),
+         threshold.limit);
+  return require_column(
+             planned, threshold.score.empty() ? models.front().name() : column_named_by(threshold, rendition))
+      .log_name();
+}
+
+void check_thresholds(std::span<const Threshold> thresholds, const job::Rendition& rendition, bool predict) {
   for (const Threshold& threshold : thresholds) {
-    if (threshold.score.empty() && models.empty())
-      fail(kUnnamedScore, planned.columns().empty() ? "psnr_y" : planned.columns().front().log_name(),
-           threshold.limit);
-    const std::string score =
-        threshold.score.empty() ? models.front().name() : column_named_by(threshold, rendition);
-    require_column(planned, score);
+    const std::string score = scored_column(threshold, rendition, predict);
     check_side(threshold, score, direction_of(rendition, score));
   }
 }

@@ -58,6 +58,9 @@ Better direction_of(const job::Rendition& rendition, const std::string& score);
 // The aggregate that stands for the column in place of its mean; empty if there is none.
 std::string aggregate_of(const job::Rendition& rendition, const std::string& score);
 
+// Before a job runs: the log name of the column that a threshold is about. Throws if there will be none.
+std::string scored_column(const Threshold& threshold, const job::Rendition& rendition, bool predict);
+
 // Before a job runs: throws unless the rendition will have each score that a threshold names, and the
 // threshold guards its bad side.
 void check_thresholds(std::span<const Threshold> thresholds, const job::Rendition& rendition, bool predict);

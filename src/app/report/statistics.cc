@@ -39,6 +39,17 @@ void check_statistic(std::string_view name) {
   if (pooling_named(name) == nullptr) percent_named(name);
 }
 
+std::optional<double> percent_of(std::string_view name) {
+  return name.empty() || pooling_named(name) != nullptr ? std::nullopt : std::optional(percent_named(name));
+}
+
+double statistic_of(std::span<const double> scores, std::string_view name) {
+  const auto count = static_cast<uint32_t>(scores.size());
+  Column column("", "");
+  for (uint32_t frame = 0; frame < count; ++frame) column.set(frame, scores[frame]);
+  return Distribution(column, {0, count - 1}).statistic(name);
+}
+
 Distribution::Distribution(const Column& column, const FrameRange& range)
     : pooled_(pool(column, range)), sorted_(scores_of(column, range)) {
   if (std::ranges::any_of(sorted_, [](double score) { return std::isnan(score); })) sorted_.clear();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,12 @@ std::vector<double> scores_of(const Column& column, const FrameRange& range);
 
 // Throws unless it is mean, harmonic_mean, min, max, median, or pN with N from 0 to 100.
 void check_statistic(std::string_view name);
+
+// For min, median, max and pN: the percentile that it is.
+std::optional<double> percent_of(std::string_view name);
+
+// There must be at least one score.
+double statistic_of(std::span<const double> scores, std::string_view name);
 
 class Distribution {
  public:

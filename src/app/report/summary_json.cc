@@ -8,9 +8,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// Rises when a member changes its meaning or goes.
-constexpr int kSchema = 1;
-
 Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
 
 const char* chroma_text(Chroma chroma) {
@@ -28,13 +25,6 @@ Json describe(const Format& format) {
           {"height", format.height},
           {"depth", format.depth},
           {"chroma", chroma_text(format.chroma)}};
-}
-
-Json describe(const video::SourceInfo& video) {
-  Json json{{"path", video.path}, {"codec", video.codec.empty() ? "uncompressed" : video.codec}};
-  json.update(describe(video.format));
-  json["frame_rate"] = or_null(video.frame_rate);
-  return json;
 }
 
 Json describe(const Distribution& distribution) {
@@ -82,7 +72,7 @@ Json describe(const video::FrameMap& map) {
 
 Json describe(const Results& results, const job::Rendition& rendition) {
   Json json{{"name", distinct_name(results.renditions, rendition)}};
-  json.update(describe(rendition.video));
+  json.update(describe_video(rendition.video));
   json["bitrate"] = or_null(rendition.bitrate);
   json["frames"] = rendition.frames;
   json["scored_frames"] = (rendition.frames - 1) / results.range(rendition).step() + 1;
@@ -128,15 +118,22 @@ void add_once(Json& list, const Json& item) {
 
 }  // namespace
 
+Json describe_video(const video::SourceInfo& video) {
+  Json json{{"path", video.path}, {"codec", video.codec.empty() ? "uncompressed" : video.codec}};
+  json.update(describe(video.format));
+  json["frame_rate"] = or_null(video.frame_rate);
+  return json;
+}
+
 std::string summary_json(const Results& results) {
   const job::Rendition& first = results.renditions.front();
-  Json json{{"schema", kSchema},
+  Json json{{"schema", kSummarySchema},
             {"version", version()},
             {"seconds", results.seconds},
             {"subsample", results.range(first).step()},
             {"score", results.main_score()},
             {"passed", missed_thresholds(results).empty()},
-            {"reference", describe(results.reference)}};
+            {"reference", describe_video(results.reference)}};
   for (const char* list : {"models", "devices", "warnings", "renditions"}) json[list] = Json::array();
   for (size_t i = 0; i < first.summaries.size(); ++i) {
     json["models"].push_back({{"name", first.models[i].name()}, {"source", first.model_labels[i]}});

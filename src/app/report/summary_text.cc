@@ -2,51 +2,21 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cmath>
 
 #include "app/report/summary.h"
+#include "app/report/text_table.h"
 
 namespace lockstep::report {
 namespace {
 
 constexpr size_t kMomentsShown = 3;
 
-// In terminal cells, as fmt counts them for padding.
-size_t width_of(std::string_view text) {
-  return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
-}
-
-std::string score_text(double score) {
-  return std::isnan(score) ? "-" : fmt::format("{:.{}f}", score, std::abs(score) < 2 ? 4 : 2);
-}
-
-std::string bitrate_text(std::optional<double> bits) {
-  if (!bits) return "-";
-  return *bits < 1e6 ? fmt::format("{:.0f} kb/s", *bits / 1e3) : fmt::format("{:.2f} Mb/s", *bits / 1e6);
-}
-
 std::string moment_text(const Moment& moment) {
   if (!moment.seconds) return fmt::format("{} at frame {}", score_text(moment.score), moment.frame);
   return fmt::format("{} at {} (frame {})", score_text(moment.score), video::time_text(*moment.seconds),
                      moment.frame);
-}
-
-using Row = std::vector<std::string>;
-
-// The first column is flush left, and the others flush right.
-std::string aligned(const std::vector<Row>& rows) {
-  std::vector<size_t> widths;
-  for (const Row& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
-  }
-  std::string text;
-  for (const Row& row : rows) {
-    text += fmt::format("{:{}}", row[0], widths[0]);
-    for (size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
-    text += '\n';
-  }
-  return text;
 }
 
 std::string table_of(const Results& results, const std::string& score) {
@@ -117,6 +87,15 @@ std::string findings_of(const Results& results) {
 std::string printable(std::string_view name) {
   const std::string quoted = fmt::format("{:?}", name);
   return quoted.substr(1, quoted.size() - 2);
+}
+
+std::string without_controls(std::string_view text) {
+  std::string plain;
+  for (const char letter : text) {
+    const bool control = std::iscntrl(static_cast<unsigned char>(letter)) != 0 && letter != '\n';
+    plain += control ? printable({&letter, 1}) : std::string(1, letter);
+  }
+  return plain;
 }
 
 std::string summary_text(const Results& results) {

@@ -34,7 +34,6 @@ Video open_one(const std::string& path, std::unique_ptr<ByteSource> bytes, const
 }  // namespace
 
 std::vector<Video> open_videos(const InputSettings& settings, unsigned threads, const WarningSink& report) {
-  if (settings.distorted.empty()) fail("there is no distorted video");
   std::vector<std::string> paths{settings.reference};
   paths.insert(paths.end(), settings.distorted.begin(), settings.distorted.end());
   std::vector<std::string> plain_paths;

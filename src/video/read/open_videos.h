@@ -8,8 +8,9 @@
 
 namespace lockstep::video {
 
-// The reference comes first. Master playlists must have been expanded. Throws an Error that names the file,
-// the cause and the remedy. The sink hears what pipes have to say, for as long as they are read.
+// The reference comes first, and may be the only one. Master playlists must have been expanded. Throws an
+// Error that names the file, the cause and the remedy. The sink hears what pipes have to say, for as long as
+// they are read.
 std::vector<Video> open_videos(const InputSettings& settings, unsigned threads, const WarningSink& report);
 
 }  // namespace lockstep::video

@@ -1,17 +1,5 @@
 // Quality against bitrate, and the distribution of scores.
 
-// Its values are the logarithms of bitrates.
-function bitrateAxis(low, high) {
-  const ticks = (count) => {
-    const decades = multiples(1, Math.floor(low), high);
-    const factors = (high - low) * 3 > count ? [1] : [1, 2, 5];
-    const round = decades.flatMap((decade) => factors.map((factor) => factor * 10 ** decade));
-    const rates = high - low > 0.8 ? round : numberAxis(10 ** low, 10 ** high).ticks(count / 2).map(([rate]) => rate);
-    return rates.map((rate) => [Math.log10(rate), bitrateText(rate)]).filter(([at]) => at >= low && at <= high);
-  };
-  return { low, high, ticks };
-}
-
 const tailName = () => (lowerIsBetter(state.score) ? '95th percentile' : '5th percentile');
 
 class Ladder extends Plot {
@@ -31,7 +19,11 @@ class Ladder extends Plot {
     const margin = Math.max((high - low) * 0.08, 0.02);
     const scores = points.flatMap(({ value, tail }) => [value, tail]);
     this.begin(bitrateAxis(low - margin, high + margin), paddedAxis(Math.min(...scores), Math.max(...scores)));
-    this.stroke(ink, points.map(({ at, value }) => [this.x(at), this.y(value)]), themeColour('--muted'), 1.25);
+    const codecOf = ({ rendition }) => rendition.facts.codec;
+    for (const codec of new Set(points.map(codecOf))) {
+      const line = points.filter((point) => codecOf(point) === codec).map(({ at, value }) => [this.x(at), this.y(value)]);
+      this.stroke(ink, line, themeColour('--muted'), 1.25);
+    }
     for (const { rendition, at, value, tail } of points) {
       const [x, foot] = [this.x(at), this.y(tail)];
       this.stroke(ink, [[x, this.y(value)], [x, foot], [x - 4, foot], [x + 4, foot]], rendition.colour, 1.5);

@@ -1,15 +1,4 @@
-// The run's data, and how values become text. Names enter the page only as text nodes.
-
-const byId = (id) => document.getElementById(id);
-
-// Strings among the children become text nodes.
-function element(tag, properties, ...children) {
-  const { style, ...rest } = properties;
-  const node = Object.assign(document.createElement(tag), rest);
-  Object.assign(node.style, style);
-  node.append(...children);
-  return node;
-}
+// The run's data, and how its times become text.
 
 function decode(base64, ArrayType) {
   const text = atob(base64);
@@ -29,8 +18,6 @@ function lowerBound(sorted, value) {
   return low;
 }
 
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-
 const summary = JSON.parse(byId('summary').textContent);
 const bulk = JSON.parse(byId('bulk').textContent);
 
@@ -40,14 +27,12 @@ const timed = bulk.renditions.every((rendition) => rendition.times !== null);
 const lowerIsBetter = (score) => summary.better[score] === 'lower';
 const hasClipScore = (score) => summary.renditions.some(({ scores }) => scores[score]?.clip !== undefined);
 
-const COLOURS = ['#2f6fed', '#f08c1a', '#12a37f', '#d9468f', '#8b5cf6', '#1aa7cc', '#a8861b', '#e5484d', '#7b8799'];
-
 class Rendition {
   constructor(facts, index) {
     const { times, series, stills } = bulk.renditions[index];
     this.facts = facts;
     this.name = facts.name;
-    this.colour = COLOURS[index] ?? `hsl(${(index * 137.5) % 360} 60% 50%)`;
+    this.colour = colourAt(index);
     this.visible = true;
     this.stills = stills;
     this.encoded = new Map(series);
@@ -95,17 +80,6 @@ class Rendition {
 const renditions = summary.renditions.map((facts, index) => new Rendition(facts, index));
 const state = { score: summary.score };
 const shownRenditions = () => renditions.filter((r) => r.visible && r.series(state.score)?.sorted.length > 0);
-
-function scoreText(value) {
-  if (value === null || value === undefined || Number.isNaN(value)) return '–';
-  if (!Number.isFinite(value)) return value > 0 ? '∞' : '−∞';
-  return value.toFixed(Math.abs(value) < 2 ? 4 : 2);
-}
-
-function bitrateText(bits) {
-  if (bits === null) return '–';
-  return bits >= 1e6 ? `${+(bits / 1e6).toPrecision(3)} Mb/s` : `${+(bits / 1e3).toPrecision(3)} kb/s`;
-}
 
 function clockText(seconds, decimals = 3) {
   const text = new Date(Math.round(seconds * 1000)).toISOString().slice(14, decimals > 0 ? 20 + decimals : 19);

@@ -30,6 +30,18 @@ function paddedAxis(low, high) {
   return numberAxis(low - margin, high + margin);
 }
 
+// Its values are the logarithms of bitrates.
+function bitrateAxis(low, high) {
+  const ticks = (count) => {
+    const decades = multiples(1, Math.floor(low), high);
+    const factors = (high - low) * 3 > count ? [1] : [1, 2, 5];
+    const round = decades.flatMap((decade) => factors.map((factor) => factor * 10 ** decade));
+    const rates = high - low > 0.8 ? round : numberAxis(10 ** low, 10 ** high).ticks(count / 2).map(([rate]) => rate);
+    return rates.map((rate) => [Math.log10(rate), bitrateText(rate)]).filter(([at]) => at >= low && at <= high);
+  };
+  return { low, high, ticks };
+}
+
 function showTooltip(event, title, rows) {
   const tooltip = byId('tooltip');
   const row = ({ colour = 'transparent', label, value }) =>

@@ -1,0 +1,82 @@
+#include "app/search/complexity.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lockstep::search {
+namespace {
+
+void copy_as_8_bits(const Picture& picture, int y, uint8_t* to) {
+  const Format& format = picture.format();
+  if (format.depth == 8) {
+    std::copy_n(picture.plane(0).row<const uint8_t>(y), format.width, to);
+  } else {
+    const auto* row = picture.plane(0).row<const uint16_t>(y);
+    std::transform(row, row + format.width, to,
+                   [shift = format.depth - 8](uint16_t sample) { return sample >> shift; });
+  }
+}
+
+float mean_difference(std::span<const uint8_t> one, std::span<const uint8_t> other) {
+  int sum = 0;
+  for (size_t i = 0; i < one.size(); ++i) sum += std::abs(one[i] - other[i]);
+  return static_cast<float>(sum) / static_cast<float>(one.size());
+}
+
+// A flash or fast motion changes the frames nearby as well, and a cut does not.
+bool is_cut(std::span<const Complexity> frames, size_t at) {
+  constexpr float kLeastChange = 5;
+  constexpr float kLeastRatio = 2.5;
+  constexpr size_t kReach = 2;
+  for (size_t near = at - std::min(at, kReach); near < std::min(at + kReach + 1, frames.size()); ++near) {
+    if (near != at && frames[at].change < kLeastRatio * frames[near].change) return false;
+  }
+  return frames[at].change >= kLeastChange;
+}
+
+}  // namespace
+
+Complexity ComplexityMeter::measure(const Picture& picture) {
+  // So few rows cost little beside decoding, at any size.
+  constexpr int kRows = 45;
+  const Format& format = picture.format();
+  const size_t width = format.width;
+  std::vector<uint8_t> rows(kRows * width);
+  std::vector<uint8_t> below(width);
+  int64_t gradients = 0;
+  int64_t squares = 0;
+  for (int i = 0; i < kRows; ++i) {
+    const int y = (2 * i + 1) * (format.height - 1) / (2 * kRows);
+    uint8_t* const row = &rows[i * width];
+    copy_as_8_bits(picture, y, row);
+    copy_as_8_bits(picture, std::min(y + 1, format.height - 1), below.data());
+    for (size_t x = 1; x < width; ++x) {
+      const int gradient = std::abs(row[x] - row[x - 1]) + std::abs(row[x] - below[x]);
+      gradients += gradient;
+      squares += static_cast<int64_t>(gradient * gradient);
+    }
+  }
+  const auto samples = static_cast<float>(rows.size());
+  Complexity complexity{.texture = static_cast<float>(gradients) / samples,
+                        .edges = std::sqrt(static_cast<float>(squares) / samples)};
+  const video::Thumbnail thumbnail = video::make_thumbnail(picture, 0);
+  if (!rows_before_.empty()) {
+    complexity.motion = mean_difference(rows, rows_before_);
+    complexity.change = mean_difference(thumbnail, thumbnail_before_);
+  }
+  rows_before_ = std::move(rows);
+  thumbnail_before_ = thumbnail;
+  return complexity;
+}
+
+std::vector<Scene> find_scenes(std::span<const Complexity> frames, uint64_t least_frames) {
+  std::vector<Scene> scenes{{0, frames.size()}};
+  for (uint64_t at = least_frames; at + least_frames <= frames.size(); ++at) {
+    if (at - scenes.back().first < least_frames || !is_cut(frames, at)) continue;
+    scenes.back().end = at;
+    scenes.push_back({at, frames.size()});
+  }
+  return scenes;
+}
+
+}  // namespace lockstep::search

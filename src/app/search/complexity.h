@@ -1,0 +1,42 @@
+// Cheap measures of each frame of a source, from which its scenes and its samples are chosen.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "lockstep/picture.h"
+#include "video/read/thumbnail.h"
+
+namespace lockstep::search {
+
+// All are in 8-bit levels of luma.
+struct Complexity {
+  float texture = 0;  // the mean gradient
+  float edges = 0;    // its root mean square, in which sharp edges count more
+  float motion = 0;   // the mean difference from the frame before
+  float change = 0;   // the same between their thumbnails, in which slight motion hardly counts
+};
+
+// Takes the frames in order.
+class ComplexityMeter {
+ public:
+  Complexity measure(const Picture& picture);
+
+ private:
+  std::vector<uint8_t> rows_before_;
+  video::Thumbnail thumbnail_before_{};
+};
+
+struct Scene {
+  uint64_t first = 0;
+  uint64_t end = 0;
+
+  uint64_t frames() const { return end - first; }
+  bool operator==(const Scene&) const = default;
+};
+
+// They cover all frames. None is shorter than `least_frames`, unless it is the only one.
+std::vector<Scene> find_scenes(std::span<const Complexity> frames, uint64_t least_frames);
+
+}  // namespace lockstep::search

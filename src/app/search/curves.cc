@@ -1,0 +1,183 @@
+#include "app/search/curves.h"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <regex>
+
+#include "app/report/summary.h"
+#include "app/search/document.h"
+#include "app/search/messages.h"
+#include "app/search/temporary.h"
+#include "core/os/paths.h"
+#include "core/os/system_error.h"
+#include "core/usage_error.h"
+#include "metrics/metric.h"
+#include "video/read/checkpoint.h"
+
+namespace lockstep::search {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A model's features, such as VIF at one scale, need not rise with the bitrate, and nobody reports them.
+bool measures_quality(const std::string& score) {
+  const auto has = [&](const char* part) { return score.find(part) != std::string::npos; };
+  const bool is_a_term =
+      score.find("ssim_") != std::string::npos && !score.ends_with("_cb") && !score.ends_with("_cr");
+  return !is_a_term && std::ranges::any_of(std::array{"psnr", "ssim", "ciede", "butteraugli", "cvvdp"}, has);
+}
+
+// Summaries of version 0.1 do not say.
+bool is_better_lower(const std::string& score) {
+  for (const Metric* metric : all_metrics()) {
+    for (const Output& output : metric->outputs) {
+      if (score.starts_with(output.log_name) && output.better == Better::kLower) return true;
+    }
+  }
+  return false;
+}
+
+// Runs in several folders may call one clip by two paths, or two clips by one.
+std::string clip_identity(const std::string& reference, const std::string& summary) {
+  std::error_code missing;
+  for (const fs::path& place : {fs::path(summary).parent_path() / reference, fs::path(reference)}) {
+    if (fs::exists(place, missing)) return os::real_path(place.string()).value_or(place).string();
+  }
+  return fs::path(reference).lexically_normal().string();
+}
+
+// The hull of a ladder counts as its encodes.
+Json renditions_of(const Json& summary) {
+  if (!summary.contains("ladder")) return summary.at("renditions");
+  const Json& ladder = summary["ladder"];
+  Json all = Json::array();
+  for (const Json& point : ladder.at("hull")) {
+    Json& rendition =
+        all.emplace_back(Json{{"path", fmt::format("{} {}p {}", ladder.at("encoder").get<std::string>(),
+                                                   point.at("height").dump(), point.at("value").dump())},
+                              {"codec", ladder.at("codec")},
+                              {"bitrate", point.at("bitrate")}});
+    for (const auto& [name, value] : point.at("scores").items()) rendition["scores"][name]["mean"] = value;
+  }
+  return all;
+}
+
+class SummaryReader {
+ public:
+  explicit SummaryReader(const std::string& grouping) : grouping_(grouping) {
+    try {
+      if (grouping != "codec" && grouping != "folder") pattern_.emplace(grouping);
+    } catch (const std::regex_error& error) {
+      fail_usage("--group must be codec, folder or a regular expression, and \"{}\" is none: {}", grouping,
+                 error.what());
+    }
+  }
+
+  void read(const std::string& path) {
+    if (!os::may_read(path)) fail_with_errno("read", path);
+    try {
+      add(Json::parse(contents_of(path)), path);
+    } catch (const Json::parse_error&) {
+      fail(kNotASummary, path, "it is not JSON in UTF-8");
+    } catch (const Json::exception&) {
+      fail(kNotASummary, path, "it lacks a summary's members, as a log of -o does");
+    }
+  }
+
+  Curves curves;
+
+ private:
+  void add(const Json& summary, const std::string& path) {
+    if (summary.at("schema") > report::kSummarySchema) fail(kNotASummary, path, "a later version wrote it");
+    const std::string reference = summary.at("reference").at("path");
+    // A clip goes by the first path that it is given, unless another clip has that one.
+    const std::string identity = clip_identity(reference, path);
+    const std::string& clip =
+        names_.try_emplace(identity, curves.clips.contains(reference) ? identity : reference).first->second;
+    std::map<std::string, std::string> circumstances;
+    for (const Json& model : summary.at("models")) {
+      add_score(model.at("name"));
+      circumstances["the model behind " + model.at("name").get<std::string>()] =
+          fs::path(model.at("source").get<std::string>()).stem().string();
+    }
+    circumstances["--subsample"] = summary.value("subsample", Json(1)).dump();
+    for (const Json& rendition : renditions_of(summary)) {
+      ScoredEncode encode{.path = rendition.at("path"), .summary = path, .circumstances = circumstances};
+      if (!(rendition.at("bitrate") > 0)) fail(kNoBitrate, encode.path, path);
+      encode.bitrate = rendition["bitrate"];
+      for (const auto& [name, statistics] : rendition.at("scores").items()) {
+        const Json& value = statistics.at(statistics.contains("clip") ? "clip" : "mean");
+        encode.scores[name] = value.is_null() ? NAN : value.get<double>();
+        curves.lower_is_better[name] = is_better_lower(name);
+        if (measures_quality(name) || summary.contains("ladder")) add_score(name);
+      }
+      add_circumstances(rendition, encode);
+      std::vector<ScoredEncode>& group = curves.clips[clip][group_of(encode, rendition.at("codec"))];
+      group.insert(std::ranges::upper_bound(group, encode.bitrate, {}, &ScoredEncode::bitrate), encode);
+      check_alike(encode, firsts_.try_emplace(clip, encode).first->second);
+    }
+    if (summary.contains("ladder"))
+      std::erase_if(curves.scores,
+                    [&](const std::string& score) { return !curves.lower_is_better.contains(score); });
+  }
+
+  static void add_circumstances(const Json& rendition, ScoredEncode& encode) {
+    if (rendition.contains("scored_format")) {
+      const Json& format = rendition["scored_format"];
+      encode.circumstances["the size at which they were scored"] =
+          format.at("width").dump() + "x" + format.at("height").dump();
+      encode.circumstances["their number of frames"] = rendition.at("frames").dump();
+    }
+    const Json conditions = rendition.value("conditions", Json::object());
+    for (const auto& [score, value] : encode.scores)
+      encode.circumstances["the conditions of " + score] = conditions.value(score, "");
+  }
+
+  static void check_alike(const ScoredEncode& encode, const ScoredEncode& first) {
+    for (const auto& [what, value] : encode.circumstances) {
+      const auto other = first.circumstances.find(what);
+      if (other != first.circumstances.end() && other->second != value)
+        fail(kScoresDiffer, first.path, encode.path,
+             fmt::format("{} ({} and {})", what, other->second, value));
+    }
+  }
+
+  void add_score(const std::string& name) {
+    if (std::ranges::count(curves.scores, name) == 0) curves.scores.push_back(name);
+  }
+
+  std::string group_of(const ScoredEncode& encode, const std::string& codec) const {
+    if (grouping_ == "codec") return codec;
+    if (!pattern_) {
+      const fs::path folder = fs::path(encode.path).lexically_normal().parent_path().filename();
+      return (folder.empty() ? fs::absolute(encode.summary).lexically_normal().parent_path().filename()
+                             : folder)
+          .string();
+    }
+    std::smatch match;
+    if (!std::regex_search(encode.path, match, *pattern_) &&
+        !std::regex_search(encode.summary, match, *pattern_))
+      fail(kNotInGroup, encode.path, encode.summary);
+    return match[match.size() > 1 ? 1 : 0];
+  }
+
+  std::string grouping_;
+  std::optional<std::regex> pattern_;
+  std::map<std::string, std::string> names_;    // of the clips, by their identity
+  std::map<std::string, ScoredEncode> firsts_;  // by clip
+};
+
+}  // namespace
+
+Curves read_curves(const Request& request, const FrontEnd& front_end) {
+  SummaryReader reader(request.group);
+  for (size_t done = 0; const std::string& path : request.summaries) {
+    video::Checkpoint::pass();
+    reader.read(path);
+    front_end.on_progress("reading summaries", ++done, request.summaries.size());
+  }
+  return std::move(reader.curves);
+}
+
+}  // namespace lockstep::search

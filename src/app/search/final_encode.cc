@@ -1,0 +1,41 @@
+#include "app/search/final_encode.h"
+
+#include "app/search/messages.h"
+#include "app/search/setting_report.h"
+#include "core/os/output_file.h"
+#include "core/os/system_error.h"
+#include "core/text.h"
+#include "core/usage_error.h"
+
+namespace lockstep::search {
+
+void check_encode_path(const std::string& path) {
+  if (extension_of(path).empty())
+    fail_usage("--encode needs a file whose extension names a container, such as encode.mkv");
+  const std::optional<os::FileStatus> status = os::status_of(path);
+  if (status && (status->kind != os::FileKind::kRegular || status->size > 0)) fail(kEncodeExists, path);
+  [[maybe_unused]] const OutputFile writable(path, "encode");
+}
+
+std::vector<Probe> make_final_encode(Workbench& bench, Prober& prober, Trial trial,
+                                     const std::function<double(const Probe& missed)>& better_level) {
+  constexpr size_t kMostAttempts = 3;
+  const std::string& path = bench.request.encode.value();
+  const TemporaryPath unfinished = TemporaryPath::beside(path);
+  std::vector<Probe> attempts;
+  while (true) {
+    const Probe& attempt = attempts.emplace_back(prober.encode_to(trial, unfinished.path().string()));
+    const Estimate measured = Estimate::measured(attempt, bench.targets);
+    if (measured.meets(bench.targets) || attempts.size() == kMostAttempts) break;
+    trial.level = better_level(attempt);
+    if (trial.level == measured.level) break;
+    bench.front_end.hooks.report(diagnose(kEncodingAgain, bench.encoder.describe(measured.level),
+                                          scores_text(bench, measured), bench.encoder.describe(trial.level)));
+  }
+  std::error_code problem;
+  std::filesystem::rename(unfinished.path(), path, problem);
+  if (problem) fail_with_code(problem, "write the encode", path);
+  return attempts;
+}
+
+}  // namespace lockstep::search

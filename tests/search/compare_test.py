@@ -1,0 +1,105 @@
+"""`vmaf compare`, on summaries whose BD-rates are known exactly."""
+
+import json
+import math
+import shlex
+import unittest
+from pathlib import Path
+
+from support import CommandTest
+
+RATES = [1e5, 2e5, 4e5, 8e5]
+
+
+def encodes(folder, codec, saving=0.0, rates=RATES):
+    """Each doubling of the bitrate gains 5 VMAF."""
+    return [
+        {
+            "path": f"{folder}/{codec}_{i}.mp4",
+            "codec": codec,
+            "bitrate": rate * (1 - saving),
+            "scores": {
+                "integer_motion": {"mean": 3},
+                "butteraugli_3norm": {"mean": 1e6 / rate},
+                "cvvdp": {"mean": 9, "clip": math.log10(rate)},
+                "vmaf": {"mean": 5 * math.log2(rate)},
+            },
+        }
+        for i, rate in enumerate(rates)
+    ]
+
+
+class Compare(CommandTest):
+    def write(self, name, renditions, clip="film.mkv", model="vmaf_v0.6.1", encoding="utf-8"):
+        summary = {"schema": 1, "reference": {"path": clip}, "models": [{"name": "vmaf", "source": model}], "renditions": renditions}
+        (self.folder / name).write_text(json.dumps(summary), encoding=encoding)
+
+    def compare(self, line):
+        return json.loads(self.vmaf("compare", *shlex.split(line), "--summary", "-").stdout)
+
+    def said(self, line, status=255):
+        return self.refusal("compare", *shlex.split(line), status=status)
+
+    def test_each_score_and_clip_and_the_average(self):
+        self.write("a.json", encodes("a", "av1", 0.5)[::-1] + encodes("a", "h264"), encoding="utf-8-sig")
+        self.write("b1.json", encodes("b", "av1", 0.2), clip="news.mkv")
+        self.write("b2.json", encodes("b", "h264"), clip="./news.mkv")
+        found = self.compare("a.json b1.json b2.json --anchor h264")
+        self.assertEqual(list(found["bd_rate"]["av1"]), ["vmaf", "butteraugli_3norm", "cvvdp"])
+        for rate in found["bd_rate"]["av1"].values():
+            self.assertAlmostEqual(rate, -35)
+        self.assertAlmostEqual(found["clips"]["news.mkv"]["bd_rate"]["av1"]["vmaf"], -20)
+        self.assertAlmostEqual(found["clips"]["film.mkv"]["bd_quality"]["av1"]["vmaf"], 5)
+        text = self.vmaf("compare", "a.json", "b1.json", "b2.json", "--anchor", "h264").stdout.decode()
+        self.assertRegex(text, r"av1, average +-35.00%")
+        self.assertIn("For the same vmaf as h264, av1 takes 35.0% fewer bits", text)
+
+    def test_groups_come_from_folders_or_a_pattern(self):
+        self.write("a.json", encodes("out/slow", "h264", 0.1) + encodes("out/fast", "h264"))
+        self.assertIn("[one_group]", self.said("a.json --anchor h264"))
+        for flags in ["--group folder", "--group 'out/(\\w+)'", "--group 'slow|fast'"]:
+            self.assertAlmostEqual(self.compare(f"a.json --anchor fast {flags}")["bd_rate"]["slow"]["vmaf"], -10)
+        self.assertIn("[not_in_group]", self.said("a.json --anchor fast --group medium"))
+        self.assertIn("regular expression", self.said("a.json --anchor fast --group '(slow'", 1))
+        self.assertIn("one of fast, slow", self.said("a.json --anchor x264 --group folder"))
+
+    def test_curves_that_allow_no_answer(self):
+        self.write("anchor.json", encodes("a", "h264"))
+        bent = encodes("a", "av1")
+        bent[2]["scores"]["vmaf"]["mean"] = 10
+        cases = {
+            "[too_few_points]": encodes("a", "av1")[:3],
+            "[no_overlap]": encodes("a", "av1", rates=[rate * 100 for rate in RATES]),
+            "[not_monotonic]": bent,
+            "[no_bitrate]": [encode | {"bitrate": None} for encode in bent],
+        }
+        for code, renditions in cases.items():
+            self.write("test.json", renditions)
+            self.assertIn(code, self.said("anchor.json test.json --anchor h264"))
+        self.write("test.json", encodes("a", "av1"), model="vmaf_4k_v0.6.1")
+        self.assertIn("[not_comparable]", self.said("anchor.json test.json --anchor h264"))
+        self.assertIn("[not_a_summary]", self.said("anchor.json model.json --anchor h264"))
+        self.assertIn("[would_overwrite]", self.said("anchor.json test.json --anchor h264 --summary test.json", 255))
+
+    def test_a_score_that_was_not_named_is_left_out_if_it_fails(self):
+        bent = encodes("a", "av1")
+        bent[2]["scores"]["butteraugli_3norm"]["mean"] = 99
+        self.write("a.json", bent + encodes("a", "h264"))
+        self.assertIn("[score_left_out]", self.said("a.json --anchor h264", 0))
+        self.assertEqual(list(self.compare("a.json --anchor h264")["bd_rate"]["av1"]), ["vmaf", "cvvdp"])
+        self.assertIn("[not_monotonic]", self.said("a.json --anchor h264 --score butteraugli_3norm"))
+
+    def test_a_summary_of_the_first_release_is_read(self):
+        summary = json.loads((Path(__file__).parent.parent / "stored/chunk_format_2/summary.json").read_text())
+        model = summary["renditions"][0]
+        summary["renditions"] = [
+            model | {"codec": codec, "bitrate": rate * factor, "scores": {"vmaf_estimate": {"mean": math.log(rate)}}}
+            for codec, factor in [("h264", 1), ("hevc", 0.75)]
+            for rate in RATES
+        ]
+        (self.folder / "old.json").write_text(json.dumps(summary))
+        self.assertAlmostEqual(self.compare("old.json --anchor h264")["bd_rate"]["hevc"]["vmaf_estimate"], -25)
+
+
+if __name__ == "__main__":
+    unittest.main()
