@@ -63,6 +63,16 @@ class Compare(CommandTest):
         self.assertIn("regular expression", self.said("a.json --anchor fast --group '(slow'", 1))
         self.assertIn("one of fast, slow", self.said("a.json --anchor x264 --group folder"))
 
+    def test_two_presets_in_one_curve_are_named(self):
+        self.write("a.json", encodes("av1", "av1") + encodes("slow", "h264", 0.1, [rate * 1.5 for rate in RATES]) + encodes("fast", "h264"))
+        self.assertIn("[mixed_group]", self.said("a.json --anchor h264 --score vmaf", 0))
+
+    def test_windows_paths_and_a_summary_that_is_named_twice(self):
+        both = encodes("slow", "h264", 0.1) + encodes("fast", "h264")
+        self.write("a.json", [encode | {"path": encode["path"].replace("/", "\\")} for encode in both])
+        self.assertAlmostEqual(self.compare("a.json a.json --anchor fast --group folder")["bd_rate"]["slow"]["vmaf"], -10)
+        self.assertIn("the nearest is cvvdp", self.said("a.json --anchor fast --group folder --score cvdp"))
+
     def test_curves_that_allow_no_answer(self):
         self.write("anchor.json", encodes("a", "h264"))
         bent = encodes("a", "av1")

@@ -60,6 +60,14 @@ class Encoders(EncodingTest):
                 self.assertEqual((self.tags_of(f"encode{number}.mkv"), self.tags_of("sample.mkv")), (tags, tags))
                 self.assertAlmostEqual(found["encodes"][0]["scores"]["psnr_y"], 37, delta=1)
 
+    def test_the_command_suits_the_version_of_ffmpeg(self):
+        self.ffmpeg("-i source.y4m -vf setparams=color_trc=smpte2084 -c:v ffv1 hdr.mkv")
+        for version, flag, drops_metadata in [("58. 76", "-vsync", True), ("59. 27", "-fps_mode", True), ("61.  1", "-fps_mode", False)]:
+            stand_in = self.write_ffmpeg(f'echo " V....D libx264 x"; echo "  libavformat    {version}.100" >&2; exec [ "$1" = -encoders ]')
+            said = self.said(f"search -r hdr.mkv --target psnr_y:38 --encoder libx264 {stand_in}", 255)
+            self.assertIn(f"{flag} vfr", said)
+            self.assertEqual("[hdr_metadata_lost]" in said, drops_metadata)
+
     def test_a_lost_depth_is_named(self):
         self.ffmpeg("-i source.y4m -pix_fmt yuv420p10le -c:v ffv1 deep.mkv")
         self.assertIn("[depth_lost]", self.said("search -r deep.mkv --encoder libvpx --target psnr_y:36", 0))

@@ -66,6 +66,28 @@ class Search(EncodingTest):
         self.assertIn("[would_overwrite]", self.said(f"{SEARCH} --target psnr_y:40 --encode long.mp4", 255))
         self.assertIn("[tried_whole]", self.said(f"search -r long.mp4 {X264} --target psnr_y:min=30 --samples 6", 0))
 
+    def test_arguments_that_samples_would_misjudge_are_tried_whole(self):
+        self.ffmpeg("-f lavfi -i testsrc2=64x64:r=25:d=61 -preset ultrafast -crf 8 long.mp4")
+        search = "search -r long.mp4 --encoder libx264 --encoder_args '-preset ultrafast' --target psnr_y:9 --quality_range 30:31"
+        cases = {
+            "-vf scale=min(64\\,iw):-2,hqdn3d": "samples",
+            "-vf fade=out:st=50:d=2": "whole",
+            "-vf eq=brightness=t/999:eval=frame": "whole",
+            "-maxrate 20k -bufsize 40k": "whole",
+            "-x264-params vbv-maxrate=20:vbv-bufsize=40": "whole",
+        }
+        for arguments, method in cases.items():
+            self.assertEqual(self.answer(f"{search} --encoder_args '{arguments}'")["search"]["method"], method, arguments)
+        self.assertEqual(self.answer(f"{search} --encoder_args '-maxrate 9M -bufsize 9M' --samples 4")["search"]["method"], "samples")
+        self.assertIn("[scenes_depend_on_time]", self.said(f"{search} --encoder_args '-vf fade=in:0:25' --per_scene", 1))
+
+    def test_the_container_does_not_change_the_frames(self):
+        self.ffmpeg("-f lavfi -i testsrc2=160x96:r=25:d=2 -vf select=lt(mod(n\\,5)\\,3) -crf 4 varying.mkv")
+        for number, arguments in enumerate(["", "--encoder_args '-r 25'"]):
+            found = self.answer(f"search -r varying.mkv {X264} {arguments} --target psnr_y:33 --encode {number}.mp4")["search"]
+            (probe,) = (probe for probe in found["probes"] if probe["value"] == found["value"])
+            self.assertEqual([encode["scores"] for encode in found["encodes"]], [probe["scores"]])
+
     def test_zones_give_each_scene_its_setting(self):
         self.write_scenes("long.mp4", 30)
         for encoder, av1an in [("libx264", "x264"), ("libx265", "x265")]:
@@ -95,6 +117,7 @@ class Search(EncodingTest):
         self.assertFalse((self.folder / "x").exists())
 
     def test_each_failure_has_its_own_message(self):
+        self.ffmpeg("-i source.y4m -s 161x97 odd.y4m")
         search = "search -r source.y4m --target psnr_y:36"
         cases = {
             "--encoder libx264 --ffmpeg no/such/ffmpeg": "[ffmpeg_missing]",
@@ -102,7 +125,11 @@ class Search(EncodingTest):
             "--encoder libx264 --encoder_args '-preset tardy'": "invalid preset 'tardy'",
             "--encoder mpeg4 --quality_flag crf --quality_range 2:31": "[setting_unused]",
             "--encoder libx264 --target psnr_q:30": "the nearest is psnr_y",
+            "--encoder libx264 --target psnr:30": "the nearest is psnr_y",
             "--encoder libx264 -r -": "[source_not_a_file]",
+            "--encoder libx264 --encode a.webm": "[container_refused]",
+            "--encoder libx264 --encode a.mp4 --encoder_args '-preset tardy'": "[encoder_failed]",
+            "--encoder libx264 -r odd.y4m": "'-vf crop=160:96:0:0'",
         }
         for flags, cause in cases.items():
             self.assertIn(cause, self.said(f"{search} {flags}", 255))
@@ -110,11 +137,18 @@ class Search(EncodingTest):
             "--encoder mpeg4": "[encoder_unknown]",
             "--encoder libx264 --encoder_args '-crf:v 20'": "[encoder_argument_taken]",
             "--encoder libx265 --encoder_args '-x265-params bframes=2:qp=20'": "[encoder_argument_taken]",
+            "--encoder libx264 --encoder_args '-vf null,trim=start=1'": "[encoder_argument_taken]",
+            "--encoder libx264 --quality_range 55:70": "end at 51",
+            "--encoder libx264 --color_trc_dist bt709": "leave it out",
             "--encoder libsvtav1 --per_scene --encode a.mkv": "[no_zones]",
             "--encoder libx264 --encode a.mkv --html a.mkv": "two outputs",
         }
         for flags, cause in cases.items():
             self.assertIn(cause, self.said(f"{search} {flags}", 1))
+
+    def test_the_cause_of_a_failure_outlasts_the_lines_after_it(self):
+        stand_in = self.write_ffmpeg('case "$*" in *-crf*) echo "the cause" >&2; seq 40 >&2; exit 1;; esac')
+        self.assertRegex(self.said(f"{SEARCH} --target psnr_y:36 {stand_in}", 255), r"the cause\n  1\n  2\n  3\n  \.\.\.\n  37")
 
     def test_an_encode_that_stops_short_is_not_scored(self):
         stand_in = self.write_ffmpeg('case "$*" in *-crf*) for last; do :; done; exec ffmpeg -i source.y4m -frames 9 "$last";; esac')

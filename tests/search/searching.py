@@ -29,7 +29,7 @@ class EncodingTest(CommandTest):
 
     def write_scenes(self, name, frames):
         graph = "".join(f"{source}=s=160x96:r=25,{then},trim=end_frame={frames},format=yuv420p[s{i}];" for i, (source, then) in enumerate(SCENES))
-        self.ffmpeg(f"-lavfi {graph}[s0][s1][s2][s3]concat=n=4 -c:v libx264 -preset veryfast -crf 4 -g 50 {name}")
+        self.ffmpeg(f"-lavfi {graph}[s0][s1][s2][s3]concat=n=4 -frames {4 * frames} -c:v libx264 -preset veryfast -crf 4 -g 50 {name}")
 
     def answer(self, line, status=0):
         return json.loads(self.vmaf(*shlex.split(line), "--summary", "-", status=status).stdout)

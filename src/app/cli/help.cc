@@ -87,15 +87,23 @@ std::string describe_metrics() {
   return text;
 }
 
+std::string_view introduction(options::Action subcommand) {
+  using enum options::Action;
+  return subcommand == kSearch ? kSearchHelp : (subcommand == kLadder ? kLadderHelp : kCompareHelp);
+}
+
 }  // namespace
 
+std::string_view usage_text(std::string_view first_word) {
+  const std::optional<options::Action> subcommand = options::search_subcommand(first_word);
+  if (!subcommand) return kUsage;
+  const std::string_view text = introduction(*subcommand);
+  return text.substr(0, text.find('\n'));
+}
+
 std::string help_text(options::Action subcommand) {
-  using enum options::Action;
-  if (subcommand != kScore) {
-    const std::string_view start =
-        subcommand == kSearch ? kSearchHelp : (subcommand == kLadder ? kLadderHelp : kCompareHelp);
-    return std::string(start) + describe_flags(options::search_flag_groups(subcommand));
-  }
+  if (subcommand != options::Action::kScore)
+    return std::string(introduction(subcommand)) + describe_flags(options::search_flag_groups(subcommand));
   return fmt::format("{}\n{}{}{}{}{}", kUsage, kPurpose, describe_flags(options::flag_groups()), kModelSyntax,
                      describe_models(), describe_metrics());
 }

@@ -17,6 +17,9 @@ constexpr std::string_view kUsage =
     "  or:  vmaf parity [--backend NAME]... [-r REFERENCE -d DISTORTED] [--json]\n"
     "  or:  vmaf --help | --version | --list-devices";
 
+// What follows the message of a wrong command line that begins with this word.
+std::string_view usage_text(std::string_view first_word);
+
 std::string help_text(options::Action subcommand);
 
 }  // namespace lockstep::cli

@@ -77,7 +77,7 @@ int run(int argc, char** argv) {
     return kSuccess;
   } catch (const UsageError& error) {
     console.print(error.diagnostic());
-    console.print_line(fmt::format("\n{}", kUsage));
+    console.print_line(fmt::format("\n{}", usage_text(argc > 1 ? argv[1] : "")));
     return kBadUsage;
   } catch (const std::bad_alloc&) {
     console.print(diagnose(kOutOfMemory));

@@ -159,6 +159,9 @@ void FlagParser::refuse_unknown(std::string_view word) const {
     if (flag.name.starts_with(name)) candidates.emplace_back(flag.name);
   }
   if (candidates.size() > 1) fail_usage(kAmbiguousFlag, word, fmt::to_string(fmt::join(candidates, ", --")));
+  for (const FlagGroup& group : flag_groups()) {
+    if (std::ranges::count(group.flags, name, &Flag::name) > 0) fail_usage(kFlagOfScoring, word);
+  }
   fail_usage(kUnknownFlag, word, nearest_flag(name));
 }
 

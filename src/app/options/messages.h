@@ -7,6 +7,9 @@ namespace lockstep::options {
 
 inline constexpr Message kUnknownFlag{Severity::kError, "unknown_flag",
                                       "unknown flag {flag}; the nearest is --{nearest}"};
+inline constexpr Message kFlagOfScoring{
+    Severity::kError, "unknown_flag",
+    "{flag} is a flag of scoring that this subcommand does not need; leave it out"};
 inline constexpr Message kUnknownLetter{Severity::kError, "unknown_flag",
                                         "unknown flag -{letter}, in {flag}; --help lists the flags"};
 inline constexpr Message kOneDash{Severity::kError, "unknown_flag", "{flag} needs two dashes: --{nearest}"};

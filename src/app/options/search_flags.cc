@@ -112,7 +112,8 @@ std::vector<Flag> own_search_flags() {
 }
 
 std::vector<Flag> own_ladder_flags() {
-  return {target_flag("the top rung's score, which also says which score counts (default: 95)"),
+  return {target_flag(
+              "the top rung's score, which also says which score counts (default: 95, or the grid's best)"),
           {"sizes", 0, "LIST",
            "heights such as 1080,720,540, or WxH (default: 1, 2/3, 1/2, 1/3 and 1/4 of the source)",
            [](Arguments& to, const char* value) {

@@ -11,6 +11,7 @@
 #include "app/search/document.h"
 #include "app/search/messages.h"
 #include "core/fail.h"
+#include "core/nearest_name.h"
 
 namespace lockstep::search {
 namespace {
@@ -27,11 +28,20 @@ struct Difference {
 // By clip, then by group.
 using Differences = std::map<std::string, std::map<std::string, Difference>>;
 
+std::string_view nearest_score(const ScoredEncode& encode, const std::string& typed) {
+  std::vector<std::string_view> names;
+  for (const auto& [name, value] : encode.scores) {
+    if (std::isfinite(value)) names.emplace_back(name);
+  }
+  return nearest_name(typed, names);
+}
+
 class Comparison {
  public:
   Comparison(const Request& request, const FrontEnd& front_end)
-      : anchor_(request.anchor), curves_(read_curves(request, front_end)) {
+      : front_end_(front_end), anchor_(request.anchor), curves_(read_curves(request, front_end)) {
     find_groups();
+    if (request.group == "codec") warn_of_mixed_group();
     const bool named = !request.scores.empty();
     for (const std::string& score : named ? request.scores : curves_.scores) {
       try {
@@ -39,9 +49,7 @@ class Comparison {
       } catch (const Error& error) {
         // A score that nobody asked for must not keep the main one from its reader.
         if (named || results_.empty()) throw;
-        const Diagnostic warning = diagnose(kScoreLeftOut, score, error.what());
-        warnings_.push_back(warning.message);
-        front_end.hooks.report(warning);
+        warn(diagnose(kScoreLeftOut, score, error.what()));
       }
     }
     if (results_.empty()) fail("the summaries have no score of quality; name one with --score");
@@ -72,6 +80,25 @@ class Comparison {
   }
 
  private:
+  void warn(const Diagnostic& warning) {
+    warnings_.push_back(warning.message);
+    front_end_.hooks.report(warning);
+  }
+
+  // A folder for each bitrate is common, but two with a curve each are likely two presets.
+  void warn_of_mixed_group() {
+    for (const auto& [clip, groups] : curves_.clips) {
+      for (const auto& [group, encodes] : groups) {
+        std::map<std::string, int> counts;
+        for (const ScoredEncode& encode : encodes) ++counts[encode.folder()];
+        std::erase_if(counts, [](const auto& folder) { return folder.second < 2; });
+        if (counts.size() < 2) continue;
+        warn(diagnose(kMixedGroup, group, counts.begin()->first, counts.rbegin()->first));
+        return;
+      }
+    }
+  }
+
   void find_groups() {
     for (const auto& [clip, groups] : curves_.clips) {
       for (const auto& [group, encodes] : groups) groups_.insert(group);
@@ -94,7 +121,7 @@ class Comparison {
     std::vector<RatePoint> points;
     for (const ScoredEncode& encode : encodes) {
       if (!encode.scores.contains(score) || !std::isfinite(encode.scores.at(score)))
-        fail(kScoreAbsent, encode.path, encode.summary, score);
+        fail(kScoreAbsent, encode.path, encode.summary, score, nearest_score(encode, score));
       const RatePoint point{encode.bitrate, encode.scores.at(score)};
       const double sign = curves_.lower_is_better.at(score) ? -1 : 1;
       if (!points.empty() &&
@@ -184,6 +211,7 @@ class Comparison {
     return chart;
   }
 
+  const FrontEnd& front_end_;
   std::string anchor_;
   Curves curves_;
   std::set<std::string> groups_;                              // without the anchor

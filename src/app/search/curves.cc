@@ -68,14 +68,16 @@ class SummaryReader {
   explicit SummaryReader(const std::string& grouping) : grouping_(grouping) {
     try {
       if (grouping != "codec" && grouping != "folder") pattern_.emplace(grouping);
-    } catch (const std::regex_error& error) {
-      fail_usage("--group must be codec, folder or a regular expression, and \"{}\" is none: {}", grouping,
-                 error.what());
+    } catch (const std::regex_error&) {
+      fail_usage(
+          "--group must be codec, folder or a regular expression such as 'x26[45]', and \"{}\" is none",
+          grouping);
     }
   }
 
   void read(const std::string& path) {
     if (!os::may_read(path)) fail_with_errno("read", path);
+    if (fs::is_directory(path)) fail(kNotASummary, path, "it is a folder");
     try {
       add(Json::parse(contents_of(path)), path);
     } catch (const Json::parse_error&) {
@@ -89,7 +91,10 @@ class SummaryReader {
 
  private:
   void add(const Json& summary, const std::string& path) {
-    if (summary.at("schema") > report::kSummarySchema) fail(kNotASummary, path, "a later version wrote it");
+    if (summary.at("schema").get<int>() > report::kSummarySchema)
+      fail(kNotASummary, path, "a later version wrote it");
+    if (summary.contains("search") || summary.contains("bd_rate"))
+      fail(kNotASummary, path, "it is the answer of a search or a comparison");
     const std::string reference = summary.at("reference").at("path");
     // A clip goes by the first path that it is given, unless another clip has that one.
     const std::string identity = clip_identity(reference, path);
@@ -114,7 +119,12 @@ class SummaryReader {
       }
       add_circumstances(rendition, encode);
       std::vector<ScoredEncode>& group = curves.clips[clip][group_of(encode, rendition.at("codec"))];
-      group.insert(std::ranges::upper_bound(group, encode.bitrate, {}, &ScoredEncode::bitrate), encode);
+      // Summaries may be named twice, or share the anchor's encodes.
+      const auto is_same = [&](const ScoredEncode& other) {
+        return other.path == encode.path && other.bitrate == encode.bitrate && other.scores == encode.scores;
+      };
+      if (std::ranges::none_of(group, is_same))
+        group.insert(std::ranges::upper_bound(group, encode.bitrate, {}, &ScoredEncode::bitrate), encode);
       check_alike(encode, firsts_.try_emplace(clip, encode).first->second);
     }
     if (summary.contains("ladder"))
@@ -149,12 +159,7 @@ class SummaryReader {
 
   std::string group_of(const ScoredEncode& encode, const std::string& codec) const {
     if (grouping_ == "codec") return codec;
-    if (!pattern_) {
-      const fs::path folder = fs::path(encode.path).lexically_normal().parent_path().filename();
-      return (folder.empty() ? fs::absolute(encode.summary).lexically_normal().parent_path().filename()
-                             : folder)
-          .string();
-    }
+    if (!pattern_) return encode.folder();
     std::smatch match;
     if (!std::regex_search(encode.path, match, *pattern_) &&
         !std::regex_search(encode.summary, match, *pattern_))
@@ -169,6 +174,14 @@ class SummaryReader {
 };
 
 }  // namespace
+
+// The summary may have been written on Windows.
+std::string ScoredEncode::folder() const {
+  std::string portable = path;
+  std::ranges::replace(portable, '\\', '/');
+  const fs::path own = fs::path(portable).lexically_normal().parent_path().filename();
+  return (own.empty() ? fs::absolute(summary).lexically_normal().parent_path().filename() : own).string();
+}
 
 Curves read_curves(const Request& request, const FrontEnd& front_end) {
   SummaryReader reader(request.group);

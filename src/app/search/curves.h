@@ -17,6 +17,9 @@ struct ScoredEncode {
 
   // What must be alike for scores to compare, such as the model and the number of frames.
   std::map<std::string, std::string> circumstances;
+
+  // The name of its folder, or of its summary's if its path has none.
+  std::string folder() const;
 };
 
 struct Curves {

@@ -1,15 +1,9 @@
 #include "app/search/encode.h"
 
-#include <fmt/ranges.h>
-
-#include <algorithm>
-#include <sstream>
-#include <thread>
-
+#include "app/search/ffmpeg_program.h"
 #include "app/search/messages.h"
 #include "app/search/shell_words.h"
 #include "core/fail.h"
-#include "core/nearest_name.h"
 #include "core/parse_exactly.h"
 #include "core/trimmed.h"
 #include "video/read/checkpoint.h"
@@ -17,36 +11,9 @@
 namespace lockstep::search {
 namespace {
 
-os::ChildProcess start(const std::vector<std::string>& words, const TemporaryPath& output,
-                       const TemporaryPath& errors) {
-  try {
-    return {words, output.path().string(), errors.path().string()};
-  } catch (const std::system_error& error) {
-    fail(kFfmpegMissing, words.front(), error.code().message());
-  }
-}
-
 std::vector<std::string> unattended(std::vector<std::string> words) {
   words.insert(words.begin() + 1, {"-nostdin", "-y", "-v", "warning", "-nostats", "-progress", "pipe:1"});
   return words;
-}
-
-std::vector<std::string> lines_of(const std::string& text) {
-  std::vector<std::string> lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.emplace_back(trimmed(line));
-  return lines;
-}
-
-// x265 and SVT-AV1 print their settings whatever FFmpeg's level is.
-std::string last_complaints(const std::string& log) {
-  constexpr size_t kMostLines = 8;
-  std::vector<std::string> lines = lines_of(log);
-  std::erase_if(lines, [](const std::string& line) {
-    return line.empty() || line.find("[info]") != std::string::npos;
-  });
-  if (lines.empty()) return "  nothing";
-  return fmt::format("  {}", fmt::join(std::span(lines).last(std::min(lines.size(), kMostLines)), "\n  "));
 }
 
 void pack(const Picture& picture, std::vector<std::byte>& bytes) {
@@ -66,7 +33,7 @@ Encode::Encode(std::vector<std::string> command, const std::filesystem::path& lo
     : command_(std::move(command)),
       progress_(logs.string() + ".progress"),
       log_(logs.string() + ".log"),
-      process_(start(unattended(command_), progress_, log_)) {}
+      process_(start_ffmpeg(unattended(command_), progress_, log_)) {}
 
 // The feeding thread waits for the program, so that must end first.
 Encode::~Encode() { process_.kill(); }
@@ -101,47 +68,23 @@ uint64_t Encode::frames_done() const {
 
 std::string Encode::command_line() const { return join_words(command_); }
 
-void Encode::check(const Encoder& encoder) {
+std::string Encode::complaints() const { return complaints_in(contents_of(log_.path())); }
+
+bool Encode::run_to_end() {
+  feed_nothing();
+  return wait_for(process_) == 0;
+}
+
+void Encode::check(const Encoder& encoder, std::string_view advice) {
   if (feeding_.valid()) feeding_.get();
   // The terminal's Ctrl-C reaches FFmpeg too, and that is no failure of the encoder.
   video::Checkpoint::pass();
   const std::string log = contents_of(log_.path());
   if (const int status = process_.exit_status().value(); status != 0)
-    fail(kEncoderFailed, encoder.name, status, command_line(), last_complaints(log));
+    fail(kEncoderFailed, encoder.name, status, command_line(), complaints(), advice);
   const std::string name = encoder.setting_name();
   if (log.find(fmt::format("AVOption {} (", name.substr(0, name.find(':')))) != std::string::npos)
     fail(kSettingUnused, encoder.name, encoder.flags.front());
-}
-
-std::string check_ffmpeg(const Request& request, const std::filesystem::path& folder) {
-  const TemporaryPath list(folder / "encoders");
-  const TemporaryPath banner(folder / "banner");
-  const std::vector<std::string> words{request.ffmpeg, "-encoders"};
-  os::ChildProcess process = start(words, list, banner);
-  process.close_input();
-  while (!process.exit_status()) {
-    video::Checkpoint::pass();
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  }
-  if (process.exit_status() != 0)
-    fail(kEncoderFailed, request.ffmpeg, *process.exit_status(), join_words(words),
-         last_complaints(contents_of(banner.path())));
-
-  // A line reads as in "V....D libx264  description".
-  std::vector<std::string> names;
-  for (const std::string& line : lines_of(contents_of(list.path()))) {
-    std::string abilities;
-    std::string name;
-    std::istringstream(line) >> abilities >> name;
-    if (abilities.starts_with('V') && name != "=") names.push_back(name);
-  }
-  if (std::ranges::count(names, request.encoder) == 0) {
-    const std::vector<std::string_view> views(names.begin(), names.end());
-    const bool lacks_lib = std::ranges::count(names, "lib" + request.encoder) > 0;
-    fail(kEncoderMissing, request.ffmpeg, request.encoder,
-         lacks_lib ? "lib" + request.encoder : std::string(nearest_name(request.encoder, views)));
-  }
-  return contents_of(banner.path());
 }
 
 }  // namespace lockstep::search

@@ -25,6 +25,7 @@ class Encode {
   // Call one of these. The source must outlive it. The pictures are kept if they take at most `spare_bytes`.
   void feed(const SourceVideo& source, uint64_t first, uint64_t end, size_t spare_bytes);
   void feed_nothing();
+  bool run_to_end();  // It tells whether FFmpeg succeeded.
 
   // Until it has taken a frame, it only starts or waits for the source.
   bool at_work() const { return at_work_; }
@@ -32,9 +33,11 @@ class Encode {
   bool ended() { return process_.exit_status().has_value(); }
   uint64_t frames_done() const;
   std::string command_line() const;
+  std::string complaints() const;
 
-  // Once it has ended: throws an Error with FFmpeg's words if it failed, or ignored the setting.
-  void check(const Encoder& encoder);
+  // Once it has ended: throws an Error with FFmpeg's words if it failed, or ignored the setting. The advice
+  // ends the message of a failure.
+  void check(const Encoder& encoder, std::string_view advice);
 
   // After the check. It is empty unless they were kept.
   std::vector<Picture> take_pictures() { return std::move(pictures_); }
@@ -48,8 +51,5 @@ class Encode {
   std::vector<Picture> pictures_;
   std::future<void> feeding_;
 };
-
-// Throws unless FFmpeg starts and has the encoder. Returns its version and configuration.
-std::string check_ffmpeg(const Request& request, const std::filesystem::path& folder);
 
 }  // namespace lockstep::search

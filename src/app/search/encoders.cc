@@ -87,6 +87,9 @@ Encoder encoder_for(const Request& request) {
     const auto [one, other] = *request.quality_range;
     levels.best = std::min(encoder.setting(one), encoder.setting(other));
     levels.worst = std::max(encoder.setting(one), encoder.setting(other));
+    // x264 takes any higher setting for its highest, without a word.
+    if (as_known && request.quality_flag.empty() && levels.worst > known->levels.worst)
+      fail_usage("--quality_range: the settings of {} end at {}", encoder.name, known->levels.worst);
   }
   if (!as_known) {
     constexpr double kUsualDoublings = 6;

@@ -5,20 +5,20 @@
 #include <vector>
 
 #include "app/search/encoders.h"
+#include "app/search/ffmpeg_program.h"
 #include "app/search/probe.h"
 #include "app/search/source_video.h"
+#include "app/search/user_arguments.h"
 
 namespace lockstep::search {
 
 class FfmpegCommand {
  public:
-  // Throws a UsageError for arguments that would take the choice of input or quality from the search. The
-  // encoder and the source must outlive it.
-  FfmpegCommand(const Request& request, const Encoder& encoder, const SourceVideo& source);
+  // The encoder and the source must outlive it.
+  FfmpegCommand(const Request& request, const FfmpegBuild& build, const Encoder& encoder,
+                const SourceVideo& source);
 
-  // Whether the user's filters may change what the frames show, or how many there are.
-  bool changes_frames() const { return !user_filters_.empty() || has_argument("-r"); }
-  bool names_pixel_format() const { return has_argument("-pix_fmt") || !user_filters_.empty(); }
+  const UserArguments& user_arguments() const { return user_; }
 
   // A part of the source comes as raw frames on standard input, since FFmpeg does not seek exactly in every
   // container.
@@ -28,17 +28,17 @@ class FfmpegCommand {
   std::vector<std::string> words(const Trial& trial, const std::string& output, Sound sound) const;
 
  private:
-  bool has_argument(std::string_view flag) const;
   std::vector<std::string> input_words(const Trial& trial) const;
   std::string filters(const Trial& trial) const;
   std::vector<std::string> tag_words() const;
+  std::vector<std::string> timing_words(const Trial& trial) const;
   std::vector<std::string> user_words(const Trial& trial) const;
 
   std::string program_;
+  std::string timing_flag_;
   const Encoder& encoder_;
   const SourceVideo& source_;
-  std::vector<std::string> arguments_;  // without the filters
-  std::string user_filters_;
+  UserArguments user_;
 };
 
 bool takes_zones(const Encoder& encoder);

@@ -1,5 +1,6 @@
 #include "app/search/final_encode.h"
 
+#include "app/search/encode.h"
 #include "app/search/messages.h"
 #include "app/search/setting_report.h"
 #include "core/os/output_file.h"
@@ -15,6 +16,28 @@ void check_encode_path(const std::string& path) {
   const std::optional<os::FileStatus> status = os::status_of(path);
   if (status && (status->kind != os::FileKind::kRegular || status->size > 0)) fail(kEncodeExists, path);
   [[maybe_unused]] const OutputFile writable(path, "encode");
+}
+
+void rehearse_final_encode(const Workbench& bench) {
+  const std::string& path = bench.request.encode.value();
+  const std::filesystem::path stem = bench.folder.path() / "rehearsal";
+  const auto first_frames = [&](const std::string& extension, FfmpegCommand::Sound sound) {
+    std::vector<std::string> words =
+        bench.command.words({bench.whole(), bench.encoder.levels.usual}, stem.string() + extension, sound);
+    words.insert(words.end() - 1, {"-frames:v", "2"});
+    return words;
+  };
+  std::string complaints;
+  {
+    Encode delivery(
+        first_frames(std::filesystem::path(path).extension().string(), FfmpegCommand::Sound::kKept), stem);
+    if (delivery.run_to_end()) return;
+    complaints = delivery.complaints();
+  }
+  Encode video_alone(first_frames(".mkv", FfmpegCommand::Sound::kLeftOut), stem);
+  video_alone.run_to_end();
+  video_alone.check(bench.encoder, bench.advice_on_failure());
+  fail(kContainerRefused, path, complaints);
 }
 
 std::vector<Probe> make_final_encode(Workbench& bench, Prober& prober, Trial trial,

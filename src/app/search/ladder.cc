@@ -195,10 +195,15 @@ Answer Ladder::answer(const Rungs& rungs) const {
     document.verdict += bench_.request.bitrates.empty()
                             ? fmt::format(", of which none reaches {}", targets_text(bench_))
                             : ", of which none is as small as the lowest bitrate; add smaller --sizes";
+  } else if (rungs.points.size() < bench_.request.bitrates.size()) {
+    document.verdict += ", since some of the bitrates have the same best encode";
   }
+  const auto beyond = static_cast<size_t>(std::ranges::count_if(
+      search_.measured(), [&](const GridPoint& point) { return point.level < grid_.front(); }));
   document.facts = {
-      {"grid",
-       fmt::format("{} of {} points encoded", search_.measured().size(), sizes_.size() * grid_.size())},
+      {"grid", fmt::format("{} of {} points encoded{}", search_.measured().size() - beyond,
+                           sizes_.size() * grid_.size(),
+                           beyond > 0 ? fmt::format(", and {} beyond it for the top rung", beyond) : "")},
       {"search", effort_text(bench_, prober_.probes(),
                              sampled ? fmt::format("{} samples", segments_.size()) : "the whole source")}};
   document.charts = {chart(hull, rungs)};

@@ -15,10 +15,23 @@ inline constexpr Message kEncoderMissing{
 inline constexpr Message kEncoderUnknown{
     Severity::kError, "encoder_unknown",
     "the quality setting of {encoder} is not known; name it, as in --quality_flag q:v --quality_range 2:31"};
-inline constexpr Message kEncoderFailed{
-    Severity::kError, "encoder_failed",
-    "{encoder} failed with exit status {status}. The command was\n  {command}\nand FFmpeg said\n{log}",
-    std::errc::io_error};
+inline constexpr Message kEncoderFailed{Severity::kError, "encoder_failed",
+                                        "{encoder} failed with exit status {status}. The command was\n  "
+                                        "{command}\nand FFmpeg said\n{log}{advice}",
+                                        std::errc::io_error};
+inline constexpr Message kContainerRefused{
+    Severity::kError, "container_refused",
+    "--encode: FFmpeg can encode the video, but cannot write \"{path}\". It said\n{log}\n"
+    "Give a name that ends in .mkv, or mend the sound with --encoder_args, such as '-c:a copy', '-ac 2' or "
+    "'-an'"};
+inline constexpr Message kHdrMetadataLost{
+    Severity::kNote, "hdr_metadata_lost",
+    "FFmpeg before 7.0 drops HDR10's mastering display and light levels; use a later one, or give them in "
+    "--encoder_args, as in '-x265-params master-display=...:max-cll=...'"};
+inline constexpr Message kScenesDependOnTime{Severity::kError, "scenes_depend_on_time",
+                                             "--per_scene encodes each scene alone, where {what} may act "
+                                             "otherwise than in the whole encode; leave it out "
+                                             "of --encoder_args, or apply it to the source first"};
 inline constexpr Message kSettingUnused{Severity::kError, "setting_unused",
                                         "{encoder} has no option {flag}, so every encode would be the same; "
                                         "name the right one with --quality_flag"};
@@ -72,7 +85,7 @@ inline constexpr Message kScoresDiffer{
     R"("{path}" and "{other_path}" differ in {what}, so their scores do not compare; score them alike)"};
 inline constexpr Message kScoreAbsent{
     Severity::kError, "unknown_score",
-    R"("{path}" in "{summary}" has no score "{score}"; score it again with that metric)"};
+    R"("{path}" in "{summary}" has no score "{score}"; the nearest is {nearest}. Give that as --score, or score it again with the right metric)"};
 inline constexpr Message kTooFewPoints{
     Severity::kError, "too_few_points",
     R"(too few points: the group "{group}" has {points} for "{clip}", and a BD-rate needs {least}; score more encodes)"};
@@ -84,6 +97,9 @@ inline constexpr Message kNoOverlap{
     Severity::kError, "no_overlap",
     R"(no overlap in {score} for "{clip}": "{group}" spans {low:.5g} to {high:.5g}, and "{anchor}" {anchor_low:.5g} to {anchor_high:.5g}; )"
     "add encodes of the same quality"};
+inline constexpr Message kMixedGroup{
+    Severity::kWarning, "mixed_group",
+    R"(the curve of "{group}" joins several encodes each from "{folder}" and "{other_folder}"; if their settings differ, give --group folder)"};
 inline constexpr Message kScoreLeftOut{Severity::kWarning, "score_left_out",
                                        "{score} is left out, since {reason}"};
 

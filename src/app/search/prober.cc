@@ -69,7 +69,7 @@ std::string Prober::key_of(const Trial& trial) const {
   const Segment& segment = trial.segment;
   std::vector<std::string> words = bench_.command.words(trial, "", FfmpegCommand::Sound::kLeftOut);
   std::ranges::find(words, "-i")[1] = bench_.source.fingerprint();
-  return fmt::format("probe {} {} {} {} {} {} {} {}", bench_.source.fingerprint(), bench_.ffmpeg_version,
+  return fmt::format("probe {} {} {} {} {} {} {} {}", bench_.source.fingerprint(), bench_.ffmpeg.banner,
                      bench_.scoring_key, join_words(words), segment.encoded.first, segment.encoded.end,
                      segment.scored.first, segment.scored.end);
 }
@@ -181,7 +181,7 @@ void Prober::score(Task& task, Purpose purpose) {
   Probe& probe = task.probe;
   const Segment& segment = probe.trial.segment;
   const Encoder& encoder = bench_.encoder;
-  task.encode->check(encoder);
+  task.encode->check(encoder, bench_.advice_on_failure());
   std::optional<TemporaryPath> removal;
   if (purpose == Purpose::kProbe) removal.emplace(task.path);
 
@@ -211,11 +211,12 @@ void Prober::score(Task& task, Purpose purpose) {
                   (part.first > 0 ? encoded.bitrate(0, 1) / kKeyFrameInterval : 0);
   probe.seconds_per_frame = task.seconds / static_cast<double>(task.frames());
   const int depth = bench_.source.info().format.depth;
-  if (encoded.info().format.depth < std::min(depth, 10) && !bench_.command.names_pixel_format())
+  if (encoded.info().format.depth < std::min(depth, 10) &&
+      !bench_.command.user_arguments().name_pixel_format())
     bench_.report(diagnose(kDepthLost, depth, encoder.name, encoded.info().format.depth));
 
   // Where the pairs are known, the pictures are not asked, since those of a starved probe could mislead.
-  const bool frame_for_frame = frames == task.frames() && !bench_.command.changes_frames();
+  const bool frame_for_frame = frames == task.frames() && !bench_.command.user_arguments().change_frames();
   if (frame_for_frame && purpose == Purpose::kProbe) {
     input.as_is = true;
     input.pairing = video::Pairing::kOrder;
@@ -225,7 +226,7 @@ void Prober::score(Task& task, Purpose purpose) {
   const bool stops_short = bench_.command.is_piped(probe.trial) || frames == 0 ||
                            (frames < task.frames() && encoded.info().seconds(encoded.packet_times().back()) <
                                                           kLeastDuration * bench_.source.seconds());
-  if (!frame_for_frame && !bench_.command.changes_frames() && stops_short)
+  if (!frame_for_frame && !bench_.command.user_arguments().change_frames() && stops_short)
     fail(kEncodeIncomplete, encoder.name, frames, task.frames(), task.encode->command_line());
   if (bench_.command.is_piped(probe.trial)) {
     input.skip_reference.frames = replayed ? 0 : segment.encoded.first;

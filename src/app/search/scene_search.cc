@@ -73,6 +73,8 @@ Answer search_scenes(Workbench& bench, Prober& prober) {
   const Encoder& encoder = bench.encoder;
   if (request.encode && !takes_zones(encoder)) fail_usage(kNoZones, encoder.name);
   if (request.zones && encoder.av1an_prefix.empty()) fail_usage(kNoAv1anEncoder, encoder.name);
+  if (const std::optional<std::string> what = bench.command.user_arguments().dependent_on_time())
+    fail_usage(kScenesDependOnTime, *what);
   const std::vector<Probe> chosen = search_each(bench, prober, find_scenes(bench.survey(), kShortestScene));
   const Trial trial = with_zones(bench, chosen);
   const std::string effort = effort_text(bench, prober.probes(), "single scenes");

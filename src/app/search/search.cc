@@ -88,6 +88,7 @@ std::string verdict_of(const Workbench& bench, const Estimate& chosen, bool reac
 Answer find_setting(const job::Settings& settings, const Request& request, const FrontEnd& front_end) {
   if (request.encode) check_encode_path(*request.encode);
   Workbench bench(settings, request, front_end);
+  if (request.encode) rehearse_final_encode(bench);
   Prober prober(bench);
   if (request.per_scene) return search_scenes(bench, prober);
 

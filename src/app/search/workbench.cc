@@ -6,7 +6,6 @@
 #include "app/chunk/recipe.h"
 #include "app/job/job.h"
 #include "app/report/results.h"
-#include "app/search/encode.h"
 #include "app/search/messages.h"
 #include "app/search/shell_words.h"
 #include "core/usage_error.h"
@@ -24,7 +23,9 @@ const Metric* metric_writing(const std::string& score) {
     };
     if (!score.empty() && std::ranges::any_of(metric->outputs, writes)) return metric;
   }
-  return nullptr;
+  // If a target names a metric in place of a score, its scores are there to be suggested.
+  const auto named = std::ranges::find(all_metrics(), score, &Metric::name);
+  return named == all_metrics().end() ? nullptr : *named;
 }
 
 // A target brings its metric along, and the default model is left out if none needs it.
@@ -68,10 +69,10 @@ Workbench::Workbench(const job::Settings& given, const Request& asked, const Fro
     : request(asked),
       front_end(front),
       settings(with_metrics_of(request.targets, given)),
-      ffmpeg_version(check_ffmpeg(request, folder.path())),
+      ffmpeg(check_ffmpeg(request, folder.path())),
       encoder(encoder_for(request)),
       source(settings, std::bind_front(&Workbench::report, this)),
-      command(request, encoder, source),
+      command(request, ffmpeg, encoder, source),
       cache(request.cache, std::bind_front(&Workbench::report, this)) {
   // A job of the source against itself refuses what every probe would, and names the columns.
   job::Settings rehearsal = settings;
@@ -90,6 +91,12 @@ Workbench::Workbench(const job::Settings& given, const Request& asked, const Fro
     models.push_back({{"name", rendition.models[i].name()}, {"source", rendition.model_labels[i]}});
   history = rendition.plan.value().lead_in();
   scoring_key = key_of_scoring(job);
+  const auto gives_metadata = [](const std::string& word) {
+    return word.find("-display=") != std::string::npos;
+  };
+  if (source.info().colour.transfer == "smpte2084" && !ffmpeg.passes_hdr_metadata() &&
+      std::ranges::none_of(request.encoder_args, gives_metadata))
+    report(diagnose(kHdrMetadataLost));
 }
 
 void Workbench::report(const Diagnostic& diagnostic) {
@@ -113,6 +120,30 @@ std::vector<Complexity> Workbench::survey() {
   return frames;
 }
 
+std::optional<std::string> Workbench::reason_against_samples() {
+  if (const auto extreme = std::ranges::find_if(targets, &Target::is_extreme); extreme != targets.end())
+    return "samples could miss the frames that decide " + extreme->name();
+  if (!source.skips_by_seeking())
+    return "it cannot be entered in the middle; a copy in MP4 or Matroska may allow that";
+  // The arguments only may mislead, and one who asks for samples vouches that they do not.
+  if (request.samples) return std::nullopt;
+  if (const std::optional<std::string> what = command.user_arguments().dependent_on_time())
+    return *what + " may depend on the time; if it does not, --samples 60 is quicker";
+  if (command.user_arguments().limit_bitrate())
+    return "a limit on the bitrate barely acts on short samples; if it is seldom reached, --samples 60 is "
+           "quicker";
+  return std::nullopt;
+}
+
+std::string Workbench::advice_on_failure() const {
+  const Format& format = source.info().format;
+  if ((format.width % 2 == 0 && format.height % 2 == 0) || command.user_arguments().change_frames())
+    return "";
+  return fmt::format(
+      "\nThe source is {}x{}. If the encoder needs even sides, add --encoder_args '-vf crop={}:{}:0:0'",
+      format.width, format.height, format.width / 2 * 2, format.height / 2 * 2);
+}
+
 std::vector<Segment> Workbench::segments(unsigned most_samples) {
   // Up to here, encoding all of it costs little more than enough samples would, and is exact.
   constexpr uint64_t kLongestWhole = 1500;
@@ -120,12 +151,8 @@ std::vector<Segment> Workbench::segments(unsigned most_samples) {
   constexpr uint64_t kFramesPerSample = 360;
   if (request.samples ? *request.samples == Request::kWholeSource : source.frames() <= kLongestWhole)
     return {whole()};
-  const auto extreme = std::ranges::find_if(targets, &Target::is_extreme);
-  if (extreme != targets.end() || !source.skips_by_seeking()) {
-    report(diagnose(kTriedWhole,
-                    extreme != targets.end()
-                        ? "samples could miss the frames that decide " + extreme->name()
-                        : "it cannot be entered in the middle; a copy in MP4 or Matroska may allow that"));
+  if (const std::optional<std::string> reason = reason_against_samples()) {
+    report(diagnose(kTriedWhole, *reason));
     return {whole()};
   }
   const uint64_t count = request.samples.value_or(

@@ -30,6 +30,12 @@ struct Workbench {
   // At most that many samples, or the whole source as one segment if it is short or must not be sampled.
   std::vector<Segment> segments(unsigned most_samples);
 
+  // Why samples would give a wrong answer, if they would.
+  std::optional<std::string> reason_against_samples();
+
+  // A sentence for the message of an encoder that failed. It may be empty.
+  std::string advice_on_failure() const;
+
   // The command that the user is given.
   std::string command_line(const Trial& trial, const std::string& output) const;
   std::string suggested_name(std::string_view ending) const;
@@ -46,7 +52,7 @@ struct Workbench {
 
   job::Settings settings;  // with the metrics that the targets name
   TemporaryPath folder = TemporaryPath::folder();
-  std::string ffmpeg_version;
+  FfmpegBuild ffmpeg;
   Encoder encoder;
   SourceVideo source;
   FfmpegCommand command;
