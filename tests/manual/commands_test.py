@@ -68,9 +68,9 @@ class Manual(CommandTest):
 
     def test_pages(self):
         self.make_files()
-        for folder, encoder in [("x264", "libx264"), ("av1", "libaom-av1 -cpu-used 8")]:
+        for folder, encoder, best in [("x264", "libx264", 10), ("av1", "libaom-av1 -cpu-used 8", 30)]:
             (self.folder / folder).mkdir()
-            self.ffmpeg("-i source.mkv " + " ".join(f"-c:v {encoder} -crf {crf} {folder}/{crf}.mp4" for crf in (20, 30, 40, 50)))
+            self.ffmpeg("-i source.mkv " + " ".join(f"-c:v {encoder} -crf {crf} {folder}/{crf}.mp4" for crf in range(best, best + 40, 10)))
         for name in "ref.yuv", "dis.yuv":
             (self.folder / name).write_bytes(b"\0\2" * (1920 * 1080 * 3 // 2))
         pages = [page for page in ROOT.glob("docs/*.md") if page.name not in ("chunks.md", "hdr.md", "scale.md")]
