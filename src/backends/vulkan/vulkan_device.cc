@@ -48,7 +48,10 @@ VulkanDevice::VulkanDevice(std::unique_ptr<Instance> instance, VkPhysicalDevice 
   for (uint32_t i = 0; i < queues.count; ++i) {
     api_.vkGetDeviceQueue(device, queues.family, i, &queues_.emplace_back().handle);
   }
-  if (queues.copy_family) api_.vkGetDeviceQueue(device, copy_family_, 0, &copy_queue_.emplace().handle);
+  if (queues.copy_family) {
+    copy_queue_ = std::make_unique<Queue>();
+    api_.vkGetDeviceQueue(device, copy_family_, 0, &copy_queue_->handle);
+  }
 
   const VkSemaphoreTypeCreateInfo timeline{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                            .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};

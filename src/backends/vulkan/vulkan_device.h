@@ -119,7 +119,7 @@ class VulkanDevice final : public gpu::Device {
   uint32_t queue_family_;
   uint32_t copy_family_;
   std::deque<Queue> queues_;  // the first takes the imports
-  std::optional<Queue> copy_queue_;
+  std::unique_ptr<Queue> copy_queue_;
   std::atomic<unsigned> lanes_made_ = 0;
   Timeline imports_;
   Timeline copies_;
