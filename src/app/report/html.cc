@@ -11,6 +11,7 @@
 #include "app/report/summary.h"
 #include "core/embed.h"
 
+EMBED(lockstep_page_frame, PAGE_FOLDER "frame.html")
 EMBED(lockstep_page_html, PAGE_FOLDER "report.html")
 EMBED(lockstep_page_css, PAGE_FOLDER "report.css")
 EMBED(lockstep_page_curves_html, PAGE_FOLDER "curves.html")
@@ -138,21 +139,29 @@ std::string bulk_json(const Results& results, const FrameFetcher& fetch) {
   return bulk.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+// Every page has the same style, and the same policy against loading anything.
+std::string framed(std::string_view title, const std::string& body, const std::string& script) {
+  return fmt::format(fmt::runtime(PAGE_FILE(frame)), fmt::arg("title", title),
+                     fmt::arg("style", PAGE_FILE(css)), fmt::arg("body", body), fmt::arg("script", script));
+}
+
 }  // namespace
 
 std::string html_report(const Results& results, const FrameFetcher& fetch) {
   const std::string script =
       fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", PAGE_FILE(common), PAGE_FILE(data), PAGE_FILE(plot),
                   PAGE_FILE(timeline), PAGE_FILE(charts), PAGE_FILE(worst), PAGE_FILE(main));
-  return fmt::format(fmt::runtime(PAGE_FILE(html)), fmt::arg("style", PAGE_FILE(css)),
-                     fmt::arg("script", script), fmt::arg("summary", inert(summary_json(results))),
-                     fmt::arg("bulk", inert(bulk_json(results, fetch))));
+  const std::string body =
+      fmt::format(fmt::runtime(PAGE_FILE(html)), fmt::arg("summary", inert(summary_json(results))),
+                  fmt::arg("bulk", inert(bulk_json(results, fetch))));
+  return framed("Quality report", body, script);
 }
 
 std::string curves_page(std::string_view content) {
   const std::string script = fmt::format("{}\n{}\n{}", PAGE_FILE(common), PAGE_FILE(plot), PAGE_FILE(curves));
-  return fmt::format(fmt::runtime(PAGE_FILE(curves_html)), fmt::arg("style", PAGE_FILE(css)),
-                     fmt::arg("script", script), fmt::arg("content", inert(content)));
+  const std::string body =
+      fmt::format(fmt::runtime(PAGE_FILE(curves_html)), fmt::arg("content", inert(content)));
+  return framed("Rate and quality", body, script);
 }
 
 }  // namespace lockstep::report

@@ -5,12 +5,12 @@
 #include <filesystem>
 #include <regex>
 
+#include "app/chunk/files.h"
 #include "app/report/summary.h"
 #include "app/search/document.h"
 #include "app/search/messages.h"
-#include "app/search/temporary.h"
+#include "core/fail.h"
 #include "core/os/paths.h"
-#include "core/os/system_error.h"
 #include "core/usage_error.h"
 #include "metrics/metric.h"
 #include "video/read/checkpoint.h"
@@ -76,10 +76,10 @@ class SummaryReader {
   }
 
   void read(const std::string& path) {
-    if (!os::may_read(path)) fail_with_errno("read", path);
-    if (fs::is_directory(path)) fail(kNotASummary, path, "it is a folder");
+    std::error_code shows_in_reading;
+    if (fs::is_directory(path, shows_in_reading)) fail(kNotASummary, path, "it is a folder");
     try {
-      add(Json::parse(contents_of(path)), path);
+      add(Json::parse(chunk::read_file(path)), path);
     } catch (const Json::parse_error&) {
       fail(kNotASummary, path, "it is not JSON in UTF-8");
     } catch (const Json::exception&) {
