@@ -44,11 +44,17 @@ class Perceptual(LongVideoTest):
             self.assertEqual(found, self.log(f"{PAIR} {run}:{options}"))
             self.assertNotEqual(found["frames"], self.log(f"{PAIR} {run}")["frames"])
 
-    def test_hdr_video_needs_no_model_and_no_wrong_display(self):
+    def test_hdr_video_needs_no_model_of_its_own(self):
+        if "(absent" in self.vmaf("--help").log:
+            self.skipTest("this build lacks Netflix's models")
         pair = self.tagged(PQ)
         run = self.command(f"{pair} --feature cvvdp")
         self.assertEqual(run.status, 0, run.said)
         self.assertRegex(run.said, r"cvvdp: 9\.\d+ \(standard_hdr_pq, 23.976 fps\)")
+        self.assertIn("[metric_not_for_hdr]", self.command(f"{pair} --feature butteraugli").said)
+
+    def test_hdr_video_takes_no_wrong_display(self):
+        pair = self.tagged(PQ)
         self.assertIn("[display_has_other_curve]", self.vmaf(pair, "-n --feature cvvdp:display=standard_fhd").said)
         self.assertIn("[transfers_differ]", self.vmaf(f"{pair} --color_trc_dist bt709", "-n --feature cvvdp").said)
 
@@ -95,7 +101,6 @@ class Perceptual(LongVideoTest):
         for tags, metric, code in cases:
             self.assertIn(f"[{code}]", self.vmaf(self.tagged(tags), f"-n --feature {metric}").said)
         self.log(f"{self.tagged('range=pc:color_primaries=bt709')} -n --feature butteraugli:yuv_matrix=2 --strict")
-        self.assertIn("[metric_not_for_hdr]", self.command(f"{self.tagged(PQ)} --feature butteraugli").said)
 
     def test_options_that_the_names_hide_are_conditions(self):
         log = self.log(f"{PAIR} -n --frame_cnt 1 --feature butteraugli:intensity_target=203 --feature ssimulacra2:transfer=bt1886")

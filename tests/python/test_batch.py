@@ -97,8 +97,8 @@ def test_shifted_pairs_are_aligned_and_their_findings_stored(batch):
 def test_decoded_files_whether_or_not_they_can_be_divided(batch, ffmpeg):
     ffmpeg("-f lavfi -i testsrc2=size=96x64:rate=30 -frames:v 40 -g 8 -crf 10 ref.mp4")
     ffmpeg("-i ref.mp4 -g 8 -s 48x32 small.mkv -vf fps=15 half.mp4")
-    assert chunks.divide("ref.mp4", "small.mkv", 20) == [(0, 20), (20, None)]
-    assert chunks.divide("ref.mp4", "half.mp4", 5) == [(0, None)]
+    assert chunks.divide("ref.mp4", "small.mkv", 20, flags=FLAGS) == [(0, 20), (20, None)]
+    assert chunks.divide("ref.mp4", "half.mp4", 5, flags=FLAGS) == [(0, None)]
     for name in ["small.mkv", "half.mp4"]:
         flags = [*FLAGS, "--subsample", "3"]
         Path("pairs.csv").write_text(f"reference,distorted\nref.mp4,{name}\n")

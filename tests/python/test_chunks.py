@@ -22,8 +22,8 @@ def test_merged_chunks_equal_a_single_run():
 def test_a_ladder_of_compressed_files(ffmpeg):
     ffmpeg("-i worse.y4m -g 2 worse.mp4")
     ladder = ["dis.y4m", "worse.mp4"]
-    assert chunks.count_frames("ref.y4m", ladder) == 7
-    ranges = chunks.divide("ref.y4m", ladder, 2)
+    assert chunks.count_frames("ref.y4m", ladder, **OPTIONS) == 7
+    ranges = chunks.divide("ref.y4m", ladder, 2, **OPTIONS)
     assert ranges == [(0, 1), (1, 3), (3, 5), (5, None)]
     parts = cut(ladder, ranges)
     merged = chunks.merge_ladder(parts)
