@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, get_args
 
@@ -98,6 +99,11 @@ class Result:
         import pandas as pd
 
         return pd.DataFrame(self.frames, index=pd.Index(self.frame_numbers, name="frame"))
+
+    def summary(self) -> dict[str, Any]:
+        """What `write_summary` writes."""
+        summary: dict[str, Any] = json.loads(_run_of([self]).summary(self._index))
+        return summary
 
     def write_log(self, path: StrPath, format: LogFormat | None = None, precision: int | str | None = None) -> None:
         """Writes libvmaf's log. Without a `format`, the path's extension names it."""

@@ -109,6 +109,11 @@ void write_log(const Run& run, nb::handle path, size_t rendition, int format, nb
   run.write_log(place, rendition, static_cast<LogFormat>(format), digits);
 }
 
+nb::bytes summary(const Run& run, size_t rendition) {
+  const std::string json = run.summary({&rendition, 1});
+  return nb::bytes(json.data(), json.size());
+}
+
 template <auto Write>
 void write_about(const Run& run, nb::handle path, const nb::list& renditions) {
   const std::string place = from_python(path);
@@ -129,6 +134,7 @@ double statistic(const nb::ndarray<const double, nb::ndim<1>, nb::device::cpu>& 
 void bind_run(nb::module_& module) {
   nb::class_<Run>(module, "Run")
       .def("describe", describe_all)
+      .def("summary", summary)
       .def("write_log", write_log, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
       .def("write_summary", write_about<&Run::write_summary>)
       .def("write_report", write_about<&Run::write_report>);

@@ -111,8 +111,12 @@ void Run::write_log(const std::string& path, size_t rendition, LogFormat format,
   options::write_score_log({path, protected_}, results(), renditions_.at(rendition), format, precision);
 }
 
+std::string Run::summary(std::span<const size_t> renditions) const {
+  return report::summary_json(results_of(choose(renditions)));
+}
+
 void Run::write_summary(const std::string& path, std::span<const size_t> renditions) const {
-  options::LogFile(path, protected_, "summary").write(report::summary_json(results_of(choose(renditions))));
+  options::LogFile(path, protected_, "summary").write(summary(renditions));
 }
 
 void Run::write_report(const std::string& path, std::span<const size_t> renditions) const {

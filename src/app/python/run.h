@@ -22,6 +22,7 @@ class Run {
   // Adds to the files that no output may overwrite.
   void protect(std::span<const std::string> paths);
 
+  std::string summary(std::span<const size_t> renditions) const;
   void write_log(const std::string& path, size_t rendition, LogFormat format,
                  const Precision& precision) const;
   void write_summary(const std::string& path, std::span<const size_t> renditions) const;
