@@ -86,8 +86,9 @@ class Compare(CommandTest):
         for code, renditions in cases.items():
             self.write("test.json", renditions)
             self.assertIn(code, self.said("anchor.json test.json --anchor h264"))
-        self.write("test.json", encodes("a", "av1"), model="vmaf_4k_v0.6.1")
-        self.assertIn("[not_comparable]", self.said("anchor.json test.json --anchor h264"))
+        for model in ["vmaf_4k_v0.6.1", "vmaf_v0.6.1neg"]:
+            self.write("test.json", encodes("a", "av1"), model=model)
+            self.assertIn("[not_comparable]", self.said("anchor.json test.json --anchor h264"))
         self.assertIn("[not_a_summary]", self.said("anchor.json model.json --anchor h264"))
         self.assertIn("[would_overwrite]", self.said("anchor.json test.json --anchor h264 --summary test.json", 255))
 

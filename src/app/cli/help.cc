@@ -35,9 +35,11 @@ Finds which size gives the best score at each bitrate, and proposes the rungs of
 constexpr std::string_view kCompareHelp = R"(Usage: vmaf compare SUMMARY... --anchor GROUP [FLAG]...
 
 Gives the BD-rate and BD-quality of each group of encodes against the anchor.
+A SUMMARY is a file of --summary, or the folder of vmaf-batch.
 
   vmaf -r film.mkv -d x264/*.mp4 av1/*.mp4 --summary film.json
   vmaf compare film.json --anchor h264 --html comparison.html
+  vmaf compare results --group encoder --anchor x264
 )";
 
 constexpr std::string_view kModelSyntax = R"(

@@ -44,7 +44,8 @@ SearchCommand::SearchCommand(const options::Arguments& arguments, Console& conso
     : arguments_(arguments), console_(console) {
   std::vector<std::string> inputs = job::model_files(arguments);
   inputs.push_back(arguments.input.reference);
-  inputs.insert(inputs.end(), arguments.search.summaries.begin(), arguments.search.summaries.end());
+  for (const std::string& path : arguments.search.summaries)
+    inputs.insert(inputs.end(), {path, search::summaries_file(path)});
   Destinations destinations(inputs);
   if (arguments.reports.summary) summary_ = destinations.take(*arguments.reports.summary, "summary");
   if (arguments.reports.html) page_ = destinations.take(*arguments.reports.html, "report");

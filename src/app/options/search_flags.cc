@@ -159,7 +159,8 @@ std::vector<Flag> compare_flags() {
   return {
       {"anchor", 0, "GROUP", "the group that the others are measured against",
        [](Arguments& to, const char* value) { to.search.anchor = value; }},
-      {"group", 0, "RULE", "codec (the default), folder, or a regular expression that finds it in each path",
+      {"group", 0, "RULE",
+       "codec (the default), folder, a column of a batch's manifest, or a regular expression for each path",
        [](Arguments& to, const char* value) { to.search.group = value; }},
       {"score", 0, "NAME", "compare only this score; may repeat",
        [](Arguments& to, const char* value) { to.search.scores.emplace_back(value); }}};
@@ -220,7 +221,9 @@ void check_search_flags(const Arguments& arguments) {
   const search::Request& request = arguments.search;
   if (arguments.action == Action::kCompare) {
     if (request.summaries.empty())
-      fail_usage("vmaf compare needs summaries, as `vmaf -r SOURCE -d ENCODE... --summary FILE` writes them");
+      fail_usage(
+          "vmaf compare needs the folder of a batch, or summaries as `vmaf -r SOURCE -d ENCODE... --summary "
+          "FILE` writes them");
     if (request.anchor.empty())
       fail_usage("give --anchor GROUP, such as h264, for the group that the others are measured against");
     return;

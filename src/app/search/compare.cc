@@ -39,7 +39,8 @@ std::string_view nearest_score(const ScoredEncode& encode, const std::string& ty
 class Comparison {
  public:
   Comparison(const Request& request, const FrontEnd& front_end)
-      : front_end_(front_end), anchor_(request.anchor), curves_(read_curves(request, front_end)) {
+      : front_end_(front_end), anchor_(request.anchor) {
+    curves_ = read_curves(request, front_end, [this](const Diagnostic& warning) { warn(warning); });
     find_groups();
     if (request.group == "codec") warn_of_mixed_group();
     const bool named = !request.scores.empty();

@@ -1,5 +1,7 @@
 #include "app/search/curves.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
@@ -63,23 +65,26 @@ Json renditions_of(const Json& summary) {
   return all;
 }
 
+// A model's file may lie elsewhere on another machine, and stands for the version of the same name.
+std::string model_name(const std::string& source) {
+  const fs::path file = fs::path(source).filename();
+  return (file.extension() == ".json" ? file.stem() : file).string();
+}
+
 class SummaryReader {
  public:
-  explicit SummaryReader(const std::string& grouping) : grouping_(grouping) {
-    try {
-      if (grouping != "codec" && grouping != "folder") pattern_.emplace(grouping);
-    } catch (const std::regex_error&) {
-      fail_usage(
-          "--group must be codec, folder or a regular expression such as 'x26[45]', and \"{}\" is none",
-          grouping);
-    }
-  }
+  SummaryReader(std::string grouping, WarningSink warn)
+      : grouping_(std::move(grouping)), warn_(std::move(warn)) {}
 
-  void read(const std::string& path) {
-    std::error_code shows_in_reading;
-    if (fs::is_directory(path, shows_in_reading)) fail(kNotASummary, path, "it is a folder");
+  void read(const std::string& given) {
+    const std::string path = summaries_file(given);
+    std::error_code ignored;
+    if (path != given && !fs::exists(path, ignored)) fail(kNotABatch, path);
     try {
-      add(Json::parse(chunk::read_file(path)), path);
+      const Json json = Json::parse(chunk::read_file(path));
+      if (json.at("schema").get<int>() > report::kSummarySchema)
+        fail(kNotASummary, path, "a later version wrote it");
+      json.contains("batch") ? add_batch(json["batch"], path) : add(json, path);
     } catch (const Json::parse_error&) {
       fail(kNotASummary, path, "it is not JSON in UTF-8");
     } catch (const Json::exception&) {
@@ -90,9 +95,22 @@ class SummaryReader {
   Curves curves;
 
  private:
+  void add_batch(const Json& pairs, const std::string& path) {
+    const auto failed = [](const Json& pair) { return pair.contains("error"); };
+    if (const auto first = std::find_if(pairs.begin(), pairs.end(), failed); first != pairs.end()) {
+      const std::string video = first->at("distorted");
+      const std::string reason = first->at("error");
+      const auto count = static_cast<size_t>(std::count_if(first, pairs.end(), failed));
+      if (count == pairs.size()) fail(kNothingScored, path, video, reason);
+      warn_(diagnose(kPairsLeftOut, count, pairs.size(), path, video, reason));
+    }
+    for (const Json& pair : pairs) {
+      video::Checkpoint::pass();
+      if (!failed(pair)) add(pair, path);
+    }
+  }
+
   void add(const Json& summary, const std::string& path) {
-    if (summary.at("schema").get<int>() > report::kSummarySchema)
-      fail(kNotASummary, path, "a later version wrote it");
     if (summary.contains("search") || summary.contains("bd_rate"))
       fail(kNotASummary, path, "it is the answer of a search or a comparison");
     const std::string reference = summary.at("reference").at("path");
@@ -102,11 +120,13 @@ class SummaryReader {
         names_.try_emplace(identity, curves.clips.contains(reference) ? identity : reference).first->second;
     std::map<std::string, std::string> circumstances;
     for (const Json& model : summary.at("models")) {
-      add_score(model.at("name"));
-      circumstances["the model behind " + model.at("name").get<std::string>()] =
-          fs::path(model.at("source").get<std::string>()).stem().string();
+      const std::string name = model.at("name");
+      add_score(name);
+      circumstances["the model behind " + name] = model_name(model.at("source"));
+      if (model.contains("id")) circumstances["the model's file or settings behind " + name] = model["id"];
     }
     circumstances["--subsample"] = summary.value("subsample", Json(1)).dump();
+    const Json columns = summary.value("columns", Json::object());
     for (const Json& rendition : renditions_of(summary)) {
       ScoredEncode encode{.path = rendition.at("path"), .summary = path, .circumstances = circumstances};
       if (!(rendition.at("bitrate") > 0)) fail(kNoBitrate, encode.path, path);
@@ -118,7 +138,7 @@ class SummaryReader {
         if (measures_quality(name) || summary.contains("ladder")) add_score(name);
       }
       add_circumstances(rendition, encode);
-      std::vector<ScoredEncode>& group = curves.clips[clip][group_of(encode, rendition.at("codec"))];
+      std::vector<ScoredEncode>& group = curves.clips[clip][group_of(encode, rendition.at("codec"), columns)];
       // Summaries may be named twice, or share the anchor's encodes.
       const auto is_same = [&](const ScoredEncode& other) {
         return other.path == encode.path && other.bitrate == encode.bitrate && other.scores == encode.scores;
@@ -137,8 +157,9 @@ class SummaryReader {
       const Json& format = rendition["scored_format"];
       encode.circumstances["the size at which they were scored"] =
           format.at("width").dump() + "x" + format.at("height").dump();
-      encode.circumstances["their number of frames"] = rendition.at("frames").dump();
     }
+    if (rendition.contains("frames"))
+      encode.circumstances["their number of frames"] = rendition["frames"].dump();
     const Json conditions = rendition.value("conditions", Json::object());
     for (const auto& [score, value] : encode.scores)
       encode.circumstances["the conditions of " + score] = conditions.value(score, "");
@@ -157,17 +178,38 @@ class SummaryReader {
     if (std::ranges::count(curves.scores, name) == 0) curves.scores.push_back(name);
   }
 
-  std::string group_of(const ScoredEncode& encode, const std::string& codec) const {
+  std::string group_of(const ScoredEncode& encode, const std::string& codec, const Json& columns) {
+    if (columns.contains(grouping_)) {
+      std::string cell = columns[grouping_];
+      if (cell.empty()) fail(kEmptyGroupCell, encode.path, grouping_);
+      return cell;
+    }
     if (grouping_ == "codec") return codec;
-    if (!pattern_) return encode.folder();
+    if (grouping_ == "folder") return encode.folder();
     std::smatch match;
-    if (!std::regex_search(encode.path, match, *pattern_) &&
-        !std::regex_search(encode.summary, match, *pattern_))
-      fail(kNotInGroup, encode.path, encode.summary);
-    return match[match.size() > 1 ? 1 : 0];
+    if (std::regex_search(encode.path, match, pattern()) ||
+        std::regex_search(encode.summary, match, pattern()))
+      return match[match.size() > 1 ? 1 : 0];
+    if (columns.empty()) fail(kNotInGroup, encode.path, encode.summary);
+    std::vector<std::string> names;
+    for (const auto& [name, cell] : columns.items()) names.push_back(name);
+    fail(kNoSuchColumn, grouping_, encode.summary, encode.path, fmt::to_string(fmt::join(names, ", ")));
+  }
+
+  // It is compiled only when it is needed, since a column's name need not be a regular expression.
+  const std::regex& pattern() {
+    try {
+      return pattern_ ? *pattern_ : pattern_.emplace(grouping_);
+    } catch (const std::regex_error&) {
+      fail_usage(
+          "--group must be codec, folder, a batch's column or a regular expression such as 'x26[45]', and "
+          "\"{}\" is none",
+          grouping_);
+    }
   }
 
   std::string grouping_;
+  WarningSink warn_;
   std::optional<std::regex> pattern_;
   std::map<std::string, std::string> names_;    // of the clips, by their identity
   std::map<std::string, ScoredEncode> firsts_;  // by clip
@@ -183,8 +225,16 @@ std::string ScoredEncode::folder() const {
   return (own.empty() ? fs::absolute(summary).lexically_normal().parent_path().filename() : own).string();
 }
 
-Curves read_curves(const Request& request, const FrontEnd& front_end) {
-  SummaryReader reader(request.group);
+std::string summaries_file(const std::string& path) {
+  constexpr std::string_view kOfBatch = "summaries.json";
+  std::error_code shows_in_reading;
+  fs::path place(path);
+  if (fs::is_directory(place, shows_in_reading)) return (place / kOfBatch).string();
+  return place.filename() == "pooled.parquet" ? place.replace_filename(kOfBatch).string() : path;
+}
+
+Curves read_curves(const Request& request, const FrontEnd& front_end, const WarningSink& warn) {
+  SummaryReader reader(request.group, warn);
   for (size_t done = 0; const std::string& path : request.summaries) {
     video::Checkpoint::pass();
     reader.read(path);

@@ -31,6 +31,6 @@ struct Curves {
 };
 
 // Throws an Error that names the file if one is no summary, or if its scores do not compare with the others'.
-Curves read_curves(const Request& request, const FrontEnd& front_end);
+Curves read_curves(const Request& request, const FrontEnd& front_end, const WarningSink& warn);
 
 }  // namespace lockstep::search

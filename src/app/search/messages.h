@@ -68,6 +68,21 @@ inline constexpr Message kNoAv1anEncoder{
 inline constexpr Message kNotASummary{
     Severity::kError, "not_a_summary",
     R"("{path}" is no summary of scores ({problem}); write one with `vmaf -r SOURCE -d ENCODE... --summary FILE`)"};
+inline constexpr Message kNotABatch{
+    Severity::kError, "not_a_summary",
+    R"(there is no "{path}"; name the summaries themselves, or run vmaf-batch with that folder as -o, which writes it and skips finished pairs)"};
+inline constexpr Message kNothingScored{
+    Severity::kError, "too_few_points",
+    R"(no pair in "{summary}" has a score, such as "{path}" ({reason}); run vmaf-batch again to score them)"};
+inline constexpr Message kPairsLeftOut{
+    Severity::kWarning, "pairs_left_out",
+    R"(the curves lack the {count} of {pairs} pairs in "{summary}" that have no score, such as "{path}" ({reason}); run vmaf-batch again to score them)"};
+inline constexpr Message kEmptyGroupCell{
+    Severity::kError, "not_in_group",
+    R"(--group: "{path}" has nothing in the column "{column}"; fill it in the manifest, and run vmaf-batch again)"};
+inline constexpr Message kNoSuchColumn{
+    Severity::kError, "not_in_group",
+    R"(--group: "{group}" is no column of "{summary}", and no pattern that matches "{path}"; the columns are {columns})"};
 inline constexpr Message kNoBitrate{
     Severity::kError, "no_bitrate",
     R"("{path}" in "{summary}" has no bitrate; score the encode itself, and not its decoded frames)"};
@@ -79,7 +94,7 @@ inline constexpr Message kUnknownAnchor{
     R"(there is no group "{anchor}"; give --anchor one of {groups}, or choose the groups with --group)"};
 inline constexpr Message kOneGroup{
     Severity::kError, "one_group",
-    R"(all encodes are in the group "{group}", so there is nothing to compare; give --group folder, or --group PATTERN)"};
+    R"(all encodes are in the group "{group}", so there is nothing to compare; give --group folder, --group PATTERN, or for a batch --group COLUMN)"};
 inline constexpr Message kScoresDiffer{
     Severity::kError, "not_comparable",
     R"("{path}" and "{other_path}" differ in {what}, so their scores do not compare; score them alike)"};

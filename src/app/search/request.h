@@ -60,6 +60,10 @@ struct Answer {
   std::string zones;    // for Av1an
 };
 
+// The file that is read for one of a request's summaries. That is the path itself, unless it names the folder
+// of a batch or its pooled.parquet.
+std::string summaries_file(const std::string& path);
+
 // The settings name the source as their reference, and say how to score.
 Answer find_setting(const job::Settings& settings, const Request& request, const FrontEnd& front_end);
 Answer find_ladder(const job::Settings& settings, const Request& request, const FrontEnd& front_end);
