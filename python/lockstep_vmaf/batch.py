@@ -27,13 +27,14 @@ def _parser() -> _Parser:
         epilog="The flags of vmaf for inputs, models and metrics follow --, as in: -- -m auto --feature psnr",
     )
     add = parser.add_argument
-    add("manifest", metavar="MANIFEST", help="a CSV file with the columns reference and distorted")
-    add("-o", "--output", metavar="FOLDER", required=True, help="gets pooled.parquet and frames/")
+    add("manifest", metavar="MANIFEST", help="a CSV file with the columns reference and distorted, and perhaps model, flags and your own")
+    add("-o", "--output", metavar="FOLDER", required=True, help="gets pooled.parquet and frames/; vmaf compare reads it")
     add("--address", help="of a Ray cluster, as HOST:PORT or auto (default: start a local Ray)")
     add("--workers", type=int, metavar="N", help="of a local Ray (default: as many as fit)")
     add("--cpus", type=int, default=1, metavar="N", help="of each worker (default: 1)")
     add("--gpus", type=float, default=0, metavar="SHARE", help="of each worker: 1, or 0.5 for two on each GPU")
     add("--chunk_frames", type=int, metavar="N", help="of each task (default: to suit the batch and the cluster)")
+    add("--rescore_old", action="store_true", help="score again what another version has scored")
     add("-q", "--quiet", action="store_true", help="no progress bar and no totals")
     return parser
 
@@ -57,6 +58,7 @@ def _run(words: list[str]) -> int:
             workers=Workers(arguments.address, arguments.workers, arguments.cpus, arguments.gpus),
             chunk_frames=arguments.chunk_frames,
             progress=not arguments.quiet,
+            rescore_old=arguments.rescore_old,
             flags=words[own + 1 :],
         )
     if not arguments.quiet:

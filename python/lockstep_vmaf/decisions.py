@@ -157,10 +157,13 @@ def compare(
     strict: bool = False,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Gives each group's BD-rate and BD-quality against the anchor, from the files that `write_summary` wrote."""
+    """Gives each group's BD-rate and BD-quality against the anchor.
+
+    `summaries` are files that `write_summary` wrote, or a batch's folder, whose own columns may serve as the `group`.
+    """
     paths = _each(summaries)
     words = [*_flags(anchor=anchor, group=group, score=_each(scores), strict=strict), "--", *map(os.fspath, paths)]
-    return Comparison._decide("compare", words, paths, progress)
+    return Comparison._decide("compare", words, [*paths, *map(_native.summaries_file, paths)], progress)
 
 
 def _each(values: Any) -> list[Any]:

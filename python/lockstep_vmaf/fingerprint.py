@@ -3,33 +3,27 @@
 import hashlib
 import json
 import stat
-from collections.abc import Iterable
 from pathlib import Path
 
-from . import Error, Options, __version__, _files, _native
+from . import Error, Options, _files, _native
 from .manifest import Pair
-from .options import file_words
-
-_HARDWARE = ("threads", "backend", "device", "sessions")  # they do not change scores
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
-def of_options(options: Options, model_files: Iterable[str]) -> str:
-    models = [hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in model_files]
-    words = file_words({name: value for name, value in sorted(options.items()) if name not in _HARDWARE})
-    return _digest([__version__, words, models])
-
-
 def of_pair(pair: Pair, options: Options, options_fingerprint: str) -> str:
+    return digest([options_fingerprint, *sizes_and_times(pair, options)])
+
+
+def sizes_and_times(pair: Pair, options: Options) -> list[tuple[int, int] | None]:
     """Videos and their segments count by size and time of change, since reading them would take as long as scoring."""
     files = _native.list_files(*_files.request(*pair, options))
-    return _digest([options_fingerprint, *(_size_and_time(file, is_segment=file not in map(str, pair)) for file in files)])
+    return [size_and_time(file, is_segment=file not in map(str, pair)) for file in files]
 
 
-def _size_and_time(video: str, is_segment: bool) -> tuple[int, int] | None:
+def size_and_time(video: str, is_segment: bool = False) -> tuple[int, int] | None:
     try:
         status = Path(video).stat()
     except OSError as error:

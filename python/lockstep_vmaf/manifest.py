@@ -11,6 +11,7 @@ from typing import NamedTuple
 from . import _native
 
 _SEPARATORS = ",;\t|"
+_KNOWN_COLUMNS = ("reference", "distorted", "model", "flags")
 _FILE_NAME = re.compile(r"\.([a-zA-Z][a-zA-Z0-9]{1,3}|26[456])$")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -26,9 +27,17 @@ class Pair(NamedTuple):
     distorted: Path | str
 
 
+class Row(NamedTuple):
+    pair: Pair
+    line: int = 0
+    model: str = ""
+    flags: str = ""
+    cells: tuple[str, ...] = ()  # of the manifest's own columns
+
+
 class Manifest(NamedTuple):
-    pairs: list[Pair]
-    unused_columns: list[str]
+    rows: list[Row]
+    own_columns: list[str]  # those that mean nothing to the batch, as they are spelt
 
 
 def read_manifest(path: str | os.PathLike[str]) -> Manifest:
@@ -82,7 +91,7 @@ def _find_header(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]
             if set(Pair._fields) <= set(_names(cells)):
                 if misplaced:
                     raise ManifestError(f"line {misplaced} stands above the header, on line {line}; move the header to the top")
-                return _names(cells), rows
+                return cells, rows
             if misplaced is None and _could_be_a_pair(cells):
                 misplaced = line
     if "\0" in text:
@@ -91,23 +100,38 @@ def _find_header(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]
 
 
 def _parse(text: str, folder: Path) -> Manifest:
-    header, rows = _find_header(text)
-    for column in Pair._fields:
-        if header.count(column) > 1:
-            raise ManifestError(f'several columns are named "{column}"; give each pair a row of its own')
-    pairs = [_pair(header, cells, line, folder) for line, cells in rows if _names(cells) != header]
-    if not pairs:
+    header, lines = _find_header(text)
+    names = _names(header)
+    for column in _KNOWN_COLUMNS:
+        if names.count(column) > 1:
+            raise ManifestError(f'several columns are named "{column}"; give each a row of its own, or rename the others')
+    rows = [_row(names, cells, line, folder) for line, cells in lines if _names(cells) != names]
+    if not rows:
         raise ManifestError("there is no pair below the header")
-    return Manifest(pairs, [name for name in header if name and name not in Pair._fields])
+    # Spreadsheets add columns that have neither a name nor a value.
+    own = [index for index, name in enumerate(names) if name not in _KNOWN_COLUMNS and (name or any(row.cells[index] for row in rows))]
+    return Manifest(
+        [row._replace(cells=tuple(row.cells[index] for index in own)) for row in rows],
+        [header[index] or f"column_{index + 1}" for index in own],
+    )
 
 
-def _pair(header: list[str], cells: list[str], line: int, folder: Path) -> Pair:
-    if any(cells[len(header) :]):
-        raise ManifestError(f"line {line} has more cells than the header; a path with the separator in it needs quotes")
-    row = dict(zip(header, cells, strict=False))
-    for column in Pair._fields:
-        if not row.get(column):
-            raise ManifestError(f'line {line} has nothing in the column "{column}"')
-        if _CONTROL_CHARACTER.search(row[column]):
-            raise ManifestError(f'line {line} has a line break or control character in "{column}"; is a quote left open?')
-    return Pair(*(absolute(row[column], folder) for column in Pair._fields))
+def _has_swallowed_a_row(cell: str) -> bool:
+    """A quoted cell may have several lines, but one that names two files is a row that follows an open quote."""
+    lines = (re.split(f"[{_SEPARATORS}]", line) for line in cell.splitlines()[1:])
+    return any(sum(bool(_FILE_NAME.search(part.strip(' "'))) for part in parts) > 1 for parts in lines)
+
+
+def _row(names: list[str], cells: list[str], line: int, folder: Path) -> Row:
+    """Its cells are those of all columns."""
+    if any(cells[len(names) :]):
+        raise ManifestError(f"line {line} has more cells than the header; a cell with the separator in it needs quotes")
+    cells = cells + [""] * (len(names) - len(cells))
+    for name, cell in zip(names, cells, strict=False):
+        if name in Pair._fields and not cell:
+            raise ManifestError(f'line {line} has nothing in the column "{name}"')
+        if _CONTROL_CHARACTER.search(cell) if name in _KNOWN_COLUMNS else _has_swallowed_a_row(cell):
+            raise ManifestError(f'line {line} has a line break or control character in "{name}"; is a quote left open?')
+    named = dict(zip(names, cells, strict=False))
+    pair = Pair(*(absolute(named[column], folder) for column in Pair._fields))
+    return Row(pair, line, named.get("model", ""), named.get("flags", ""), tuple(cells))

@@ -6,18 +6,22 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 import pyarrow as pa
 import ray
 from tqdm import tqdm
 
-from . import Error, Options, UsageError, _files, _native, check_options, fingerprint
+from . import Error, Options, UsageError, __version__, _files, _native, fingerprint
 from .cluster import connected
-from .manifest import Pair, absolute, read_manifest
-from .options import StrPath, file_words
+from .manifest import Pair, Row, absolute, read_manifest
+from .migration import migrate
+from .options import StrPath
+from .outcome import Outcome
+from .pooled import Entry, save_pooled
 from .schedule import Schedule, Tasks
-from .store import Outcome, Store
+from .settings import CommandLine, Job, Settings
+from .store import Store
 
 __all__ = ["Batch", "Workers", "score_manifest"]
 
@@ -58,110 +62,136 @@ def score_manifest(
     workers: Workers | None = None,
     chunk_frames: int | None = None,
     progress: bool = True,
+    rescore_old: bool = False,
     **options: Unpack[Options],
 ) -> Batch:
     """Scores a CSV file's pairs, or (reference, distorted) tuples, into the folder `output`.
 
     The options are those of `score`. A pair that cannot be scored is logged and listed, and raises nothing.
+    `rescore_old` scores again what another version of the package has scored.
     """
     if chunk_frames is not None and not 1 <= chunk_frames < 1 << 32:
         raise UsageError(f"a chunk has from 1 to {(1 << 32) - 1} frames, not {chunk_frames}")
     workers = workers or Workers()
-    model_files = check_options(**options)
-    pairs = _pairs(manifest)
+    command_line = CommandLine(options)
+    rows, own_columns = _read(manifest, command_line)
     store = Store(output)
-    outcomes: dict[Pair, Outcome] = {}
-    failures: dict[Pair, str] = {}
-
-    def fail(pair: Pair, message: str) -> None:
-        _log.error('"%s" has no score: %s', pair.distorted, message)
-        failures[pair] = message
-        outcomes[pair] = Outcome(message)
-        store.forget(pair)
-
-    def succeed(pair: Pair, outcome: Outcome) -> None:
-        outcomes[pair] = outcome
-        for warning in outcome.warnings:
-            _log.warning('"%s": %s', pair.distorted, warning)
-
-    wanted: dict[Pair, str] = {}
-    of_options = fingerprint.of_options(options, model_files)
-    renditions = _renditions(pairs, options)
-    store.forget_variants([row for row in pairs if Path(row.distorted).suffix.lower() in (".m3u8", ".mpd")], renditions)
-    for pair, (_, problem) in renditions.items():
-        try:
-            if problem:
-                raise problem
-            of_pair = fingerprint.of_pair(pair, options, of_options)
-        except Error as error:
-            fail(pair, str(error))
-            continue
-        if earlier := store.find(pair, of_pair):
-            succeed(pair, earlier)
-        else:
-            outcomes[pair] = Outcome("the batch was stopped before this pair")
-            wanted[pair] = of_pair
-    skipped = len(outcomes) - len(wanted) - len(failures)
-
-    def score_wanted() -> None:
-        tasks = _tasks(workers, chunk_frames, options, model_files)
-        with _progress_bar(len(wanted), progress) as show, closing(Schedule(wanted, tasks, show).run()) as results:
-            for pair, result in results:
-                if isinstance(result, str):
-                    fail(pair, result)
-                else:
-                    succeed(pair, store.save(pair, renditions[pair].row, wanted[pair], result))
-
+    run = _Run(store, rows)
+    migrate(store, (job.pair for job in run.origins), command_line)
+    run.skip_finished(__version__ if rescore_old else None)
+    skipped = len(run.outcomes)
     try:
-        if wanted:
+        if run.pending:
             with connected(workers.address, workers.count and workers.count * workers.cpus, with_gpus=workers.gpus > 0) as local:
                 if local:
                     _check_room(workers)
-                score_wanted()
+                run.score(Tasks(chunk_frames, workers.cpus, workers.gpus), progress)
     finally:
-        pooled = store.save_pooled(outcomes)
-    warnings = {pair: outcome.warnings for pair, outcome in outcomes.items() if outcome.warnings}
-    return Batch(pooled, len(outcomes) - skipped - len(failures), skipped, failures, warnings)
-
-
-def _pairs(manifest: StrPath | Iterable[tuple[StrPath, StrPath]]) -> list[Pair]:
-    if not isinstance(manifest, str | os.PathLike):
-        here = Path.cwd()
-        return [Pair(absolute(reference, here), absolute(distorted, here)) for reference, distorted in manifest]
-    pairs, unused_columns = read_manifest(manifest)
-    if unused_columns:
-        _log.warning("the manifest's other columns have no effect: %s", ", ".join(map(repr, unused_columns)))
-    return pairs
-
-
-class _Origin(NamedTuple):
-    row: Pair
-    problem: Error | None = None
-
-
-def _renditions(pairs: list[Pair], options: Options) -> dict[Pair, _Origin]:
-    """Each pair once, with the variants of a master playlist in its place, and any reason not to score it."""
-    found: dict[Pair, _Origin] = {}
-    for pair in pairs:
         try:
-            for video in pair:
-                if isinstance(video, str):
-                    raise Error(f'"{video}" is a URL, and only local files are read; download it first', code="url")
-            videos = _native.list_renditions(*_files.request(*pair, options))
-        except Error as error:
-            found[pair] = _Origin(pair, error)
-        except ValueError as error:  # A path may have a zero byte.
-            found[pair] = _Origin(pair, Error(f'cannot open "{pair.reference}" and "{pair.distorted}": {error}'))
-        else:
-            found |= {Pair(pair.reference, Path(video)): _Origin(pair) for video in videos}
-    return found
+            run.tidy_frames()
+        finally:
+            pooled = save_pooled(store.pooled_path, run.entries(), own_columns)
+    warnings: dict[Pair, list[str]] = {}
+    for job, outcome in run.outcomes.items():
+        if outcome.warnings:
+            warnings[job.pair] = list(dict.fromkeys([*warnings.get(job.pair, []), *outcome.warnings]))
+    return Batch(pooled, len(run.outcomes) - skipped, skipped, {job.pair: error for job, error in run.errors.items()}, warnings)
 
 
-def _tasks(workers: Workers, chunk_frames: int | None, options: Options, model_files: list[str]) -> Tasks:
-    # Left to itself, a worker would take every core and any GPU, reserved or not.
-    hardware: Options = {"threads": workers.cpus if workers.cpus > 1 else 0, "backend": "auto" if workers.gpus else "cpu"}
-    folder = None if all(map(os.path.isabs, [*model_files, _native.playlist_root(file_words(options)) or "/"])) else os.getcwd()
-    return Tasks(hardware | options, chunk_frames, workers.cpus, workers.gpus, folder)
+def _read(manifest: StrPath | Iterable[tuple[StrPath, StrPath]], command_line: CommandLine) -> tuple[list[tuple[Row, Settings]], list[str]]:
+    """Each row with its settings, and the names of the manifest's own columns."""
+    if isinstance(manifest, str | os.PathLike):
+        rows, own_columns = read_manifest(manifest)
+        return [(row, command_line.settings_for(row, Path(manifest))) for row in rows], own_columns
+    here, settings = Path.cwd(), command_line.settings()
+    return [(Row(Pair(absolute(reference, here), absolute(distorted, here))), settings) for reference, distorted in manifest], []
+
+
+def _variants(pair: Pair, settings: Settings) -> list[Pair]:
+    """Those of a master playlist, or else the pair itself."""
+    for video in pair:
+        if isinstance(video, str):
+            raise Error(f'"{video}" is a URL, and only local files are read; download it first', code="url")
+    try:
+        return [Pair(pair.reference, Path(video)) for video in _native.list_renditions(*_files.request(*pair, settings.options))]
+    except Error:
+        raise
+    except ValueError as error:  # A path may have a zero byte.
+        raise Error(f'cannot open "{pair.reference}" and "{pair.distorted}": {error}') from None
+
+
+class _Run:
+    """The jobs that a manifest asks for, and what has become of each."""
+
+    def __init__(self, store: Store, rows: list[tuple[Row, Settings]]) -> None:
+        self._store = store
+        self._rows: dict[tuple[Job, Row], None] = {}  # in order, and a repeated one once
+        self._playlists = [row.pair for row, _ in rows if Path(row.pair.distorted).suffix.lower() in (".m3u8", ".mpd")]
+        self.origins: dict[Job, Pair] = {}  # the pair as the manifest names it
+        self.pending: dict[Job, str] = {}  # the fingerprint
+        self.outcomes: dict[Job, Outcome] = {}  # of those that have scores
+        self.errors: dict[Job, str] = {}
+        for row, settings in rows:
+            try:
+                pairs = _variants(row.pair, settings)
+            except Error as error:
+                pairs = [row.pair]
+                self._fail(Job(row.pair, settings), str(error))
+            for pair in pairs:
+                self.origins[Job(pair, settings)] = row.pair
+                self._rows[Job(pair, settings), row._replace(pair=pair, line=0)] = None
+
+    def skip_finished(self, version: str | None) -> None:
+        self._store.forget_variants(self._playlists, keep=(job.pair for job in self.origins))
+        for job in self.origins:
+            if job in self.errors:
+                continue
+            try:
+                of_job = fingerprint.of_pair(job.pair, job.settings.options, job.settings.fingerprint)
+            except Error as error:
+                self._fail(job, str(error))
+                continue
+            if file := self._store.find(job.pair, of_job, version):
+                self._succeed(job, file.outcome)
+            else:
+                self.pending[job] = of_job
+        if old := [str(outcome.version) for outcome in self.outcomes.values() if outcome.version != __version__]:
+            versions = " or ".join(sorted(set(old)))
+            _log.warning("%d pairs keep the scores of version %s; give --rescore_old to score them again", len(old), versions)
+
+    def score(self, tasks: Tasks, progress: bool) -> None:
+        with _progress_bar(len(self.pending), progress) as show, closing(Schedule(self.pending, tasks, show).run()) as results:
+            for job, result in results:
+                if isinstance(result, str):
+                    self._fail(job, result)
+                else:
+                    outcome = Outcome.of(result, job.settings, self.pending[job])
+                    self._store.save(job.pair, self.origins[job], outcome, result)
+                    self._succeed(job, outcome)
+                del self.pending[job]
+
+    def tidy_frames(self) -> None:
+        """A pair that is still to be scored keeps its earlier frames, in case its earlier options come back."""
+        for pair in {job.pair for job in self.origins} - {job.pair for job in self.pending}:
+            self._store.forget_outdated(pair)
+        self._store.arrange()
+
+    def entries(self) -> list[Entry]:
+        def entry(job: Job, row: Row) -> Entry:
+            if outcome := self.outcomes.get(job):
+                return Entry(row, outcome, self._store.find(job.pair, str(outcome.fingerprint), outcome.version))
+            return Entry(row, Outcome(self.errors.get(job, "the batch was stopped before this pair"), findings=[]), None)
+
+        return [entry(job, row) for job, row in self._rows]
+
+    def _fail(self, job: Job, message: str) -> None:
+        _log.error('"%s" has no score: %s', job.pair.distorted, message)
+        self.errors[job] = message
+
+    def _succeed(self, job: Job, outcome: Outcome) -> None:
+        self.outcomes[job] = outcome
+        for warning in outcome.warnings:
+            _log.warning('"%s": %s', job.pair.distorted, warning)
 
 
 def _check_room(workers: Workers) -> None:

@@ -1,8 +1,9 @@
 """Turns pairs into Ray tasks, and their chunks into results. Ray places the tasks, and repeats those it loses."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,8 @@ from typing import Any
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from . import Error, Options, Result, chunks, cuts, worker
-from .manifest import Pair
+from . import Error, Options, Result, _native, chunks, cuts, worker
+from .settings import Job, Settings
 
 _LONGEST_LADDER = 8  # bounds a worker's decoders, and so its memory
 _LEAST_BACKLOG = 64  # of tasks; waiting ones are what makes a cluster grow
@@ -19,33 +20,42 @@ _LEAST_BACKLOG = 64  # of tasks; waiting ones are what makes a cluster grow
 
 @dataclass(frozen=True)
 class Tasks:
-    options: Options
     chunk_frames: int | None
     cpus: int
     gpus: float
-    folder: str | None  # where relative paths in the options start
+
+    def options(self, settings: Settings) -> Options:
+        # Left to itself, a worker would take every core and any GPU, reserved or not.
+        return {"threads": self.cpus if self.cpus > 1 else 0, "backend": "auto" if self.gpus else "cpu", "flags": settings.words}
 
 
 @dataclass(eq=False)
 class _Ladder:
-    pairs: list[Pair]
+    jobs: list[Job]  # They share their reference and their settings.
     running: set["ray.ObjectRef[Any]"] = field(default_factory=set)
     chunk_count: int = 0  # none until it is divided
     chunks: list[bytes] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)  # while they wait for their bitrates
 
     def videos(self) -> tuple[str, list[str]]:
-        return str(self.pairs[0].reference), [str(pair.distorted) for pair in self.pairs]
+        return str(self.jobs[0].pair.reference), [str(job.pair.distorted) for job in self.jobs]
 
     def share(self) -> Fraction:
         """How many pairs each chunk is worth."""
-        return Fraction(len(self.pairs), max(self.chunk_count, 1))
+        return Fraction(len(self.jobs), max(self.chunk_count, 1))
 
 
-def _ladders(pairs: Iterable[Pair]) -> Iterator[_Ladder]:
-    by_reference: dict[Path | str, list[Pair]] = {}
-    for pair in pairs:
-        by_reference.setdefault(pair.reference, []).append(pair)
-    for group in by_reference.values():
+def _folder(settings: Settings) -> str | None:
+    """Where the relative paths in the settings start, if there are any."""
+    paths = [*(path for path, _ in settings.model_files), _native.playlist_root(settings.words) or "/"]
+    return None if all(map(os.path.isabs, paths)) else os.getcwd()
+
+
+def _ladders(jobs: Iterable[Job]) -> Iterator[_Ladder]:
+    groups: dict[tuple[Path | str, Settings], list[Job]] = {}
+    for job in jobs:
+        groups.setdefault((job.pair.reference, job.settings), []).append(job)
+    for group in groups.values():
         for start in range(0, len(group), _LONGEST_LADDER):
             yield _Ladder(group[start : start + _LONGEST_LADDER])
 
@@ -58,18 +68,18 @@ def _message(error: Exception) -> str:
 class Schedule:
     """`show` hears how many pairs are done, parts of one included."""
 
-    def __init__(self, pairs: Iterable[Pair], tasks: Tasks, show: Callable[[float], None]) -> None:
+    def __init__(self, jobs: Iterable[Job], tasks: Tasks, show: Callable[[float], None]) -> None:
         self._tasks = tasks
         self._show = show
         self._done = Fraction()
         self._remote = ray.remote(worker.call)
         # On a GPU, Ray gives each task a new process, since a driver reads its visible devices only once.
         self._remote_chunk = ray.remote(num_cpus=tasks.cpus, num_gpus=tasks.gpus)(worker.call_on_gpu if tasks.gpus else worker.call)
-        self._waiting = deque(_ladders(pairs))
+        self._waiting = deque(_ladders(jobs))
         self._running: dict[ray.ObjectRef[Any], _Ladder] = {}
 
-    def run(self) -> Generator[tuple[Pair, Result | str], None, None]:
-        """Each pair as it ends, with its result or the reason that it has none."""
+    def run(self) -> Generator[tuple[Job, Result | str], None, None]:
+        """Each job as it ends, with its result or the reason that it has none."""
         try:
             while self._waiting or self._running:
                 self._admit()
@@ -81,7 +91,7 @@ class Schedule:
                 except (Error, RayError) as error:
                     yield from self._abandon(ladder, _message(error))
                 else:
-                    yield from zip(ladder.pairs, results, strict=False)
+                    yield from zip(ladder.jobs, results, strict=False)
         finally:
             for task in self._running:
                 ray.cancel(task)
@@ -104,13 +114,17 @@ class Schedule:
         while self._waiting and len(self._running) < backlog:
             self._start(self._waiting.popleft(), self._remote, chunks.divide, frames)
 
-    def _start(self, ladder: _Ladder, remote: Any, function: Callable[..., object], *arguments: int | None) -> None:
-        task = remote.remote(function, self._tasks.folder, self._tasks.options, *ladder.videos(), *arguments)
+    def _start(self, ladder: _Ladder, remote: Any, function: Callable[..., object], *arguments: object) -> None:
+        settings = ladder.jobs[0].settings
+        task = remote.remote(function, _folder(settings), self._tasks.options(settings), *ladder.videos(), *arguments)
         ladder.running.add(task)
         self._running[task] = ladder
 
-    def _accept(self, ladder: _Ladder, value: bytes | list[cuts.Range]) -> list[Result]:
-        if not isinstance(value, bytes):
+    def _accept(self, ladder: _Ladder, value: list[cuts.Range] | bytes | dict[int, float]) -> list[Result]:
+        """Takes the value of a ladder's task: first its ranges, then its chunks, and then perhaps its bitrates."""
+        if isinstance(value, dict):
+            return [replace(result, bitrate=value.get(index) or result.bitrate) for index, result in enumerate(ladder.results)]
+        if isinstance(value, list):
             if self._tasks.chunk_frames is None:
                 uncut = 1 + len(self._waiting) + sum(not other.chunk_count for other in self._running.values())
                 value = cuts.coarsened(value, self._workers(), uncut)
@@ -124,22 +138,35 @@ class Schedule:
 
     def _merge(self, ladder: _Ladder) -> list[Result]:
         try:
-            return worker.call(chunks.merge_ladder, None, {}, ladder.chunks)
+            return self._with_bitrates(ladder, worker.call(chunks.merge_ladder, None, {}, ladder.chunks))
         except Error as error:
             if error.code != "chunks_matched_differently":
                 raise
         # One chunk has seen a shift, a crop or a colour that another could not. A single chunk sees all.
-        self._advance(-len(ladder.pairs))
+        self._advance(-len(ladder.jobs))
         ladder.chunks.clear()
         return self._accept(ladder, [(0, None)])
 
-    def _abandon(self, ladder: _Ladder, message: str) -> Iterator[tuple[Pair, str]]:
+    def _with_bitrates(self, ladder: _Ladder, results: list[Result]) -> list[Result]:
+        """A merge only estimates them, since each chunk counts what it read to seek. That would move a BD-rate."""
+        spans = {
+            index: (result.frame_map[0].distorted, result.frame_map[-1].distorted + result.frame_map[-1].length)
+            for index, result in enumerate(results)
+            if result.bitrate
+        }
+        if ladder.chunk_count == 1 or not spans:
+            return results
+        ladder.results = results
+        self._start(ladder, self._remote, worker.measure_bitrates, spans)
+        return []
+
+    def _abandon(self, ladder: _Ladder, message: str) -> Iterator[tuple[Job, str]]:
         for task in ladder.running:
             ray.cancel(task)
             del self._running[task]
         self._advance(-ladder.share() * len(ladder.chunks))
-        if len(ladder.pairs) > 1:  # one bad rendition must not cost the others their scores
-            self._waiting.extendleft(_Ladder([pair]) for pair in reversed(ladder.pairs))
+        if len(ladder.jobs) > 1:  # one bad rendition must not cost the others their scores
+            self._waiting.extendleft(_Ladder([job]) for job in reversed(ladder.jobs))
         else:
             self._advance(1)
-            yield ladder.pairs[0], message
+            yield ladder.jobs[0], message

@@ -1,21 +1,32 @@
 """The tasks of a batch. They are apart from the rest so that a new worker has little to import."""
 
+import json
 import warnings
 from collections.abc import Callable
 from contextlib import chdir, nullcontext
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
 import ray
 
-from . import Error, Options, VmafWarning, gpus
+from . import Error, Options, VmafWarning, _files, _native, gpus
 
 _Value = TypeVar("_Value")
 
 
 def call(function: Callable[..., _Value], folder: str | None, options: Options, *arguments: Any) -> _Value:
-    """Calls a function of `chunks`, in the folder where relative paths in the options start, if there are any."""
+    """Calls a function of videos and options, in the folder where relative paths in the options start, if there are any."""
     with chdir(folder) if folder else nullcontext(), warnings.catch_warnings(action="ignore", category=VmafWarning):
         return function(*arguments, **options)  # its warnings travel in the chunk
+
+
+def measure_bitrates(
+    reference: str, distorted: list[str], spans: dict[int, tuple[int, int]], **options: Unpack[Options]
+) -> dict[int, float]:
+    """The bitrates of some renditions, by their place in the ladder, each from a first frame up to an end."""
+    return {
+        index: json.loads(_native.describe_encode(*_files.request(reference, distorted[index], options), *span))["bitrate"]
+        for index, span in spans.items()
+    }
 
 
 def call_on_gpu(function: Callable[..., _Value], folder: str | None, options: Options, *arguments: Any) -> _Value:

@@ -1,5 +1,7 @@
 """What the tests of batches share. They start Ray only through lockstep_vmaf.cluster, which keeps it on loopback."""
 
+import json
+import secrets
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,7 @@ import pytest
 from clips import command_log, logged_scores
 
 FLAGS = ["-m", "version=vmaf_estimate", "--feature", "psnr:enable_apsnr=true", "--feature", "motion:motion_five_frame_window=true"]
+_TOKEN = secrets.token_hex()  # A process keeps the token of its first Ray, so each later one needs the same.
 
 
 @contextmanager
@@ -20,6 +23,8 @@ def private_ray():
         pytest.MonkeyPatch.context() as patch,
     ):
         patch.setenv("HOME", folder)
+        Path(folder, ".ray").mkdir()
+        Path(folder, ".ray/auth_token").write_text(_TOKEN)
         patch.setenv("VMAF_MODELS", folder)  # Workers keep the environment that they start with.
         patch.setenv("RAY_TMPDIR", folder)
         patch.setenv("PYTHONPATH", str(Path(lockstep_vmaf.__file__).absolute().parents[1]))
@@ -32,6 +37,12 @@ def private_ray():
 
 def write_manifest(*distorted):
     Path("pairs.csv").write_text("reference,distorted\n" + "".join(f"ref.y4m,{name}\n" for name in distorted))
+
+
+def write_linear_model(path, weight, **members):
+    text = f"svm_type nu_svr\nkernel_type linear\nnr_class 2\ntotal_sv 1\nrho 0\nSV\n{weight} 1:1\n"
+    model = {"model_type": "LIBSVMNUSVR", "norm_type": "none", "feature_names": ["psnr_y"], "model": text}
+    Path(path).write_text(json.dumps({"model_dict": model | members}))
 
 
 def pooled_rows():

@@ -1,7 +1,6 @@
 """vmaf-batch and score_manifest, on one local Ray."""
 
 import errno
-import json
 import os
 import shutil
 import sys
@@ -16,13 +15,13 @@ from batches import (
     assert_equals_single_run,
     pooled_rows,
     private_ray,
+    write_linear_model,
     write_manifest,
 )
 from clips import MODEL, frames_of, make_film, make_pair, y4m
 from lockstep_vmaf import chunks, cuts
 from lockstep_vmaf.batch import main
 from lockstep_vmaf.cluster import connected
-from lockstep_vmaf.manifest import Pair
 from lockstep_vmaf.ray import Workers, score_manifest
 from lockstep_vmaf.store import Store
 
@@ -155,12 +154,6 @@ def test_a_rerun_notices_an_edited_model(batch):
         assert_equals_single_run("dis.y4m", flags)
 
 
-def write_linear_model(path, weight, **members):
-    text = f"svm_type nu_svr\nkernel_type linear\nnr_class 2\ntotal_sv 1\nrho 0\nSV\n{weight} 1:1\n"
-    model = {"model_type": "LIBSVMNUSVR", "norm_type": "none", "feature_names": ["psnr_y"], "model": text}
-    Path(path).write_text(json.dumps({"model_dict": model | members}))
-
-
 def test_an_hdr_model_is_divided_as_the_command_takes_it_and_counts_in_a_rerun(batch, ffmpeg):
     # These matrices cannot be converted into each other, but the model takes each from its own.
     for name, matrix in [("ref", "ictcp"), ("dis", "bt2020nc")]:
@@ -210,21 +203,6 @@ def test_a_url_is_refused_as_such(batch):
     write_manifest("s3://films/a.mp4", "dis.y4m")
     assert batch(status=234) == "1 scored, 0 finished earlier, 1 failed"
     assert pooled_rows()["a.mp4"]["error"].startswith('"s3://films/a.mp4" is a URL')
-
-
-def test_a_folder_of_format_1_opens_whole_and_takes_more_pairs(batch):
-    shutil.copytree(Path(__file__).parents[1] / "stored/batch_format_1", "out")
-    (row,) = pq.read_table("out/pooled.parquet").to_pylist()
-    earlier = Path("out", row["frames_file"]).read_bytes()
-    fingerprint = json.loads(pq.read_schema(Path("out", row["frames_file"])).metadata[b"lockstep.outcome"])["fingerprint"]
-    outcome = Store("out").find(Pair(Path(row["reference"]), Path(row["distorted"])), fingerprint)
-    assert (outcome.frames, outcome.warnings) == (row["frames"], row["warnings"])
-    assert outcome.scores == {name: row[name] for name in outcome.scores} != {}
-
-    write_manifest("dis.y4m")
-    assert batch() == "1 scored, 0 finished earlier, 0 failed"
-    assert Path("out", row["frames_file"]).read_bytes() == earlier
-    assert pq.read_table("out/frames").num_rows == row["frames"] + 7
 
 
 def test_bad_files_do_not_stop_the_rest_of_their_ladder(batch, caplog):
@@ -289,7 +267,7 @@ def test_a_failed_write_leaves_the_earlier_files(batch, monkeypatch):
     assert contents() == earlier
 
 
-@pytest.mark.parametrize(("metadata", "cause"), [({}, "not from a batch"), ({"lockstep.format": "2"}, "another version")])
+@pytest.mark.parametrize(("metadata", "cause"), [({}, "not from a batch"), ({"lockstep.format": "3"}, "another version")])
 def test_other_results_are_not_overwritten(batch, metadata, cause):
     write_manifest("dis.y4m")
     Path("out").mkdir()

@@ -32,7 +32,13 @@ def read(folder, content):
 )
 def test_a_saved_manifest_reads_like_a_clean_one(tmp_path, text):
     source = tmp_path / "src/café.mkv"
-    assert read(tmp_path, text) == ([(source, tmp_path / "a, b; c.mp4"), (source, Path("/enc/Two.mp4"))], [])
+    assert [row.pair for row in read(tmp_path, text).rows] == [(source, tmp_path / "a, b; c.mp4"), (source, Path("/enc/Two.mp4"))]
+
+
+def test_own_columns_keep_their_spelling_and_their_text(tmp_path):
+    rows, columns = read(tmp_path, 'Asset ID,reference,,distorted,Model,Note,,FLAGS\n007,a,x,b,auto,"two\nlines, 1.50",,-n\n1e3,a,,c\n')
+    assert columns == ["Asset ID", "column_3", "Note"]
+    assert [row[1:] for row in rows] == [(2, "auto", "-n", ("007", "x", "two\nlines, 1.50")), (4, "", "", ("1e3", "", ""))]
 
 
 def test_paths_start_at_the_manifest_wherever_one_stands(tmp_path, monkeypatch):
@@ -41,7 +47,7 @@ def test_paths_start_at_the_manifest_wherever_one_stands(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", "/home/me")
     for folder, path in [(tmp_path, "lists/pairs.csv"), (tmp_path / "lists", "../lists/pairs.csv")]:
         monkeypatch.chdir(folder)
-        assert read_manifest(path) == ([(tmp_path / "a.y4m", Path("/home/me/b.mp4"))], ["crf"])
+        assert read_manifest(path) == ([((tmp_path / "a.y4m", Path("/home/me/b.mp4")), 2, "", "", ("23",))], ["crf"])
 
 
 @pytest.mark.parametrize(
@@ -51,6 +57,8 @@ def test_paths_start_at_the_manifest_wherever_one_stands(tmp_path, monkeypatch):
         ("a.y4m,b.y4m\n", "no row names the columns"),
         ("reference,distorted\n,\n", "no pair below the header"),
         ("reference,distorted,distorted\na,b,c\n", 'several columns are named "distorted"'),
+        ("reference,distorted,model,Model\na,b,c,d\n", 'several columns are named "model"'),
+        ('reference,distorted,note\na.y4m,b.mp4,"good\na.y4m,c.mp4,bad\n', 'line 2 .* in "note"; is a quote left open'),
         (CLEAN + "\n,merged.mp4\n", 'line 5 has nothing in the column "reference"'),
         (CLEAN + "a.y4m\n", 'line 4 has nothing in the column "distorted"'),
         (CLEAN + "a.y4m,b, c.mp4\n", "line 4 has more cells than the header"),

@@ -1,5 +1,7 @@
 #include <nanobind/stl/optional.h>
 
+#include <nlohmann/json.hpp>
+
 #include "app/chunk/count.h"
 #include "app/chunk/files.h"
 #include "app/chunk/recorder.h"
@@ -7,9 +9,13 @@
 #include "app/job/input_flags.h"
 #include "app/job/models.h"
 #include "app/options/command_line.h"
+#include "app/options/flag_parser.h"
 #include "app/python/bindings.h"
 #include "app/python/run.h"
+#include "app/report/summary.h"
+#include "engine/request.h"
 #include "video/playlist/playlist.h"
+#include "video/read/open_videos.h"
 #include "video/read/variants.h"
 
 namespace lockstep::python {
@@ -28,6 +34,100 @@ nb::list check_options(const nb::list& words) {
   const options::Arguments arguments = options::parse_options(each_from_python(words));
   job::gather_features(job::load_models(arguments.models), arguments.features);
   return to_list(job::model_files(arguments));
+}
+
+// Gives the full name, the value and the group in --help of each flag, however the words spell it.
+nb::list split_flags(const nb::list& words) {
+  nb::list found;
+  std::vector<options::Flag> flags;
+  for (options::FlagGroup& group : options::flag_groups()) {
+    for (options::Flag& flag : group.flags) {
+      flag.apply = [&found, name = flag.name, is_switch = flag.value.empty(), title = group.title](
+                       options::Arguments& /*to*/, const char* value) {
+        const nb::object text = is_switch || value == nullptr ? nb::none() : nb::object(to_python(value));
+        found.append(nb::make_tuple(to_python(name), text, to_python(title)));
+      };
+      flags.push_back(std::move(flag));
+    }
+  }
+  options::Arguments unused;
+  options::FlagParser(std::move(flags)).parse(each_from_python(words), unused);
+  return found;
+}
+
+// Gives the items of -m that change a model's scores, in a fixed order.
+nb::list adjustments_of(const job::ModelRequest& request) {
+  std::vector<std::string> items;
+  if (request.settings.disable_clip) items.emplace_back("disable_clip");
+  if (request.settings.enable_transform) items.emplace_back("enable_transform");
+  for (const auto& [metric, overloads] : request.overloads) {
+    for (const auto& [key, value] : overloads) {
+      const char* quote = value.find(':') == std::string::npos ? "" : "\"";
+      items.push_back(fmt::format("{}.{}={}{}{}", metric, key, quote, value, quote));
+    }
+  }
+  return to_list(items);
+}
+
+// Gives the path, the name and the adjustments in a value of -m, and reads no file.
+nb::tuple split_model(nb::handle text) {
+  const job::ModelRequest request = options::parse_model(from_python(text));
+  return nb::make_tuple(to_python(request.path), to_python(request.settings.name), adjustments_of(request));
+}
+
+// Gives the score's name, the version or path, and the adjustments of each model that predicts a score.
+nb::list describe_models(const nb::list& words) {
+  const options::Arguments arguments = options::parse_options(each_from_python(words));
+  const std::vector<Model> models = job::load_models(arguments.models);
+  nb::list described;
+  for (size_t i = 0; i < models.size() && arguments.predict; ++i) {
+    const job::ModelRequest& request = arguments.models[i];
+    described.append(
+        nb::make_tuple(to_python(models[i].name()), to_python(request.label()), adjustments_of(request)));
+  }
+  return described;
+}
+
+// Heat maps are the only files that a metric writes. A feature, an overload or a model file can ask for them.
+bool writes_heat_maps(const nb::list& words) {
+  const options::Arguments arguments = options::parse_options(each_from_python(words));
+  const Features features = job::gather_features(job::load_models(arguments.models), arguments.features);
+  for (const auto& request : features.requests()) {
+    for (size_t i = 0; const OptionSpec& spec : request->options.specs()) {
+      const OptionValue& value = request->options[i++];
+      if (spec.name == "heatmaps_path" && !std::get<std::string>(value).empty()) return true;
+    }
+  }
+  return false;
+}
+
+// The name of each column of a metric starts with one of these.
+nb::list output_names() {
+  nb::list names;
+  for (const Metric* metric : all_metrics()) {
+    for (const Output& output : metric->outputs) names.append(to_python(output.log_name));
+  }
+  return names;
+}
+
+// Gives a summary's members about one distorted video as JSON, with the bitrate of its frames from `first` up
+// to `end`. It reads the packets, and scores nothing.
+nb::str describe_encode(const nb::list& words, nb::handle reference, const nb::list& distorted,
+                        uint64_t first, uint64_t end) {
+  const options::Arguments arguments = arguments_for(words, reference, distorted);
+  nlohmann::ordered_json facts;
+  {
+    const Released released;
+    video::Video video = std::move(
+        video::open_videos(video::expand_variants(arguments.input), /*threads=*/0, ignore_warning).back());
+    facts = report::describe_video(video.info());
+    facts.erase("path");
+    if (!video.info().codec.empty()) {
+      facts["frames"] = video.packet_times().size();
+      facts["bitrate"] = video.bitrate(first, end);
+    }
+  }
+  return to_python(facts.dump());
 }
 
 // The distorted videos that these stand for, once master playlists are expanded.
@@ -111,6 +211,14 @@ Run merge(const nb::list& chunks) {
 
 void bind_files(nb::module_& module) {
   module.def("check_options", check_options);
+  module.def("split_flags", split_flags);
+  module.def("split_model", split_model);
+  module.def("describe_models", describe_models);
+  module.def("writes_heat_maps", writes_heat_maps);
+  module.def("output_names", output_names);
+  module.def("describe_encode", describe_encode);
+  module.def("summaries_file",
+             [](nb::handle path) { return to_python(search::summaries_file(from_python(path))); });
   module.def("input_flags", [] {
     nb::dict is_switch;
     for (const job::InputFlag& flag : job::input_flags())
