@@ -1,10 +1,10 @@
-"""VMAF and related video-quality metrics, for files, NumPy arrays and CUDA tensors."""
+"""VMAF and related video-quality metrics, for files, arrays, iterators of frames and CUDA tensors."""
 
 from . import _native, chunks
-from ._arrays import Array, Video
 from .decisions import Comparison, LadderPlan, Search, compare, ladder, search
 from .errors import Diagnostic, Error, UsageError, VmafWarning
-from .options import ArrayOptions, Options, check_options
+from .marks import Array, Marked, Video, luma, rgb, yuv
+from .options import ArrayOptions, Options, VideoOptions, check_options
 from .result import Finding, Ladder, Result, Run
 from .scorer import Scorer
 from .scoring import score
@@ -19,6 +19,7 @@ __all__ = [
     "Finding",
     "Ladder",
     "LadderPlan",
+    "Marked",
     "Options",
     "Result",
     "Run",
@@ -26,11 +27,15 @@ __all__ = [
     "Search",
     "UsageError",
     "Video",
+    "VideoOptions",
     "VmafWarning",
     "check_options",
     "chunks",
     "compare",
     "ladder",
+    "luma",
+    "rgb",
     "score",
     "search",
+    "yuv",
 ]

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack
 
 from . import _native
 from .errors import UsageError
-from .options import Options, StrPath, file_words
+from .options import Options, StrPath, each, file_words
 
 Target: TypeAlias = float | str
 Progress: TypeAlias = Callable[[str, int, int], object]
@@ -143,8 +143,8 @@ def ladder(
     **options: Unpack[EncodingOptions],
 ) -> LadderPlan:
     """Finds the convex hull over sizes and settings, and proposes rungs. Bitrates are bits a second, or text such as "800k"."""
-    rates = [rate if isinstance(rate, str) else f"{rate / 1000}k" for rate in _each(bitrates)]
-    flags = _flags(target=target, sizes=_each(sizes), bitrates=rates, rung_step=rung_step, rungs=rungs)
+    rates = [rate if isinstance(rate, str) else f"{rate / 1000}k" for rate in each(bitrates)]
+    flags = _flags(target=target, sizes=each(sizes), bitrates=rates, rung_step=rung_step, rungs=rungs)
     return LadderPlan._decide("ladder", [*flags, *_encoding_words(source, encoder, options)], [source], progress)
 
 
@@ -161,13 +161,9 @@ def compare(
 
     `summaries` are files that `write_summary` wrote, or a batch's folder, whose own columns may serve as the `group`.
     """
-    paths = _each(summaries)
-    words = [*_flags(anchor=anchor, group=group, score=_each(scores), strict=strict), "--", *map(os.fspath, paths)]
+    paths = each(summaries)
+    words = [*_flags(anchor=anchor, group=group, score=each(scores), strict=strict), "--", *map(os.fspath, paths)]
     return Comparison._decide("compare", words, [*paths, *map(_native.summaries_file, paths)], progress)
-
-
-def _each(values: Any) -> list[Any]:
-    return [values] if isinstance(values, str | os.PathLike) else list(values)
 
 
 def _flags(**values: Any) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import difflib
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 from . import _native
@@ -35,10 +35,12 @@ class _CommonOptions(TypedDict, total=False):
     color_trc_dist: str
     color_matrix_ref: str
     color_matrix_dist: str
+    scaler: str
+    display: str | tuple[int, int]
 
 
 class ArrayOptions(_CommonOptions, total=False):
-    """The options for arrays."""
+    """The options of a Scorer."""
 
     frame_rate: float
 
@@ -56,8 +58,6 @@ class Options(_CommonOptions, total=False):
     stream_dist: int
     playlist_root: StrPath
     pair: Literal["auto", "order", "time"]
-    scaler: str
-    display: str | tuple[int, int]
     crop: bool
     crop_offset: int
     crop_ref: str
@@ -71,8 +71,17 @@ class Options(_CommonOptions, total=False):
     flags: Sequence[str]
 
 
+class VideoOptions(Options, ArrayOptions, total=False):
+    """The options where some video is no file."""
+
+
+_RAW_FORMAT = {"width", "height", "pixel_format"}
+_FOR_FILES = _RAW_FORMAT | {"stream_ref", "stream_dist", "playlist_root", "no_film_grain", "allow_decode_errors", "hwdec", "sessions"}
+
 # The types above serve editors. Which input flags there are, and which are switches, is the extension's to say.
 _SWITCHES = {name: kind is bool for name, kind in Options.__annotations__.items()} | _native.input_flags()
+_WITH_FILES = {*_SWITCHES, "frame_rate"}
+_WITHOUT_FILES = _WITH_FILES - _FOR_FILES
 
 
 def check_options(**options: Unpack[Options]) -> list[str]:
@@ -89,22 +98,34 @@ def file_words(options: Mapping[str, Any]) -> list[str]:
 
 
 def array_settings(options: Mapping[str, Any]) -> tuple[list[str], int | None, float | None]:
-    """The words, the depth and the frame rate."""
-    _check_names(options, ArrayOptions.__annotations__, "files")
+    """For a Scorer: the words, the arrays' depth and their frame rate."""
+    _check_names(options, ArrayOptions.__annotations__, "score()")
+    return video_settings(options, has_files=False)
+
+
+def video_settings(options: Mapping[str, Any], has_files: bool) -> tuple[list[str], int | None, float | None]:
+    """The same for `score`, where some video is no file."""
+    _check_names(options, _WITH_FILES if has_files else _WITHOUT_FILES, "files")
     rest = dict(options)
-    depth, rate = rest.pop("bitdepth", None), rest.pop("frame_rate", None)
-    if depth is not None and depth not in range(8, 17):
-        raise UsageError(f"bitdepth must be 8 to 16, not {depth!r}")
+    depth, rate = checked_depth(options.get("bitdepth")), rest.pop("frame_rate", None)
+    if _RAW_FORMAT.isdisjoint(options):
+        rest.pop("bitdepth", None)
     if rate is not None and not 0 < rate < float("inf"):
         raise UsageError(f"frame_rate must be above 0, not {rate!r}")
-    return list(_words(rest)), depth and int(depth), rate and float(rate)
+    return list(_words(rest)), depth, rate and float(rate)
 
 
-def _check_names(options: Mapping[str, Any], known: Mapping[str, Any], others: str) -> None:
+def checked_depth(depth: int | None) -> int | None:
+    if depth is not None and depth not in range(8, 17):
+        raise UsageError(f"bitdepth must be 8 to 16, not {depth!r}")
+    return depth and int(depth)
+
+
+def _check_names(options: Mapping[str, Any], known: Collection[str], others: str) -> None:
     for name in options:
         if name in known:
             continue
-        if name in _SWITCHES | ArrayOptions.__annotations__:
+        if name in _WITH_FILES:
             raise TypeError(f"the option {name!r} is only for {others}")
         raise TypeError(f"there is no option {name!r}; the nearest is {difflib.get_close_matches(name, known, 1, 0)[0]}")
 
@@ -112,12 +133,12 @@ def _check_names(options: Mapping[str, Any], known: Mapping[str, Any], others: s
 def _words(options: Mapping[str, Any]) -> Iterator[str]:
     for name, value in sorted(options.items(), key=lambda item: item[0] == "flags"):  # the last word wins
         if name == "model":
-            models = [] if value is None else _each(value)
+            models = [] if value is None else each(value)
             yield from [f"--model={_model(model)}" for model in models] or ["--no_prediction"]
         elif value is None:
             continue
         elif name == "features":
-            yield from (f"--feature={feature}" for feature in _each(value))
+            yield from (f"--feature={feature}" for feature in each(value))
         elif name == "flags":
             if isinstance(value, str):
                 raise TypeError("flags is a list of words, as from shlex.split()")
@@ -130,9 +151,10 @@ def _words(options: Mapping[str, Any]) -> Iterator[str]:
             yield f"--{name}={_text(name, value)}"
 
 
-def _each(value: Any) -> list[Any]:
+def each(value: Any) -> list[Any]:
+    """Takes one text or path, or several."""
     if isinstance(value, Mapping):  # its values would be dropped
-        raise TypeError('give options as text, as in "psnr:enable_apsnr=true" or "vmaf_v0.6.1:name=tv", not as a mapping')
+        raise TypeError('give a list, not a mapping, and options as text, as in "psnr:enable_apsnr=true" or "vmaf_v0.6.1:name=tv"')
     return [value] if isinstance(value, str | os.PathLike) else list(value)
 
 

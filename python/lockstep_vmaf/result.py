@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import copy
 import json
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _native, _notebook
 from .errors import Diagnostic, Fields, UsageError
 from .options import StrPath
 
@@ -84,15 +85,35 @@ class Result:
         """Of the main score: the first model's, or else the first metric's."""
         return self.statistic(self.main_score, "mean")
 
+    @property
+    def std(self) -> float:
+        """The standard deviation of the main score over the frames, as numpy.std gives it."""
+        return self.statistic(self.main_score, "std")
+
     def statistic(self, score: str, name: str) -> float:
-        """`name` is mean, harmonic_mean, min, max, median, or p0 to p100."""
+        """`name` is mean, harmonic_mean, min, max, median, std, or p0 to p100."""
         if score not in self.frames:
             raise UsageError(f'there is no score "{score}"; there are {", ".join(self.frames) or "none"}')
+        if name == "std":
+            return float(self.frames[score].std())
         return _native.statistic(self.frames[score], name)
 
     def percentile(self, percent: float, score: str | None = None) -> float:
         """Interpolated between frames, as in summaries."""
         return self.statistic(self.main_score if score is None else score, f"p{percent}")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The members, with `score`, `mean` and `std`, as the plain values that `json` can write."""
+        members = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        main = {"score": self.score(), "mean": self.mean, "std": self.std} if self.main_score else {}
+        return copy.deepcopy(members) | main | {
+            "frames": {name: scores.tolist() for name, scores in self.frames.items()},
+            "frame_numbers": self.frame_numbers.tolist(),
+            "times": None if self.times is None else self.times.tolist(),
+            "diagnostics": list(map(asdict, self.diagnostics)),
+            "findings": list(map(asdict, self.findings)),
+            "frame_map": [run._asdict() for run in self.frame_map],
+        }
 
     def to_pandas(self) -> pd.DataFrame:
         """A row for each frame, and a column for each score."""
@@ -127,8 +148,8 @@ class Result:
             score += f" ({self.conditions[self.main_score]})"
         return f"<Result of {self.name!r}: {len(self.frame_numbers)} frames{score}>"
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_run": None}
+    def _repr_html_(self) -> str:
+        return _notebook.show_result(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A result that an earlier release has pickled lacks the later members."""
@@ -137,6 +158,13 @@ class Result:
 
 class Ladder(list[Result]):
     """The results of several distorted videos against one reference."""
+
+    def to_dict(self) -> dict[str, dict[str, Any]]:
+        """Each result's, by its name."""
+        return {result.name: result.to_dict() for result in self}
+
+    def _repr_html_(self) -> str:
+        return _notebook.show_ladder(self)
 
     def to_pandas(self) -> pd.DataFrame:
         """A row for each rendition and frame."""
@@ -180,5 +208,5 @@ def _run_of(results: list[Result]) -> _native.Run:
     if len(runs) != 1:
         raise UsageError("a summary or a report is of one or more results of a single run")
     if (run := runs.pop()) is None:
-        raise UsageError("a pickled or copied Result has its scores, but only the original writes logs and reports")
+        raise UsageError("version 0.1 pickled this Result with its scores, but not what logs and reports need; score it again for those")
     return run

@@ -3,9 +3,9 @@
 import threading
 from typing import Any, Self, Unpack
 
-from . import _arrays, _native
-from ._arrays import Video
+from . import _native, _videos
 from .errors import UsageError
+from .marks import Pictures
 from .options import ArrayOptions, array_settings
 from .result import Ladder, Result, results_of
 
@@ -20,13 +20,14 @@ class Scorer:
         self._results: Ladder | None = None
         self._lock = threading.Lock()
 
-    def push(self, reference: Video, distorted: Video | list[Any]) -> None:
-        """Adds a frame: (height, width) of luma, or a tuple (y, u, v); `distorted` is a list for a ladder.
+    def push(self, reference: Pictures, distorted: Pictures | list[Any]) -> None:
+        """Adds a frame: (height, width) of luma, a tuple (y, u, v), marked arrays, or one of Pillow or PyAV.
 
-        The arrays may be refilled as soon as it returns. A refused frame changes nothing.
+        `distorted` is a list for a ladder. The arrays may be refilled as soon as it returns. A refused frame changes nothing.
         """
+        frames = [_videos.export_frames(name, video) for name, video in _videos.named(reference, distorted).items()]
         with self._lock:
-            self._open().push(_arrays.export(reference, distorted))
+            self._open().push(frames)
 
     def finish(self) -> Result:
         """Ends the video, and gives its scores."""

@@ -83,7 +83,7 @@ PlaneScaling::PlaneScaling(const Change& change, int plane)
   if (change.from_full_range != change.to_full_range) set_range_change(change, plane, rounding);
 
   bias.fill(1 << (sum_bits - to.depth - 1));
-  if (from.depth == 8 || to.depth > 8) return;
+  if (from.depth == 8 || to.depth > 8 || !change.dithers) return;
   const int phase = plane == 2 ? 3 : 0;
   for (int y = 0; y < kDitherSide; ++y) {
     for (int x = 0; x < kDitherSide; ++x)

@@ -30,6 +30,9 @@ struct Change {
   // Where only the depth rises, luma's new bits repeat its top ones, so that full-range white stays white.
   bool repeat_top_bits = false;
 
+  // Whether a result of 8 bits from a deeper source is dithered. That of RGB is rounded instead.
+  bool dithers = true;
+
   // False if samples are only shifted, or grey gets neutral chroma.
   bool resamples() const;
 

@@ -4,7 +4,8 @@ add_library(lockstep_video STATIC
   read/pipe_source.cc read/planar_source.cc read/raw_layout.cc read/raw_samples.cc read/raw_source.cc
   read/read_ahead.cc read/segments.cc read/signatures.cc read/source.cc read/thumbnail.cc read/variants.cc
   read/video.cc read/y4m_header.cc read/y4m_source.cc convert/conversion.cc convert/device_converter.cc
-  convert/device_thumbnails.cc convert/vulkan_frames.cc match/alignment.cc match/cadence.cc match/chain.cc match/colour_check.cc
+  convert/device_thumbnails.cc convert/memory_frames.cc convert/vulkan_frames.cc
+  match/alignment.cc match/cadence.cc match/chain.cc match/colour_check.cc
   match/conversions.cc match/coverage.cc match/defects.cc match/evidence.cc match/fields.cc match/finding.cc match/frame_map.cc
   match/frame_rate.cc match/geometry.cc match/index.cc match/shape.cc match/shape_search.cc match/shift_search.cc match/time_check.cc
   pair/index_reader.cc pair/inputs.cc pair/matcher.cc pair/pair_reader.cc pair/pair_watch.cc pair/picture_review.cc pair/pipeline.cc

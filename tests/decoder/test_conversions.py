@@ -109,6 +109,13 @@ class Samples(VideoTest):
         mapped = [frame[: 160 * 96].translate(tables[0]) + frame[160 * 96 :].translate(tables[1]) for frame in frames]
         (self.folder / result).write_bytes(b"FRAME\n".join([f"YUV4MPEG2 W160 H96 F24000:1001 XCOLORRANGE={tag}\n".encode(), *mapped]))
 
+    def test_a_palette_gets_the_matrix_that_rgb_gets(self):
+        self.ffmpeg("ref.y4m", "-pix_fmt rgb24 -c:v png rgb.mkv")
+        for pixels, path, codec in ("pal8", "palette.mkv", "png"), ("rgb8", "bytes.nut", "rawvideo"):
+            self.ffmpeg("ref.y4m", f"-pix_fmt {pixels} -c:v {codec} {path}")
+            self.ffmpeg(path, f"-pix_fmt rgb24 -c:v png {pixels}.mkv")
+            self.same(f"-r rgb.mkv -d {path}", f"-r rgb.mkv -d {pixels}.mkv", "from RGB with the matrix bt709")
+
     def test_matrices_and_rgb(self) -> None:
         self.ffmpeg(
             "ref.y4m",

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "app/parity/outcome.h"
+#include "app/parity/rgb_gate.h"
 #include "app/parity/scaler_gate.h"
 #include "app/parity/sweep.h"
 #include "core/dialect.h"
@@ -134,6 +135,13 @@ TEST(Scaler, ItsKernelEqualsTheCpu) {
               0)
         << change.from.describe() << " to " << change.to.describe();
   }
+}
+
+TEST(Scaler, ItsKernelForRgbEqualsTheCpu) {
+  const parity::Unit unit{open_emulation(32)};
+  std::vector<std::string> problems;
+  parity::run_rgb_gate({&unit, 1}, [&](const parity::Check& check) { problems.push_back(check.problem); });
+  EXPECT_THAT(problems, testing::ElementsAre(""));
 }
 
 TEST_P(Emulation, FloatAdmHonoursItsOptions) {

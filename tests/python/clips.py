@@ -32,6 +32,23 @@ def make_film(frames=90, width=96, height=64):
     return luma, luma[:, ::2, ::2].copy(), luma[:, ::-2, ::2].copy()
 
 
+def make_rgb_pair(frames=6, width=98, height=66, depth=8):
+    """A colourful reference and a noisy copy, as levels in the layout NHWC."""
+    (luma, red, blue), _ = make_pair(frames, width, height, chroma="444")
+    clean = np.stack([luma + (red - 128.0) / 3, luma - (red + (blue - 256.0)) / 6, luma + (blue - 128.0) / 3], axis=-1) * 1.3 - 40
+    noisy = clean + np.random.default_rng(2).normal(0, 14, clean.shape)
+    return [(samples.clip(0, 255) / 255 * (2**depth - 1)).round().astype(np.uint8 if depth == 8 else np.uint16) for samples in (clean, noisy)]
+
+
+def write_rgb(path, frames, depth=8):
+    """Writes NHWC levels into a lossless file."""
+    _, height, width, _ = frames.shape
+    pixels = "gbrp" if depth == 8 else f"gbrp{depth}le"
+    words = f"ffmpeg -v error -y -f rawvideo -pix_fmt {pixels} -s {width}x{height} -i - -c:v {'png' if depth == 8 else 'ffv1'}".split()
+    subprocess.run([*words, path], input=frames[..., [1, 2, 0]].transpose(0, 3, 1, 2).tobytes(), check=True)
+    return path
+
+
 def frames_of(planes, numbers):
     return tuple(plane[list(numbers)] for plane in planes)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from clips import MODEL, frame_of, make_pair, scores, y4m
-from lockstep_vmaf import Error, Scorer, UsageError, score
+from lockstep_vmaf import Error, Scorer, UsageError, score, yuv
 
 OPTIONS = {"model": MODEL, "features": ["psnr", "motion:motion_five_frame_window=true"], "backend": "cpu"}
 REFERENCE, DISTORTED = make_pair()
@@ -32,6 +32,16 @@ def test_arrays_score_as_files_do(videos, depth, chroma, width, height):
     expected = scores(score("ref.y4m", "dis.y4m", subsample=2, **OPTIONS))
     assert scores(score(*pair, bitdepth=depth, subsample=2, **OPTIONS)) == expected
     assert scores(push_all(*pair, bitdepth=depth, subsample=2, **OPTIONS)) == expected
+
+
+@pytest.mark.parametrize(("depth", "chroma", "shrink"), [(10, "420", 1), (12, "444", 1), (8, "420", 2), (10, "422", 2)])
+def test_other_formats_are_converted_as_files_are(videos, depth, chroma, shrink):
+    distorted = tuple(plane[:, ::shrink, ::shrink] for plane in make_pair(depth=depth, chroma=chroma, noise=3)[1])
+    Path("other.y4m").write_bytes(y4m(distorted, depth, chroma))
+    expected = scores(score("ref.y4m", "other.y4m", **OPTIONS))
+    assert scores(score(REFERENCE, distorted, bitdepth=depth, **OPTIONS)) == expected
+    assert scores(score(REFERENCE, yuv(distorted, bitdepth=depth), **OPTIONS)) == expected
+    assert scores(push_all(REFERENCE, distorted, bitdepth=depth, **OPTIONS)) == expected
 
 
 def test_luma_alone():
@@ -141,7 +151,7 @@ def test_scorers_on_several_threads():
         (DEEP.astype(np.int16), 16, "9 to 15"),
         (np.dstack([LUMA[0]] * 3), None, r"\(height, width, channels\)"),
         (LUMA[:3], None, "frames or colour channels"),
-        (np.stack([LUMA] * 3, axis=-1), None, "RGB is not scored"),
+        (np.stack([LUMA] * 3, axis=-1), None, r"lockstep_vmaf.rgb\(frames\)"),
         (LUMA[:0], None, "empty"),
         (REFERENCE[:2], None, "tuple of 2 planes"),
         ((LUMA, LUMA[:, :9], LUMA[:, :9]), None, "none of 4:2:0"),
@@ -156,13 +166,16 @@ def test_ambiguous_arrays_are_refused(video, depth, message):
 
 
 def test_videos_must_match():
-    for other, message in (LUMA[:6], "lengths differ"), (LUMA[:, :32], "96x32"), (REFERENCE, "4:2:0"), ([], "no distorted"):
+    for other, message in (LUMA[:6], "lengths differ"), ([], "no distorted"):
         with pytest.raises(UsageError, match=message):
             score(LUMA, other, model=MODEL)
+    for other, message in (LUMA[0, :32], "96x32"), (LUMA[0].repeat(2, 0).repeat(2, 1), "192x128"):
+        with pytest.raises(UsageError, match=message):
+            Scorer(model=MODEL).push(LUMA[0], other)
     with pytest.raises(TypeError, match="numpy.stack"):
         score(list(LUMA), list(LUMA), model=MODEL)
     with pytest.raises(TypeError, match="only for files"):
-        score(LUMA, LUMA, model=MODEL, frame_cnt=2)
+        score(LUMA, LUMA, model=MODEL, stream_ref=1)
 
 
 def test_a_refused_frame_changes_nothing():

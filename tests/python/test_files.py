@@ -157,6 +157,3 @@ def test_bad_videos_are_refused():
         score("ref.y4m", [], model=MODEL)
     with pytest.raises(ValueError, match="null"):
         score("ref.y4m\0.mp4", "dis.y4m", model=MODEL)
-    for pair in ("ref.y4m", make_pair()[1]), (make_pair()[0], "dis.y4m"):
-        with pytest.raises(TypeError, match="all paths"):
-            score(*pair, model=MODEL)

@@ -4,11 +4,12 @@ import json
 import pickle
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from clips import MODEL, make_pair, scores, vmaf, y4m
-from lockstep_vmaf import Error, Ladder, UsageError, score
+from clips import MODEL, frames_of, make_pair, scores, vmaf, y4m
+from lockstep_vmaf import Error, Ladder, UsageError, VmafWarning, score
 
 RUN = ["-r", "ref.y4m", "-d", "dis.y4m", "-m", f"version={MODEL}", "--subsample=2"]
 
@@ -87,11 +88,48 @@ def test_bad_destinations_are_refused(ladder):
         Ladder([ladder[0], score("ref.y4m", "dis.y4m", model=MODEL)]).write_summary("summary")
 
 
-def test_a_pickled_result_keeps_its_scores(ladder):
-    copy = pickle.loads(pickle.dumps(ladder))[1]
-    assert (scores(copy), copy.percentile(5)) == (scores(ladder[1]), ladder[1].percentile(5))
-    with pytest.raises(UsageError, match="only the original"):
-        copy.write_log("log.json")
+def test_a_pickled_result_keeps_its_scores_and_writers(videos, monkeypatch):
+    Path("short.y4m").write_bytes(y4m(frames_of(make_pair()[1], range(5))))
+    with pytest.warns(VmafWarning):
+        ladder = score("ref.y4m", ["dis.y4m", "short.y4m"], model=MODEL, features=["psnr:enable_apsnr=true", "butteraugli"], subsample=1)
+    copy = pickle.loads(pickle.dumps(ladder))
+    assert copy.to_dict() == ladder.to_dict()
+    monkeypatch.chdir("/")
+    for write in Ladder.write_summary, Ladder.write_report, lambda each, path: each[1].write_log(path, "xml", "max"):
+        write(ladder, videos / "original")
+        write(copy, videos / "copy")
+        assert (videos / "copy").read_text() == (videos / "original").read_text()
+    with pytest.raises(Error, match="would overwrite the input"):
+        copy[0].write_log(videos / "ref.y4m", "json")
+
+
+def test_stored_pickles_open(tmp_path):
+    old, new = (pickle.loads((Path(__file__).parent / "stored" / f"{version}.pickle").read_bytes()) for version in ("0.1.0", "0.2.0"))
+    assert scores(old) == scores(new) == scores(score(*make_pair(), model=None, features="psnr"))
+    assert old.to_dict()["mean"] == new.summary()["renditions"][0]["scores"]["psnr_y"]["mean"]
+    new.write_report(tmp_path / "report")
+    with pytest.raises(UsageError, match="score it again"):
+        old.write_report(tmp_path / "report")
+
+
+def test_plain_values(ladder):
+    plain = json.loads(json.dumps(ladder.to_dict()))["worse"]
+    assert plain["frames"] == scores(ladder[1])
+    assert (plain["mean"], plain["std"]) == pytest.approx((np.mean(plain["frames"][MODEL]), np.std(plain["frames"][MODEL])))
+    assert (plain["frame_numbers"], plain["models"]) == ([0, 2, 4, 6], {MODEL: MODEL})
+
+
+def test_a_notebook_gets_a_table_and_a_plot(videos):
+    name = "<b>&.y4m"
+    Path("dis.y4m").rename(name)
+    ladder = score("ref.y4m", [name, "worse.y4m"], model=MODEL, features="psnr")
+    for shown, lines in (ladder[0], 1), (ladder, 2):
+        page = ElementTree.fromstring(shown._repr_html_())
+        assert "<b>&" in "".join(page.itertext())
+        assert page.find("table/tbody/tr/td").text == f"{ladder[0].mean:.3f}"
+        assert len(page.findall("svg/polyline")) == lines
+    heights = [float(point.split(",")[1]) for point in page.find("svg/polyline").get("points").split()[::2]]
+    assert list(np.argsort(heights)) == list(np.argsort(-ladder[0].frames[MODEL]))
 
 
 def test_the_perceptual_metrics_score_arrays_of_an_odd_size_as_files(tmp_path):

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "app/chunk/digests.h"
 #include "app/chunk/recipe.h"
 #include "app/job/findings.h"
 #include "core/fail.h"
@@ -144,14 +143,6 @@ job::Rendition join(std::span<const Part> parts, size_t index) {
   return rendition;
 }
 
-// Empty if it is gone or has changed.
-std::string find_again(const Video& video) {
-  for (const std::string& path : {video.location, video.info.path}) {
-    if (!video.digest.empty() && digest_of_file(path) == video.digest) return path;
-  }
-  return "";
-}
-
 }  // namespace
 
 Merge::Merge(std::vector<Part> parts) {
@@ -162,41 +153,25 @@ Merge::Merge(std::vector<Part> parts) {
     seconds_ += part.chunk.seconds;
   }
   const Chunk& first = parts.front().chunk;
-  reading_ = {.input = first.input, .colours = first.tracks.front().recipe.colours};
-  reading_.input.playlist_root = first.playlist_root;
+  scored_ = {first.input, first.tracks.front().recipe.colours, {first.reference}};
+  scored_.input.playlist_root = first.playlist_root;
   subsample_ = first.tracks.front().recipe.subsample;
   predicts_ = first.tracks.front().recipe.predict;
-  videos_.push_back(first.reference);
   for (size_t i = 0; i < first.tracks.size(); ++i) {
-    videos_.push_back(first.tracks[i].video);
+    scored_.videos.push_back(first.tracks[i].video);
     renditions_.push_back(join(parts, i));
   }
 }
 
 std::vector<std::string> Merge::locations() const {
   std::vector<std::string> paths;
-  paths.reserve(videos_.size());
-  for (const Video& video : videos_) paths.push_back(video.location);
+  paths.reserve(scored_.videos.size());
+  for (const Video& video : scored_.videos) paths.push_back(video.location);
   return paths;
 }
 
 bool Merge::fetch(size_t rendition, std::span<const uint32_t> frames, const job::PairVisitor& visit) const {
-  job::Settings settings = reading_;
-  settings.input.reference = find_again(videos_.front());
-  settings.input.distorted = {find_again(videos_.at(rendition + 1))};
-  settings.input.stream_reference = reference().stream;
-  settings.input.stream_distorted = renditions_.at(rendition).video.stream;
-  // The pictures have been accepted already. Only an older chunk that was aligned must be aligned again.
-  const video::Match& match = renditions_.at(rendition).match;
-  settings.input.as_is = match.complete || !settings.input.align;
-  if (match.complete) settings.known_matches = {match};
-  if (settings.input.reference.empty() || settings.input.distorted.front().empty()) return false;
-  try {
-    return job::Job(std::move(settings)).fetch(0, frames, visit);
-  } catch (
-      const Error&) {  // A playlist may have lost its segments, and the scores stand without the pictures.
-    return false;
-  }
+  return scored_.fetch(rendition, renditions_.at(rendition).match, frames, visit);
 }
 
 }  // namespace lockstep::chunk

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/chunk/pieces.h"
-#include "app/job/job.h"
+#include "app/chunk/scored_videos.h"
 
 namespace lockstep::chunk {
 
@@ -17,11 +17,12 @@ class Merge {
   // its frames once.
   explicit Merge(std::vector<Part> parts);
 
-  const video::SourceInfo& reference() const { return videos_.front().info; }
+  const video::SourceInfo& reference() const { return scored_.videos.front().info; }
+  const ScoredVideos& videos() const { return scored_; }
   std::span<const job::Rendition> renditions() const { return renditions_; }
   unsigned subsample() const { return subsample_; }
   bool predicts() const { return predicts_; }
-  bool shortest() const { return reading_.input.shortest; }
+  bool shortest() const { return scored_.input.shortest; }
 
   // That all the chunks took together.
   double seconds() const { return seconds_; }
@@ -29,12 +30,11 @@ class Merge {
   // Where the videos lay when the first chunk was made.
   std::vector<std::string> locations() const;
 
-  // As Job::fetch. False unless both videos still lie there, or at their paths as given, unchanged.
+  // As ScoredVideos::fetch.
   bool fetch(size_t rendition, std::span<const uint32_t> frames, const job::PairVisitor& visit) const;
 
  private:
-  job::Settings reading_;      // enough to read the videos again
-  std::vector<Video> videos_;  // the reference first
+  ScoredVideos scored_;
   std::vector<job::Rendition> renditions_;
   unsigned subsample_ = 1;
   bool predicts_ = true;

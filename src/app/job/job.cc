@@ -70,17 +70,18 @@ void Job::State::open(std::vector<video::Video> videos) {
   gather_features(loaded, settings.features);
 
   std::vector<Diagnostic> about_playlists;
-  if (videos.empty())
+  const bool all_supplied = videos.size() == 1 + settings.input.distorted.size();
+  if (!all_supplied)
     settings.input = video::expand_variants(settings.input,
                                             [&](const Diagnostic& note) { about_playlists.push_back(note); });
-  renditions.resize(videos.empty() ? settings.input.distorted.size() : videos.size() - 1);
+  renditions.resize(settings.input.distorted.size());
   std::vector<WarningSink> sinks;
   for (size_t i = 0; i < renditions.size(); ++i) {
     sinks.emplace_back(std::bind_front(&State::report, this, i));
     std::ranges::for_each(about_playlists, sinks.back());
   }
   if (sinks.empty()) fail("there is no distorted video");
-  if (videos.empty()) videos = video::open_videos(settings.input, threads, sinks.front());
+  if (!all_supplied) videos = video::open_videos(settings.input, threads, sinks.front(), std::move(videos));
   inputs.emplace(settings.input, std::move(videos), std::move(sinks), threads);
   setup.emplace(settings, hooks, loaded, *inputs, renditions);
 }
@@ -256,6 +257,12 @@ Outcome Job::finish() {
     if (settings().predict && rendition.frames > 0) rendition.summarise(settings().subsample);
   }
   return state.outcome;
+}
+
+void Job::report(std::optional<size_t> rendition, const Diagnostic& diagnostic) {
+  for (size_t i = 0; i < state_->renditions.size(); ++i) {
+    if (rendition.value_or(i) == i) state_->report(i, diagnostic);
+  }
 }
 
 void Job::settle(Reason reason) {

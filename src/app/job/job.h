@@ -52,8 +52,8 @@ using PairVisitor = std::function<void(uint32_t frame, const Picture& reference,
 
 class Job {
  public:
-  // Checks all that can be checked before the first frame. The reference comes first among the videos; if
-  // there are none, it opens those that the settings name.
+  // Checks all that can be checked before the first frame. The caller may supply all videos, the reference
+  // first, or those whose paths are empty.
   explicit Job(Settings settings, Hooks hooks = {}, std::vector<video::Video> videos = {});
   ~Job();
   Job(const Job&) = delete;
@@ -67,6 +67,9 @@ class Job {
   void start(const Observer& observer = {});
   bool step();
   Outcome finish();
+
+  // Adds a note or a warning of the caller's, about one rendition or about all.
+  void report(std::optional<size_t> rendition, const Diagnostic& diagnostic);
 
   // From another thread, while `run` may be waiting for input: finishes the frames that those read so far
   // decide.

@@ -1,6 +1,8 @@
 #include "app/job/models.h"
 
 #include <algorithm>
+#include <mutex>
+#include <tuple>
 
 #include "app/job/messages.h"
 #include "app/job/model_choice.h"
@@ -31,6 +33,19 @@ void apply_overloads(Model& model, const ModelRequest& request) {
     if (twin_is_read && of_twin != request.overloads.end() && of_twin->second == options) continue;
     fail_usage(kUnusedOverload, request.label(), metric, twin_is_read ? twin : nearest_name(metric, read));
   }
+}
+
+// Parsing a model takes as long as scoring a few small frames, which Python's users do in a loop. A file may
+// change meanwhile, so only built-in models are kept.
+Model load_version(const std::string& version, const ModelSettings& settings) {
+  if (model_file(version)) return Model::from_version(version, settings);
+  using Key = std::tuple<std::string, std::string, bool, bool>;
+  static std::mutex mutex;
+  static std::optional<std::pair<Key, Model>> latest;
+  const Key key{version, settings.name, settings.disable_clip, settings.enable_transform};
+  const std::scoped_lock lock(mutex);
+  if (!latest || latest->first != key) latest = {key, Model::from_version(version, settings)};
+  return latest->second;
 }
 
 bool reads_cambi(const ModelInput& input) { return input.output.starts_with("Cambi_feature_"); }
@@ -70,7 +85,7 @@ std::vector<Model> load_models(std::span<const ModelRequest> requests) {
     ModelSettings settings = request.settings;
     settings.warn = throw_if_error;
     Model model = request.version.empty() ? Model::from_file(request.path, settings)
-                                          : Model::from_version(possible_versions(request).front(), settings);
+                                          : load_version(possible_versions(request).front(), settings);
     if (std::ranges::count(models, model.name(), &Model::name) > 0) fail_usage(kModelNameTaken, model.name());
     if (settings.enable_transform && !model.has_transform()) fail_usage(kNoTransform, request.label());
     apply_overloads(model, request);

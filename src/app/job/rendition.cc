@@ -49,7 +49,9 @@ void Rendition::require_score(size_t model, Predictor& predictor, uint32_t frame
 
 void Rendition::summarise(unsigned subsample) {
   summaries = predict(models, table, range(subsample), format);
+  model_names.clear();
   for (size_t i = 0; i < models.size(); ++i) {
+    model_names.push_back(models[i].name());
     if (std::isfinite(summaries[i].score.mean)) continue;
     Predictor predictor(models[i], table, format);
     range(subsample).for_each([&](uint32_t frame) { require_score(i, predictor, frame); });

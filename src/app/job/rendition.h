@@ -43,6 +43,7 @@ struct Rendition {
   video::Match match;                    // its map has the scored frames, unless it is that of a chunk
   std::vector<video::Finding> findings;  // those of the match and of the marks; a chunk has none yet
   std::optional<double> bitrate;         // of the frames read, in bits per second; compressed videos only
+  std::vector<std::string> model_names;  // of those that have a summary
   std::vector<ModelSummary> summaries;   // by model; empty without prediction, or without frames
 
   // Its finished frames, of which there must be some.
@@ -60,7 +61,7 @@ struct Rendition {
   // Throws an Error that names the features at fault unless the model's score of that frame is a number.
   void require_score(size_t model, Predictor& predictor, uint32_t frame) const;
 
-  // Fills `summaries`, once all frames are finished.
+  // Fills `model_names` and `summaries`, once all frames are finished.
   void summarise(unsigned subsample);
 };
 

@@ -27,7 +27,7 @@ std::vector<const SourceInfo*> videos_of(const SessionRequest& request) {
 
 // Why a session could not start in the middle of the videos; empty if nothing is known to prevent it.
 std::string_view obstacle_to_segments(const SessionRequest& request) {
-  if (request.settings.input.reference.empty()) return "the frames come from arrays";
+  if (std::ranges::any_of(videos_of(request), &SourceInfo::in_memory)) return "the frames come from memory";
   // Concealment borrows from frames before the last key frame.
   if (request.settings.input.allow_decode_errors) return "--allow_decode_errors is given";
   for (const video::VideoPair* pair : request.pairs) {

@@ -20,6 +20,15 @@ Workload workload_of(const Settings& settings, const Format& format, std::option
   return workload;
 }
 
+// libvmaf reads only uncompressed YUV. Such videos reach the models as they do there, so that they keep its
+// scores.
+bool suit_libvmaf(const video::SourceInfo& reference, const video::SourceInfo& distorted) {
+  const auto suits = [](const video::SourceInfo& video) {
+    return video.kind != video::Kind::kDecoded && !video.rgb;
+  };
+  return suits(reference) && suits(distorted);
+}
+
 }  // namespace
 
 Setup::Setup(Settings& settings, const Hooks& hooks, const std::vector<Model>& loaded, video::Inputs& inputs,
@@ -60,9 +69,8 @@ void Setup::choose_models(const std::vector<Model>& loaded) {
 }
 
 video::MatchRequest Setup::match_request(size_t rendition) const {
-  const bool decoded = inputs_.reference().info().kind == video::Kind::kDecoded ||
-                       renditions_[rendition].video.kind == video::Kind::kDecoded;
-  video::MatchRequest request{.least_depth = decoded ? least_depth(renditions_[rendition].models) : 8,
+  const bool deepened = !suit_libvmaf(inputs_.reference().info(), renditions_[rendition].video);
+  video::MatchRequest request{.least_depth = deepened ? least_depth(renditions_[rendition].models) : 8,
                               .reference = corrected_tags(settings_.colours[0]),
                               .distorted = corrected_tags(settings_.colours[1])};
   if (inputs_.reference().info().rgb || renditions_[rendition].video.rgb)
@@ -91,7 +99,7 @@ void Setup::describe(size_t index) {
   rendition.format = conversions.format();
   rendition.colour = conversions.colour;
   rendition.models = described.models;
-  if (!videos.uncompressed() && !settings_.input.keep_colours)
+  if (!suit_libvmaf(videos.reference(), videos.distorted()) && !settings_.input.keep_colours)
     describe_encode(rendition, conversions.distorted, report);
   rendition.features =
       gather_features(rendition.models, with_viewing_options(settings_, videos, rendition, report));

@@ -28,7 +28,7 @@ void refuse_in_merge(Arguments& /*to*/, const char* /*value*/) {
 }
 
 // Flags that are not accepted stay known, so that they are refused with a reason.
-Arguments parse(std::vector<std::string> words, Accepted accepted) {
+FlagParser parser_for(Accepted accepted) {
   std::vector<Flag> flags;
   for (FlagGroup& group : flag_groups()) {
     for (Flag& flag : group.flags) {
@@ -37,10 +37,7 @@ Arguments parse(std::vector<std::string> words, Accepted accepted) {
       flags.push_back(std::move(flag));
     }
   }
-  Arguments arguments;
-  if (accepted == Accepted::kForMerge) arguments.action = Action::kMerge;
-  FlagParser(std::move(flags)).parse(std::move(words), arguments);
-  return arguments;
+  return FlagParser(std::move(flags));
 }
 
 std::optional<Format> raw_format(const RawFlags& raw) {
@@ -85,8 +82,10 @@ Arguments parse_command_line(int argc, char** argv) {
   if (const std::optional<Action> subcommand = search_subcommand(argc > 1 ? argv[1] : ""))
     return parse_search_subcommand(*subcommand, {argv + 2, argv + argc});
   const bool merging = argc > 1 && argv[1] == std::string_view("merge");
-  Arguments arguments = merging ? parse({argv + 2, argv + argc}, Accepted::kForMerge)
-                                : parse({argv + std::min(argc, 1), argv + argc}, Accepted::kAll);
+  Arguments arguments;
+  if (merging) arguments.action = Action::kMerge;
+  parser_for(merging ? Accepted::kForMerge : Accepted::kAll)
+      .parse({argv + std::min(argc, merging ? 2 : 1), argv + argc}, arguments);
   if (arguments.action == Action::kMerge && arguments.parts.empty())
     fail_usage("vmaf merge needs chunk files");
   if (arguments.action != Action::kScore) return arguments;
@@ -98,7 +97,10 @@ Arguments parse_command_line(int argc, char** argv) {
 }
 
 Arguments parse_options(std::vector<std::string> words) {
-  Arguments arguments = parse(std::move(words), Accepted::kOptions);
+  // Making the parser takes as long as scoring a few small frames, which a caller may do in a loop.
+  static const FlagParser parser = parser_for(Accepted::kOptions);
+  Arguments arguments;
+  parser.parse(std::move(words), arguments);
   complete(arguments);
   return arguments;
 }

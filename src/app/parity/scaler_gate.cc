@@ -7,6 +7,7 @@
 #include <map>
 #include <random>
 
+#include "app/parity/rgb_gate.h"
 #include "core/arithmetic.h"
 #include "core/grid.h"
 #include "gpu/transfer.h"
@@ -183,6 +184,7 @@ void run_scaler_gate(std::span<const Unit> units, const std::function<void(const
     }
   }
   for (const auto& [key, check] : checks) report(check);
+  run_rgb_gate(units, report);
 }
 
 }  // namespace lockstep::parity

@@ -1,113 +1,110 @@
-#include <nanobind/ndarray.h>
+// Scoring videos that lie in memory, beside files or not.
 #include <nanobind/stl/optional.h>
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "app/options/command_line.h"
-#include "app/python/array_source.h"
 #include "app/python/bindings.h"
+#include "app/python/memory_video.h"
 #include "app/python/run.h"
 #include "core/usage_error.h"
+#include "video/match/shape.h"
 
 namespace lockstep::python {
 namespace {
 
-using Tensor = nb::ndarray<nb::ro>;
-
-std::string name_of(const nb::dlpack::dtype& type) {
-  using Code = nb::dlpack::dtype_code;
-  switch (type.lanes == 1 ? static_cast<Code>(type.code) : Code::Complex) {
-    case Code::UInt: return fmt::format("uint{}", type.bits);
-    case Code::Int: return fmt::format("int{}", type.bits);
-    case Code::Float: return fmt::format("float{}", type.bits);
-    case Code::Bfloat: return fmt::format("bfloat{}", type.bits);
-    case Code::Bool: return "bool";
-    default: return "of another type";
-  }
-}
-
-Array view_of(const Tensor& tensor, const std::string& name) {
-  Array array{static_cast<const std::byte*>(tensor.data()), name_of(tensor.dtype())};
-  for (size_t axis = 0; axis < tensor.ndim(); ++axis) {
-    array.shape.push_back(static_cast<int64_t>(tensor.shape(axis)));
-    array.strides.push_back(tensor.stride(axis) * static_cast<int64_t>(tensor.itemsize()));
-  }
-  switch (tensor.device_type()) {
-    case nb::device::cpu::value:
-    case nb::device::cuda_host::value: break;
-    case nb::device::cuda::value:
-    case nb::device::cuda_managed::value: array.gpu = tensor.device_id(); break;
-    default: fail_usage("{} lies neither in host memory nor on a CUDA device; move it to one of them", name);
-  }
-  return array;
-}
-
-// The reference and the others, each as (name, planes, whether the caller gave a tuple). It keeps the arrays
-// alive, and needs the GIL to let them go.
-struct Videos {
-  Videos(const nb::list& given, std::optional<int> depth, bool one_frame) {
-    for (const nb::handle video : given) {
-      const std::string name = from_python(video[0]);
-      std::vector<Array> planes;
-      for (const nb::handle plane : video[1]) {
-        if (!nb::try_cast(plane, tensors.emplace_back(), false)) fail_usage("{} does not hold numbers", name);
-        planes.push_back(view_of(tensors.back(), name));
-      }
-      all.emplace_back(name, std::move(planes),
-                       ArrayVideo::Reading{depth, one_frame, nb::cast<bool>(video[2])});
-    }
-  }
-
-  std::vector<Tensor> tensors;
-  std::vector<ArrayVideo> all;
-};
-
 // Unless the options say otherwise, frames are scored where they lie.
-options::Arguments follow_frames(options::Arguments arguments, const Videos& videos) {
-  const auto on_gpu =
-      std::ranges::find_if(videos.all, [](const ArrayVideo& video) { return video.gpu().has_value(); });
-  options::DeviceRequest& device = arguments.device;
-  if (on_gpu == videos.all.end()) return arguments;
+template <class Videos>
+void follow_frames(options::DeviceRequest& device, const Videos& videos) {
+  std::optional<int> first;
+  for (const auto& video : videos) {
+    const std::optional<int> gpu = video.gpu();
+    if (first && gpu && gpu != first) {
+      fail_usage("{} lies on CUDA device {}, and other frames on {}; keep them on one", video.info().path,
+                 *gpu, *first);
+    }
+    if (gpu) first = gpu;
+  }
+  if (!first) return;
   if (device.backend == "auto") device.backend = "cuda";
-  if (device.backend == "cuda" && !device.index) device.index = on_gpu->gpu();
-  return arguments;
+  if (device.backend == "cuda" && !device.index) device.index = first;
 }
 
-void check_alike(std::span<const ArrayVideo> videos, const video::InputSettings& settings) {
-  if (videos.size() < 2) fail_usage("there is no distorted video");
-  const ArrayVideo& reference = videos.front();
-  for (const ArrayVideo& video : videos) {
-    if (video.format() != reference.format()) {
-      fail_usage("{} is {} and {} is {}; only files are scaled and converted", reference.name(),
-                 reference.format().describe(), video.name(), video.format().describe());
-    }
-    if (video.frames() != reference.frames() && !settings.align && !settings.shortest) {
-      fail_usage(
-          "the lengths differ: {} has {} frames and {} has {}; give align=True or shortest=True to score the "
-          "frames that both show",
-          reference.name(), reference.frames(), video.name(), video.frames());
-    }
-    if (video.gpu() && reference.gpu() && video.gpu() != reference.gpu()) {
-      fail_usage("{} lies on CUDA device {}, and other frames on {}; keep them on one", video.name(),
-                 *video.gpu(), *reference.gpu());
-    }
+template <class Videos>
+void check_depth_is_used(std::optional<int> depth, const Videos& videos) {
+  const auto uses_it = [&](const auto& video) { return video.info().format.depth >= depth.value_or(8); };
+  if (std::ranges::none_of(videos, uses_it)) {
+    const video::SourceInfo& first = videos.front().info();
+    fail_usage("{} has {} bits, and so cannot hold bitdepth={}", first.path, first.format.depth,
+               depth.value_or(8));
   }
 }
 
-Run score_arrays(const nb::list& words, const nb::list& given, std::optional<int> depth,
+// The reference's warnings concern all renditions.
+void report_doubts(job::Job& job, SampleCheck& check, const std::string& name) {
+  const auto renditions = job.renditions();
+  const auto own = std::ranges::find_if(renditions, [&](const job::Rendition& rendition) {
+    return rendition.video.in_memory() && rendition.video.path == name;
+  });
+  const bool is_reference = own == renditions.end();
+  for (const Diagnostic& warning : check.conclude(is_reference))
+    job.report(is_reference ? std::nullopt : std::optional<size_t>(own - renditions.begin()), warning);
+}
+
+void check_lengths(const std::deque<MemoryVideo>& videos, const video::InputSettings& input) {
+  const ArrayVideo* reference = input.reference.empty() ? videos.front().whole() : nullptr;
+  if (reference == nullptr || input.align || input.shortest || !input.limit.empty() ||
+      !input.skip_reference.empty() || !input.skip_distorted.empty())
+    return;
+  for (const MemoryVideo& video : videos) {
+    if (video.whole() == nullptr || video.whole()->frames() == reference->frames()) continue;
+    fail_usage(
+        "the lengths differ: {} has {} frames and {} has {}; give align=True or shortest=True to score the "
+        "frames that both show",
+        reference->name(), reference->frames(), video.info().path, video.whole()->frames());
+  }
+}
+
+// Each video, the reference first, is a path or what a MemoryVideo takes. Some are not paths.
+Run score_videos(const nb::list& words, const nb::list& given, std::optional<int> depth,
                  std::optional<double> frame_rate) {
-  const Videos videos(given, depth, false);
-  options::Arguments arguments = follow_frames(options::parse_options(each_from_python(words)), videos);
-  arguments.input.decoder_module = decoder_module();
-  check_alike(videos.all, arguments.input);
+  options::Arguments arguments = options::parse_options(each_from_python(words));
+  video::InputSettings& input = arguments.input;
+  input.decoder_module = decoder_module();
+  const ArraySettings settings{
+      .depth = depth,
+      .frame_rate = frame_rate,
+      .small_clips_leave_gpu = arguments.device.backend == "auto" && !arguments.device.index,
+      .trusting = input.as_is};
+  std::deque<MemoryVideo> videos;
+  for (size_t i = 0; i < given.size(); ++i) {
+    std::string& path = i == 0 ? input.reference : input.distorted.emplace_back();
+    if (nb::isinstance<nb::str>(given[i])) {
+      path = from_python(given[i]);
+    } else {
+      videos.emplace_back(given[i], settings);
+    }
+  }
+  follow_frames(arguments.device, videos);
+  check_lengths(videos, input);
+  if (videos.size() == given.size()) {
+    check_depth_is_used(depth, videos);
+    const auto is_small_clip = [](const MemoryVideo& video) {
+      return video.whole() && is_small(*video.whole());
+    };
+    if (!arguments.threads && std::ranges::all_of(videos, is_small_clip)) arguments.threads = 0;
+  }
+
   const job::Hooks hooks = hooks_for(arguments);
   const Released released;
-  std::vector<video::Video> sources;
-  sources.reserve(videos.all.size());
-  for (const ArrayVideo& array : videos.all) sources.push_back(video_of(array, frame_rate));
-  job::Job job(arguments, hooks, std::move(sources));
+  std::vector<video::Video> supplied;
+  supplied.reserve(videos.size());
+  for (MemoryVideo& video : videos) supplied.push_back(video.open());
+  job::Job job(arguments, hooks, std::move(supplied));
   const job::Outcome outcome = job.run(interruptible());
+  for (MemoryVideo& video : videos) report_doubts(job, video.check(), video.info().path);
   return {job, outcome.seconds};
 }
 
@@ -115,79 +112,99 @@ Run score_arrays(const nb::list& words, const nb::list& given, std::optional<int
 class FrameScorer {
  public:
   FrameScorer(const nb::list& words, std::optional<int> depth, std::optional<double> frame_rate)
-      : arguments_(options::parse_options(each_from_python(words))), depth_(depth), frame_rate_(frame_rate) {
+      : arguments_(options::parse_options(each_from_python(words))),
+        settings_{
+            .depth = depth, .frame_rate = frame_rate, .one_frame = true, .trusting = arguments_.input.as_is} {
     // The caller has paired the frames, and none of them can be had again.
     arguments_.input.as_is = true;
+    arguments_.input.pairing = video::Pairing::kOrder;
     arguments_.input.decoder_module = decoder_module();
   }
 
   // A refused frame changes nothing.
   void push(const nb::list& given) {
-    const Videos videos(given, depth_, true);
+    std::deque<Exported> videos;
+    for (const nb::handle frames : given) videos.emplace_back(frames, settings_);
     const Released released;
-    if (frames_ > 0) check_like_first(videos.all);
-    check_alike(videos.all, arguments_.input);
     if (frames_ == 0) start(videos);
-    std::vector<video::Frame> frames;
-    frames.reserve(sources_.size());
-    for (size_t i = 0; i < sources_.size(); ++i)
-      frames.push_back(sources_[i]->maker().make(videos.all[i], 0, frames_, FrameMaker::Arrays::kRefilled));
-    for (size_t i = 0; i < sources_.size(); ++i) sources_[i]->put(std::move(frames[i]));
-    job_->step();
-    ++frames_;
+    if (videos.size() != streams_.size()) {
+      fail_usage("frame {} has {} distorted pictures, and the first had {}", frames_, videos.size() - 1,
+                 streams_.size() - 1);
+    }
+    const ArrayVideo& reference = videos.front().video();
+    std::vector<std::vector<video::Frame>> copies;
+    for (size_t i = 0; i < videos.size(); ++i) {
+      const ArrayVideo& video = videos[i].video();
+      if (video.frames() != reference.frames()) {
+        fail_usage("{} has {} frames and {} has {}; push as many of each", reference.name(),
+                   reference.frames(), video.name(), video.frames());
+      }
+      copies.push_back(streams_[i].copy(videos[i]));
+    }
+    for (size_t i = 0; i < videos.size(); ++i) streams_[i].append(std::move(copies[i]));
+    for (int64_t frame = 0; frame < reference.frames(); ++frame, ++frames_) job_.value().step();
   }
 
   Run finish() {
     if (frames_ == 0) fail_usage("no frame was pushed, so there is no score");
     const Released released;
-    while (job_->step()) {
+    job::Job& job = job_.value();
+    while (job.step()) {
     }
-    const job::Outcome outcome = job_->finish();
-    return {*job_, outcome.seconds};
+    const job::Outcome outcome = job.finish();
+    for (FrameStream& stream : streams_) report_doubts(job, stream.check(), stream.info().path);
+    return {job, outcome.seconds};
   }
 
   void close() {
     const Released released;
-    job_.reset();
-    frames_ = 0;
+    reset();
   }
 
  private:
-  void start(const Videos& videos) {
-    const options::Arguments arguments = follow_frames(arguments_, videos);
-    std::vector<video::Video> pushed;
-    sources_.clear();
-    for (const ArrayVideo& array : videos.all) {
-      auto source = std::make_unique<PushedSource>(describe(array, frame_rate_));
-      sources_.push_back(source.get());
-      pushed.emplace_back(std::move(source));
-    }
-    job_.emplace(arguments, hooks_for(arguments), std::move(pushed));
-    job_->start();
+  void reset() {
+    job_.reset();
+    streams_.clear();
+    frames_ = 0;
   }
 
-  void check_like_first(std::span<const ArrayVideo> videos) const {
-    if (videos.size() != sources_.size())
-      fail_usage("frame {} has {} distorted pictures, and the first had {}", frames_, videos.size() - 1,
-                 sources_.size() - 1);
-    const Format& first = job_->reference().format;
-    if (videos.front().format() != first)
-      fail_usage("frame {} is {}, and the first was {}", frames_, videos.front().format().describe(),
-                 first.describe());
+  void start(const std::deque<Exported>& videos) {
+    reset();
+    std::vector<video::Video> pushed;
+    for (const Exported& first : videos) {
+      if (!settings_.trusting) check_can_be_scaled(videos.front().info(), first.info());
+      pushed.push_back(streams_.emplace_back(first, settings_).video());
+    }
+    check_depth_is_used(settings_.depth, streams_);
+    options::Arguments arguments = arguments_;
+    arguments.input.distorted.resize(videos.size() - 1);
+    follow_frames(arguments.device, streams_);
+    job_.emplace(arguments, hooks_for(arguments), std::move(pushed)).start();
+  }
+
+  // The job cannot look at pushed pictures to find bars or a crop, so it would stretch any size to any other.
+  void check_can_be_scaled(const video::SourceInfo& reference, const video::SourceInfo& distorted) const {
+    video::InputSettings checked = arguments_.input;
+    checked.as_is = false;
+    const video::ShapeRules rules(reference, distorted, checked);
+    try {
+      rules.check_not_swapped(rules.without_fit());
+    } catch (const Error& error) {
+      throw UsageError(error);
+    }
   }
 
   options::Arguments arguments_;
-  std::optional<int> depth_;
-  std::optional<double> frame_rate_;
-  std::optional<job::Job> job_;
-  std::vector<PushedSource*> sources_;  // The job owns them.
+  ArraySettings settings_;
+  std::deque<FrameStream> streams_;
+  std::optional<job::Job> job_;  // It reads the streams, and so must go first.
   uint32_t frames_ = 0;
 };
 
 }  // namespace
 
 void bind_arrays(nb::module_& module) {
-  module.def("score_arrays", score_arrays, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
+  module.def("score_videos", score_videos, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
   nb::class_<FrameScorer>(module, "FrameScorer")
       .def(nb::init<const nb::list&, std::optional<int>, std::optional<double>>(), nb::arg(),
            nb::arg().none(), nb::arg().none())

@@ -8,6 +8,8 @@ namespace {
 
 nb::bytes to_bytes(std::span<const double> values) { return nb::bytes(values.data(), values.size_bytes()); }
 
+nb::bytes to_bytes(const std::string& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+
 nb::dict frames_of(const report::Results& results, const job::Rendition& rendition) {
   nb::dict frames;
   for (const Column& column : rendition.table.columns()) {
@@ -60,8 +62,8 @@ nb::dict describe(const report::Results& results, const job::Rendition& renditio
   nb::dict conditions;
   for (const auto& [name, text] : rendition.table.conditions()) conditions[to_python(name)] = to_python(text);
   nb::dict models;
-  for (size_t i = 0; i < rendition.summaries.size(); ++i)
-    models[to_python(rendition.models[i].name())] = to_python(rendition.model_labels[i]);
+  for (size_t i = 0; i < rendition.model_names.size(); ++i)
+    models[to_python(rendition.model_names[i])] = to_python(rendition.model_labels[i]);
   nb::dict backends;
   for (const Placement& place : rendition.placements)
     backends[to_python(place.metric)] = to_python(place.backend);
@@ -109,10 +111,7 @@ void write_log(const Run& run, nb::handle path, size_t rendition, int format, nb
   run.write_log(place, rendition, static_cast<LogFormat>(format), digits);
 }
 
-nb::bytes summary(const Run& run, size_t rendition) {
-  const std::string json = run.summary({&rendition, 1});
-  return nb::bytes(json.data(), json.size());
-}
+nb::bytes summary(const Run& run, size_t rendition) { return to_bytes(run.summary({&rendition, 1})); }
 
 template <auto Write>
 void write_about(const Run& run, nb::handle path, const nb::list& renditions) {
@@ -133,6 +132,11 @@ double statistic(const nb::ndarray<const double, nb::ndim<1>, nb::device::cpu>& 
 
 void bind_run(nb::module_& module) {
   nb::class_<Run>(module, "Run")
+      .def("__getstate__", [](const Run& run) { return to_bytes(run.encode()); })
+      .def("__setstate__",
+           [](Run* run, const nb::bytes& state) {
+             new (run) Run({state.c_str(), state.size()}, decoder_module());
+           })
       .def("describe", describe_all)
       .def("summary", summary)
       .def("write_log", write_log, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())

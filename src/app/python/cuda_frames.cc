@@ -1,19 +1,44 @@
 #include "app/python/cuda_frames.h"
 
 #include <limits>
+#include <map>
+#include <mutex>
 
 #include "core/usage_error.h"
 
 namespace lockstep::python {
+namespace {
 
-CudaFrames::CudaFrames(const DeviceHandle& device, const Format& format, int planes)
-    : gpu_(device_info(*device).index), planes_(planes), copier_(device, format, planes) {}
+// Memory that is not ours, as one end of a copy.
+class BorrowedBuffer final : public gpu::Buffer {
+ public:
+  BorrowedBuffer(gpu::Device& device, const std::byte* data, bool on_host)
+      : device_(device), data_(data), on_host_(on_host) {}
 
-capi::DeviceFrame CudaFrames::locate(const ArrayVideo& video, int64_t frame, int planes) const {
-  if (video.gpu() != gpu_) {
-    fail_usage("{} lies on CUDA device {}, and other frames on {}; keep them on one", video.name(),
-               *video.gpu(), gpu_);
-  }
+  std::byte* data() const override { return const_cast<std::byte*>(data_); }
+  bool on_host() const override { return on_host_; }
+  gpu::Device& device() const override { return device_; }
+
+ private:
+  gpu::Device& device_;
+  const std::byte* data_;
+  bool on_host_;
+};
+
+}  // namespace
+
+// At exit the driver may be gone already, so these are never closed.
+DeviceHandle cuda_device(int index) {
+  static std::mutex mutex;
+  static auto& devices = *new std::map<int, DeviceHandle>();
+  const std::scoped_lock lock(mutex);
+  DeviceHandle& device = devices[index];
+  if (!device) device = open_device("cuda", index);
+  return device;
+}
+
+Picture copy_within_device(const ArrayVideo& video, int64_t frame, uint32_t index, int planes,
+                           capi::FrameCopier& copier) {
   const Format& format = video.format();
   capi::DeviceFrame located{.odd_chroma = video.has_odd_chroma()};
   for (int plane = 0; plane < planes; ++plane) {
@@ -30,17 +55,21 @@ capi::DeviceFrame CudaFrames::locate(const ArrayVideo& video, int64_t frame, int
     located.components.at(plane) = {first, static_cast<int>(pitch),
                                     static_cast<int>(step / format.sample_bytes())};
   }
-  return located;
-}
-
-Picture CudaFrames::copy(const ArrayVideo& video, int64_t frame, uint32_t index) {
-  const capi::DeviceFrame located = locate(video, frame, planes_);
   try {
-    return copier_.copy_unchecked({&located, 1}, index).front();
+    return copier.copy_unchecked({&located, 1}, index).front();
   } catch (const Error& error) {
     if (error.code() != std::errc::invalid_argument) throw;
-    fail_usage("{}", error.what());  // samples beyond the depth, as on the host
+    fail_usage("{}: {}", video.name(), error.what());  // samples beyond the depth, as on the host
   }
+}
+
+void download(int gpu, const std::byte* from, std::span<std::byte> to) {
+  const DeviceHandle device = cuda_device(gpu);
+  const BorrowedBuffer source(*device, from, /*on_host=*/false);
+  const BorrowedBuffer target(*device, to.data(), /*on_host=*/true);
+  const std::unique_ptr<gpu::Lane> lane = device->make_lane();
+  lane->submit({.downloads = {{{&source, 0, to.size()}, &target}}});
+  lane->wait();
 }
 
 }  // namespace lockstep::python

@@ -2,27 +2,22 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "app/python/arrays.h"
 #include "capi/frame_copier.h"
 
 namespace lockstep::python {
 
-class CudaFrames {
- public:
-  CudaFrames(const DeviceHandle& device, const Format& format, int planes);
+// The one handle that the process has for that GPU, so that frames and scoring share it.
+DeviceHandle cuda_device(int index);
 
-  // Copies within the device, after the work on its default stream, and waits. Messages call the frame
-  // `index`.
-  Picture copy(const ArrayVideo& video, int64_t frame, uint32_t index);
+// Each of these follows the work on the device's default stream, and waits.
 
-  // Where the first planes of that frame lie.
-  capi::DeviceFrame locate(const ArrayVideo& video, int64_t frame, int planes) const;
+// Messages call the frame `index`.
+Picture copy_within_device(const ArrayVideo& video, int64_t frame, uint32_t index, int planes,
+                           capi::FrameCopier& copier);
 
- private:
-  int gpu_;
-  int planes_;
-  capi::FrameCopier copier_;
-};
+void download(int gpu, const std::byte* from, std::span<std::byte> to);
 
 }  // namespace lockstep::python

@@ -8,6 +8,7 @@
 
 #include "app/options/devices.h"
 #include "app/options/strictness.h"
+#include "app/python/cuda_frames.h"
 #include "core/usage_error.h"
 
 namespace lockstep::python {
@@ -46,6 +47,7 @@ void take_gil(PyThreadState* thread) {
 // A driver takes about a second to start again once its last device is closed. At exit it may be gone
 // already, so these are never closed.
 DeviceHandle kept_open(DeviceHandle device) {
+  if (device && device_info(*device).backend == "cuda") return cuda_device(device_info(*device).index);
   static std::mutex mutex;
   static auto& first_of_each = *new std::map<std::pair<std::string, int>, DeviceHandle>();
   const std::scoped_lock lock(mutex);

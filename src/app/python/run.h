@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "app/chunk/merge.h"
-#include "app/job/job.h"
-#include "app/report/html.h"
+#include "app/chunk/snapshot.h"
+#include "app/report/results.h"
+#include "lockstep/report.h"
 
 namespace lockstep::python {
 
@@ -17,7 +18,11 @@ class Run {
   Run(const job::Job& job, double seconds);
   explicit Run(std::vector<chunk::Part> parts);
 
-  report::Results results() const { return results_of(renditions_); }
+  // From what `encode` has given. It reads the videos again through that decoding module.
+  Run(std::string_view encoded, std::string decoder_module);
+  std::string encode() const { return chunk::encode(snapshot_); }
+
+  report::Results results() const { return results_of(snapshot_.renditions); }
 
   // Adds to the files that no output may overwrite.
   void protect(std::span<const std::string> paths);
@@ -33,12 +38,7 @@ class Run {
   std::vector<job::Rendition> choose(std::span<const size_t> indices) const;
   void keep(std::span<const job::Rendition> renditions);
 
-  video::SourceInfo reference_;
-  std::vector<job::Rendition> renditions_;
-  unsigned subsample_ = 1;
-  double seconds_ = 0;
-  std::vector<std::string> protected_;
-  report::FrameFetcher fetch_ = [](const auto&... /*ignored*/) {};
+  chunk::Snapshot snapshot_;
 };
 
 }  // namespace lockstep::python

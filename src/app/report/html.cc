@@ -103,8 +103,7 @@ Json series_of(const Results& results, const job::Rendition& rendition, bool com
   std::vector<const Column*> columns = results.whole_columns(rendition);
   const std::string main_score = results.main_score();
   const auto others = std::ranges::stable_partition(columns, [&](const Column* column) {
-    return column->log_name() == main_score ||
-           std::ranges::count(rendition.models, column->name(), &Model::name) > 0;
+    return column->log_name() == main_score || std::ranges::count(rendition.model_names, column->name()) > 0;
   });
   if (!complete) columns.erase(others.begin(), others.end());
   Json series = Json::array();

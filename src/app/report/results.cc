@@ -103,7 +103,7 @@ std::optional<double> time_of(const job::Rendition& rendition, uint32_t frame) {
 
 std::string Results::main_score() const {
   const job::Rendition& first = renditions.front();
-  if (!first.summaries.empty()) return first.models.front().name();
+  if (!first.model_names.empty()) return first.model_names.front();
   for (const Column& column : first.table.columns()) {
     if (column.get(0)) return column.log_name();
   }

@@ -135,8 +135,8 @@ std::string summary_json(const Results& results) {
             {"passed", missed_thresholds(results).empty()},
             {"reference", describe_video(results.reference)}};
   for (const char* list : {"models", "devices", "warnings", "renditions"}) json[list] = Json::array();
-  for (size_t i = 0; i < first.summaries.size(); ++i) {
-    json["models"].push_back({{"name", first.models[i].name()}, {"source", first.model_labels[i]}});
+  for (size_t i = 0; i < first.model_names.size(); ++i) {
+    json["models"].push_back({{"name", first.model_names[i]}, {"source", first.model_labels[i]}});
   }
   json["better"] = Json::object();
   for (const job::Rendition& rendition : results.renditions) {

@@ -102,8 +102,8 @@ std::string summary_text(const Results& results) {
   if (results.main_score().empty()) return "";
   const job::Rendition& first = results.renditions.front();
   std::string text = table_of(results, results.main_score());
-  for (size_t i = 1; i < first.summaries.size(); ++i)
-    text += "\n" + table_of(results, first.models[i].name());
+  for (size_t i = 1; i < first.model_names.size(); ++i)
+    text += "\n" + table_of(results, first.model_names[i]);
   return text + worst_of(results) + findings_of(results);
 }
 

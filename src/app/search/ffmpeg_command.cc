@@ -76,6 +76,7 @@ std::string FfmpegCommand::filters(const Trial& trial) const {
       tags.emplace_back(info.bottom_field_first ? "field_mode=bff" : "field_mode=tff");
     if (!tags.empty()) chain.push_back(fmt::format("setparams={}", fmt::join(tags, ":")));
   }
+  if (from_rgb && info.palette) chain.emplace_back("format=rgb24");
   if (!user_.filters().empty()) chain.push_back(user_.filters());
 
   Words scale;

@@ -26,8 +26,10 @@ class Conversion final : public Stage {
       : Stage(std::move(source)),
         recipe_(recipe),
         filter_(scale::filter_for(recipe.scaler).value_or(scale::Filter::kBicubic)),
-        stored_(stored.format),
+        from_rgb_(stored.rgb),
         stored_range_(recipe.source_range != Range::kUnknown ? recipe.source_range : stored.colour.range) {
+    // The YUV that an earlier stage makes of RGB has limited range, unless its frames say otherwise.
+    if (from_rgb_) stored_range_ = Range::kLimited;
     own_info() = converted(stored, recipe);
   }
 
@@ -54,7 +56,8 @@ class Conversion final : public Stage {
         .filter = filter_,
         .from_full_range = (frame->range != Range::kUnknown ? frame->range : stored_range_) == Range::kFull,
         .to_full_range = recipe_.range == Range::kFull,
-        .repeat_top_bits = recipe_.repeat_top_bits};
+        .repeat_top_bits = recipe_.repeat_top_bits,
+        .dithers = !from_rgb_};
     const bool changes = change.from != change.to || change.resamples();
     if (!frame->surface && !changes && !needs_crop) return frame;
 
@@ -108,7 +111,7 @@ class Conversion final : public Stage {
 
   Recipe recipe_;
   scale::Filter filter_;
-  Format stored_;
+  bool from_rgb_;
   Range stored_range_;
   Destination destination_;
   std::shared_ptr<const HostConverter> on_host_;  // Fills keep it, since a stream may change its format.

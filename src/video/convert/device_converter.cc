@@ -56,19 +56,17 @@ void DeviceConverter::convert(const Window& window, Frame& frame) {
     gpu::Component& component = components.at(plane);
     component.first += window.offset_in(from, plane, component.pitch, component.step);
   }
-  // Python's arrays bring their own thumbnails of the chroma that their pictures leave out.
-  const bool samples_chroma = of_source_chroma_ && !frame.chroma_thumbnails;
 
   frame.picture = pictures_.take().with_odd_chroma();
   gpu::Submission submission{.uploads = uploads.copies};
   scaler_.encode(components, shift, frame.picture, submission.dispatches);
-  if (samples_chroma) of_source_chroma_->gather(components, {.shift = shift}, submission);
+  if (of_source_chroma_) of_source_chroma_->gather(components, {.shift = shift}, submission);
   if (of_result_) of_result_->gather(gpu::components_of(frame.picture), {}, submission, /*stage=*/1);
   for (std::future<void>& copy : uploads.staging) copy.get();
   lane_->submit(submission);
   lane_->wait();
 
-  if (samples_chroma) of_source_chroma_->give_to(frame);
+  if (of_source_chroma_) of_source_chroma_->give_to(frame);
   if (of_result_) of_result_->give_to(frame);
   // A decoder has few surfaces.
   frame.surface.reset();

@@ -57,18 +57,20 @@ Picture picture_of(OwnedFrame owned, const Format& format, int planes) {
 }
 
 // A copy, since FFmpeg's filters read beyond the ends of rows.
-OwnedFrame frame_of(const Picture& picture) {
+OwnedFrame frame_of(const Picture& picture, bool rgb) {
   const Format& format = picture.format();
   OwnedFrame frame = make_frame();
   frame->width = format.width;
   frame->height = format.height;
-  frame->format = pixel_format(format.chroma, format.depth);
+  frame->format = rgb ? planar_rgb_format(format.depth) : pixel_format(format.chroma, format.depth);
   check(av_frame_get_buffer(frame.get(), 0), "cannot allocate a frame");
   std::array<const uint8_t*, 4> data{};
   std::array<int, 4> pitches{};
   for (int plane = 0; plane < format.planes(); ++plane) {
-    data.at(plane) = picture.plane(plane).row<uint8_t>(0);
-    pitches.at(plane) = static_cast<int>(picture.plane(plane).pitch);
+    // FFmpeg's planes are green, blue and red.
+    const Plane& rows = picture.plane(rgb ? (plane + 1) % 3 : plane);
+    data.at(plane) = rows.row<uint8_t>(0);
+    pitches.at(plane) = static_cast<int>(rows.pitch);
   }
   av_image_copy(frame->data, frame->linesize, data.data(), pitches.data(), sample_format(*frame),
                 format.width, format.height);
@@ -101,7 +103,7 @@ class Converter final : public video::Stage {
   void start(const video::Destination& destination) override {
     chroma_ = destination.chroma;
     thumbnails_ = destination.thumbnails;
-    upstream().start(stored_.kind == video::Kind::kDecoded ? destination : video::Destination());
+    upstream().start(stored_.needs_decoder() ? destination : video::Destination());
   }
 
   std::optional<Frame> next(const WarningSink& report) override {
@@ -147,7 +149,7 @@ class Converter final : public video::Stage {
     if (frame.fill) frame.fill();
     const auto* decoded = static_cast<const Decoded*>(frame.decoded.get());
     OwnedFrame source = decoded != nullptr ? OwnedFrame(allocated(av_frame_clone(decoded->frame.get())))
-                                           : frame_of(frame.picture);
+                                           : frame_of(frame.picture, stored_.rgb);
     if (decoded != nullptr) follow_changes(*decoded, report);
     bitrate_ = frame.bitrate;
 
@@ -269,7 +271,9 @@ class Converter final : public video::Stage {
         route.planes = 1;
       }
     }
-    route.filters = deinterlacer() + upright.filters();
+    // libswscale would look a palette's colours up as BT.601, whatever matrix it is asked for.
+    route.filters =
+        (has_palette(sample_format(frame)) ? "scale,format=rgb24," : "") + deinterlacer() + upright.filters();
     if (const auto& crop = recipe_.crop; crop && route.crops)
       route.filters +=
           fmt::format("crop={}:{}:{}:{}:exact=1,", crop->width, crop->height, crop->left, crop->top);
@@ -286,7 +290,7 @@ class Converter final : public video::Stage {
       return fmt::format("fieldmatch=order={}:mode=pcn_ub,decimate,", parity);
     return fmt::format("bwdif=mode={}:parity={}:deint=all,",
                        recipe_.deinterlacing == Deinterlacing::kFields ? "send_field" : "send_frame",
-                       stored_.kind == video::Kind::kDecoded ? "auto" : parity);
+                       stored_.needs_decoder() ? "auto" : parity);
   }
 
   std::string scaler(const Route& route) const {

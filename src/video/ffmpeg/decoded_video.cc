@@ -42,6 +42,7 @@ void DecodedVideo::describe(const StreamDecoder& decoder, AVFrame& frame) {
   info_.scan = is_interlaced(frame) ? video::Scan::kInterlaced : video::Scan::kProgressive;
   info_.colour = colour_of(frame);
   info_.rgb = is_rgb(sample_format(frame));
+  info_.palette = has_palette(sample_format(frame));
   info_.seekable = !start_.empty();
   if (decoder.demuxer().timed()) info_.time_base = {stream.time_base.num, stream.time_base.den};
   if (const AVRational aspect = av_guess_sample_aspect_ratio(&file, &stream, &frame); aspect.num > 0)

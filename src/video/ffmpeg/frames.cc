@@ -100,6 +100,12 @@ bool is_rgb(AVPixelFormat format) {
          std::string_view(descriptor.name).starts_with("xyz");
 }
 
+bool has_palette(AVPixelFormat format) {
+  const AVPixFmtDescriptor& descriptor = describe(format);
+  return is_rgb(format) && (descriptor.flags & AV_PIX_FMT_FLAG_BAYER) == 0 &&
+         av_get_bits_per_pixel(&descriptor) <= 8;
+}
+
 Format planar_format(const AVFrame& frame) {
   const AVPixFmtDescriptor& descriptor = describe(sample_format(frame));
   Format format{frame.width, frame.height, std::clamp(descriptor.comp[0].depth, 8, 16), Chroma::k444};
@@ -129,15 +135,23 @@ bool is_planar(const AVFrame& frame) {
          (descriptor.log2_chroma_w == format.shift_x(1) && descriptor.log2_chroma_h == format.shift_y(1));
 }
 
-AVPixelFormat pixel_format(Chroma chroma, int depth) {
-  constexpr std::array kStems{"gray", "yuv420p", "yuv422p", "yuv444p"};
-  const std::string name =
-      kStems.at(static_cast<size_t>(chroma)) + (depth > 8 ? fmt::format("{}le", depth) : "");
-  const AVPixelFormat format = av_get_pix_fmt(name.c_str());
+namespace {
+
+AVPixelFormat format_of_depth(const std::string& stem, int depth) {
+  const AVPixelFormat format = av_get_pix_fmt((stem + (depth > 8 ? fmt::format("{}le", depth) : "")).c_str());
   if (format == AV_PIX_FMT_NONE)
     fail("FFmpeg cannot convert {}-bit video; make it 8, 9, 10, 12, 14 or 16 bits", depth);
   return format;
 }
+
+}  // namespace
+
+AVPixelFormat pixel_format(Chroma chroma, int depth) {
+  constexpr std::array kStems{"gray", "yuv420p", "yuv422p", "yuv444p"};
+  return format_of_depth(kStems.at(static_cast<size_t>(chroma)), depth);
+}
+
+AVPixelFormat planar_rgb_format(int depth) { return format_of_depth("gbrp", depth); }
 
 video::Colour colour_of(const AVFrame& frame) {
   video::Colour colour{.primaries = tag(av_color_primaries_name(frame.color_primaries)),

@@ -43,6 +43,9 @@ AVPixelFormat sample_format(const AVFrame& frame);
 
 bool is_rgb(AVPixelFormat format);
 
+// RGB of a byte a pixel or less counts too, since libswscale reads it through a palette.
+bool has_palette(AVPixelFormat format);
+
 // The least planar format that holds all of the frame but its alpha.
 Format planar_format(const AVFrame& frame);
 
@@ -51,6 +54,7 @@ bool is_planar(const AVFrame& frame);
 
 // Throws if FFmpeg has none.
 AVPixelFormat pixel_format(Chroma chroma, int depth);
+AVPixelFormat planar_rgb_format(int depth);
 
 video::Colour colour_of(const AVFrame& frame);
 

@@ -177,8 +177,11 @@ class Planner {
     const SourceInfo& info = side.info;
     Recipe& recipe = side.recipe;
     const Format& format = recipe.format;
-    const bool changes_matrix = info.rgb || matrices_differ(recipe.matrix, info.colour.matrix);
-    recipe.resampled = side.scaled() || changes_matrix || recipe.range != range_of(info) ||
+    // RGB in memory has become YUV of limited range before these steps.
+    const bool changes_matrix =
+        info.rgb ? !info.in_memory() : matrices_differ(recipe.matrix, info.colour.matrix);
+    const Range own_range = info.rgb ? Range::kLimited : range_of(info);
+    recipe.resampled = side.scaled() || changes_matrix || recipe.range != own_range ||
                        (info.format.chroma != format.chroma && info.format.chroma != Chroma::k400);
     recipe.filtered = changes_matrix || (recipe.resampled && !scale::filter_for(recipe.scaler)) ||
                       recipe.deinterlacing != Deinterlacing::kNone;
@@ -194,7 +197,7 @@ class Planner {
     const std::string_view shift =
         recipe.repeat_top_bits ? "by a left shift that repeats luma's top bits" : "by a left shift";
     note(diagnose(kDepthConverted, info.path, info.format.depth, format.depth,
-                  recipe.resampled ? "in the same step" : shift));
+                  recipe.resampled || info.rgb ? "in the same step" : shift));
   }
 
   const InputSettings& settings_;

@@ -159,6 +159,10 @@ Misfit misfit(const PicturePair& pair, const Geometry& geometry, int points) {
     return std::pair(luma_at(pair.reference, window.left + x, window.top + y),
                      interpolate(pair.distorted, geometry.distorted, map(x, y)));
   };
+  // Each point reads five samples, so more than this would tell little that is new of a small picture.
+  constexpr int kSamplesPerPoint = 32;
+  constexpr int kLeastPoints = 128;
+  points = std::min(points, std::max(window.width * window.height / kSamplesPerPoint, kLeastPoints));
   Correlation fine;
   Correlation coarse;
   for (int i = 0; i < points; ++i) {

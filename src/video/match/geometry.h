@@ -49,7 +49,7 @@ struct Misfit {
   double total() const { return fine + coarse; }
 };
 
-// It looks at that many scattered points.
+// It looks at that many scattered points, or fewer in a small window.
 Misfit misfit(const PicturePair& pair, const Geometry& geometry, int points);
 
 // The mean of the totals.

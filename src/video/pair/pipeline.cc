@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "video/convert/conversion.h"
+#include "video/convert/memory_frames.h"
 #include "video/pair/tee.h"
 #include "video/read/decoding.h"
 
@@ -22,7 +23,7 @@ size_t frames_ahead(const Format& format, unsigned threads, size_t videos) {
 constexpr size_t kSurfacesAhead = 2;
 
 bool uses_module(const SourceInfo& stored, const Recipe& recipe) {
-  return stored.kind == Kind::kDecoded || recipe.filtered;
+  return stored.needs_decoder() || recipe.filtered;
 }
 
 // FFmpeg's filters need their frames on the host.
@@ -58,8 +59,7 @@ std::vector<std::unique_ptr<Source>> Pipeline::open_shared(Video& video, std::sp
     sources.push_back(open(video, recipes.front(), destinations.front()));
     return sources;
   }
-  const Upstream upstream =
-      video.info().kind == Kind::kDecoded ? Upstream::kDecodesOrConverts : Upstream::kReads;
+  const Upstream upstream = video.info().needs_decoder() ? Upstream::kDecodesOrConverts : Upstream::kReads;
   sources = tee(overlap(video.open(), upstream, Place::kBeforeConversion), recipes.size());
   for (size_t i = 0; i < sources.size(); ++i) {
     Destination destination = destinations[i];
@@ -73,6 +73,7 @@ std::vector<std::unique_ptr<Source>> Pipeline::open_shared(Video& video, std::sp
 std::unique_ptr<Source> Pipeline::filter(std::unique_ptr<Source> source, const Recipe& recipe) const {
   constexpr unsigned kMostScalers = 8;
   const SourceInfo stored = source->info();
+  if (stored.in_memory()) source = adopt_memory_frames(std::move(source), recipe);
   if (!uses_module(stored, recipe)) return source;
   const std::string need = fmt::format("\"{}\" must be converted from {} to {}{}", stored.path,
                                        stored.format.describe(), recipe.format.describe(),
@@ -84,7 +85,8 @@ std::unique_ptr<Source> Pipeline::filter(std::unique_ptr<Source> source, const R
 std::unique_ptr<Source> Pipeline::convert(std::unique_ptr<Source> source, const Recipe& recipe,
                                           const Destination& destination, bool shared) const {
   const SourceInfo stored = source->info();
-  Upstream upstream = uses_module(stored, recipe) ? Upstream::kDecodesOrConverts : Upstream::kReads;
+  const bool reading_waits = uses_module(stored, recipe) || stored.origin == Origin::kDeviceMemory;
+  Upstream upstream = reading_waits ? Upstream::kDecodesOrConverts : Upstream::kReads;
   source = filter(std::move(source), recipe);
   // Reading goes on while the device converts a frame.
   if (destination.decoders && destination.decoders->engines(stored) > 0) {

@@ -33,11 +33,15 @@ Video open_one(const std::string& path, std::unique_ptr<ByteSource> bytes, const
 
 }  // namespace
 
-std::vector<Video> open_videos(const InputSettings& settings, unsigned threads, const WarningSink& report) {
+std::vector<Video> open_videos(const InputSettings& settings, unsigned threads, const WarningSink& report,
+                               std::vector<Video> supplied) {
   std::vector<std::string> paths{settings.reference};
   paths.insert(paths.end(), settings.distorted.begin(), settings.distorted.end());
   std::vector<std::string> plain_paths;
-  std::ranges::remove_copy_if(paths, std::back_inserter(plain_paths), playlist::names_segments);
+  const auto is_supplied = [&](const std::string& path) { return path.empty() && !supplied.empty(); };
+  std::ranges::remove_copy_if(paths, std::back_inserter(plain_paths), [&](const std::string& path) {
+    return is_supplied(path) || playlist::names_segments(path);
+  });
   std::vector<std::unique_ptr<ByteSource>> bytes = open_byte_sources(plain_paths, report);
 
   // Opening a compressed file decodes its first frames. Pipes must stay on this thread.
@@ -52,6 +56,10 @@ std::vector<Video> open_videos(const InputSettings& settings, unsigned threads, 
 
   std::vector<std::future<Video>> futures;
   for (size_t i = 0; i < paths.size(); ++i) {
+    if (is_supplied(paths[i])) {
+      futures.emplace_back();
+      continue;
+    }
     // More than 16 threads only cost memory. A decoder's threads often wait for each other, so each gets
     // twice its share.
     const DecoderSettings decoding{
@@ -67,7 +75,8 @@ std::vector<Video> open_videos(const InputSettings& settings, unsigned threads, 
   }
   std::vector<Video> opened;
   opened.reserve(futures.size());
-  for (std::future<Video>& future : futures) opened.push_back(future.get());
+  for (size_t taken = 0; std::future<Video> & future : futures)
+    opened.push_back(future.valid() ? future.get() : std::move(supplied.at(taken++)));
 
   const auto fits_raw_flags = [&](const Video& video) { return video.info().format == settings.raw_format; };
   if (settings.raw_format && std::ranges::none_of(opened, fits_raw_flags)) {

@@ -27,7 +27,8 @@ struct Scaler {
 };
 
 struct InputSettings {
-  std::string reference;               // "-" is standard input
+  // A path is "-" for standard input, and empty for a video that the caller supplies.
+  std::string reference;
   std::vector<std::string> distorted;  // the renditions of a ladder, or one video
   std::optional<Format> raw_format;    // of inputs that have no signature
   std::string playlist_root;           // a folder that playlists may reach besides their own

@@ -40,6 +40,8 @@ struct Destination {
   PicturePool pool(const Format& format) const;
 };
 
+struct RgbFrame;
+
 struct Frame {
   Picture picture;  // Its chroma, if it has any, is of the format's stored size.
 
@@ -53,6 +55,9 @@ struct Frame {
   // Until a decoded frame is converted, these stand in for its picture.
   std::shared_ptr<void> decoded;
   std::optional<Surface> surface;
+
+  // Likewise for a frame of RGB samples in memory.
+  std::shared_ptr<const RgbFrame> rgb;
 
   // What the decoding module says of a frame that it hands on. A stream may change its range.
   Range range = Range::kUnknown;

@@ -15,6 +15,7 @@ namespace lockstep::video {
 inline constexpr uint64_t kMaxFrames = UINT32_MAX;
 
 enum class Kind { kRaw, kY4m, kDecoded };
+enum class Origin { kFile, kHostMemory, kDeviceMemory };
 enum class Scan { kUnknown, kProgressive, kInterlaced };
 enum class Range { kUnknown, kLimited, kFull };
 
@@ -68,13 +69,15 @@ struct Ratio {
 struct SourceInfo {
   std::string path;
   Kind kind = Kind::kY4m;
-  std::string codec;  // of a decoded video
-  int stream = 0;     // which of the file's video streams it is
-  Format format;      // upright, and as the nearest planar format that loses nothing
+  Origin origin = Origin::kFile;  // Frames in memory are the caller's, who has done any decoding.
+  std::string codec;              // of a decoded video
+  int stream = 0;                 // which of the file's video streams it is
+  Format format;                  // upright, and as the nearest planar format that loses nothing
   Scan scan = Scan::kUnknown;
   bool bottom_field_first = false;
   Colour colour;
   bool rgb = false;
+  bool palette = false;  // libswscale looks its colours up as BT.601, unless they become plain RGB first.
   std::optional<double> frame_rate;  // as declared
   std::optional<double> sample_aspect;
   std::optional<Ratio> time_base;  // seconds per tick, if the frames have times
@@ -86,6 +89,9 @@ struct SourceInfo {
              static_cast<double>(time_base->denominator);
     return frame_rate ? std::optional(static_cast<double>(ticks) / *frame_rate) : std::nullopt;
   }
+
+  bool in_memory() const { return origin != Origin::kFile; }
+  bool needs_decoder() const { return kind == Kind::kDecoded && !in_memory(); }
 
   bool seekable = false;
 

@@ -52,8 +52,8 @@ InputSettings expand_variants(InputSettings settings, const WarningSink& report)
     for (const Variant& variant : variants) {
       // A pattern such as *.m3u8 names the variants beside their master.
       const auto is_it = [&](const std::string& other) {
-        return std::filesystem::absolute(other).lexically_normal() ==
-               std::filesystem::absolute(variant.path).lexically_normal();
+        return !other.empty() && std::filesystem::absolute(other).lexically_normal() ==
+                                     std::filesystem::absolute(variant.path).lexically_normal();
       };
       if (std::ranges::none_of(given, is_it)) settings.distorted.push_back(variant.path);
     }
@@ -62,6 +62,7 @@ InputSettings expand_variants(InputSettings settings, const WarningSink& report)
 }
 
 std::vector<std::string> files_of(const std::string& video, const InputSettings& settings) {
+  if (video.empty()) return {};
   if (!playlist::names_segments(video)) return {video};
   std::vector<std::string> files;
   for (const Variant& variant : playlist::read_variants(video, settings.playlist_root))

@@ -1,0 +1,90 @@
+"""VMAF as a metric of torchmetrics. It needs the extra `torch`, and gives no gradients."""
+
+import warnings
+from typing import Any, Literal, TypeAlias, get_args
+
+import torch
+from torchmetrics import Metric
+from torchmetrics.utilities import dim_zero_cat
+
+from .errors import UsageError, VmafWarning, report
+from .marks import rgb
+from .options import VideoOptions, check_options
+from .scoring import score
+
+Reduction: TypeAlias = Literal["mean", "none"]
+
+_CLIPPED = "rgb_clipped"
+_WIDE_RANGE = 255
+
+
+class VMAF(Metric):
+    """The mean over all clips of each clip's score, or with reduction="none" each of those.
+
+    `layout` names a batch's axes: N for its clips, T for their frames, C, H and W. Without a T, each picture is a clip.
+    `data_range`, `bitdepth` and `order` are those of `lockstep_vmaf.rgb`. Further keywords are the options of
+    `lockstep_vmaf.score`, such as `model`, or those of any Metric.
+    """
+
+    is_differentiable = False
+    higher_is_better = True
+    full_state_update = False
+
+    scores: list[torch.Tensor] | torch.Tensor
+    clipped: torch.Tensor
+
+    def __init__(
+        self,
+        data_range: float | tuple[float, float] | None = None,
+        layout: str = "NCTHW",
+        *,
+        reduction: Reduction = "mean",
+        bitdepth: int | None = None,
+        order: Literal["RGB", "BGR"] = "RGB",
+        **keywords: Any,
+    ) -> None:
+        # A batch's frames are paired already, and a young network's output need not resemble its target.
+        self._options: dict[str, Any] = {"as_is": True}
+        self._options |= {name: keywords.pop(name) for name in list(keywords) if name in VideoOptions.__annotations__}
+        super().__init__(**keywords)
+        layout = layout.upper().replace("B", "N")
+        if sorted(layout) not in (sorted("NCTHW"), sorted("NCHW")):
+            raise UsageError(f'layout has the letters N, C, H and W, and T for clips, as in "NCTHW" or "NTCHW", not {layout!r}')
+        if reduction not in get_args(Reduction):
+            raise UsageError(f'reduction is "mean" or "none", not {reduction!r}')
+        check_options(**{name: value for name, value in self._options.items() if name != "frame_rate"})
+        self._layout = layout
+        self._reduction = reduction
+        self._marks: dict[str, Any] = {"layout": layout.replace("N", ""), "data_range": data_range, "bitdepth": bitdepth, "order": order}
+        # Bad arguments are refused now, and not after an epoch of training.
+        self._range = rgb([], **self._marks).data_range
+        self.add_state("scores", default=[], dist_reduce_fx="cat")
+        self.add_state("clipped", default=torch.tensor(0), dist_reduce_fx="sum")
+
+    def update(self, preds: torch.Tensor, target: torch.Tensor) -> None:
+        """Scores each clip of `preds` against that of `target`, on the device where they lie."""
+        if preds.shape != target.shape or preds.ndim != len(self._layout):
+            raise UsageError(f"preds and target must have one shape, of the layout {self._layout}, not {tuple(preds.shape)} and {tuple(target.shape)}")
+        if self._range and self._range[1] >= _WIDE_RANGE and target.is_floating_point() and 0 < target.max() <= 1:
+            raise UsageError(f"no sample of the target is above 1, although white is {self._range[1]:g}; give data_range=1")
+        clips = self._layout.index("N")
+        with warnings.catch_warnings(action="ignore", category=VmafWarning):
+            results = [
+                score(rgb(reference, **self._marks), rgb(distorted, **self._marks), **self._options)
+                for distorted, reference in zip(preds.unbind(clips), target.unbind(clips), strict=True)
+            ]
+        for said in (said for result in results for said in result.diagnostics if said.severity == "warning"):
+            if said.code == _CLIPPED:
+                self.clipped += int(said.fields["count"])
+            else:
+                report(said)
+        assert isinstance(self.scores, list)
+        self.scores.append(torch.tensor([result.score() for result in results], dtype=torch.float32, device=self.device))
+
+    def compute(self) -> torch.Tensor:
+        """Warns once of all samples that were clipped, since a network's output has some in every clip."""
+        if count := int(self.clipped):
+            message = f"{count} samples lay outside data_range, and were clipped. If that is expected, clamp them first"
+            warnings.warn(VmafWarning(message, _CLIPPED, {"count": count}), stacklevel=3)
+        scores = dim_zero_cat(self.scores) if len(self.scores) else torch.empty(0, device=self.device)
+        return scores if self._reduction == "none" else scores.mean()

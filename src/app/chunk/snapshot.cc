@@ -1,0 +1,77 @@
+#include "app/chunk/snapshot.h"
+
+#include "app/chunk/json.h"
+#include "core/fail.h"
+
+namespace lockstep {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnNames, name, log_name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan::Steps::PlannedColumn, names, better, clip_score, delay)
+
+void to_json(nlohmann::json& to, const ScoreTable& table) {
+  to = {{"aggregates", table.aggregates()}, {"conditions", table.conditions()}};
+  nlohmann::json& columns = to["columns"] = nlohmann::json::array();
+  for (const Column& column : table.columns()) {
+    std::vector<uint32_t> frames;
+    std::vector<double> scores;
+    for (auto frame = column.next(0); frame; frame = column.next(*frame + uint64_t{1})) {
+      frames.push_back(*frame);
+      scores.push_back(column.get(*frame).value());
+    }
+    columns.push_back(
+        {{"name", column.name()}, {"log_name", column.log_name()}, {"frames", frames}, {"scores", scores}});
+  }
+}
+
+void from_json(const nlohmann::json& from, ScoreTable& table) {
+  for (const nlohmann::json& stored : from.at("columns")) {
+    Column& column =
+        table.column(stored.at("name").get<std::string>(), stored.at("log_name").get<std::string>());
+    for (size_t i = 0; const uint32_t frame : stored.at("frames"))
+      column.set(frame, stored.at("scores").at(i++));
+  }
+  for (const auto& [name, value] : from.at("aggregates").get<std::vector<std::pair<std::string, double>>>())
+    table.set_aggregate(name, value);
+  for (const auto& [column, text] : from.at("conditions").items()) table.set_conditions(column, text);
+}
+
+namespace job {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rendition, name, video, format, measured, colour, columns, placements,
+                                   model_names, model_labels, feature_columns, diagnostics, table, frames,
+                                   times, match, findings, bitrate)
+
+}  // namespace job
+
+namespace chunk {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoredVideos, input, colours, videos)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Snapshot, videos, renditions, subsample, seconds, inputs)
+
+namespace {
+
+// tests/python/stored has a pickle of each version, which must go on working.
+constexpr int kSnapshotVersion = 1;
+
+}  // namespace
+
+std::string encode(const Snapshot& snapshot) {
+  nlohmann::json json = snapshot;
+  json["version"] = kSnapshotVersion;
+  json["playlist_root"] = snapshot.videos.input.playlist_root;
+  std::string bytes;
+  nlohmann::json::to_cbor(json, bytes);
+  return bytes;
+}
+
+Snapshot decode_snapshot(std::string_view bytes) {
+  const nlohmann::json json = nlohmann::json::from_cbor(bytes);
+  if (json.at("version") > kSnapshotVersion)
+    fail("a later version of lockstep-vmaf has pickled this result; upgrade the package to read it");
+  Snapshot snapshot = json;
+  json.at("playlist_root").get_to(snapshot.videos.input.playlist_root);
+  return snapshot;
+}
+
+}  // namespace chunk
+}  // namespace lockstep

@@ -1,0 +1,26 @@
+// All that logs, summaries and reports need of a finished run. Python's pickles hold it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/chunk/scored_videos.h"
+#include "app/job/rendition.h"
+
+namespace lockstep::chunk {
+
+struct Snapshot {
+  ScoredVideos videos;
+  std::vector<job::Rendition> renditions;  // A decoded one has no plan, features, models or marks.
+  unsigned subsample = 1;
+  double seconds = 0;
+  std::vector<std::string> inputs;  // The absolute paths of the files that no output may overwrite.
+};
+
+std::string encode(const Snapshot& snapshot);
+
+// Throws an Error if a later version wrote the bytes.
+Snapshot decode_snapshot(std::string_view bytes);
+
+}  // namespace lockstep::chunk
