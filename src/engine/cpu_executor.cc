@@ -71,7 +71,11 @@ class CpuExecutor final : public Executor {
 
 std::unique_ptr<Executor> make_cpu_executor(const Plan::Steps& steps, const ScorerSettings& settings) {
   // Threads beyond the cores only cost memory; a few are allowed so that tests can interleave them.
-  return std::make_unique<CpuExecutor>(steps, std::min(settings.threads, std::max(8U, 2 * usable_cores())));
+  // Counting the cores reads several files, which would show in the time of a small job.
+  constexpr unsigned kAlwaysAllowed = 8;
+  const unsigned most =
+      settings.threads > kAlwaysAllowed ? std::max(kAlwaysAllowed, 2 * usable_cores()) : kAlwaysAllowed;
+  return std::make_unique<CpuExecutor>(steps, std::min(settings.threads, most));
 }
 
 }  // namespace lockstep

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from clips import MODEL, frame_of, frames_of, make_film, make_pair, scores
-from lockstep_vmaf import Scorer, UsageError, score
+from clips import MODEL, frame_of, frames_of, make_film, make_pair, make_rgb_pair, scores, write_rgb
+from lockstep_vmaf import Scorer, UsageError, VmafWarning, rgb, score
 
 torch = pytest.importorskip("torch")
 if not torch.cuda.is_available():
@@ -77,7 +77,9 @@ def test_a_ladder_from_both_memories():
 def test_refusals():
     luma = on_gpu(make_pair(depth=10)[0])[0]
     with pytest.raises(UsageError, match="above the 10-bit maximum"):
-        score(luma, luma * 4, bitdepth=10, **OPTIONS)
+        score(luma, luma * 4, bitdepth=10, backend="cuda", **OPTIONS)
+    with pytest.raises(UsageError, match="fit 8 bits"):
+        score(luma // 4, luma // 4, bitdepth=10, backend="cuda", **OPTIONS)
     with pytest.raises(UsageError, match="float16"):
         score(luma.half(), luma.half(), **OPTIONS)
     with pytest.raises(UsageError, match="different devices"):
@@ -90,3 +92,58 @@ def test_tensors_are_aligned_where_they_lie():
     on_device, on_host = score(on_gpu(film), on_gpu(stalled), **OPTIONS), score(film, stalled, backend="cpu", **OPTIONS)
     assert len(on_device.frame_map) == 2
     assert (scores(on_device), on_device.findings) == (scores(on_host), on_host.findings)
+
+
+RGB_WAYS = {
+    "uint8": rgb,
+    "float32": lambda frames: rgb(frames.permute(0, 3, 1, 2).contiguous() / 255, "NCHW", data_range=1),
+    "channels last": lambda frames: rgb(frames.permute(0, 3, 1, 2) / 127.5 - 1, data_range=(-1, 1)),
+    "bfloat16 BGR": lambda frames: rgb(frames.flip(3).bfloat16(), data_range=255, order="BGR"),
+    "float64": lambda frames: rgb(frames.double() / 255, data_range=1),
+    "iterator": lambda frames: rgb((frame.half() / 255 for frame in frames), data_range=1),
+    "batches": lambda frames: rgb(iter(frames.split(4))),
+}
+
+
+@pytest.mark.parametrize("size", [(64, 64), (323, 181)])
+@pytest.mark.parametrize("way", RGB_WAYS)
+def test_rgb(way, size):
+    pair = make_rgb_pair(7, *size)
+    tensors = [torch.from_numpy(frames).cuda() for frames in pair]
+    expected = on_cpu(*map(rgb, pair))
+    for options in {}, {"backend": "cuda", "threads": 0}, {"backend": "cpu"}, {"as_is": True}:
+        assert scores(score(*map(RGB_WAYS[way], tensors), **OPTIONS, **options)) == expected
+    assert scores(score(rgb(pair[0]), RGB_WAYS[way](tensors[1]), **OPTIONS)) == expected
+
+
+def test_rgb_scores_as_files_do(videos, ffmpeg):
+    reference, distorted = make_rgb_pair(7, 324, 180)
+    smaller = distorted[:, ::2, ::2].repeat(3, 1).repeat(3, 2)[:, ::2, ::2].copy()
+    files = [write_rgb(f"{index}.mkv", frames) for index, frames in enumerate([reference, distorted, smaller])]
+    tensors = [RGB_WAYS["float32"](torch.from_numpy(frames).cuda()) for frames in (reference, distorted, smaller)]
+    expected = list(map(scores, score(files[0], files[1:], backend="cpu", **OPTIONS)))
+    for first in tensors[0], files[0]:
+        ladder = score(first, tensors[1:], **OPTIONS)
+        assert set(ladder[1].backends.values()) == {"cuda"}
+        assert list(map(scores, ladder)) == expected
+
+
+def test_rgb_is_counted_on_a_busy_stream():
+    reference, distorted = (torch.from_numpy(frames).cuda() / 255 for frames in make_rgb_pair(7, 323, 181))
+    with torch.cuda.stream(torch.cuda.Stream()), pytest.warns(VmafWarning) as caught:
+        torch.cuda._sleep(BUSY_CYCLES)
+        wild = distorted * 1.25
+        score(rgb(reference, data_range=1), rgb(wild, data_range=1), **OPTIONS)
+    assert caught[0].message.fields["count"] == (wild > 1).sum()
+    wild[5, 3, 2, 1] = torch.nan
+    with pytest.raises(UsageError, match="frame 5: 1 samples are NaN"):
+        score(rgb(reference, data_range=1), rgb(wild, data_range=1), **OPTIONS)
+
+
+def test_torchmetrics():
+    metric = pytest.importorskip("lockstep_vmaf.torchmetrics").VMAF(1, "NTHWC", model=MODEL).cuda()
+    pair = make_rgb_pair(7, 323, 181)
+    target, preds = (torch.from_numpy(frames).cuda().expand(2, -1, -1, -1, -1) / 255 for frames in pair)
+    value = metric(preds, target)
+    assert value.is_cuda
+    assert value.item() == pytest.approx(score(*map(rgb, pair), model=MODEL).mean)

@@ -63,7 +63,7 @@ struct Job::State {
 
 void Job::State::open(std::vector<video::Video> videos) {
   if (!settings.match_from.empty()) fail_usage(kMatchWithoutChunk);
-  threads = settings.threads.value_or(usable_cores());
+  threads = settings.threads ? *settings.threads : usable_cores();
 
   // A mistake in the requests should not wait for a pipe's writer.
   const std::vector<Model> loaded = load_models(settings.models);

@@ -11,8 +11,9 @@
 namespace lockstep::job {
 namespace {
 
-Workload workload_of(const Settings& settings, const Format& format, std::optional<uint64_t> pairs) {
-  Workload workload{.threads = std::clamp(settings.threads.value_or(usable_cores()), 1U, usable_cores())};
+Workload workload_of(const Settings& settings, unsigned threads, const Format& format,
+                     std::optional<uint64_t> pairs) {
+  Workload workload{.threads = threads > 1 ? std::min(threads, usable_cores()) : 1};
   if (!pairs) return workload;
   // Any count beyond the limit on frames means a long job, and could overflow.
   const uint64_t scored = std::min(*pairs / std::max(settings.subsample, 1U), video::kMaxFrames);
@@ -133,7 +134,7 @@ std::optional<uint64_t> Setup::expected_pairs() const {
 
 void Setup::select_device() {
   const Rendition& first = renditions_.front();
-  const Workload workload = workload_of(settings_, first.format, expected_pairs());
+  const Workload workload = workload_of(settings_, inputs_.threads(), first.format, expected_pairs());
   const bool needs_decoders = settings_.input.hardware_decoding == video::HardwareDecoding::kOn;
   const std::string_view named = first.features.named_backend();
   const auto tell_all = [this](const Diagnostic& diagnostic) {

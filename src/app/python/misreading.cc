@@ -83,7 +83,7 @@ bool has_rgb_planes(const Picture& picture) {
 // has like halves; in NV12 a sample is more like the next but one than like the next.
 std::optional<std::string_view> stacked_packing(const Picture& picture) {
   constexpr int kLeastSide = 16;
-  constexpr double kSeamFactor = 3;
+  constexpr double kNearlyGrey = 2;
   constexpr double kFarthestFromNeutral = 64;
   constexpr double kClearlyLess = 0.6;
   const int width = picture.format().width;
@@ -96,18 +96,18 @@ std::optional<std::string_view> stacked_packing(const Picture& picture) {
     });
   };
   const double seam = difference(height - 1, height, 0, 1);
-  const double level =
-      mean_over(width, height, rows, [&](int x, int y) { return level_at(picture, 0, x, y); });
-  if (seam <= kSeamFactor * (difference(height, height + 2, 0, 1) + 1) ||
-      std::abs(level - kNeutral) > kFarthestFromNeutral)
+  const double from_neutral = mean_over(
+      width, height, rows, [&](int x, int y) { return std::abs(level_at(picture, 0, x, y) - kNeutral); });
+  if (kClearlyLess * seam <= difference(height, height + 2, 0, 1) + 1 || from_neutral > kFarthestFromNeutral)
     return std::nullopt;
 
   const double to_next = difference(height, rows, 1, 0);
-  const double to_other_half = difference(height, rows, width / 2, 0);
   if (to_next > 1 && difference(height, rows, 2, 0) < kClearlyLess * to_next) return "NV12";
-  // A grey video's chroma is flat, but then exactly neutral.
-  const bool is_neutral = level == kNeutral && to_other_half == 0;
-  if (is_neutral || to_other_half < kClearlyLess * difference(height, rows, width / 4, 0)) return "I420";
+  // The halves of a stereoscopic picture are alike too, but all the way up.
+  const double to_other_half = difference(height, rows, width / 2, 0);
+  const double elsewhere =
+      std::min(difference(height, rows, width / 4, 0), difference(0, height, width / 2, 0));
+  if (to_other_half < kClearlyLess * elsewhere || from_neutral < kNearlyGrey) return "I420";
   return std::nullopt;
 }
 

@@ -55,6 +55,9 @@ class Mapping {
     return std::max(static_cast<int>(std::lround(1 / std::min(scale_.x, scale_.y))), 1);
   }
 
+  // If so, each sample of the reference falls on a distorted one.
+  bool keeps_size() const { return scale_.x == 1 && scale_.y == 1; }
+
   Point operator()(int x, int y) const {
     Point place{(static_cast<float>(x) + 0.5F) * scale_.x - 0.5F,
                 (static_cast<float>(y) + 0.5F) * scale_.y - 0.5F};
@@ -82,6 +85,38 @@ struct Correlation {
   double reference_energy = 0;
   double distorted_energy = 0;
 };
+
+// `distorted_at` gives the level that belongs to a place in the reference's window.
+template <class Level>
+Misfit correlate(const Picture& reference, const Window& window, int fine_step, int points,
+                 Level distorted_at) {
+  constexpr int kCoarseSteps = 50;
+  const int coarse_step = std::max(std::max(window.width, window.height) / kCoarseSteps, 2 * fine_step);
+  if (std::min(window.width, window.height) <= coarse_step) return {};
+
+  // Each point reads five samples, so more than this would tell little that is new of a small picture.
+  constexpr int kSamplesPerPoint = 32;
+  constexpr int kLeastPoints = 128;
+  points = std::min(points, std::max(window.width * window.height / kSamplesPerPoint, kLeastPoints));
+
+  const auto reference_at = [&](int x, int y) { return luma_at(reference, window.left + x, window.top + y); };
+  Correlation fine;
+  Correlation coarse;
+  for (int i = 0; i < points; ++i) {
+    const Point point = scattered_point(i);
+    const int x = std::min(static_cast<int>(point.x * static_cast<float>(window.width)), window.width - 1);
+    const int y = std::min(static_cast<int>(point.y * static_cast<float>(window.height)), window.height - 1);
+    const float ours = reference_at(x, y);
+    const float theirs = distorted_at(x, y);
+    for (const auto& [correlation, step] : {std::pair(&fine, fine_step), {&coarse, coarse_step}}) {
+      const int other_x = x + step < window.width ? x + step : std::max(x - step, 0);
+      const int other_y = y + step < window.height ? y + step : std::max(y - step, 0);
+      correlation->add(reference_at(other_x, y) - ours, distorted_at(other_x, y) - theirs);
+      correlation->add(reference_at(x, other_y) - ours, distorted_at(x, other_y) - theirs);
+    }
+  }
+  return {fine.misfit(), coarse.misfit()};
+}
 
 // The lines from one edge inwards that are black. `level` gives a sample by line and place.
 template <class Level>
@@ -148,38 +183,28 @@ std::string_view Orientation::cure() const {
 }
 
 Misfit misfit(const PicturePair& pair, const Geometry& geometry, int points) {
-  constexpr int kCoarseSteps = 50;
-  const Window& window = geometry.reference;
   const Mapping map(geometry);
-  const int fine_step = map.coarseness();
-  const int coarse_step = std::max(std::max(window.width, window.height) / kCoarseSteps, 2 * fine_step);
-  if (std::min(window.width, window.height) <= coarse_step) return {};
-
-  const auto levels = [&](int x, int y) {
-    return std::pair(luma_at(pair.reference, window.left + x, window.top + y),
-                     interpolate(pair.distorted, geometry.distorted, map(x, y)));
+  const Window& window = geometry.distorted;
+  const auto correlate_with = [&](auto distorted_at) {
+    return correlate(pair.reference, geometry.reference, map.coarseness(), points, distorted_at);
   };
-  // Each point reads five samples, so more than this would tell little that is new of a small picture.
-  constexpr int kSamplesPerPoint = 32;
-  constexpr int kLeastPoints = 128;
-  points = std::min(points, std::max(window.width * window.height / kSamplesPerPoint, kLeastPoints));
-  Correlation fine;
-  Correlation coarse;
-  for (int i = 0; i < points; ++i) {
-    const Point point = scattered_point(i);
-    const int x = std::min(static_cast<int>(point.x * static_cast<float>(window.width)), window.width - 1);
-    const int y = std::min(static_cast<int>(point.y * static_cast<float>(window.height)), window.height - 1);
-    const auto centre = levels(x, y);
-    const auto add = [&](Correlation& correlation, int step) {
-      const int other_x = x + step < window.width ? x + step : std::max(x - step, 0);
-      const int other_y = y + step < window.height ? y + step : std::max(y - step, 0);
-      for (const auto& [reference, distorted] : {levels(other_x, y), levels(x, other_y)})
-        correlation.add(reference - centre.first, distorted - centre.second);
-    };
-    add(fine, fine_step);
-    add(coarse, coarse_step);
-  }
-  return {fine.misfit(), coarse.misfit()};
+  if (!map.keeps_size())
+    return correlate_with([&](int x, int y) { return interpolate(pair.distorted, window, map(x, y)); });
+
+  // Whole steps lead from the first sample to any other, which is several times quicker than interpolation.
+  const auto whole_place = [&](int x, int y) {
+    const Point place = map(x, y);
+    return std::pair(window.left + static_cast<int>(place.x), window.top + static_cast<int>(place.y));
+  };
+  const std::pair first = whole_place(0, 0);
+  const auto step_to = [&](std::pair<int, int> place) {
+    return std::pair(place.first - first.first, place.second - first.second);
+  };
+  return correlate_with(
+      [&, across = step_to(whole_place(1, 0)), down = step_to(whole_place(0, 1))](int x, int y) {
+        return luma_at(pair.distorted, first.first + x * across.first + y * down.first,
+                       first.second + x * across.second + y * down.second);
+      });
 }
 
 double mean_misfit(std::span<const PicturePair> pairs, const Geometry& geometry, int points) {
