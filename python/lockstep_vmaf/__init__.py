@@ -1,6 +1,7 @@
 """VMAF and related video-quality metrics, for files, arrays, iterators of frames and CUDA tensors."""
 
 from . import _native, chunks
+from ._native import empty_cache
 from .decisions import Comparison, LadderPlan, Search, compare, ladder, search
 from .errors import Diagnostic, Error, UsageError, VmafWarning
 from .marks import Array, Marked, Video, luma, rgb, yuv
@@ -32,6 +33,7 @@ __all__ = [
     "check_options",
     "chunks",
     "compare",
+    "empty_cache",
     "ladder",
     "luma",
     "rgb",

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 #include <map>
+#include <utility>
 
 #include "core/arithmetic.h"
 #include "kernels/from_rgb.h"
@@ -39,10 +40,14 @@ GpuRgbConverter::GpuRgbConverter(gpu::Device& device, const std::optional<RgbMat
     : matrix_(matrix.value_or(RgbMatrix())),
       kernel_(device.load(kernels::from_rgb::kSet, matrix ? "YUV=1" : "YUV=0")),
       census_(device.allocate(sizeof(RgbCensus), gpu::Memory::kDevice)),
-      census_on_host_(device.allocate(sizeof(RgbCensus), gpu::Memory::kPinned)) {}
+      census_on_host_(device.allocate(sizeof(RgbCensus), gpu::Memory::kPinned)) {
+  std::memset(census_on_host_->data(), 0, sizeof(RgbCensus));
+}
 
-void GpuRgbConverter::encode(const RgbSamples& from, const Picture& to, gpu::Submission& submission) const {
+void GpuRgbConverter::encode(const RgbSamples& from, const Picture& to, gpu::Submission& submission) {
   namespace kernel = kernels::from_rgb;
+  if (!std::exchange(cleared_, true))
+    submission.uploads.push_back({{census_on_host_.get(), 0, sizeof(RgbCensus)}, census_.get()});
   const Format& format = to.format();
   const bool has_chroma = to.plane(1).data != nullptr;
   const kernel::Params params{
@@ -68,14 +73,16 @@ void GpuRgbConverter::encode(const RgbSamples& from, const Picture& to, gpu::Sub
                            divide_up(format.height, kernel::kThreadsDown * kernel::kRowsPerThread)};
   std::memcpy(submission.dispatches.emplace_back(gpu::Dispatch{0, &kernel_, groups, {}}).params.data(),
               &params, sizeof params);
-  submission.clear = {census_.get(), 0, sizeof(RgbCensus)};
-  submission.downloads.push_back({submission.clear, census_on_host_.get()});
+  // A submission clears only one span, and may serve several converters. So the counts go on growing.
+  std::memcpy(&before_, census_on_host_->data(), sizeof before_);
+  submission.downloads.push_back({{census_.get(), 0, sizeof(RgbCensus)}, census_on_host_.get()});
 }
 
 RgbCensus GpuRgbConverter::census() const {
   RgbCensus census{};
   std::memcpy(&census, census_on_host_->data(), sizeof census);
-  return census;
+  return {census.clipped - before_.clipped, census.undefined - before_.undefined,
+          census.above_zero - before_.above_zero, census.beyond_narrow_range - before_.beyond_narrow_range};
 }
 
 }  // namespace lockstep::scale

@@ -59,8 +59,8 @@ class GpuRgbConverter {
  public:
   GpuRgbConverter(gpu::Device& device, const std::optional<RgbMatrix>& matrix);
 
-  // Adds a dispatch of stage 0, and uses the submission's `clear`. `to` is of a device pool.
-  void encode(const RgbSamples& from, const Picture& to, gpu::Submission& submission) const;
+  // Adds a dispatch of stage 0. `to` is of a device pool. The submission must end before the next call.
+  void encode(const RgbSamples& from, const Picture& to, gpu::Submission& submission);
 
   // Once that submission has ended.
   RgbCensus census() const;
@@ -70,6 +70,8 @@ class GpuRgbConverter {
   const gpu::Kernel& kernel_;
   std::unique_ptr<gpu::Buffer> census_;
   std::unique_ptr<gpu::Buffer> census_on_host_;
+  bool cleared_ = false;
+  RgbCensus before_{};
 };
 
 }  // namespace lockstep::scale

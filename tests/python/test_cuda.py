@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from clips import MODEL, frame_of, frames_of, make_film, make_pair, make_rgb_pair, scores, write_rgb
-from lockstep_vmaf import Scorer, UsageError, VmafWarning, rgb, score
+from lockstep_vmaf import Scorer, UsageError, VmafWarning, empty_cache, rgb, score
 
 torch = pytest.importorskip("torch")
 if not torch.cuda.is_available():
@@ -138,6 +138,14 @@ def test_rgb_is_counted_on_a_busy_stream():
     wild[5, 3, 2, 1] = torch.nan
     with pytest.raises(UsageError, match="frame 5: 1 samples are NaN"):
         score(rgb(reference, data_range=1), rgb(wild, data_range=1), **OPTIONS)
+
+
+def test_cached_memory_can_be_freed():
+    frames = rgb(torch.zeros(16, 3, 1080, 1920, dtype=torch.uint8, device="cuda"))
+    score(frames, frames, **OPTIONS)
+    free_before, _ = torch.cuda.mem_get_info()
+    empty_cache()
+    assert 50e6 < torch.cuda.mem_get_info()[0] - free_before < 2e9
 
 
 def test_torchmetrics():

@@ -74,7 +74,7 @@ std::pair<Picture, scale::RgbCensus> convert_on(const Unit& unit, const Trial& t
   }
   const std::unique_ptr<gpu::Buffer> resident = gpu::upload(*unit.device, frame);
   const Picture result = gpu::picture_pool(unit.device, gpu::Memory::kDevice, format, 3).take();
-  const scale::GpuRgbConverter converter(*unit.device, trial.matrix);
+  scale::GpuRgbConverter converter(*unit.device, trial.matrix);
   gpu::Submission submission;
   converter.encode(samples_at(resident->data(), trial), result, submission);
   const std::unique_ptr<gpu::Lane> lane = unit.device->make_lane();

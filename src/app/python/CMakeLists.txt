@@ -9,9 +9,9 @@ find_package(nanobind CONFIG REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 set(package ${PROJECT_BINARY_DIR}/python/lockstep_vmaf)
 nanobind_add_module(lockstep_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS
-  array_source.cc arrays.cc bind_arrays.cc bind_devices.cc bind_files.cc bind_run.cc bind_search.cc cuda_frames.cc
-  exported.cc frame_maker.cc frame_stream.cc host_frames.cc interpreter.cc memory_video.cc misreading.cc module.cc
-  rgb_arrays.cc run.cc sample_check.cc)
+  array_source.cc arrays.cc bind_arrays.cc bind_devices.cc bind_files.cc bind_run.cc bind_search.cc
+  caching_device.cc cuda_frames.cc exported.cc frame_maker.cc frame_stream.cc host_frames.cc interpreter.cc
+  memory_video.cc misreading.cc module.cc rgb_arrays.cc run.cc sample_check.cc)
 target_link_libraries(lockstep_python PRIVATE lockstep_options)
 set_source_files_properties(module.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 if(NOT APPLE AND NOT WIN32)

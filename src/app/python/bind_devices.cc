@@ -1,6 +1,7 @@
-// What a batch's worker needs to find the GPU that Ray gave it.
+// The process's GPUs, and what a batch's worker needs to find the one that Ray gave it.
 #include "app/options/command_line.h"
 #include "app/python/bindings.h"
+#include "app/python/cuda_frames.h"
 #include "engine/devices.h"
 
 namespace lockstep::python {
@@ -43,6 +44,8 @@ nb::tuple device_request(const nb::list& words) {
 }  // namespace
 
 void bind_devices(nb::module_& module) {
+  module.def("empty_cache", empty_cache,
+             "Frees the GPU memory, 1.5 GiB at most on each, that is kept for later calls.");
   module.def("list_gpus", list_gpus);
   module.def("device_request", device_request);
 }

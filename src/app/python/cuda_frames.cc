@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 
+#include "app/python/caching_device.h"
 #include "core/usage_error.h"
 
 namespace lockstep::python {
@@ -25,16 +26,30 @@ class BorrowedBuffer final : public gpu::Buffer {
   bool on_host_;
 };
 
-}  // namespace
+struct OpenDevices {
+  std::mutex mutex;
+  std::map<int, std::shared_ptr<CachingDevice>> by_index;
+};
 
 // At exit the driver may be gone already, so these are never closed.
+OpenDevices& open_devices() {
+  static auto& devices = *new OpenDevices();
+  return devices;
+}
+
+}  // namespace
+
 DeviceHandle cuda_device(int index) {
-  static std::mutex mutex;
-  static auto& devices = *new std::map<int, DeviceHandle>();
-  const std::scoped_lock lock(mutex);
-  DeviceHandle& device = devices[index];
-  if (!device) device = open_device("cuda", index);
-  return device;
+  const std::scoped_lock lock(open_devices().mutex);
+  auto& devices = open_devices().by_index;
+  if (!devices.contains(index))
+    devices.emplace(index, std::make_shared<CachingDevice>(open_device("cuda", index)));
+  return devices.at(index);
+}
+
+void empty_cache() {
+  const std::scoped_lock lock(open_devices().mutex);
+  for (const auto& [index, device] : open_devices().by_index) device->empty_cache();
 }
 
 Picture copy_within_device(const ArrayVideo& video, int64_t frame, uint32_t index, int planes,

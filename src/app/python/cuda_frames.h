@@ -12,6 +12,9 @@ namespace lockstep::python {
 // The one handle that the process has for that GPU, so that frames and scoring share it.
 DeviceHandle cuda_device(int index);
 
+// Frees the memory that those devices keep for later calls.
+void empty_cache();
+
 // Each of these follows the work on the device's default stream, and waits.
 
 // Messages call the frame `index`.

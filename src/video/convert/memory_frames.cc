@@ -1,5 +1,8 @@
 #include "video/convert/memory_frames.h"
 
+#include <algorithm>
+#include <array>
+#include <deque>
 #include <optional>
 #include <utility>
 
@@ -26,33 +29,71 @@ class MemoryFrames final : public Stage {
   }
 
   std::optional<Frame> next(const WarningSink& report) override {
-    std::optional<Frame> frame = upstream().next(report);
-    if (!frame) return frame;
-    const std::shared_ptr<const RgbFrame> rgb = std::exchange(frame->rgb, nullptr);
-    if (rgb && !rgb->device) {
-      convert_on_host(rgb, *frame);
-    } else if (rgb || !frame->picture.on_host()) {
-      adopt_on_device(rgb.get(), *frame);
+    if (batch_.empty()) read_batch(report);
+    if (batch_.empty()) return std::nullopt;
+    Entry entry = std::move(batch_.front());
+    batch_.pop_front();
+    if (!on_device()) {
+      if (entry.rgb) convert_on_host(entry.rgb, entry.frame);
+      return std::move(entry.frame);
     }
-    return frame;
+    if (entry.rgb && entry.rgb->judge) entry.rgb->judge(entry.slot->converter.value().census());
+    if (entry.slot->thumbnails) entry.slot->thumbnails->give_to(entry.frame);
+    if (device_ != destination_.device) {
+      if (!downloader_) downloader_.emplace(planes());
+      entry.frame.picture = downloader_->on_host(entry.frame.picture);
+    }
+    return std::move(entry.frame);
+  }
+
+  uint64_t skip(uint64_t count, const WarningSink& report) override {
+    const uint64_t dropped = std::min<uint64_t>(count, batch_.size());
+    batch_.erase(batch_.begin(), batch_.begin() + static_cast<ptrdiff_t>(dropped));
+    if (count > dropped) batch_frames_ = 1;
+    return dropped + upstream().skip(count - dropped, report);
   }
 
  private:
-  // The members are made when a frame first needs them.
-  struct OnDevice {
-    DeviceHandle device;
-    std::optional<PicturePool> pictures;
+  // What one frame of a batch needs on the device.
+  struct Slot {
     std::optional<scale::GpuRgbConverter> converter;
     std::optional<DeviceThumbnails> thumbnails;
-    std::optional<gpu::Downloader> downloader;
-    std::unique_ptr<gpu::Lane> lane;  // It comes last, so that it is waited for before anything is freed.
   };
 
+  struct Entry {
+    Frame frame;
+    std::shared_ptr<const RgbFrame> rgb;
+    const Slot* slot = nullptr;
+  };
+
+  bool on_device() const { return info().origin == Origin::kDeviceMemory; }
   int planes() const { return destination_.chroma ? format_.planes() : 1; }
 
+  // Waiting for a GPU takes longer than converting a frame there, so one submission serves several. Batches
+  // start small, for a reader who wants only a frame here and there.
+  void read_batch(const WarningSink& report) {
+    gpu::Submission submission;
+    while (batch_.size() < batch_frames_) {
+      std::optional<Frame> frame = upstream().next(report);
+      if (!frame) break;
+      std::shared_ptr<const RgbFrame> rgb = std::exchange(frame->rgb, nullptr);
+      Entry& entry = batch_.emplace_back(Entry{std::move(*frame), std::move(rgb)});
+      if (on_device()) encode(entry, slots_.at(batch_.size() - 1), submission);
+    }
+    if (on_device() && info().seekable) batch_frames_ = std::min(2 * batch_frames_, slots_.size());
+    if (submission.dispatches.empty()) return;
+    // A back end launches like dispatches as one if they follow each other.
+    std::ranges::stable_sort(submission.dispatches, {}, [](const gpu::Dispatch& dispatch) {
+      return std::pair(dispatch.stage, dispatch.groups.y);
+    });
+    if (!lane_) lane_ = device_->make_lane();
+    lane_->submit(submission);
+    lane_->wait();
+  }
+
   void convert_on_host(const std::shared_ptr<const RgbFrame>& rgb, Frame& frame) {
-    if (!host_pictures_) host_pictures_.emplace(destination_.pool(format_));
-    frame.picture = host_pictures_->take().with_odd_chroma();
+    if (!pictures_) pictures_.emplace(destination_.pool(format_));
+    frame.picture = pictures_->take().with_odd_chroma();
     frame.fill = [rgb, matrix = matrix_, picture = frame.picture,
                   target = simd::best_target(destination_.cpumask)] {
       const scale::RgbCensus census = scale::convert_rgb(rgb->samples, matrix, picture, target);
@@ -60,44 +101,36 @@ class MemoryFrames final : public Stage {
     };
   }
 
-  // One submission converts the frame and samples its thumbnails.
-  void adopt_on_device(const RgbFrame* rgb, Frame& frame) {
-    OnDevice& own = on_device_;
-    if (!own.device) {
-      own.device = rgb != nullptr
-                       ? rgb->device
-                       : dynamic_cast<const gpu::Buffer&>(*frame.picture.block()).device().shared_from_this();
+  void encode(Entry& entry, Slot& slot, gpu::Submission& submission) {
+    entry.slot = &slot;
+    Picture& picture = entry.frame.picture;
+    if (entry.rgb) {
+      device_ = entry.rgb->device;
+      if (!slot.converter) slot.converter.emplace(*device_, matrix_);
+      if (!pictures_) pictures_ = gpu::picture_pool(device_, gpu::Memory::kDevice, format_, planes());
+      picture = pictures_->take().with_odd_chroma();
+      slot.converter->encode(entry.rgb->samples, picture, submission);
+    } else {
+      device_ = dynamic_cast<const gpu::Buffer&>(*picture.block()).device().shared_from_this();
     }
-    const bool stays = own.device == destination_.device;
-    gpu::Submission submission;
-    if (rgb != nullptr) {
-      if (!own.converter) own.converter.emplace(*own.device, matrix_);
-      if (!own.pictures)
-        own.pictures = gpu::picture_pool(own.device, gpu::Memory::kDevice, format_, planes());
-      frame.picture = own.pictures->take().with_odd_chroma();
-      own.converter->encode(rgb->samples, frame.picture, submission);
-    }
-    if (stays && destination_.thumbnails) {
-      if (!own.thumbnails) own.thumbnails.emplace(own.device, format_, DeviceThumbnails::Planes{0, 3});
-      own.thumbnails->gather(gpu::components_of(frame.picture), {}, submission, /*stage=*/1);
-    }
-    if (!submission.dispatches.empty()) {
-      if (!own.lane) own.lane = own.device->make_lane();
-      own.lane->submit(submission);
-      own.lane->wait();
-    }
-    if (own.converter && rgb->judge) rgb->judge(own.converter->census());
-    if (own.thumbnails) own.thumbnails->give_to(frame);
-    if (stays) return;
-    if (!own.downloader) own.downloader.emplace(planes());
-    frame.picture = own.downloader->on_host(frame.picture);
+    if (device_ != destination_.device || !destination_.thumbnails) return;
+    if (!slot.thumbnails) slot.thumbnails.emplace(device_, format_, DeviceThumbnails::Planes{0, 3});
+    slot.thumbnails->gather(gpu::components_of(picture), {}, submission, /*stage=*/1);
   }
+
+  static constexpr size_t kMostBatchFrames = 8;
 
   Format format_;
   std::optional<scale::RgbMatrix> matrix_;
   Destination destination_;
-  std::optional<PicturePool> host_pictures_;
-  OnDevice on_device_;
+  std::optional<PicturePool> pictures_;
+  std::deque<Entry> batch_;
+  size_t batch_frames_ = 1;
+
+  DeviceHandle device_;  // It holds the frames.
+  std::array<Slot, kMostBatchFrames> slots_;
+  std::optional<gpu::Downloader> downloader_;
+  std::unique_ptr<gpu::Lane> lane_;  // It comes last, so that it is waited for before anything is freed.
 };
 
 }  // namespace
