@@ -77,9 +77,9 @@ def test_a_ladder_from_both_memories():
 def test_refusals():
     luma = on_gpu(make_pair(depth=10)[0])[0]
     with pytest.raises(UsageError, match="above the 10-bit maximum"):
-        score(luma, luma * 4, bitdepth=10, backend="cuda", **OPTIONS)
+        score(luma, luma * 4, bitdepth=10, **OPTIONS)
     with pytest.raises(UsageError, match="fit 8 bits"):
-        score(luma // 4, luma // 4, bitdepth=10, backend="cuda", **OPTIONS)
+        score(luma // 4, luma // 4, bitdepth=10, **OPTIONS)
     with pytest.raises(UsageError, match="float16"):
         score(luma.half(), luma.half(), **OPTIONS)
     with pytest.raises(UsageError, match="different devices"):
@@ -111,7 +111,7 @@ def test_rgb(way, size):
     pair = make_rgb_pair(7, *size)
     tensors = [torch.from_numpy(frames).cuda() for frames in pair]
     expected = on_cpu(*map(rgb, pair))
-    for options in {}, {"backend": "cuda", "threads": 0}, {"backend": "cpu"}, {"as_is": True}:
+    for options in {}, {"threads": 0}, {"backend": "cpu"}, {"as_is": True}:
         assert scores(score(*map(RGB_WAYS[way], tensors), **OPTIONS, **options)) == expected
     assert scores(score(rgb(pair[0]), RGB_WAYS[way](tensors[1]), **OPTIONS)) == expected
 

@@ -67,17 +67,21 @@ void check_lengths(const std::deque<MemoryVideo>& videos, const video::InputSett
   }
 }
 
+// Whether one thread is done with the video sooner than more could be started.
+bool is_small_clip(const MemoryVideo& video) {
+  constexpr int64_t kMostSamples = 1 << 17;
+  const Format& format = video.info().format;
+  return video.whole() != nullptr &&
+         video.whole()->frames() <= kMostSamples / (int64_t{format.width} * format.height);
+}
+
 // Each video, the reference first, is a path or what a MemoryVideo takes. Some are not paths.
 Run score_videos(const nb::list& words, const nb::list& given, std::optional<int> depth,
                  std::optional<double> frame_rate) {
   options::Arguments arguments = options::parse_options(each_from_python(words));
   video::InputSettings& input = arguments.input;
   input.decoder_module = decoder_module();
-  const ArraySettings settings{
-      .depth = depth,
-      .frame_rate = frame_rate,
-      .small_clips_leave_gpu = arguments.device.backend == "auto" && !arguments.device.index,
-      .trusting = input.as_is};
+  const ArraySettings settings{.depth = depth, .frame_rate = frame_rate, .trusting = input.as_is};
   std::deque<MemoryVideo> videos;
   for (size_t i = 0; i < given.size(); ++i) {
     std::string& path = i == 0 ? input.reference : input.distorted.emplace_back();
@@ -91,9 +95,6 @@ Run score_videos(const nb::list& words, const nb::list& given, std::optional<int
   check_lengths(videos, input);
   if (videos.size() == given.size()) {
     check_depth_is_used(depth, videos);
-    const auto is_small_clip = [](const MemoryVideo& video) {
-      return video.whole() && is_small(*video.whole());
-    };
     if (!arguments.threads && std::ranges::all_of(videos, is_small_clip)) arguments.threads = 0;
   }
 

@@ -10,22 +10,6 @@
 namespace lockstep::python {
 namespace {
 
-// Memory that is not ours, as one end of a copy.
-class BorrowedBuffer final : public gpu::Buffer {
- public:
-  BorrowedBuffer(gpu::Device& device, const std::byte* data, bool on_host)
-      : device_(device), data_(data), on_host_(on_host) {}
-
-  std::byte* data() const override { return const_cast<std::byte*>(data_); }
-  bool on_host() const override { return on_host_; }
-  gpu::Device& device() const override { return device_; }
-
- private:
-  gpu::Device& device_;
-  const std::byte* data_;
-  bool on_host_;
-};
-
 struct OpenDevices {
   std::mutex mutex;
   std::map<int, std::shared_ptr<CachingDevice>> by_index;
@@ -76,15 +60,6 @@ Picture copy_within_device(const ArrayVideo& video, int64_t frame, uint32_t inde
     if (error.code() != std::errc::invalid_argument) throw;
     fail_usage("{}: {}", video.name(), error.what());  // samples beyond the depth, as on the host
   }
-}
-
-void download(int gpu, const std::byte* from, std::span<std::byte> to) {
-  const DeviceHandle device = cuda_device(gpu);
-  const BorrowedBuffer source(*device, from, /*on_host=*/false);
-  const BorrowedBuffer target(*device, to.data(), /*on_host=*/true);
-  const std::unique_ptr<gpu::Lane> lane = device->make_lane();
-  lane->submit({.downloads = {{{&source, 0, to.size()}, &target}}});
-  lane->wait();
 }
 
 }  // namespace lockstep::python

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
 #include "app/python/arrays.h"
 #include "capi/frame_copier.h"
@@ -15,12 +14,8 @@ DeviceHandle cuda_device(int index);
 // Frees the memory that those devices keep for later calls.
 void empty_cache();
 
-// Each of these follows the work on the device's default stream, and waits.
-
-// Messages call the frame `index`.
+// It follows the work on the device's default stream, and waits. Messages call the frame `index`.
 Picture copy_within_device(const ArrayVideo& video, int64_t frame, uint32_t index, int planes,
                            capi::FrameCopier& copier);
-
-void download(int gpu, const std::byte* from, std::span<std::byte> to);
 
 }  // namespace lockstep::python

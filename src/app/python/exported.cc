@@ -3,7 +3,6 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 
-#include "app/python/cuda_frames.h"
 #include "core/usage_error.h"
 
 namespace lockstep::python {
@@ -40,29 +39,7 @@ Array view_of(const Tensor& tensor, const std::string& name) {
   return array;
 }
 
-// The bytes from an array's lowest address to its end, relative to its first sample.
-std::pair<int64_t, int64_t> extent_of(const Array& array) {
-  std::pair<int64_t, int64_t> extent{0, array.sample_bytes};
-  for (size_t axis = 0; axis < array.shape.size(); ++axis) {
-    const int64_t reach = (array.shape[axis] - 1) * array.strides[axis];
-    (reach < 0 ? extent.first : extent.second) += reach;
-  }
-  return extent;
-}
-
-// A small part of a large tensor is not, since all that lies between its rows would have to be copied too.
-bool is_compact(const Array& array) {
-  constexpr int64_t kMostBytes = 4 << 20;
-  const auto [first, end] = extent_of(array);
-  return end - first <= kMostBytes;
-}
-
 }  // namespace
-
-bool is_small(const ArrayVideo& video) {
-  constexpr int64_t kMostSamples = 1 << 17;
-  return video.frames() <= kMostSamples / (int64_t{video.format().width} * video.format().height);
-}
 
 Exported::Exported(nb::handle frames, const ArraySettings& settings) {
   const std::string name = from_python(frames.attr("name"));
@@ -79,12 +56,7 @@ Exported::Exported(nb::handle frames, const ArraySettings& settings) {
       .layout = from_python(frames.attr("layout")),
       .bgr = nb::cast<bool>(frames.attr("bgr")),
       .range = nb::cast<std::optional<std::pair<double, double>>>(frames.attr("data_range"))};
-  const ArrayVideo& read = video_.emplace(name, arrays, reading);
-  if (settings.small_clips_leave_gpu && read.gpu() && is_small(read) &&
-      std::ranges::all_of(arrays, is_compact)) {
-    bring_to_host(arrays);
-    video_.emplace(name, arrays, reading);
-  }
+  video_.emplace(name, std::move(arrays), reading);
   info_ = {.path = name,
            .kind = video::Kind::kRaw,
            .origin = video().gpu() ? video::Origin::kDeviceMemory : video::Origin::kHostMemory,
@@ -92,16 +64,6 @@ Exported::Exported(nb::handle frames, const ArraySettings& settings) {
            .rgb = video().is_rgb(),
            .frame_rate = settings.frame_rate};
   if (const nb::object tags = frames.attr("tags"); !tags.is_none()) read_tags(tags);
-}
-
-void Exported::bring_to_host(std::vector<Array>& arrays) {
-  const nb::gil_scoped_release released;
-  for (Array& array : arrays) {
-    const auto [first, end] = extent_of(array);
-    std::vector<std::byte>& copy = copies_.emplace_back(end - first);
-    download(std::exchange(array.gpu, std::nullopt).value(), array.data + first, copy);
-    array.data = copy.data() - first;
-  }
 }
 
 void Exported::read_tags(nb::handle tags) {

@@ -17,7 +17,6 @@ struct ArraySettings {
   std::optional<int> depth;
   std::optional<double> frame_rate;
   bool one_frame = false;
-  bool small_clips_leave_gpu = false;
   bool trusting = false;  // Nothing is judged by what the samples look like.
 };
 
@@ -37,18 +36,13 @@ class Exported {
   std::optional<int64_t> time() const { return time_; }
 
  private:
-  void bring_to_host(std::vector<Array>& arrays);
   void read_tags(nb::handle tags);
 
   std::vector<nb::ndarray<nb::ro>> tensors_;
-  std::vector<std::vector<std::byte>> copies_;
   std::optional<ArrayVideo> video_;
   video::SourceInfo info_;
   bool tagged_ = false;
   std::optional<int64_t> time_;
 };
-
-// Whether one thread scores the clip sooner than more threads, or a GPU, could be made ready for it.
-bool is_small(const ArrayVideo& video);
 
 }  // namespace lockstep::python

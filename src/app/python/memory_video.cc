@@ -10,7 +10,6 @@ MemoryVideo::MemoryVideo(nb::handle given, const ArraySettings& settings) : sett
     check_.emplace(frames.video(), settings.trusting || frames.is_tagged());
     return;
   }
-  settings_.small_clips_leave_gpu = false;
   iterator_ = nb::borrow(given);
   fetch();
 }

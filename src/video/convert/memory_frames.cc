@@ -15,7 +15,7 @@ namespace {
 class MemoryFrames final : public Stage {
  public:
   MemoryFrames(std::unique_ptr<Source> source, const Recipe& recipe)
-      : Stage(std::move(source)), format_(info().format) {
+      : Stage(std::move(source)), format_(info().format), batch_frames_(most_batch_frames()) {
     // FFmpeg's filters get the levels of RGB, and the scaler gets YUV before it is rounded.
     if (!info().rgb || recipe.filtered) return;
     matrix_ = scale::rgb_matrix(matrix_family(recipe.matrix));
@@ -67,10 +67,11 @@ class MemoryFrames final : public Stage {
   };
 
   bool on_device() const { return info().origin == Origin::kDeviceMemory; }
+  size_t most_batch_frames() const { return on_device() && info().seekable ? kMostBatchFrames : 1; }
   int planes() const { return destination_.chroma ? format_.planes() : 1; }
 
-  // Waiting for a GPU takes longer than converting a frame there, so one submission serves several. Batches
-  // start small, for a reader who wants only a frame here and there.
+  // Waiting for a GPU takes longer than converting a frame there, so one submission serves several. After a
+  // leap, batches start small, for a reader who wants only a frame here and there.
   void read_batch(const WarningSink& report) {
     gpu::Submission submission;
     while (batch_.size() < batch_frames_) {
@@ -80,7 +81,7 @@ class MemoryFrames final : public Stage {
       Entry& entry = batch_.emplace_back(Entry{std::move(*frame), std::move(rgb)});
       if (on_device()) encode(entry, slots_.at(batch_.size() - 1), submission);
     }
-    if (on_device() && info().seekable) batch_frames_ = std::min(2 * batch_frames_, slots_.size());
+    batch_frames_ = std::min(2 * batch_frames_, most_batch_frames());
     if (submission.dispatches.empty()) return;
     // A back end launches like dispatches as one if they follow each other.
     std::ranges::stable_sort(submission.dispatches, {}, [](const gpu::Dispatch& dispatch) {
@@ -125,7 +126,7 @@ class MemoryFrames final : public Stage {
   Destination destination_;
   std::optional<PicturePool> pictures_;
   std::deque<Entry> batch_;
-  size_t batch_frames_ = 1;
+  size_t batch_frames_;
 
   DeviceHandle device_;  // It holds the frames.
   std::array<Slot, kMostBatchFrames> slots_;

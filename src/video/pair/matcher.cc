@@ -100,7 +100,9 @@ void Matcher::anticipate(size_t index, const Plans& plans, const Destination& de
 
 PairWatch::Checks Matcher::checks(size_t rendition) const {
   const VideoPair& videos = renditions_.at(rendition).videos;
-  return {.pictures = !videos.settings().as_is, .times = videos.follows_times()};
+  return {.pictures = !videos.settings().as_is,
+          .times = videos.follows_times(),
+          .colours = !videos.reference().rgb || !videos.distorted().rgb};
 }
 
 void Matcher::resolve(size_t index, uint64_t next, const Doubts& doubts, const Destination& destination) {

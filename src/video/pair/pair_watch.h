@@ -31,6 +31,7 @@ class PairWatch {
   struct Checks {
     bool pictures = true;
     bool times = true;
+    bool colours = true;  // Two RGB videos have no range or matrix that could be wrong.
   };
   explicit PairWatch(Checks checks) : checks_(checks) {}
 

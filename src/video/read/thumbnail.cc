@@ -22,6 +22,7 @@ std::pair<int, int> extent_of(int cell, int cells, int length) {
 // Columns are summed first, since that loop vectorises whatever the width of a cell.
 template <class Sample, class Sum>
 Thumbnail cell_means(const Plane& rows, int width, int count, int depth) {
+  constexpr int kWideCell = 16;
   Thumbnail means{};
   std::vector<Sum> columns(width);
   std::vector<uint32_t> totals(width + 1);
@@ -39,11 +40,17 @@ Thumbnail cell_means(const Plane& rows, int width, int count, int depth) {
       Sum* __restrict sums = columns.data();
       for (int x = 0; x < width; ++x) sums[x] += samples[x];
     }
-    // A running total has no loop for each cell, whose set-up would cost more than a narrow cell's sum.
-    std::inclusive_scan(columns.begin(), columns.end(), totals.begin() + 1, std::plus(), uint32_t{0});
     std::array<int32_t, kThumbnailColumns> sums{};
-    for (int column = 0; column < kThumbnailColumns; ++column)
-      sums[column] = static_cast<int32_t>(totals[extents[column].second] - totals[extents[column].first]);
+    if (width >= kThumbnailColumns * kWideCell) {
+      for (int column = 0; column < kThumbnailColumns; ++column)
+        sums[column] = std::accumulate(columns.begin() + extents[column].first,
+                                       columns.begin() + extents[column].second, int32_t{0});
+    } else {
+      // A running total has no loop for each cell, whose set-up would cost more than a narrow cell's sum.
+      std::inclusive_scan(columns.begin(), columns.end(), totals.begin() + 1, std::plus(), uint32_t{0});
+      for (int column = 0; column < kThumbnailColumns; ++column)
+        sums[column] = static_cast<int32_t>(totals[extents[column].second] - totals[extents[column].first]);
+    }
     // Floats divide in vectors, and alike on every machine.
     const auto height = static_cast<float>(bottom - top);
     for (int column = 0; column < kThumbnailColumns; ++column) {
