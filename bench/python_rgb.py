@@ -45,7 +45,7 @@ def main(reference: str, distorted: str, device: str = "cuda", frames: str = "60
     for count in sorted({int(frames), min(int(frames), 200), min(int(frames), 32)}, reverse=True):
         seconds = time_score(lambda clip: clip[:count], 7)  # noqa: B023
         print(f"a tensor of {count} frames: {count / seconds:.0f} frames a second, {1000 * seconds:.1f} ms")
-    print(f"an iterator of batches of 8: {int(frames) / time_score(lambda clip: iter(clip.split(8)), 5):.0f} frames a second")
+    print(f"an iterator of batches of 8: {int(frames) / time_score(lambda clip: iter(torch.split(clip, 8)), 5):.0f} frames a second")
     pair = [torch.nn.functional.interpolate(clip[:7], (64, 64), mode="area") for clip in pair]
     print(f"seven frames of 64x64: {1000 * time_score(lambda clip: clip, 500):.3f} ms")
 

@@ -34,7 +34,7 @@ def _parser() -> _Parser:
     add("--cpus", type=int, default=1, metavar="N", help="of each worker (default: 1)")
     add("--gpus", type=float, default=0, metavar="SHARE", help="of each worker: 1, or 0.5 for two on each GPU")
     add("--chunk_frames", type=int, metavar="N", help="of each task (default: to suit the batch and the cluster)")
-    add("--rescore_old", action="store_true", help="score again what another version has scored")
+    add("--keep_old", action="store_true", help="skip the pairs that another version has scored, too")
     add("-q", "--quiet", action="store_true", help="no progress bar and no totals")
     return parser
 
@@ -58,7 +58,7 @@ def _run(words: list[str]) -> int:
             workers=Workers(arguments.address, arguments.workers, arguments.cpus, arguments.gpus),
             chunk_frames=arguments.chunk_frames,
             progress=not arguments.quiet,
-            rescore_old=arguments.rescore_old,
+            keep_old=arguments.keep_old,
             flags=words[own + 1 :],
         )
     if not arguments.quiet:

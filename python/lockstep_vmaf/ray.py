@@ -62,13 +62,13 @@ def score_manifest(
     workers: Workers | None = None,
     chunk_frames: int | None = None,
     progress: bool = True,
-    rescore_old: bool = False,
+    keep_old: bool = False,
     **options: Unpack[Options],
 ) -> Batch:
     """Scores a CSV file's pairs, or (reference, distorted) tuples, into the folder `output`.
 
     The options are those of `score`. A pair that cannot be scored is logged and listed, and raises nothing.
-    `rescore_old` scores again what another version of the package has scored.
+    What another version of the package has scored is scored again, since this one may correct it, unless `keep_old`.
     """
     if chunk_frames is not None and not 1 <= chunk_frames < 1 << 32:
         raise UsageError(f"a chunk has from 1 to {(1 << 32) - 1} frames, not {chunk_frames}")
@@ -78,7 +78,7 @@ def score_manifest(
     store = Store(output)
     run = _Run(store, rows)
     migrate(store, (job.pair for job in run.origins), command_line)
-    run.skip_finished(__version__ if rescore_old else None)
+    run.skip_finished(None if keep_old else __version__)
     skipped = len(run.outcomes)
     try:
         if run.pending:
@@ -155,9 +155,8 @@ class _Run:
                 self._succeed(job, file.outcome)
             else:
                 self.pending[job] = of_job
-        if old := [str(outcome.version) for outcome in self.outcomes.values() if outcome.version != __version__]:
-            versions = " or ".join(sorted(set(old)))
-            _log.warning("%d pairs keep the scores of version %s; give --rescore_old to score them again", len(old), versions)
+        if old := sum(self._store.find(job.pair, of_job, None) is not None for job, of_job in self.pending.items()):
+            _log.warning("%d pairs have the scores of another version, and are scored again; --keep_old would keep them", old)
 
     def score(self, tasks: Tasks, progress: bool) -> None:
         with _progress_bar(len(self.pending), progress) as show, closing(Schedule(self.pending, tasks, show).run()) as results:

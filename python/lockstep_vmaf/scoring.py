@@ -14,7 +14,7 @@ def score(reference: StrPath, distorted: StrPath, **options: Unpack[Options]) ->
 @overload
 def score(reference: StrPath, distorted: Sequence[StrPath], **options: Unpack[Options]) -> Ladder: ...  # type: ignore[overload-overlap]
 @overload
-def score(reference: Video, distorted: list[Any], **options: Unpack[VideoOptions]) -> Ladder: ...  # type: ignore[overload-overlap]
+def score(reference: Video, distorted: list[Any], **options: Unpack[VideoOptions]) -> Ladder: ...
 @overload
 def score(reference: Video, distorted: Video, **options: Unpack[VideoOptions]) -> Result: ...
 def score(reference: Any, distorted: Any, **options: Any) -> Result | Ladder:

@@ -286,7 +286,7 @@ def test_format_1_resumes_and_gains_the_new_columns(ffmpeg, version, word):
     earlier = pq.read_table("out/frames")
     write_manifest("small.mp4", "dis.y4m")
     for _ in range(2):
-        batch = run(threads=1)
+        batch = run(threads=1, keep_old=True)
         assert (batch.scored, batch.skipped) == (0, 2)
         assert pq.read_table("out/frames").equals(earlier)
     fresh = score_manifest("pairs.csv", "fresh", model=MODEL).pooled
@@ -294,14 +294,14 @@ def test_format_1_resumes_and_gains_the_new_columns(ffmpeg, version, word):
         assert found == expected | {"version": version, "findings": None}
 
 
-def test_scores_of_another_version_stay_until_they_are_unwanted(caplog):
+def test_scores_of_another_version_stay_only_if_they_are_wanted(caplog):
     write_format_1("0.1.0", MODEL, FLAGS[:2], "dis.y4m")
     write_manifest("dis.y4m", "worse.y4m")
-    for words, versions in [([], ["0.1.0", __version__]), (["--rescore_old"], [__version__, __version__])]:
+    for words, versions in [(["--keep_old"], ["0.1.0", __version__]), ([], [__version__, __version__])]:
         caplog.clear()
         assert main(["pairs.csv", "-o", "out", *words, "--", *FLAGS[:2]]) == 0
         assert pq.read_table("out/pooled.parquet")["version"].to_pylist() == versions
-        assert ("give --rescore_old" in caplog.text) == (not words)
+        assert ("--keep_old would keep" in caplog.text) == (not words)
 
 
 @pytest.mark.usefixtures("models")
@@ -317,7 +317,7 @@ def test_format_1_with_several_models_is_sorted_out(caplog):
 
     for name, model in [("dis", "a.json"), ("worse", "b.json")]:
         write_manifest(f"{name}.y4m")
-        assert run(model=model).scored == 0
+        assert run(model=model, keep_old=True).scored == 0
     assert model_columns() == {"vmaf@c": scores["new"], "vmaf@a": scores["dis"], "vmaf": scores["worse"]}
     assert not list(Path("out/unidentified").iterdir())
 

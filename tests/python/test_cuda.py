@@ -2,7 +2,16 @@
 
 import numpy as np
 import pytest
-from clips import MODEL, frame_of, frames_of, make_film, make_pair, make_rgb_pair, scores, write_rgb
+from clips import (
+    MODEL,
+    frame_of,
+    frames_of,
+    make_film,
+    make_pair,
+    make_rgb_pair,
+    scores,
+    write_rgb,
+)
 from lockstep_vmaf import Scorer, UsageError, VmafWarning, empty_cache, rgb, score
 
 torch = pytest.importorskip("torch")
@@ -130,10 +139,12 @@ def test_rgb_scores_as_files_do(videos, ffmpeg):
 
 def test_rgb_is_counted_on_a_busy_stream():
     reference, distorted = (torch.from_numpy(frames).cuda() / 255 for frames in make_rgb_pair(7, 323, 181))
-    with torch.cuda.stream(torch.cuda.Stream()), pytest.warns(VmafWarning) as caught:
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
         torch.cuda._sleep(BUSY_CYCLES)
         wild = distorted * 1.25
-        score(rgb(reference, data_range=1), rgb(wild, data_range=1), **OPTIONS)
+        with pytest.warns(VmafWarning) as caught:
+            score(rgb(reference, data_range=1), rgb(wild, data_range=1), **OPTIONS)
     assert caught[0].message.fields["count"] == (wild > 1).sum()
     wild[5, 3, 2, 1] = torch.nan
     with pytest.raises(UsageError, match="frame 5: 1 samples are NaN"):

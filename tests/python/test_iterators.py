@@ -9,7 +9,16 @@ import av
 import numpy as np
 import pytest
 from clips import MODEL, frames_of, make_film, make_pair, make_rgb_pair, scores, y4m
-from lockstep_vmaf import Error, Ladder, Scorer, UsageError, VmafWarning, luma, score, yuv
+from lockstep_vmaf import (
+    Error,
+    Ladder,
+    Scorer,
+    UsageError,
+    VmafWarning,
+    luma,
+    score,
+    yuv,
+)
 from PIL import Image
 
 OPTIONS = {"model": MODEL, "features": "psnr", "backend": "cpu"}
@@ -36,8 +45,8 @@ SOURCES = {
 @pytest.mark.parametrize("one", SOURCES)
 def test_any_two_kinds_mix(videos, one):
     expected = scores(score("ref.y4m", "dis.y4m", **OPTIONS))
-    for other in SOURCES:
-        assert scores(score(SOURCES[one](REFERENCE, "ref.y4m"), SOURCES[other](DISTORTED, "dis.y4m"), **OPTIONS)) == expected
+    for other in SOURCES.values():
+        assert scores(score(SOURCES[one](REFERENCE, "ref.y4m"), other(DISTORTED, "dis.y4m"), **OPTIONS)) == expected
     ladder = score(SOURCES[one](REFERENCE, "ref.y4m"), [make(DISTORTED, "dis.y4m") for make in SOURCES.values()], **OPTIONS)
     assert [scores(result) for result in ladder] == [expected] * len(SOURCES)
 
