@@ -57,13 +57,18 @@ Loan DeviceSupply::fetch() {
 }
 
 void DeviceSupply::watch_chroma() {
-  if (kind_ != Kind::kDevice || watching_) return;
+  if (kind_ != Kind::kDevice || mark_) return;
   mark_.emplace(*device_, pool_);
   watching_ = true;
 }
 
 bool DeviceSupply::lacks_chroma(const Picture& reference, const Picture& distorted) {
-  return watching_ && mark_->is_on_either(reference, distorted);
+  if (!watching_) return false;
+  if (mark_->is_on_either(reference, distorted)) return true;
+  // Each look waits for the device, which takes as long as scoring the pair. A client copies all pairs alike.
+  constexpr int kEnoughPairs = 8;
+  if (++whole_pairs_ == kEnoughPairs) watching_ = false;
+  return false;
 }
 
 }  // namespace lockstep::capi

@@ -44,7 +44,7 @@ class DeviceSupply {
   const Format& format() const { return pool_.format(); }
   Loan fetch();
 
-  // From now on, device pictures are fetched with a mark on their chroma.
+  // From now on, device pictures are fetched with a mark on their chroma, until a few pairs have had it written.
   void watch_chroma();
   bool lacks_chroma(const Picture& reference, const Picture& distorted);
 
@@ -54,6 +54,7 @@ class DeviceSupply {
   PicturePool pool_;
   std::optional<ChromaMark> mark_;
   std::atomic<bool> watching_ = false;  // publishes mark_ to the fetching threads
+  int whole_pairs_ = 0;
 };
 
 }  // namespace lockstep::capi
