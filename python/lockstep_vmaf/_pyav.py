@@ -41,7 +41,7 @@ def is_decodable(value: object) -> bool:
 def decode(name: str, source: Any) -> Iterator[Frames]:
     stream = source.streams.best("video") if hasattr(source, "streams") else source
     if stream is None:
-        raise UsageError(f"{name} is a container without video")
+        raise UsageError(f"{name} is a container without video, or has been closed")
     return (export(name, frame, stream) for frame in stream.container.decode(stream))
 
 

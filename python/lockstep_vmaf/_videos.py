@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -55,7 +55,10 @@ def export_frames(name: str, item: Any, outer: Marked | None = None) -> Frames:
         return _pyav.export(name, mark.frames)
     if is_path(mark.frames):
         raise TypeError(f"{name} has a path for a frame; give a pattern such as 'ref/%04d.png', or map(PIL.Image.open, paths)")
-    raise TypeError(f"{name} has a {type(mark.frames).__name__} for a frame, which must be an array, a tuple of planes, or from PIL or PyAV")
+    raise TypeError(
+        f"{name} has a {type(mark.frames).__name__} for a frame, which must be an array, a tuple of planes, or from PIL or PyAV; "
+        "pick the pictures out of a loader's items, as in (item[0] for item in loader)"
+    )
 
 
 def _export(name: str, video: Any) -> str | Frames | Iterator[Frames]:
@@ -81,6 +84,8 @@ def _export(name: str, video: Any) -> str | Frames | Iterator[Frames]:
 
 
 def _each(name: str, source: Any, video: Any) -> Iterator[Frames]:
+    if isinstance(source, Mapping):
+        raise TypeError(f"{name} is a mapping; a ladder is a list, so give list(videos.values()), and zip(videos, ladder) for the names")
     if not hasattr(source, "__iter__") and not hasattr(source, "__getitem__"):
         raise TypeError(f"{name} is a {type(source).__name__}; a video is a path, an array, a PyAV container or an iterator of frames")
     return (export_frames(name, item, video if isinstance(video, Marked) else None) for item in source)
@@ -103,8 +108,10 @@ def _holds_pictures(values: list[Any]) -> bool:
 
 
 def _image_frames(name: str, mark: Marked) -> Frames:
-    """As FFmpeg reads an image file: grey has full range, and all else is RGB."""
-    image = mark.frames
+    """As FFmpeg reads an image file: it is turned upright, grey has full range, and all else is RGB."""
+    from PIL import ImageOps
+
+    image = ImageOps.exif_transpose(mark.frames)
     if image.mode in ("I", "F"):
         raise UsageError(f"{name} is an image of the mode {image.mode}, which has no fixed range; give it as an array")
     if image.mode.startswith("I;16"):

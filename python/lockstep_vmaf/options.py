@@ -127,6 +127,8 @@ def _check_names(options: Mapping[str, Any], known: Collection[str], others: str
             continue
         if name in _WITH_FILES:
             raise TypeError(f"the option {name!r} is only for {others}")
+        if name in ("data_range", "layout", "order"):
+            raise TypeError(f"{name} describes one video; give each as lockstep_vmaf.rgb(frames, {name}=...)")
         raise TypeError(f"there is no option {name!r}; the nearest is {difflib.get_close_matches(name, known, 1, 0)[0]}")
 
 

@@ -1,5 +1,6 @@
 """VMAF as a metric of torchmetrics. It needs the extra `torch`, and gives no gradients."""
 
+import hashlib
 import warnings
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -22,6 +23,7 @@ class VMAF(Metric):
     """The mean over all clips of each clip's score, or with reduction="none" each of those.
 
     `layout` names a batch's axes: N for its clips, T for their frames, C, H and W. Without a T, each picture is a clip.
+    It may be left out for batches of five axes in which only one could be the channels.
     `data_range`, `bitdepth` and `order` are those of `lockstep_vmaf.rgb`. Further keywords are the options of
     `lockstep_vmaf.score`, such as `model`, or those of any Metric.
     """
@@ -36,7 +38,7 @@ class VMAF(Metric):
     def __init__(
         self,
         data_range: float | tuple[float, float] | None = None,
-        layout: str = "NCTHW",
+        layout: str | None = None,
         *,
         reduction: Reduction = "mean",
         bitdepth: int | None = None,
@@ -47,30 +49,36 @@ class VMAF(Metric):
         self._options: dict[str, Any] = {"as_is": True}
         self._options |= {name: keywords.pop(name) for name in list(keywords) if name in VideoOptions.__annotations__}
         super().__init__(**keywords)
-        layout = layout.upper().replace("B", "N")
-        if sorted(layout) not in (sorted("NCTHW"), sorted("NCHW")):
+        layout = layout and layout.upper().replace("B", "N")
+        if layout is not None and sorted(layout) not in (sorted("NCTHW"), sorted("NCHW")):
             raise UsageError(f'layout has the letters N, C, H and W, and T for clips, as in "NCTHW" or "NTCHW", not {layout!r}')
         if reduction not in get_args(Reduction):
             raise UsageError(f'reduction is "mean" or "none", not {reduction!r}')
         check_options(**{name: value for name, value in self._options.items() if name != "frame_rate"})
         self._layout = layout
         self._reduction = reduction
-        self._marks: dict[str, Any] = {"layout": layout.replace("N", ""), "data_range": data_range, "bitdepth": bitdepth, "order": order}
+        self._marks: dict[str, Any] = {"data_range": data_range, "bitdepth": bitdepth, "order": order}
         # Bad arguments are refused now, and not after an epoch of training.
         self._range = rgb([], **self._marks).data_range
         self.add_state("scores", default=[], dist_reduce_fx="cat")
         self.add_state("clipped", default=torch.tensor(0), dist_reduce_fx="sum")
+        # A MetricCollection updates only one of the metrics whose states are equal after the first batch.
+        digest = hashlib.sha256(repr((layout, self._marks, self._options)).encode()).digest()
+        self.add_state("settings", default=torch.tensor(list(digest)), dist_reduce_fx="max")
 
     def update(self, preds: torch.Tensor, target: torch.Tensor) -> None:
         """Scores each clip of `preds` against that of `target`, on the device where they lie."""
-        if preds.shape != target.shape or preds.ndim != len(self._layout):
-            raise UsageError(f"preds and target must have one shape, of the layout {self._layout}, not {tuple(preds.shape)} and {tuple(target.shape)}")
-        if self._range and self._range[1] >= _WIDE_RANGE and target.is_floating_point() and 0 < target.max() <= 1:
-            raise UsageError(f"no sample of the target is above 1, although white is {self._range[1]:g}; give data_range=1")
-        clips = self._layout.index("N")
+        layout = self._layout or _layout_of(target)
+        if preds.shape != target.shape or preds.ndim != len(layout):
+            shapes = f"{tuple(preds.shape)} and {tuple(target.shape)}"
+            raise UsageError(f"preds and target must have one shape, of the layout {layout}, not {shapes}")
+        if self._range and target.is_floating_point() and target.numel():
+            _check_range(target, *self._range)
+        marks = self._marks | {"layout": layout.replace("N", "")}
+        clips = layout.index("N")
         with warnings.catch_warnings(action="ignore", category=VmafWarning):
             results = [
-                score(rgb(reference, **self._marks), rgb(distorted, **self._marks), **self._options)
+                score(rgb(reference, **marks), rgb(distorted, **marks), **self._options)
                 for distorted, reference in zip(preds.unbind(clips), target.unbind(clips), strict=True)
             ]
         for said in (said for result in results for said in result.diagnostics if said.severity == "warning"):
@@ -88,3 +96,21 @@ class VMAF(Metric):
             warnings.warn(VmafWarning(message, _CLIPPED, {"count": count}), stacklevel=3)
         scores = dim_zero_cat(self.scores) if len(self.scores) else torch.empty(0, device=self.device)
         return scores if self._reduction == "none" else scores.mean()
+
+
+def _layout_of(batch: torch.Tensor) -> str:
+    layouts = [layout for layout in ("NCTHW", "NTCHW", "NTHWC") if batch.ndim == len(layout) and batch.shape[layout.index("C")] in (1, 3)]
+    if len(layouts) != 1:
+        raise UsageError(
+            f"the shape {tuple(batch.shape)} does not show what its axes are; name them, as in "
+            'layout="NTCHW" or "NCTHW" for clips, or "NCHW" for single pictures'
+        )
+    return layouts[0]
+
+
+def _check_range(target: torch.Tensor, black: float, white: float) -> None:
+    """A single clip may be black or white, so the range is judged by the whole batch."""
+    lowest, highest = map(float, torch.aminmax(target.detach()))
+    margin = (white - black) / 2
+    if (white >= _WIDE_RANGE and 0 < highest <= 1) or lowest < black - margin or highest > white + margin:
+        raise UsageError(f"the target runs from {lowest:.3g} to {highest:.3g}, and data_range from {black:g} to {white:g}; give its real data_range")

@@ -44,7 +44,8 @@ class DeviceSupply {
   const Format& format() const { return pool_.format(); }
   Loan fetch();
 
-  // From now on, device pictures are fetched with a mark on their chroma, until a few pairs have had it written.
+  // From now on, device pictures are fetched with a mark on their chroma, until a few pairs have had it
+  // written.
   void watch_chroma();
   bool lacks_chroma(const Picture& reference, const Picture& distorted);
 

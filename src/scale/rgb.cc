@@ -82,7 +82,8 @@ RgbCensus GpuRgbConverter::census() const {
   RgbCensus census{};
   std::memcpy(&census, census_on_host_->data(), sizeof census);
   return {census.clipped - before_.clipped, census.undefined - before_.undefined,
-          census.above_zero - before_.above_zero, census.beyond_narrow_range - before_.beyond_narrow_range};
+          census.above_zero - before_.above_zero, census.below_zero - before_.below_zero,
+          census.beyond_narrow_range - before_.beyond_narrow_range};
 }
 
 }  // namespace lockstep::scale

@@ -19,7 +19,7 @@ from lockstep_vmaf import (
     score,
     yuv,
 )
-from PIL import Image
+from PIL import ExifTags, Image
 
 OPTIONS = {"model": MODEL, "features": "psnr", "backend": "cpu"}
 REFERENCE, DISTORTED = make_pair()
@@ -123,6 +123,20 @@ def test_images(videos, ffmpeg):
     assert "data:image/jpeg" in Path("report").read_text()
 
 
+def test_an_image_is_turned_upright():
+    image = Image.fromarray(make_rgb_pair()[0][0])
+    turned = image.transpose(Image.Transpose.ROTATE_90)
+    turned.getexif()[ExifTags.Base.Orientation] = 6
+    assert scores(score(image, turned, **OPTIONS)) == scores(score(image, image, **OPTIONS))
+
+
+def test_luma_of_full_range_is_noticed_beside_a_colour_video():
+    film = make_film()
+    stretched = ((film[0] - 16.0) * 255 / 219).round().astype(np.uint8)
+    with pytest.warns(VmafWarning, match="full range"):
+        assert score(film, luma(stretched), **OPTIONS).frames["psnr_y"].min() > 50
+
+
 def test_iterators_are_aligned_as_pipes_are():
     film = make_film()
     stalled = frames_of(film, [*range(60), *[59] * 5, *range(60, 85)])
@@ -183,6 +197,8 @@ def test_refusals(videos):
         (REFERENCE[0], iter([*DISTORTED[0][:3], DISTORTED[0][3, :32]]), UsageError, "frame 3 of distorted is 96x32"),
         (REFERENCE, iter(["dis.y4m"]), TypeError, "a pattern"),
         (REFERENCE, iter([[1, 2]]), TypeError, "a list for a frame"),
+        (REFERENCE, {"mine": DISTORTED}, TypeError, "a ladder is a list"),
+        (REFERENCE[0], list(DISTORTED[0]), UsageError, r"iter\(frames\)"),
         (REFERENCE, 5, TypeError, "a video is a path"),
         (REFERENCE, "", UsageError, "empty path"),
         (luma("ref.y4m"), DISTORTED, TypeError, "without a mark"),

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from clips import MODEL, make_rgb_pair, scores, write_rgb
-from lockstep_vmaf import Scorer, UsageError, VmafWarning, rgb, score
+from clips import MODEL, make_film, make_rgb_pair, scores, write_rgb
+from lockstep_vmaf import Error, Scorer, UsageError, VmafWarning, rgb, score
 from PIL import Image
 
 # PSNR has all three planes, and shows a single sample that is off.
@@ -126,6 +126,23 @@ def test_floats_outside_the_range_are_clipped_and_counted(wrap):
     assert scores(ladder[1]) == scores(score(rgb(REFERENCE), rgb(wild.clip(0, 1), data_range=1), **OPTIONS))
 
 
+def test_a_range_around_zero_without_negative_samples_gets_a_warning():
+    with pytest.warns(VmafWarning, match="no sample of distorted is below 0"):
+        score(rgb(REFERENCE), rgb(DISTORTED / 255, data_range=(-1, 1)), pair="order", **OPTIONS)
+
+
+def test_one_channel_is_grey():
+    grey = [frames[..., 1:2] for frames in (REFERENCE, DISTORTED)]
+    expected = scores(score(*(rgb(frames.repeat(3, 3)) for frames in grey), **OPTIONS))
+    assert scores(score(*(rgb(channels_first(frames) / 255, data_range=1) for frames in grey), **OPTIONS)) == expected
+
+
+def test_one_video_in_bgr_is_refused():
+    colourful = np.stack([make_film(12)[0], make_film(12)[0][:, ::-1] // 2, make_film(12)[0][:, :, ::-1]], axis=-1)
+    with pytest.raises(Error, match='order="BGR"'):
+        score(rgb(colourful), rgb(colourful[..., ::-1] & 0xFC), **OPTIONS)
+
+
 @pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64])
 @pytest.mark.parametrize("value", [np.nan, np.inf])
 def test_one_undefined_sample_is_an_error(kind, value):
@@ -140,6 +157,7 @@ def test_one_undefined_sample_is_an_error(kind, value):
     [
         (rgb(REFERENCE / 255), "data_range=1"),
         (rgb(REFERENCE / 255, data_range=255), "no sample of reference is above 1"),
+        (rgb(REFERENCE * 1.0, data_range=1), "of the samples of reference lie outside 0 to 1"),
         (rgb(REFERENCE, data_range=1), "leave data_range out"),
         (rgb(REFERENCE, bitdepth=10), "cannot hold 10 bits"),
         (rgb(REFERENCE.astype(np.uint16)), "how many of its bits"),
@@ -151,14 +169,14 @@ def test_one_undefined_sample_is_an_error(kind, value):
         (rgb(REFERENCE[:, :3]), "where the channels are"),
         (rgb(REFERENCE[:4].transpose(3, 0, 1, 2)), "where the channels are"),
         (rgb(REFERENCE[None]), "torchmetrics"),
-        (rgb(REFERENCE[0, ..., 0]), r"luma\(\)"),
+        (rgb(REFERENCE[0, ..., 0]), "an axis of one channel"),
         (rgb(tuple(REFERENCE[:3])), "frames as a list"),
         (rgb([]), "gives no frame"),
     ],
 )
 def test_refusals(video, message):
     with pytest.raises(UsageError, match=message):
-        score(video, rgb(DISTORTED), **OPTIONS, as_is=False, pair="order")
+        score(video, rgb(DISTORTED), **OPTIONS, pair="order")
 
 
 @pytest.mark.parametrize("arguments", [{"layout": "BGR"}, {"layout": "NCTHW"}, {"order": "GBR"}, {"data_range": (1, 0)}, {"bitdepth": 7}])

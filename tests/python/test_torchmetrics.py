@@ -25,7 +25,7 @@ def test_tensors_in_a_graph(kind):
 
 
 def test_batches_add_up():
-    metrics = torchmetrics.MetricCollection({"mean": VMAF(1, model=MODEL), "each": VMAF(1, model=MODEL, reduction="none")})
+    metrics = torchmetrics.MetricCollection({"mean": VMAF(1, "NCTHW", model=MODEL), "each": VMAF(1, "NCTHW", model=MODEL, reduction="none")})
     assert metrics(PREDS[:2], TARGET[:2])["mean"].item() == pytest.approx(np.mean(EXPECTED[:2]))
     metrics.update(PREDS[2:], TARGET[2:])
     assert metrics.compute()["each"].tolist() == pytest.approx(EXPECTED)
@@ -36,7 +36,18 @@ def test_batches_add_up():
     assert not metrics.compute()["mean"].requires_grad
 
 
+def test_a_collection_keeps_models_apart():
+    metrics = torchmetrics.MetricCollection({"first": VMAF(1, "NCTHW", model=MODEL), "other": VMAF(1, "NCTHW", model=None, features="psnr")})
+    metrics.update(PREDS[:0], TARGET[:0])
+    metrics.update(PREDS, TARGET)
+    assert metrics.compute()["first"].item() == pytest.approx(np.mean(EXPECTED))
+    assert metrics.compute()["other"].item() < 40
+
+
 def test_layouts():
+    short = [score(rgb(one[:2]), rgb(other[:2]), model=MODEL).mean for one, other in zip(REFERENCE, DISTORTED)]
+    for axes in (0, 1, 2, 3, 4), (0, 2, 1, 3, 4), (0, 2, 3, 4, 1):
+        assert VMAF(1, model=MODEL)(PREDS[:, :, :2].permute(axes), TARGET[:, :, :2].permute(axes)).item() == pytest.approx(np.mean(short))
     assert VMAF(layout="BTHWC", model=MODEL)(*map(torch.from_numpy, (DISTORTED, REFERENCE))).item() == pytest.approx(np.mean(EXPECTED))
     pictures = VMAF(1, "NCHW", reduction="none", model=MODEL)(PREDS[:, :, 0], TARGET[:, :, 0])
     assert pictures.tolist() == pytest.approx([score(rgb(one[0]), rgb(other[0]), model=MODEL).mean for one, other in zip(REFERENCE, DISTORTED)])
@@ -44,7 +55,7 @@ def test_layouts():
 
 def test_a_young_network_gets_one_warning():
     noise = torch.randn(TARGET.shape, generator=torch.Generator().manual_seed(0))
-    metric = VMAF(1, model=MODEL)
+    metric = VMAF(1, "NCTHW", model=MODEL)
     metric.update(noise[:2], TARGET[:2])
     metric.update(noise[2:], TARGET[2:])
     with pytest.warns(VmafWarning) as caught:
@@ -57,10 +68,13 @@ def test_refusals():
         (lambda: VMAF(1, "CTHW"), "layout"),
         (lambda: VMAF(1, reduction="sum"), "reduction"),
         (lambda: VMAF(-1, model=MODEL), "data_range"),
-        (lambda: VMAF(1, model=MODEL).update(PREDS[0], TARGET[0]), "of the layout NCTHW"),
-        (lambda: VMAF(model=MODEL).update(PREDS, TARGET), "data_range=1"),
-        (lambda: VMAF(255, model=MODEL).update(PREDS, TARGET), "give data_range=1"),
-        (lambda: VMAF(1, model=MODEL).update(PREDS * torch.nan, TARGET), "NaN"),
+        (lambda: VMAF(1, "NCTHW", model=MODEL).update(PREDS[0], TARGET[0]), "of the layout NCTHW"),
+        (lambda: VMAF(layout="NCTHW", model=MODEL).update(PREDS, TARGET), "data_range=1"),
+        (lambda: VMAF(255, "NCTHW", model=MODEL).update(PREDS, TARGET), "real data_range"),
+        (lambda: VMAF(1, "NCTHW", model=MODEL).update(PREDS, TARGET * 255), "real data_range"),
+        (lambda: VMAF(1, model=MODEL).update(PREDS, TARGET), "name them"),
+        (lambda: VMAF(1, model=MODEL).update(PREDS[:, :, 0], TARGET[:, :, 0]), "name them"),
+        (lambda: VMAF(1, "NCTHW", model=MODEL).update(PREDS * torch.nan, TARGET), "NaN"),
     ]:
         with pytest.raises(UsageError, match=message):
             act()
@@ -70,7 +84,7 @@ def validate(rank, store):
     torch.distributed.init_process_group("gloo", f"file://{store}", rank=rank, world_size=2)
     # The shares are uneven, and then one process has nothing at all.
     for shares in (slice(0, 1), slice(1, 5)), (slice(0, 0), slice(0, 5)):
-        mean, each = VMAF(1, model=MODEL), VMAF(1, model=MODEL, reduction="none")
+        mean, each = VMAF(1, "NCTHW", model=MODEL), VMAF(1, "NCTHW", model=MODEL, reduction="none")
         for clip in range(5)[shares[rank]]:
             for metric in mean, each:
                 metric.update(PREDS[clip : clip + 1], TARGET[clip : clip + 1])

@@ -154,7 +154,7 @@ std::optional<ColourMismatch> mismatch_after(const std::function<Colours(Colours
       chroma.at(side)[1][cell] = std::lround(128 + cr);
     }
   }
-  ColourCheck check;
+  ColourCheck check({});
   check.add({luma[0], chroma[0]}, {luma[1], chroma[1]});
   return check.mismatch();
 }

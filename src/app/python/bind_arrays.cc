@@ -62,8 +62,11 @@ void check_lengths(const std::deque<MemoryVideo>& videos, const video::InputSett
     if (video.whole() == nullptr || video.whole()->frames() == reference->frames()) continue;
     fail_usage(
         "the lengths differ: {} has {} frames and {} has {}; give align=True or shortest=True to score the "
-        "frames that both show",
-        reference->name(), reference->frames(), video.info().path, video.whole()->frames());
+        "frames that both show{}",
+        reference->name(), reference->frames(), video.info().path, video.whole()->frames(),
+        video.whole()->frames() == 1 && videos.size() > 2
+            ? ". But a list is a ladder, so give a list of frames as iter(frames)"
+            : "");
   }
 }
 
@@ -190,8 +193,13 @@ class FrameScorer {
     const video::ShapeRules rules(reference, distorted, checked);
     try {
       rules.check_not_swapped(rules.without_fit());
-    } catch (const Error& error) {
-      throw UsageError(error);
+    } catch (const Error&) {
+      fail_usage(
+          "{} is {}x{} and {} is {}x{}, and a Scorer only scales a smaller picture of the same shape; crop "
+          "them "
+          "alike, give scaler=\"bicubic\" to stretch it, or give iterators to score(), which finds a crop",
+          reference.path, reference.format.width, reference.format.height, distorted.path,
+          distorted.format.width, distorted.format.height);
     }
   }
 

@@ -7,9 +7,17 @@ namespace lockstep::python {
 
 inline constexpr Message kRgbClipped{
     Severity::kWarning, "rgb_clipped",
-    "{count} samples of {video} ({percent:.2g}%) lay outside {low:g} to {high:g}, and were clipped. If that "
+    "{count} samples of {video} ({percent:.3g}%) lay outside {low:g} to {high:g}, and were clipped. If that "
     "is "
     "not their range, give rgb() another data_range; if it is, clamp them first"};
+inline constexpr Message kRgbMostlyClipped{Severity::kError, "samples_out_of_range",
+                                           "{percent:.3g}% of the samples of {video} lie outside {low:g} to "
+                                           "{high:g}; give rgb() their real data_range, and undo "
+                                           "any normalisation by a mean and a deviation first"};
+inline constexpr Message kRgbNeverNegative{
+    Severity::kWarning, "range_unused",
+    "no sample of {video} is below 0, although black is {low:g}. Unless the video is that bright, give rgb() "
+    "data_range={high:g}"};
 inline constexpr Message kRgbUndefined{
     Severity::kError, "samples_undefined",
     "{video}, frame {frame}: {count} samples are NaN or infinite, so there is no picture to score"};

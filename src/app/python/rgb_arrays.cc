@@ -10,7 +10,7 @@
 namespace lockstep::python {
 namespace {
 
-bool may_be_channels(int64_t length) { return length == 3 || length == 4; }
+bool may_be_channels(int64_t length) { return length == 1 || length == 3 || length == 4; }
 
 // The letters of all axes. One frame may lack the layout's N.
 std::string axes_of(const std::string& name, const Array& array, std::string layout) {
@@ -18,7 +18,7 @@ std::string axes_of(const std::string& name, const Array& array, std::string lay
   if (axes != 3 && axes != 4) {
     refuse_shape(name, array, "but RGB has three or four axes",
                  axes > 4 ? "score a batch clip by clip, or with lockstep_vmaf.torchmetrics.VMAF"
-                          : "give grey pictures to lockstep_vmaf.luma()");
+                          : "give a grey picture an axis of one channel, as in frame[None]");
   }
   if (layout.empty()) {
     const bool first = may_be_channels(array.shape[axes - 3]);
@@ -77,9 +77,9 @@ std::vector<Array> split_channels(const std::string& name, const Array& array,
   const std::string axes = axes_of(name, array, reading.layout);
   const size_t of_channels = axes.find('C');
   if (!may_be_channels(array.shape[of_channels])) {
-    refuse_shape(
-        name, array, fmt::format("so the layout {} makes its channels {}", axes, array.shape[of_channels]),
-        "RGB has 3, or 4 with alpha. Check the layout, or give grey pictures to lockstep_vmaf.luma()");
+    refuse_shape(name, array,
+                 fmt::format("so the layout {} makes its channels {}", axes, array.shape[of_channels]),
+                 "RGB has 3, or 4 with alpha, or 1 if it is grey. Check the layout");
   }
   Array channel = array;
   channel.shape.clear();
@@ -90,7 +90,8 @@ std::vector<Array> split_channels(const std::string& name, const Array& array,
     channel.strides.push_back(axis == std::string::npos ? 0 : array.strides[axis]);
   }
   std::vector<Array> channels(3, channel);
-  for (int i = 0; i < 3; ++i) channels[i].data += i * array.strides[of_channels];
+  for (int i = 0; i < 3 && array.shape[of_channels] > 1; ++i)
+    channels[i].data += i * array.strides[of_channels];
   return channels;
 }
 

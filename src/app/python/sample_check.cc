@@ -114,12 +114,14 @@ std::vector<Diagnostic> SampleCheck::conclude_rgb(bool is_reference) const {
   uint64_t samples = 0;
   uint64_t clipped = 0;
   bool has_picture = false;
+  bool has_negatives = false;
   bool is_narrow = true;
   for (const std::optional<scale::RgbCensus>& census : censuses_) {
     if (!census) continue;
     samples += uint64_t{3} * format_.width * format_.height;
     clipped += census->clipped;
     has_picture |= census->above_zero > 0;
+    has_negatives |= census->below_zero > 0;
     is_narrow &= census->beyond_narrow_range == 0;
   }
   std::vector<Diagnostic> warnings;
@@ -133,11 +135,13 @@ std::vector<Diagnostic> SampleCheck::conclude_rgb(bool is_reference) const {
     unused.severity = Severity::kWarning;
     warnings.push_back(unused);
   }
-  if (clipped > 0) {
-    warnings.push_back(diagnose(kRgbClipped, clipped, name_,
-                                100 * static_cast<double>(clipped) / static_cast<double>(samples), range.low,
-                                range.high));
-  }
+  if (!trusting_ && has_picture && !has_negatives && range.low <= -range.high / 2)
+    warnings.push_back(diagnose(kRgbNeverNegative, name_, range.low, range.high));
+  constexpr double kMostPercentOfReference = 20;
+  const double percent = 100 * static_cast<double>(clipped) / static_cast<double>(samples);
+  if (!trusting_ && is_reference && percent > kMostPercentOfReference)
+    fail_usage(kRgbMostlyClipped, percent, name_, range.low, range.high);
+  if (clipped > 0) warnings.push_back(diagnose(kRgbClipped, clipped, name_, percent, range.low, range.high));
   return warnings;
 }
 

@@ -38,10 +38,11 @@ Ycc change_range(const Ycc& colour, Range to) {
 }
 
 // Luma and chroma have nearly one scale in either range, which is exact enough here.
-Ycc change_matrix(const Ycc& colour, const Matrix& from, const Matrix& to) {
-  const double red = colour.y + 2 * (1 - from.red) * colour.cr;
-  const double blue = colour.y + 2 * (1 - from.blue) * colour.cb;
+Ycc change_matrix(const Ycc& colour, const Matrix& from, const Matrix& to, bool swap_red_and_blue) {
+  double red = colour.y + 2 * (1 - from.red) * colour.cr;
+  double blue = colour.y + 2 * (1 - from.blue) * colour.cb;
   const double green = (colour.y - from.red * red - from.blue * blue) / (1 - from.red - from.blue);
+  if (swap_red_and_blue) std::swap(red, blue);
   const double luma = to.red * red + to.blue * blue + (1 - to.red - to.blue) * green;
   return {luma, (blue - luma) / (2 * (1 - to.blue)), (red - luma) / (2 * (1 - to.red))};
 }
@@ -114,7 +115,13 @@ void ColourCheck::Regression::add(double seen_difference, double predicted_diffe
   products += seen_difference * predicted_difference;
 }
 
-ColourCheck::ColourCheck() {
+ColourCheck::ColourCheck(Suspects suspects) : without_chroma_(suspects.without_chroma) {
+  for (const char* family : {"bt601", "bt709"}) {
+    if (suspects.channel_order)
+      hypotheses_.push_back(
+          {{.reference_matrix = family, .distorted_matrix = family, .swaps_red_and_blue = true}});
+  }
+  if (!suspects.tags) return;
   for (const Range range : {Range::kLimited, Range::kFull}) hypotheses_.push_back({{opposite(range), range}});
   for (const Matrix& from : kMatrices) {
     for (const Matrix& to : kMatrices) {
@@ -132,10 +139,12 @@ void ColourCheck::add(const ColourSample& reference, const ColourSample& distort
     const auto* from = std::ranges::find(kMatrices, mismatch.reference_matrix, &Matrix::family);
     const auto* to = std::ranges::find(kMatrices, mismatch.distorted_matrix, &Matrix::family);
     for (int cell = 0; cell < kThumbnailCells; ++cell) {
-      const Ycc source = cell_of(reference, cell);
-      const Ycc seen = cell_of(distorted, cell);
-      const Ycc predicted = from != kMatrices.end() ? change_matrix(source, *from, *to)
-                                                    : change_range(source, mismatch.distorted_range);
+      Ycc source = cell_of(reference, cell);
+      Ycc seen = cell_of(distorted, cell);
+      if (without_chroma_) source.cb = source.cr = seen.cb = seen.cr = 0;
+      const Ycc predicted = from != kMatrices.end()
+                                ? change_matrix(source, *from, *to, mismatch.swaps_red_and_blue)
+                                : change_range(source, mismatch.distorted_range);
       hypothesis.luma.add(seen.y - source.y, predicted.y - source.y);
       hypothesis.chroma.add(seen.cb - source.cb, predicted.cb - source.cb);
       hypothesis.chroma.add(seen.cr - source.cr, predicted.cr - source.cr);
@@ -196,6 +205,7 @@ std::optional<ColourMismatch> ColourCheck::mismatch() const {
 
 void reinterpret_colours(const ColourMismatch& mismatch, const SourceInfo& reference,
                          const SourceInfo& distorted, Match& match) {
+  if (mismatch.swaps_red_and_blue) fail(kChannelsSwapped, distorted.path, reference.path);
   // The distorted video comes first, since it is the likelier to have lost or changed a tag.
   const Suspect of_distorted{Side::kDistorted, distorted};
   const Suspect of_reference{Side::kReference, reference};

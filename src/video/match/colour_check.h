@@ -1,4 +1,4 @@
-// Notices pictures that differ by just the mapping between two ranges, or between two matrices.
+// Notices pictures that differ by just the mapping between two ranges, two matrices, or RGB and BGR.
 #pragma once
 
 #include <optional>
@@ -16,11 +16,18 @@ struct ColourMismatch {
   Range distorted_range = Range::kUnknown;
   std::string reference_matrix;  // Both are families, as matrix_family() gives them.
   std::string distorted_matrix;
+  bool swaps_red_and_blue = false;  // The matrices are then the same.
 };
 
 class ColourCheck {
  public:
-  ColourCheck();
+  // What may be wrong with a pair of videos.
+  struct Suspects {
+    bool tags = true;             // the range or the matrix, which RGB does not have
+    bool channel_order = false;   // which only the caller's word gives for RGB in memory
+    bool without_chroma = false;  // One video is grey, so only luma can tell.
+  };
+  explicit ColourCheck(Suspects suspects);
 
   // Give it only pairs that show the same.
   void add(const ColourSample& reference, const ColourSample& distorted);
@@ -56,6 +63,7 @@ class ColourCheck {
 
   bool explains(const Hypothesis& hypothesis) const;
 
+  bool without_chroma_;
   std::vector<Hypothesis> hypotheses_;
   LineFit line_;
   int samples_ = 0;

@@ -183,6 +183,10 @@ inline constexpr Message kMatrixAssumed{
 inline constexpr Message kUnknownMatrix{
     Severity::kError, "unsupported_matrix",
     R"("{path}" has the matrix {matrix}, to and from which nothing is converted; give both videos one matrix first)"};
+inline constexpr Message kChannelsSwapped{
+    Severity::kError, "channels_swapped",
+    R"("{path}" is "{reference}" with red and blue swapped. One of them is BGR, as from OpenCV; give that one as )"
+    R"(rgb(frames, order="BGR"))"};
 inline constexpr Message kRgbConverted{
     Severity::kNote, "rgb_converted",
     R"("{path}" is converted from RGB with the matrix {matrix}, to {range} range)"};

@@ -100,9 +100,14 @@ void Matcher::anticipate(size_t index, const Plans& plans, const Destination& de
 
 PairWatch::Checks Matcher::checks(size_t rendition) const {
   const VideoPair& videos = renditions_.at(rendition).videos;
+  const std::array both{&videos.reference(), &videos.distorted()};
+  const auto is_rgb_in_memory = [](const SourceInfo* video) { return video->rgb && video->in_memory(); };
+  const auto is_grey = [](const SourceInfo* video) { return video->format.chroma == Chroma::k400; };
   return {.pictures = !videos.settings().as_is,
           .times = videos.follows_times(),
-          .colours = !videos.reference().rgb || !videos.distorted().rgb};
+          .colours = {.tags = !std::ranges::all_of(both, &SourceInfo::rgb),
+                      .channel_order = std::ranges::any_of(both, is_rgb_in_memory),
+                      .without_chroma = std::ranges::any_of(both, is_grey)}};
 }
 
 void Matcher::resolve(size_t index, uint64_t next, const Doubts& doubts, const Destination& destination) {

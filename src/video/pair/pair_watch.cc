@@ -37,7 +37,7 @@ Marks PairWatch::add(const Seen& reference, const Seen& distorted) {
     const ColourSample ours{reference.frame.thumbnail, *reference.frame.chroma_thumbnails};
     const ColourSample theirs{distorted.frame.thumbnail, *distorted.frame.chroma_thumbnails};
     marks |= mark_chroma(ours, theirs);
-    if (checks_.colours && pairs_ >= next_colour_sample_) check_colours(ours, theirs, fit);
+    if (pairs_ >= next_colour_sample_) check_colours(ours, theirs, fit);
   }
   if (inspects(pairs_)) check_shape(reference.frame, distorted.frame);
   ++pairs_;

@@ -31,9 +31,9 @@ class PairWatch {
   struct Checks {
     bool pictures = true;
     bool times = true;
-    bool colours = true;  // Two RGB videos have no range or matrix that could be wrong.
+    ColourCheck::Suspects colours;
   };
-  explicit PairWatch(Checks checks) : checks_(checks) {}
+  explicit PairWatch(Checks checks) : checks_(checks), colours_(checks.colours) {}
 
   // A frame with the time that its source gives it.
   struct Seen {
