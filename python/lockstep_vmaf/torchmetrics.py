@@ -74,7 +74,7 @@ class VMAF(Metric):
             raise UsageError(f"preds and target must have one shape, of the layout {layout}, not {shapes}")
         if self._range and target.is_floating_point() and target.numel():
             _check_range(target, *self._range)
-        marks = self._marks | {"layout": layout.replace("N", "")}
+        marks: dict[str, Any] = self._marks | {"layout": layout.replace("N", "")}
         clips = layout.index("N")
         with warnings.catch_warnings(action="ignore", category=VmafWarning):
             results = [

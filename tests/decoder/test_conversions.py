@@ -114,7 +114,8 @@ class Samples(VideoTest):
         for pixels, path, codec in ("pal8", "palette.mkv", "png"), ("rgb8", "bytes.nut", "rawvideo"):
             self.ffmpeg("ref.y4m", f"-pix_fmt {pixels} -c:v {codec} {path}")
             self.ffmpeg(path, f"-pix_fmt rgb24 -c:v png {pixels}.mkv")
-            self.same(f"-r rgb.mkv -d {path}", f"-r rgb.mkv -d {pixels}.mkv", "from RGB with the matrix bt709")
+            notes = [f'{name}" is converted from RGB with the matrix bt709' for name in ("rgb.mkv", path)]
+            self.same(f"-r rgb.mkv -d {path}", f"-r rgb.mkv -d {pixels}.mkv", *notes)
 
     def test_matrices_and_rgb(self) -> None:
         self.ffmpeg(

@@ -66,11 +66,22 @@ class Manual(CommandTest):
                 self.assertEqual(run.returncode, 0, run.stderr)
                 self.assertNotIn("warning", run.stderr)
 
+    def make_batch_results(self, encoders):
+        """What vmaf-batch would leave for `vmaf compare`. The Python package's tests run the two together."""
+        rows = []
+        for encoder in encoders:
+            for encode in (self.folder / encoder).iterdir():
+                self.vmaf("-r", "source.mkv", "-d", str(encode), "--summary", "row.json")
+                rows.append(self.read_json("row.json") | {"columns": {"encoder": encoder}})
+        (self.folder / "results").mkdir()
+        (self.folder / "results/summaries.json").write_text(json.dumps({"schema": 1, "batch": rows}))
+
     def test_pages(self):
         self.make_files()
         for folder, encoder, best in [("x264", "libx264", 10), ("av1", "libaom-av1 -cpu-used 8", 30)]:
             (self.folder / folder).mkdir()
             self.ffmpeg("-i source.mkv " + " ".join(f"-c:v {encoder} -crf {crf} {folder}/{crf}.mp4" for crf in range(best, best + 40, 10)))
+        self.make_batch_results(["x264", "av1"])
         for name in "ref.yuv", "dis.yuv":
             (self.folder / name).write_bytes(b"\0\2" * (1920 * 1080 * 3 // 2))
         pages = [page for page in ROOT.glob("docs/*.md") if page.name not in ("chunks.md", "hdr.md", "scale.md")]

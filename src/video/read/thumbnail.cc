@@ -43,8 +43,8 @@ Thumbnail cell_means(const Plane& rows, int width, int count, int depth) {
     std::array<int32_t, kThumbnailColumns> sums{};
     if (width >= kThumbnailColumns * kWideCell) {
       for (int column = 0; column < kThumbnailColumns; ++column)
-        sums[column] = std::accumulate(columns.begin() + extents[column].first,
-                                       columns.begin() + extents[column].second, int32_t{0});
+        sums[column] = static_cast<int32_t>(std::accumulate(
+            columns.begin() + extents[column].first, columns.begin() + extents[column].second, uint32_t{0}));
     } else {
       // A running total has no loop for each cell, whose set-up would cost more than a narrow cell's sum.
       std::inclusive_scan(columns.begin(), columns.end(), totals.begin() + 1, std::plus(), uint32_t{0});
