@@ -22,6 +22,7 @@ namespace lockstep {
 namespace {
 
 constexpr int kResidentFrames = 16;
+constexpr unsigned kPredictionThreads = 6;  // The C API takes as many beside a GPU.
 
 struct Task {
   std::string name;
@@ -120,7 +121,8 @@ void measure(benchmark::State& state, const parity::Clip& clip, const Task& task
     }
     scorer.wait_for(next - 1);
     // The last frame's motion waits for the frame after it.
-    return predict(models, table, {std::max(first, 1U) - 1, next - 2}, clip.format());
+    return predict(models, table, {std::max(first, 1U) - 1, next - 2}, clip.format(),
+                   device ? kPredictionThreads : 0);
   };
 
   const bool fast = device && device_info(*device).kind != DeviceKind::kSoftware;

@@ -53,7 +53,10 @@ class Predictor {
 
   // The model's own score; for a collection, that of its main model.
   double score(uint32_t frame);
-  Statistics pooled_score(const FrameRange& range);
+
+  // Thousands of frames are shared among that many threads, since a GPU measures them in ten times the time
+  // that one thread takes to predict them.
+  Statistics pooled_score(const FrameRange& range, unsigned threads = 0);
 
   // The columns that the model reads and whose value for that frame is NaN or infinite.
   std::vector<std::string> undefined_inputs(uint32_t frame);
@@ -74,6 +77,6 @@ struct ModelSummary {
 
 // Writes every column of these models over the range, in the order of the logs. One summary per model.
 std::vector<ModelSummary> predict(std::span<const Model> models, ScoreTable& table, const FrameRange& range,
-                                  const std::optional<Format>& format = {});
+                                  const std::optional<Format>& format = {}, unsigned threads = 0);
 
 }  // namespace lockstep

@@ -141,7 +141,9 @@ int vmaf_score_pooled(VmafContext* vmaf, VmafModel* model, VmafPoolingMethod poo
                       unsigned index_low, unsigned index_high) {
   return get_score(__func__, vmaf, score, index_high, [&](ScoreBook& book) {
     const Pooling method = to_pooling(pool_method);
-    return predictor(book, model).pooled_score(vmaf->range(index_low, index_high)).*method;
+    return predictor(book, model)
+               .pooled_score(vmaf->range(index_low, index_high), vmaf->prediction_threads()).*
+           method;
   });
 }
 

@@ -210,6 +210,15 @@ bool Context::reads_chroma(const Format& format) const {
   }
 }
 
+// A GPU has threads of its own for copies, whatever the setting, and likewise for this.
+unsigned Context::prediction_threads() const {
+  constexpr unsigned kBesideGpu = 6;
+  const auto is_on_gpu = [](const Placement& placement) { return placement.backend != "cpu"; };
+  const bool uses_gpu = plan_ && std::ranges::any_of(plan_->placements(), is_on_gpu);
+  const unsigned wanted = std::max(configuration_.n_threads, uses_gpu ? kBesideGpu : 0);
+  return wanted > 1 ? std::min(wanted, usable_cores()) : 0;
+}
+
 void Context::flush() {
   if (flushed_) fail("the stream has been flushed already");
   if (scorer_) scorer_->flush();

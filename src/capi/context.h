@@ -67,6 +67,7 @@ class Context {
   bool reads_chroma(const Format& format) const;
 
   void flush();
+  unsigned prediction_threads() const;
   void import(std::string_view name, uint32_t index, double value);
 
   // With all that the pictures so far decide about the frames up to `last`.

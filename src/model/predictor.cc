@@ -2,8 +2,10 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/fail.h"
+#include "core/thread_pool.h"
 #include "engine/request.h"
 #include "lockstep/prediction.h"
 #include "logs/percentile.h"
@@ -72,14 +74,30 @@ class BoundModel {
   }
 
   double raw_score(uint32_t frame) {
-    for (size_t i = 0; i < inputs_.size(); ++i) {
-      auto& [name, column] = inputs_[i];
-      if (column == nullptr) column = table_->find(name);
-      const std::optional<double> value = column != nullptr ? column->get(frame) : std::nullopt;
-      if (!value) fail("model {} needs {}, which has no score for frame {}", model_->name(), name, frame);
-      values_[i] = *value;
-    }
+    if (const Input* missing = read_inputs(frame))
+      fail("model {} needs {}, which has no score for frame {}", model_->name(), missing->name, frame);
     return model_->raw_score(values_);
+  }
+
+  // Stores the scores of those frames, as far as they have their inputs.
+  void predict_side_by_side(std::span<const uint32_t> frames, unsigned threads) {
+    std::vector<double> inputs;
+    size_t count = 0;
+    for (; count < frames.size() && read_inputs(frames[count]) == nullptr; ++count)
+      inputs.insert(inputs.end(), values_.begin(), values_.end());
+    std::vector<double> scores(count);
+    ThreadPool pool(threads);  // It stops before what its tasks use is freed.
+    std::vector<std::future<void>> parts;
+    parts.reserve(threads);
+    for (size_t part = 0; part < threads; ++part) {
+      parts.push_back(pool.run([&, part](unsigned /*worker*/) {
+        for (size_t i = count * part / threads; i < count * (part + 1) / threads; ++i)
+          scores[i] =
+              finish(model_->raw_score(std::span(inputs).subspan(i * values_.size(), values_.size())));
+      }));
+    }
+    for (std::future<void>& part : parts) part.get();
+    for (size_t i = 0; i < count; ++i) output_.store(frames[i], scores[i]);
   }
 
   std::vector<std::string> undefined_inputs(uint32_t frame) {
@@ -99,6 +117,18 @@ class BoundModel {
     std::string name;
     const Column* column = nullptr;
   };
+
+  // Fills `values_`, or gives the first input that the frame lacks.
+  const Input* read_inputs(uint32_t frame) {
+    for (size_t i = 0; i < inputs_.size(); ++i) {
+      auto& [name, column] = inputs_[i];
+      if (column == nullptr) column = table_->find(name);
+      const std::optional<double> value = column != nullptr ? column->get(frame) : std::nullopt;
+      if (!value) return &inputs_[i];
+      values_[i] = *value;
+    }
+    return nullptr;
+  }
 
   const Model* model_;
   const ScoreTable* table_;
@@ -160,9 +190,21 @@ double Predictor::score(uint32_t frame) {
   return main.output().store(frame, main.finish(main.raw_score(frame)));
 }
 
-Statistics Predictor::pooled_score(const FrameRange& range) {
+Statistics Predictor::pooled_score(const FrameRange& range, unsigned threads) {
+  constexpr size_t kFramesWorthThreads = 512;
+  constexpr size_t kMostFramesAtOnce = 16384;
   range.check();
-  range.for_each([&](uint32_t frame) { score(frame); });
+  std::vector<uint32_t> pending;
+  const auto predict_pending = [&] {
+    if (threads > 1 && pending.size() >= kFramesWorthThreads)
+      state_->main.predict_side_by_side(pending, threads);
+    for (const uint32_t frame : std::exchange(pending, {})) score(frame);
+  };
+  range.for_each([&](uint32_t frame) {
+    if (!state_->main.output().get(frame)) pending.push_back(frame);
+    if (pending.size() == kMostFramesAtOnce) predict_pending();
+  });
+  predict_pending();
   return pool(state_->main.output().column(), range);
 }
 
@@ -198,14 +240,14 @@ CollectionScore Predictor::pooled_collection_score(const FrameRange& range, Pool
 }
 
 std::vector<ModelSummary> predict(std::span<const Model> models, ScoreTable& table, const FrameRange& range,
-                                  const std::optional<Format>& format) {
+                                  const std::optional<Format>& format, unsigned threads) {
   std::vector<Predictor> predictors;
   std::vector<ModelSummary> summaries;
   for (const Model& model : models) {
     if (std::ranges::count(models, model.name(), &Model::name) > 1) {
       fail("two models are named {}; give one another name", model.name());
     }
-    summaries.push_back({predictors.emplace_back(model, table, format).pooled_score(range)});
+    summaries.push_back({predictors.emplace_back(model, table, format).pooled_score(range, threads)});
   }
   for (size_t i = 0; i < models.size(); ++i) {
     if (!models[i].members().empty()) summaries[i].collection = predictors[i].pooled_collection_score(range);
