@@ -19,6 +19,7 @@ namespace {
 using gpu::Region;
 
 constexpr int64_t kSubmissionsInFlight = 6;
+constexpr size_t kLightBatchesRunningAtOnce = 2;
 constexpr size_t kScratchInFlight = size_t{2} << 30;
 constexpr int64_t kSamplesPerSubmission = int64_t{8} * 1920 * 1088;
 constexpr int64_t kMaxFramesPerSubmission = 8;
@@ -45,6 +46,14 @@ size_t submissions_in_flight(const ScorerSettings& settings, const gpu::Resource
                              size_t frames_in_each) {
   return std::clamp(frames_that_fit(resources) / static_cast<int64_t>(frames_in_each), int64_t{1},
                     most_submissions(settings));
+}
+
+// If all batches ran at once they would end at once, and the GPU would stand idle until more were submitted.
+// A metric with so much scratch memory that few frames are in flight is the exception: it needs them all to
+// fill the GPU.
+size_t batches_running_at_once(const gpu::Resources& resources, size_t frames_in_each, size_t batches) {
+  const bool is_light = frames_that_fit(resources) > static_cast<int64_t>(2 * frames_in_each * batches);
+  return is_light ? kLightBatchesRunningAtOnce : batches;
 }
 
 std::vector<Pass::GpuRun> make_programs(const UnitWork& work, gpu::Resources& resources) {
@@ -126,6 +135,7 @@ class GpuExecutor final : public Executor {
     gpu::Uploads uploads;
     gpu::Submission submission;
     bool submitted = false;
+    std::future<void> collected;      // valid if the collector has the batch
     std::unique_ptr<gpu::Lane> lane;  // last, so that it is waited for before anything is freed
   };
 
@@ -143,7 +153,10 @@ class GpuExecutor final : public Executor {
     batch.results = device_->allocate(batch_bytes(Region::kResults), gpu::Memory::kPinned);
     if (batch_bytes(Region::kArguments) > 0)
       batch.arguments = device_->allocate(batch_bytes(Region::kArguments), gpu::Memory::kPinned);
-    batch.lane = device_->make_lane();
+    const size_t index = &batch - batches_.data();
+    const size_t running = batches_running_at_once(resources_, capacity_, batches_.size());
+    batch.lane =
+        index < running ? device_->make_lane() : device_->make_lane_behind(*batches_[index - running].lane);
   }
 
   gpu::Encoder encoder_for_next_frame(Batch& batch) const {
@@ -216,11 +229,13 @@ class GpuExecutor final : public Executor {
     });
     batch.lane->submit(submission);
     batch.submitted = true;
+    // A caller who keeps batches full is the limit at thousands of frames a second, and is spared this work.
+    if (capacity_ > 1 && batch.frames.size() == capacity_)
+      batch.collected = collector_.run([this, &batch](unsigned /*worker*/) { wait_and_collect(batch); });
     open_ = (open_ + 1) % batches_.size();
   }
 
-  void collect_oldest_batch() {
-    Batch& batch = batches_[oldest_];
+  void wait_and_collect(const Batch& batch) const {
     batch.lane->wait();
     const std::byte* results = batch.results->data();
     for (const Frame& frame : batch.frames) {
@@ -233,6 +248,11 @@ class GpuExecutor final : public Executor {
       }
       results += resources_.bytes(Region::kResults);
     }
+  }
+
+  void collect_oldest_batch() {
+    Batch& batch = batches_[oldest_];
+    batch.collected.valid() ? batch.collected.get() : wait_and_collect(batch);
     collected_frames_ += batch.frames.size();
     batch.frames.clear();
     batch.uploads.held.clear();
@@ -256,7 +276,8 @@ class GpuExecutor final : public Executor {
   size_t open_ = 0;
   size_t oldest_ = 0;
   size_t collected_frames_ = 0;  // whose sums are written, but that nobody has asked for yet
-  std::vector<Batch> batches_;   // a ring; last, so that its lanes are waited for first
+  std::vector<Batch> batches_;   // a ring; its lanes are waited for before the members above are freed
+  ThreadPool collector_{1};      // last, so that it stops first
 };
 
 }  // namespace

@@ -85,6 +85,10 @@ class Device : public std::enable_shared_from_this<Device> {
   virtual const Kernel& load(const KernelSet& set, std::string_view variant) = 0;
   virtual std::unique_ptr<Lane> make_lane() = 0;
 
+  // A lane that need not overlap with that one of this device. It may queue its submissions behind the
+  // other's.
+  virtual std::unique_ptr<Lane> make_lane_behind(const Lane& /*other*/) { return make_lane(); }
+
   // Whether it can load, and should be given, the variants with MATRIX=1.
   virtual bool has_matrix_units() { return false; }
 

@@ -20,6 +20,9 @@ class CachingDevice final : public gpu::Device {
     return device_->load(set, variant);
   }
   std::unique_ptr<gpu::Lane> make_lane() override { return device_->make_lane(); }
+  std::unique_ptr<gpu::Lane> make_lane_behind(const gpu::Lane& other) override {
+    return device_->make_lane_behind(other);
+  }
   bool has_matrix_units() override { return device_->has_matrix_units(); }
   bool fuses() override { return device_->fuses(); }
 

@@ -110,6 +110,11 @@ class Device final : public gpu::Device {
                                        upload_stream_.get());
   }
 
+  std::unique_ptr<gpu::Lane> make_lane_behind(const gpu::Lane& other) override {
+    return std::make_unique<Lane<Api>>(std::shared_ptr<const Api>(shared_from_this(), &context_),
+                                       upload_stream_.get(), &static_cast<const Lane<Api>&>(other));
+  }
+
   bool has_matrix_units() override { return Api::kHasMatrixUnits; }
 
  private:

@@ -1,4 +1,4 @@
-// A lane is one stream.
+// A lane is one stream, which it may share with others.
 #pragma once
 
 #include <array>
@@ -16,10 +16,10 @@ class Lane final : public gpu::Lane {
   using Stream = typename Api::Stream;
 
   // The context keeps the upload stream alive.
-  Lane(std::shared_ptr<const Api> context, Stream upload_stream)
+  Lane(std::shared_ptr<const Api> context, Stream upload_stream, const Lane* ahead = nullptr)
       : context_(std::move(context)),
         upload_stream_(upload_stream),
-        stream_(make_stream(*context_)),
+        stream_(ahead != nullptr ? ahead->stream_ : make_stream(*context_)),
         ready_(make_event(*context_)),
         done_(make_event(*context_, Api::kEventBlocking)) {}
 
@@ -93,7 +93,7 @@ class Lane final : public gpu::Lane {
 
   std::shared_ptr<const Api> context_;
   Stream upload_stream_;
-  Owned<Api, Stream> stream_;
+  std::shared_ptr<std::remove_pointer_t<Stream>> stream_;
   Owned<Api, typename Api::Event> ready_;
   Owned<Api, typename Api::Event> done_;
 };
