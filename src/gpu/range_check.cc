@@ -20,7 +20,7 @@ void RangeCheck::encode(const PictureView& picture, bool is_reference, Encoder& 
   for (int plane = 0; plane < planes_; ++plane) {
     const int width = format_.plane_width(plane);
     const int height = format_.plane_height(plane);
-    const Groups groups{divide_up(width, 2 * excess::kWordsAcross),
+    const Groups groups{divide_up(width, excess::kSamplesPerThread * excess::kThreadsAcross),
                         divide_up(height, excess::kThreadsDown * excess::kRowsPerThread)};
     const PlaneView& view = picture.at(plane);
     encoder.dispatch(0, kernel_, groups,

@@ -136,16 +136,18 @@ class MapMaker {
     const Size size = analysis_.scale(0);
     const CodeRange centres = analysis_.visibility.centres();
     const int margin_words = divide_up(analysis_.visibility.largest_step(), 4);
-    const int bands = divide_up(centres.size(), 4 * (count::kCountWords - 2 * margin_words));
-    gpu::Groups groups{bands * divide_up(size.width, count::kTileColumns + 1 - analysis_.window), 0};
+    const int band_codes = 4 * (count::kCountWords - 2 * margin_words);
+    gpu::Groups groups{divide_up(size.width, count::kTileColumns + 1 - analysis_.window), 0};
     for (int scale = 0; scale < kScales; ++scale)
       groups.y += divide_up(analysis_.scale(scale).height, count::kTileRows);
     const Address totals = encoder.address(planes.totals);
-    encoder.dispatch(kCount, count_, groups,
-                     count::Params{encoder.address(planes.keys), maps, totals + offsetof(Totals, sums),
-                                   totals + offsetof(Totals, nonzero), encoder.address(visible_steps_),
-                                   encoder.address(reciprocals_), pitch_, size.width, size.height,
-                                   analysis_.window, margin_words, centres.first, centres.last, bands});
+    encoder.dispatch(
+        kCount, count_, groups,
+        count::Params{encoder.address(planes.keys), maps, totals + offsetof(Totals, sums),
+                      totals + offsetof(Totals, nonzero), encoder.address(visible_steps_),
+                      encoder.address(reciprocals_), pitch_, size.width, size.height, analysis_.window,
+                      margin_words, centres.first, centres.last, divide_up(centres.size(), band_codes),
+                      band_codes, divide_up(1 << count::kReciprocalBits, band_codes)});
   }
 
   Analysis analysis_;
