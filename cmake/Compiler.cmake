@@ -36,6 +36,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION
   # With any other tuning, clang splits VNNI's multiply-add in two, and VIF takes 15% longer.
   target_compile_options(lockstep_settings INTERFACE -mtune=znver4)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  # Scheduling before registers are allocated makes the unrolled filters spill. On x86 it is off already.
+  target_compile_options(lockstep_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-schedule-insns>)
+endif()
 if(WIN32)
   # With Microsoft's own pow and exp, scores would differ from those of Linux. scripts/build-libraries makes this.
   find_library(LOCKSTEP_MATH_LIBRARY libmusl_math.a REQUIRED)

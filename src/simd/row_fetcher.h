@@ -12,6 +12,8 @@ namespace lockstep::simd {
 
 class RowFetcher {
  public:
+  static constexpr size_t kLineBytes = 64;
+
   // From row `first` on.
   void start(const Plane& plane, int first, int height, size_t row_bytes) {
     plane_ = plane;
@@ -33,8 +35,6 @@ class RowFetcher {
   }
 
  private:
-  static constexpr size_t kLineBytes = 64;
-
   Plane plane_;
   size_t row_bytes_ = 0;
   int height_ = 0;

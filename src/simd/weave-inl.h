@@ -28,6 +28,11 @@ HWY_INLINE V16 weave(V32 even, V32 odd) {
     const auto places = Dup128MaskFromMaskBits(d8, kFrom == 0 ? 0xCCCC : 0x3333);
     return BitCast(d16, IfThenElse(places, moved, BitCast(d8, kFrom == 0 ? even : odd)));
   }
+  if constexpr (HWY_ARCH_ARM && kFrom == 16) return InterleaveOdd(d16, BitCast(d16, even), BitCast(d16, odd));
+  if constexpr (HWY_ARCH_ARM) {
+    const auto lowered = [](V32 lanes) HWY_ATTR { return BitCast(d16, shift_right_unsigned<kFrom>(lanes)); };
+    return InterleaveEven(d16, lowered(even), lowered(odd));
+  }
   if constexpr (kFrom > 0) even = shift_right_unsigned<kFrom>(even);
   if constexpr (kFrom < 16) odd = ShiftLeft<16 - kFrom>(odd);
   return OddEven(BitCast(d16, odd), BitCast(d16, even));

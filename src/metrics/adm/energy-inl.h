@@ -19,6 +19,20 @@ namespace lockstep::adm::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
+#if HWY_ARCH_ARM
+// For each set of four lanes, the 16 byte indices that move those lanes to the front.
+inline constexpr auto kVisibleFirst = [] {
+  std::array<uint8_t, 256> orders{};
+  for (size_t lanes = 0; lanes < 16; ++lanes) {
+    size_t place = 16 * lanes;
+    for (uint8_t byte = 0; byte < 16; ++byte) {
+      if ((lanes >> byte / 4 & 1) != 0) orders.at(place++) = byte;
+    }
+  }
+  return orders;
+}();
+#endif
+
 // The masked energies of a row. Most magnitudes are masked away, so the others are listed first, by band, and
 // only they are cubed.
 class MaskedRow {
@@ -28,8 +42,17 @@ class MaskedRow {
     // `floor` is the vector of floors() for these positions.
     HWY_INLINE void list(int band, V32 masked, V32 floor) {
       const auto visible = Gt(masked, floor);
+#if HWY_ARCH_ARM
+      // One sum gives the number of lanes in its upper half, and in its lower half the offset of their order.
+      const auto codes = Dup128VecFromValues(d32, 0x10010, 0x10020, 0x10040, 0x10080);
+      const uint32_t code = ReduceSum(d32, IfThenElseZero(visible, codes));
+      const auto order = LoadU(Repartition<uint8_t, decltype(d32)>(), kVisibleFirst.data() + (code & 0xFFFF));
+      StoreU(BitCast(d32, TableLookupBytes(masked, order)), d32, of_band[band]);
+      of_band[band] += code >> 16;
+#else
       StoreU(Compress(masked, visible), d32, of_band[band]);  // CompressStore is slow on Zen 4
       of_band[band] += CountTrue(d32, visible);
+#endif
     }
 
     std::array<int32_t*, 3> of_band;
@@ -69,11 +92,11 @@ class MaskedRow {
     for (; at < end; at += kLanes) {
       const V32 visible = Load(d32, at);
       UNROLL
-      for (int odd = 0; odd < 2; ++odd) {
-        const V32 value = odd != 0 ? odd_lanes(visible) : visible;
+      for (int half = 0; half < 2; ++half) {
+        const Factors value = half_of(visible, half);
         const V64 square =
             ShiftRight<kSquareShift>(Add(mul_signed(value, value), Set(du64, 1 << (kSquareShift - 1))));
-        const V64 cube = Add(mul_signed(BitCast(d32, square), value), bias);
+        const V64 cube = Add(mul_signed(low_words(square), value), bias);
         sum = Add(sum, HWY_TARGET == HWY_SSE4 ? ShiftRightSame(cube, shift) : Shr(cube, Set(du64, shift)));
       }
     }
@@ -98,13 +121,15 @@ HWY_NOINLINE uint64_t reference_energy(const T* row, std::span<const Cell<T>> in
     for (int odd = 0; odd < 2; ++odd) {
       if constexpr (kScale == 0) {
         const V32 value = unsigned_half(magnitudes, odd);
-        const V32 square = WidenMulPairwiseAdd(d32, BitCast(d16, value), BitCast(d16, value));
-        sum = Add(sum, Add(mul_unsigned(square, value), mul_unsigned(odd_lanes(square), odd_lanes(value))));
+        const V32 square = HWY_ARCH_ARM ? Mul(value, value)
+                                        : WidenMulPairwiseAdd(d32, BitCast(d16, value), BitCast(d16, value));
+        sum = Add(sum, Add(mul_unsigned(half_of(square, 0), half_of(value, 0)),
+                           mul_unsigned(half_of(square, 1), half_of(value, 1))));
       } else {
-        const V32 value = odd != 0 ? odd_lanes(magnitudes) : magnitudes;
+        const Factors value = half_of(magnitudes, odd);
         const V64 square =
             Add(ShiftRight<reference_square_shift(kScale)>(mul_unsigned(value, value)), Set(du64, 1));
-        sum = Add(sum, ShiftRightSame(Add(mul_unsigned(BitCast(d32, square), value), half), shift));
+        sum = Add(sum, ShiftRightSame(Add(mul_unsigned(low_words(square), value), half), shift));
       }
     }
   }

@@ -13,7 +13,8 @@
 
 #include "lockstep/picture.h"
 #include "metrics/adm/sweep.h"
-#include "simd/vectors-inl.h"
+#include "simd/taps-inl.h"
+#include "simd/wide-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -90,23 +91,6 @@ HWY_INLINE Vec<D> load_widened(D d, const T* from) {
     return PromoteTo(d, LoadU(Rebind<T, D>(), from));
   } else {
     return LoadU(d, from);
-  }
-}
-
-// Moves each odd lane to the even one below it, where the widening multiplies read.
-HWY_INLINE V32 odd_lanes(V32 v) { return BitCast(d32, ShiftRight<32>(BitCast(du64, v))); }
-
-// The 64-bit products of the even lanes.
-HWY_INLINE V64 mul_signed(V32 a, V32 b) { return BitCast(du64, MulEven(a, b)); }
-HWY_INLINE V64 mul_unsigned(V32 a, V32 b) { return MulEven(BitCast(du32, a), BitCast(du32, b)); }
-
-// Bits kShift to kShift + 31 of the results for the even and the odd lanes, back in their lanes.
-template <int kShift>
-HWY_INLINE V32 merge_shifted(V64 even, V64 odd) {
-  if constexpr (kShift == 32) {
-    return InterleaveOdd(d32, BitCast(d32, even), BitCast(d32, odd));
-  } else {
-    return OddEven(BitCast(d32, ShiftLeft<32 - kShift>(odd)), BitCast(d32, ShiftRight<kShift>(even)));
   }
 }
 

@@ -138,21 +138,25 @@ class NarrowMasking {
   static HWY_INLINE void thresholds(const int16_t* const (&sides)[3], size_t x, const Own& own,
                                     V32 (&out)[2]) {
     constexpr int kOne = 1 << threshold_shift(0, 0);
-    const V16 only[2] = {set_pair(kOne, 0), set_pair(0, kOne)};
-    const V16 both = set_pair(kOne, kOne);
-    V16 beside[2][3];  // left and right
+    WordPairs beside[2][3];  // left and right
+    WordPairs centres[3];
     UNROLL
-    for (int i = 0; i < 6; ++i) beside[i % 2][i / 2] = held(LoadU(d16, sides[i / 2] + x + 2 * (i % 2) - 1));
+    for (int i = 0; i < 6; ++i)
+      beside[i % 2][i / 2] = WordPairs::adjacent(held(LoadU(d16, sides[i / 2] + x + 2 * (i % 2) - 1)));
+    UNROLL
+    for (int band = 0; band < 3; ++band) centres[band] = WordPairs::adjacent(own.centre[band].load());
     UNROLL
     for (int odd = 0; odd < 2; ++odd) {
+      const auto add_one = [odd](WordPairs pairs, V32 sum)
+                               HWY_ATTR { return pairs.mul_add(odd == 0 ? kOne : 0, odd * kOne, sum); };
       V32 near = Set(d32, -8 * kSideBias * kOne);
       V32 centre = Zero(d32);
       UNROLL
       for (int row = 0; row < 3; ++row) {
-        near = mul_add_pairs(beside[odd][row], row == 1 ? only[odd] : both, near);
+        near = row == 1 ? add_one(beside[odd][row], near) : beside[odd][row].mul_add(kOne, kOne, near);
         V32& shorter = row == 0 ? near : centre;
-        shorter = mul_add_pairs(beside[1 - odd][row], only[odd], shorter);
-        centre = mul_add_pairs(own.centre[row].load(), only[odd], centre);
+        shorter = add_one(beside[1 - odd][row], shorter);
+        centre = add_one(centres[row], centre);
       }
       out[odd] = Add(near, centre);
     }
@@ -243,9 +247,7 @@ class WideMasking {
   // Bits kShift and up of value * factor + offset, all taken as unsigned.
   template <int kShift>
   static HWY_INLINE V32 scaled(V32 value, uint32_t factor, uint64_t offset) {
-    const V32 factors = BitCast(d32, Set(du32, factor));
-    return merge_shifted<kShift>(Add(mul_unsigned(value, factors), Set(du64, offset)),
-                                 Add(mul_unsigned(odd_lanes(value), factors), Set(du64, offset)));
+    return mul_shifted<kShift>(value, BitCast(d32, Set(du32, factor)), offset);
   }
 
   static HWY_INLINE Weighted weigh_lanes(V32 value, uint32_t weight, int band) {

@@ -78,13 +78,12 @@ HWY_INLINE V32 restore_lanes(V32 reference, V32 distorted) {
   V32 reciprocal = ConvertInRangeTo(d32, Div(Set(df, 0x1p30F), ConvertTo(df, divisor)));
   reciprocal = Add(reciprocal, BroadcastSignBit(Sub(Set(d32, 1 << 30), Mul(reciprocal, divisor))));
   const V32 factor = ShiftLeft<2>(reciprocal);
-  const V32 doubled =
-      merge_shifted<32>(mul_unsigned(factor, dividend), mul_unsigned(odd_lanes(factor), odd_lanes(dividend)));
+  const V32 doubled = mul_shifted<32>(factor, dividend, 0);
   const V32 gain = Min(ShiftRight<1>(Add(doubled, Set(d32, 1))), Set(d32, 1 << 15));
 
   const V64 half = Set(du64, 1 << 14);
-  const V32 restored = merge_shifted<15>(Add(mul_signed(gain, reference), half),
-                                         Add(mul_signed(odd_lanes(gain), odd_lanes(reference)), half));
+  const V32 restored = merge_shifted<15>(Add(mul_signed(half_of(gain, 0), half_of(reference, 0)), half),
+                                         Add(mul_signed(half_of(gain, 1), half_of(reference, 1)), half));
   return IfThenElse(Eq(magnitude, Set(d32, kMedianLimit)), median_with_zero(reference, distorted), restored);
 }
 

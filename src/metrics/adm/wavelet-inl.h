@@ -23,24 +23,14 @@ using namespace lockstep::HWY_NAMESPACE;
 template <int kScale>
 using Coefficient = std::conditional_t<kScale == 0, int16_t, int32_t>;
 
-// `first` and `second` hold the four inputs of each result, in pairs.
-HWY_INLINE V32 filter_pairs(bool high, V16 first, V16 second, V32 start) {
-  const V32 sum = mul_add_pairs(first, set_pair(tap(high, 0), tap(high, 1)), start);
-  return mul_add_pairs(second, set_pair(tap(high, 2), tap(high, 3)), sum);
-}
-
 // Filters the lower or the upper half of each block of four rows. ReorderDemote2To undoes that order.
 HWY_INLINE V32 filter_down(bool high, const V16 (&rows)[4], int upper, V32 start) {
-  if (upper != 0) {
-    return filter_pairs(high, InterleaveUpper(d16, rows[0], rows[1]), InterleaveUpper(d16, rows[2], rows[3]),
-                        start);
-  }
-  return filter_pairs(high, InterleaveLower(d16, rows[0], rows[1]), InterleaveLower(d16, rows[2], rows[3]),
-                      start);
+  const V32 sum = mul_add_rows(rows[0], rows[1], upper != 0, tap(high, 0), tap(high, 1), start);
+  return mul_add_rows(rows[2], rows[3], upper != 0, tap(high, 2), tap(high, 3), sum);
 }
 
-HWY_INLINE V32 filter_along(bool high, const V16 (&inputs)[2], V32 start) {
-  return filter_pairs(high, inputs[0], inputs[1], start);
+HWY_INLINE V32 filter_along(bool high, const WordPairs (&inputs)[2], V32 start) {
+  return inputs[1].mul_add(tap(high, 2), tap(high, 3), inputs[0].mul_add(tap(high, 0), tap(high, 1), start));
 }
 
 // The high plane's share of a value, in the upper half of its lane.
@@ -117,9 +107,9 @@ class Wavelet {
       UNROLL
       for (int high = 0; high < 2; ++high) {
         if (high != 0 && !details) break;
-        const V32 lower = ShiftRightSame(filter_down(high, rows, 0, start[high]), depth);
-        const V32 upper = ShiftRightSame(filter_down(high, rows, 1, start[high]), depth);
-        StoreU(ReorderDemote2To(d16, lower, upper), d16, out.low_plane[high] + x);
+        const V32 lower = filter_down(high, rows, 0, start[high]);
+        const V32 upper = filter_down(high, rows, 1, start[high]);
+        StoreU(narrow_shifted<Sample>(lower, upper, depth), d16, out.low_plane[high] + x);
       }
     };
     for_picture_columns<Sample>(picture.plane(0), geometry_.x.inputs(), y, geometry_.y.input, filter);
@@ -158,7 +148,7 @@ class Wavelet {
   }
 
   // At scale 0 the result is in the upper half of each lane.
-  static HWY_INLINE V32 filter_planes(bool high, const V16 (&planes)[kPlanes][2]) {
+  static HWY_INLINE V32 filter_planes(bool high, const WordPairs (&planes)[kPlanes][2]) {
     constexpr int kShift = row_shift(kScale);
     const V32 low_sum = filter_along(high, planes[0], Set(d32, 1 << (kShift - 1)));
     if constexpr (kScale == 0) {
@@ -185,10 +175,11 @@ class Wavelet {
       V32 high[2];
       UNROLL
       for (int right = 0; right < 2; ++right) {
-        V16 planes[kPlanes][2];
+        WordPairs planes[kPlanes][2];
         UNROLL
         for (int i = 0; i < 2 * kPlanes; ++i) {
-          planes[i / 2][i % 2] = held(LoadU(d16, from[i / 2] + 2 * (x + right * kLanes + i % 2)));
+          planes[i / 2][i % 2] =
+              WordPairs::adjacent(held(LoadU(d16, from[i / 2] + 2 * (x + right * kLanes + i % 2))));
         }
         low[right] = filter_planes(false, planes);
         high[right] = filter_planes(true, planes);

@@ -14,7 +14,7 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "simd/weave-inl.h"
+#include "simd/taps-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -59,23 +59,23 @@ class Columns {
 template <class SamplesAt>
 HWY_INLINE void smooth_words_down(SamplesAt samples_at, int depth, Columns& columns, int place) {
   const V32 rounding = Set(d32, 1 << (depth - 1));
-  const V16 taps[2][3] = {
-      {set_pair(kOuterTap, kInnerTap), set_pair(kCentreTap, kInnerTap), set_pair(kOuterTap, 0)},
-      {set_pair(0, kOuterTap), set_pair(kInnerTap, kCentreTap), set_pair(kInnerTap, kOuterTap)}};
-  V16 pairs[kInputRows / 2][2];  // a lane has the differences of two rows
+  constexpr int kTaps[2][6] = {{kOuterTap, kInnerTap, kCentreTap, kInnerTap, kOuterTap, 0},
+                               {0, kOuterTap, kInnerTap, kCentreTap, kInnerTap, kOuterTap}};
+  WordPairs pairs[kInputRows / 2][2];  // a lane has the differences of two rows
   UNROLL
   for (int pair = 0; pair < kInputRows / 2; ++pair) {
     const V32 upper = BitCast(d32, Sub(samples_at(0, 2 * pair), samples_at(1, 2 * pair)));
     const V32 lower = BitCast(d32, Sub(samples_at(0, 2 * pair + 1), samples_at(1, 2 * pair + 1)));
-    pairs[pair][0] = weave<0>(upper, lower);
-    pairs[pair][1] = weave<16>(upper, lower);
+    pairs[pair][0] = WordPairs::woven<0>(upper, lower);
+    pairs[pair][1] = WordPairs::woven<16>(upper, lower);
     if (pair < kRadius) continue;
     UNROLL
     for (int i = 0; i < 4; ++i) {
       const int first = pair - kRadius;
       V32 sum = rounding;
       UNROLL
-      for (int k = 0; k < 3; ++k) sum = mul_add_pairs(pairs[first + k][i % 2], taps[i / 2][k], sum);
+      for (size_t k = 0; k < 3; ++k)
+        sum = pairs[first + k][i % 2].mul_add(kTaps[i / 2][2 * k], kTaps[i / 2][2 * k + 1], sum);
       Store(ShiftRightSame(sum, depth), d32, columns.row(2 * first + i / 2, i % 2) + place);
     }
   }

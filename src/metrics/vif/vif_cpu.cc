@@ -102,37 +102,37 @@ class Kernel final : public CpuKernel<Measure> {
     const RowPair* band = level.at(block, top / 2);
     const Columns columns(track.columns.data(), block);
     const bool measured = kScale >= job_.shared.first_scale;
-    const auto fetch_ahead = [&]() HWY_ATTR {
-      if constexpr (kScale == 0) track.reader.fetch_ahead();
+    const auto fetch_ahead = [&](int part) HWY_ATTR {
+      if constexpr (kScale == 0) track.reader.fetch_ahead(part);
     };
     if constexpr (kScale == 0) track.reader.read(block, level);
-    if (kBytes<kScale> && measured) {
-      fold_bytes_down(band, columns);
+    if (kScale == 0 && measured && (kBytes<0> || job_.format.depth <= kDeepestFolded)) {
+      fold_means_down<kBytes<0>>(taps_, band, columns);
     } else {
       if constexpr (kScale + 1 < kScales) halve_down<kScale + 1, kBytes<kScale>>(taps_, band, columns);
       if (measured) filter_means_down<kScale>(taps_, band, columns);
     }
-    fetch_ahead();
+    fetch_ahead(0);
     if (measured) {
       const RowPair* upcoming = level.at(block + 1, top / 2);
       filter_products_down<kScale, kBytes<kScale>>(taps_, band, band, upcoming,
                                                    columns.from_plane(Columns::kSquaresLow));
-      fetch_ahead();
+      fetch_ahead(1);
       if (picture > 0) filter_cross_down<kScale>(track, block, top);
     }
     if constexpr (kScale + 1 < kScales) feed<kScale + 1>(track, block, top);
-    fetch_ahead();
+    fetch_ahead(2);
     if (!measured || block == 0) return;
     const TileArea tile{std::min(kTileWidth, (width_ >> kScale) - (block - 1) * kTileWidth),
                         std::min(kBandHeight, (height_ >> kScale) - top)};
     if (picture == 0) {
       earlier_textured_ = block > 1 && pixels_.size > 0;
       of_reference_.flat_pixels = list_reference<kScale>(taps_, columns, tile, rows_, pixels_);
-      fetch_ahead();
+      fetch_ahead(3);
       of_reference_.source = sum_source(pixels_);
     } else {
       const int64_t flat_variance = list_distorted<kScale>(taps_, columns, tile, rows_, pixels_);
-      fetch_ahead();
+      fetch_ahead(3);
       add_tile(picture - 1, kScale, flat_variance);
     }
   }

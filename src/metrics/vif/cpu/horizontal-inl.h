@@ -10,6 +10,7 @@
 
 #include "metrics/vif/cpu/filter-inl.h"
 #include "metrics/vif/cpu/information-inl.h"
+#include "simd/wide-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -42,17 +43,32 @@ HWY_INLINE void filter_along(const Taps<kScale>& taps, Columns row, int first_pl
   });
 }
 
+// Where a sum of low words starts. Arm rounds as it shifts.
+constexpr int32_t kLowStart = HWY_ARCH_ARM ? 0 : kRounding;
+
 // The mean of a product less the rounded product of the unsigned means. The first comes as the sums of its
-// flipped words; that of the low ones starts at kRounding.
+// flipped words.
 HWY_INLINE V32 central(V32 low_words, V32 high_words, V32 left_means, V32 right_means) {
-  constexpr uint64_t kLostByFlipping = (1U << 31) + (1U << 15);
-  const V64 offset = Set(du64, (1U << 31) - (kLostByFlipping << 32));
-  const auto left = BitCast(du32, left_means);
-  const auto right = BitCast(du32, right_means);
-  const V64 even = Add(MulEven(left, right), offset);
-  const V64 odd = Add(MulEven(DupOdd(left), DupOdd(right)), offset);
-  return Sub(Add(high_words, ShiftRight<16>(low_words)),
-             InterleaveOdd(d32, BitCast(d32, even), BitCast(d32, odd)));
+#if HWY_ARCH_ARM
+  const V32 mean(
+      vreinterpretq_s32_u32(vrsraq_n_u32(BitCast(du32, high_words).raw, BitCast(du32, low_words).raw, 16)));
+#else
+  const V32 mean = Add(high_words, ShiftRight<16>(low_words));
+#endif
+  constexpr uint64_t kLostByFlipping = (kFlippedBit << 16) + kFlippedBit;
+  return Sub(mean, mul_shifted<32>(left_means, right_means, (1U << 31) - (kLostByFlipping << 32)));
+}
+
+// Counting a mask's lanes takes Arm three steps, so it adds the masks up first.
+HWY_INLINE int count_true(const Mask<decltype(d32)> (&masks)[kPhases]) {
+  V32 lanes = Zero(d32);
+  size_t count = 0;
+  UNROLL
+  for (const auto& mask : masks) {
+    lanes = Sub(lanes, VecFromMask(d32, mask));
+    count += CountTrue(d32, mask);
+  }
+  return HWY_ARCH_ARM ? ReduceSum(d32, lanes) : static_cast<int>(count);
 }
 
 // Of one row of one picture. Variances beyond `width` are 0.
@@ -61,7 +77,7 @@ struct RowMoments {
   HWY_INLINE RowMoments(const Taps<kScale>& taps, Columns row, int width) {
     Phases sums[3];
     start(sums[0], kUnflip);
-    start(sums[1], kRounding);
+    start(sums[1], kLowStart);
     start(sums[2], 0);
     filter_along(taps, row, Columns::kMeans, sums);
     UNROLL
@@ -89,15 +105,16 @@ HWY_NOINLINE int list_reference(const TapTable& table, Columns columns, TileArea
   int listed_count = 0;
   for (int y = 0; y < tile.height; ++y) {
     const RowMoments moments(taps, columns.from_row(y), tile.width);
-    int textured_pixels = 0;
+    Mask<decltype(d32)> textured[kPhases];
+    const ptrdiff_t at = ptrdiff_t{listed_count} * kTileWidth;
     UNROLL
-    for (int phase = 0; phase < kPhases; ++phase) {
-      const auto textured = Gt(moments.variances[phase], Set(d32, kNoise - 1));
-      const int at = listed_count * kTileWidth + phase * kLanes;
-      Store(IfThenElseZero(textured, moments.variances[phase]), d32, pixels.reference + at);
-      Store(moments.means[phase], d32, rows.means + at);
-      textured_pixels += static_cast<int>(CountTrue(d32, textured));
+    for (ptrdiff_t phase = 0; phase < kPhases; ++phase) {
+      textured[phase] = Gt(moments.variances[phase], Set(d32, kNoise - 1));
+      Store(IfThenElseZero(textured[phase], moments.variances[phase]), d32,
+            pixels.reference + at + phase * kLanes);
+      Store(moments.means[phase], d32, rows.means + at + phase * kLanes);
     }
+    const int textured_pixels = count_true(textured);
     // Both lists take the row and one keeps it, since a branch here would be hard to predict.
     rows.flat[y - listed_count] = y;
     rows.listed[listed_count] = y;
@@ -159,7 +176,7 @@ HWY_NOINLINE int64_t list_distorted(const TapTable& table, Columns columns, Tile
     flat_variance.add(moments.variances);
 
     Phases cross[2];
-    start(cross[0], kRounding);
+    start(cross[0], kLowStart);
     start(cross[1], 0);
     filter_along(taps, row, Columns::kCrossLow, cross);
     UNROLL

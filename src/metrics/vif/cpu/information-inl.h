@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-#include "metrics/vif/cpu/tile-inl.h"
+#include "metrics/vif/cpu/logarithm-inl.h"
 #include "metrics/vif/shortcuts.h"
 
 #if LOCKSTEP_VECTOR_TARGET
@@ -33,123 +33,23 @@ constexpr Rebind<int32_t, decltype(dd)> kHalf;
 
 // Of values that are in range.
 HWY_INLINE V32 truncate(VD lower, VD upper) {
+#if HWY_ARCH_ARM || HWY_TARGET <= HWY_AVX3
+  const Repartition<int64_t, decltype(dd)> whole;
+  return ConcatEven(d32, BitCast(d32, ConvertInRangeTo(whole, upper)),
+                    BitCast(d32, ConvertInRangeTo(whole, lower)));
+#else
   return Combine(d32, DemoteInRangeTo(kHalf, upper), DemoteInRangeTo(kHalf, lower));
-}
-
-// The bits of floats that have the same top 16 significant bits as `values`.
-HWY_INLINE V32 float_bits(V32 values) {
-#if HWY_TARGET <= HWY_AVX3
-  return BitCast(
-      d32, VF{_mm512_maskz_cvt_roundepi32_ps(0xFFFF, values.raw, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC)});
-#else
-  // Clearing the bit below them keeps the conversion from rounding up into them.
-  return BitCast(d32, ConvertTo(df, AndNot(ShiftRight<16>(values), values)));
 #endif
 }
 
-// A sum of plain_log(value) - plain_log(kNoise), over no more than a PixelList. Each vector goes through
-// reduce() and then add(), and callers put other work between the two to hide their latency.
-#if HWY_NATIVE_FMA
-// The top three bits of the mantissa choose a factor that brings it near kCentre, where four terms do. The
-// numbers are fitted so that this sequence of fused steps gives plain_log for every mantissa.
-class LogSum {
- public:
-  HWY_INLINE LogSum() : eighths_(Zero(d32)), rest_(BitCast(df, Set(d32, kStart))) {}
-
-  HWY_INLINE VF reduce(V32 values) {
-    const V32 bits = float_bits(values);
-    const V32 eighths = ShiftRight<20>(bits);
-    eighths_ = Add(eighths_, eighths);
-    const V32 mantissas = OrAnd(BitCast(d32, Set(df, 1.0F)), bits, Set(d32, 0x007FFF00));
-    return MulSub(factors_for(eighths), BitCast(df, mantissas), Set(df, kCentre));
-  }
-
-  HWY_INLINE void add(VF offset) {
-    VF slope = Sub(Set(df, 0x1.c19f14p2F), offset);
-    slope = MulAdd(slope, offset, Set(df, -0x1.b5120ap5F));
-    slope = MulAdd(slope, offset, Set(df, 0x1.1c186cp9F));
-    rest_ = MulAdd(slope, offset, rest_);
-  }
-
-  // `count` is the number of values that the sum has taken.
-  HWY_INLINE int32_t total(int count) const {
-    const V32 logs = Add(ShiftLeft<kLogFractionBits - 3>(eighths_), BitCast(d32, rest_));
-    constexpr uint32_t kExcess = kLogUnit * (127 + kNoiseBits) - kLogOfFirstCentre;
-    return static_cast<int32_t>(ReduceSum(du32, BitCast(du32, logs)) - kLanes * uint32_t{kStart} -
-                                count * kExcess);
-  }
-
- private:
-  // The bits of the float 1.5 * 2^23. Near it, floats are whole numbers, so the step that adds a logarithm to
-  // the sum also rounds it.
-  static constexpr int32_t kStart = 0x4B400000;
-  static constexpr float kCentre = 0x1.4cce14p2F;
-  static constexpr int kLogOfFirstCentre = 210;  // each later one is an eighth of a bit higher
-
-  static HWY_INLINE VF factors_for(V32 eighths) {
-    alignas(64) static constexpr float kFactors[16] = {
-        0x1.35f8dep2F, 0x1.1c3ee6p2F, 0x1.04a78ap2F, 0x1.de0ad8p1F, 0x1.b65de6p1F, 0x1.91fbfp1F,
-        0x1.709efep1F, 0x1.5206eap1F, 0x1.35f8dep2F, 0x1.1c3ee6p2F, 0x1.04a78ap2F, 0x1.de0ad8p1F,
-        0x1.b65de6p1F, 0x1.91fbfp1F,  0x1.709efep1F, 0x1.5206eap1F};
-#if HWY_ARCH_X86  // It ignores the upper bits of an index.
-    return TableLookupLanes(Load(df, kFactors), decltype(IndicesFromVec(df, eighths)){eighths.raw});
+// The lower or the upper half of a vector in memory.
+HWY_INLINE VD load_as_doubles(const int32_t* vector, int upper) {
+#if HWY_ARCH_ARM
+  const int32x4_t values = Load(d32, vector).raw;
+  return VD(vcvtq_f64_s64(upper != 0 ? vmovl_high_s32(values) : vmovl_s32(vget_low_s32(values))));
 #else
-    return TwoTablesLookupLanes(df, Load(df, kFactors), Load(df, kFactors + kLanes),
-                                IndicesFromVec(df, And(eighths, Set(d32, 7))));
+  return PromoteTo(dd, Load(kHalf, vector + upper * kLanes / 2));
 #endif
-  }
-
-  V32 eighths_;
-  VF rest_;
-};
-#else
-class LogSum {
- public:
-  HWY_INLINE LogSum() : exponents_(Zero(d32)), rest_(Zero(d32)) {}
-
-  HWY_INLINE VF reduce(V32 values) {
-    const V32 bits = float_bits(values);
-    exponents_ = Add(exponents_, ShiftRight<23>(bits));
-    return BitCast(df, bits);
-  }
-
-  HWY_INLINE void add(VF value) {
-    const V32 mantissas = And(ShiftRight<8>(BitCast(d32, value)), Set(d32, 0x7FFF));
-    const V32 words = BitCast(d32, GatherIndex(du32, table_, ShiftRight<3>(mantissas)));
-    rest_ = Add(rest_, ShiftRight<3>(Add(words, mantissas)));
-  }
-
-  HWY_INLINE int32_t total(int count) const {
-    return ReduceSum(d32, Add(ShiftLeft<kLogFractionBits>(exponents_), rest_)) -
-           count * kLogUnit * (127 + kNoiseBits);
-  }
-
- private:
-  const uint32_t* table_ = log_table().data();
-  V32 exponents_;
-  V32 rest_;
-};
-#endif
-
-// The sum of plain_log(value) - plain_log(kNoise) over `count` values, a multiple of kTileWidth.
-// values_at(i) gives a vector of them.
-template <class ValuesAt>
-HWY_INLINE int32_t sum_logs(int count, ValuesAt values_at) {
-  if (count == 0) return 0;
-  LogSum sum;
-  VF reduced[kPhases];
-  UNROLL
-  for (int i = 0; i < kPhases; ++i) reduced[i] = sum.reduce(values_at(i * kLanes));
-  for (int at = kTileWidth; at < count; at += kTileWidth) {
-    UNROLL
-    for (int i = 0; i < kPhases; ++i) {
-      sum.add(reduced[i]);
-      reduced[i] = sum.reduce(values_at(at + i * kLanes));
-    }
-  }
-  UNROLL
-  for (const VF& last : reduced) sum.add(last);
-  return sum.total(count);
 }
 
 HWY_NOINLINE inline int32_t sum_source(const PixelList& pixels) {
@@ -173,8 +73,8 @@ class ChannelSteps {
   HWY_INLINE void divide(int at) {
     UNROLL
     for (int i = 0; i < 2; ++i) {
-      reference_[i] = PromoteTo(dd, Load(kHalf, pixels_.reference + at + i * kLanes / 2));
-      covariance_[i] = PromoteTo(dd, Load(kHalf, pixels_.covariance_then_signal + at + i * kLanes / 2));
+      reference_[i] = load_as_doubles(pixels_.reference + at, i);
+      covariance_[i] = load_as_doubles(pixels_.covariance_then_signal + at, i);
       gain_[i] = Div(covariance_[i], Add(reference_[i], Set(dd, kEpsilon)));
     }
   }
@@ -184,7 +84,7 @@ class ChannelSteps {
     VD signal[2];
     UNROLL
     for (int i = 0; i < 2; ++i) {
-      const VD variance = PromoteTo(dd, Load(kHalf, pixels_.variance_then_noise + at + i * kLanes / 2));
+      const VD variance = load_as_doubles(pixels_.variance_then_noise + at, i);
       const VD limited = Min(gain_[i], limit_);
       unexplained[i] = Sub(variance, Mul(gain_[i], covariance_[i]));
       signal[i] = Mul(Mul(limited, limited), reference_[i]);

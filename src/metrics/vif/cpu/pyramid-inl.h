@@ -37,7 +37,8 @@ HWY_INLINE void pair_rows(const Sample* even, const Sample* odd, int shift, RowP
   if constexpr (sizeof(Sample) == 1) {
     const V32 upper = BitCast(d32, LoadU(d, even));
     const V32 lower = BitCast(d32, LoadU(d, odd));
-    const V16 halves[2] = {weave<0>(upper, lower), weave<16>(upper, lower)};
+    const V16 halves[2] = {WordPairs::woven<0>(upper, lower).words(),
+                           WordPairs::woven<16>(upper, lower).words()};
     UNROLL
     for (int half = 0; half < 2; ++half) {
       pair.store(2 * half, And(halves[half], Set(d16, 0xFF)));
@@ -52,8 +53,8 @@ HWY_INLINE void pair_rows(const Sample* even, const Sample* odd, int shift, RowP
                               {ConcatOdd(d32, upper[1], upper[0]), ConcatOdd(d32, lower[1], lower[0])}};
     UNROLL
     for (int half = 0; half < 2; ++half) {
-      pair.store(2 * half, weave<0>(halves[half][0], halves[half][1]));
-      pair.store(2 * half + 1, weave<16>(halves[half][0], halves[half][1]));
+      pair.store(2 * half, WordPairs::woven<0>(halves[half][0], halves[half][1]).words());
+      pair.store(2 * half + 1, WordPairs::woven<16>(halves[half][0], halves[half][1]).words());
     }
   }
 }
@@ -87,8 +88,12 @@ class BandReader {
     ahead_.start(source.plane, top + kBandHeight + kMargin, source.height, width_ * sizeof(Sample));
   }
 
-  // A quarter of a block's share of the next band. More at once would stall the processor.
-  HWY_INLINE void fetch_ahead() { ahead_.fetch(kBandHeight * kTileWidth * sizeof(Sample) / 4); }
+  // One of the four parts of a block's share of the next band. More at once would stall the processor.
+  HWY_INLINE void fetch_ahead(int part) {
+    constexpr size_t kShare = kBandHeight * kTileWidth * sizeof(Sample);
+    constexpr size_t kLine = simd::RowFetcher::kLineBytes;
+    ahead_.fetch(((part + 1) * kShare / 4 / kLine - part * kShare / 4 / kLine) * kLine);
+  }
 
   HWY_NOINLINE void read(int block, Level& level) const {
     const int left = first_column(block);

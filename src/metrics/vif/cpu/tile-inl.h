@@ -18,7 +18,7 @@
 #include "core/arithmetic.h"
 #include "core/borders.h"
 #include "metrics/vif/constants.h"
-#include "simd/vectors-inl.h"
+#include "simd/taps-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -48,6 +48,13 @@ struct RowPair {
 
   alignas(kLanes * sizeof(int32_t)) int32_t phases[kPhases][kLanes];
 };
+
+// Of words from the level that kScale measures. The first level is read most, and is stored in the order of
+// WordPairs.
+template <int kScale>
+HWY_INLINE WordPairs as_pairs(V16 words) {
+  return kScale == 0 ? WordPairs(words) : WordPairs::adjacent(words);
+}
 
 // The latest rows of one level. A block's pairs follow each other in memory, and new ones take the place of
 // the oldest of the next block. Unlike a ring, this never wraps, so a filter needs just one address.
@@ -97,7 +104,7 @@ class Level {
   hwy::AlignedVector<RowPair> pairs_;
 };
 
-// What the vertical pass leaves of one block: 16-bit words with the top bit flipped. Half 0 of a row has
+// What the vertical pass leaves of one block: 16-bit words, flipped for the filter. Half 0 of a row has
 // phases 0 and 1 in alternate words, and half 1 the other two.
 //
 // Every other vector belongs to the block, and the next block starts one vector on. So each half comes right
@@ -119,9 +126,9 @@ class Columns {
   }
 
   // Lane i has columns x + 4i and x + 4i + 1 of the block. x is even, from -kTileWidth to 2.
-  HWY_INLINE V16 load(int plane, int y, int x) const {
-    return BitCast(
-        d16, LoadU(d32, first_ + plane * kPlaneStep + y * kRowStep + (x >> 1 & 1) * kHalfStep + (x >> 2)));
+  HWY_INLINE WordPairs load(int plane, int y, int x) const {
+    const int32_t* lanes = first_ + plane * kPlaneStep + y * kRowStep + (x >> 1 & 1) * kHalfStep + (x >> 2);
+    return WordPairs::adjacent(BitCast(d16, LoadU(d32, lanes)));
   }
 
  private:

@@ -37,7 +37,7 @@ HWY_INLINE void for_phases(SumUp sum_up, StoreHalf store) {
 // flipped instead.
 template <bool kBytes>
 struct SampleMeans {
-  static constexpr int32_t kStart = kBytes ? (1 << 7) - (1 << 23) : kRounding;
+  static constexpr int32_t kStart = kBytes ? (1 << 7) - static_cast<int32_t>(kFlippedBit << 8) : kRounding;
 
   static HWY_INLINE V16 input(V16 samples) { return kBytes ? samples : flip(samples); }
   static HWY_INLINE V16 output(V32 even, V32 odd) { return weave < kBytes ? 8 : 16 > (even, odd); }
@@ -54,7 +54,7 @@ HWY_NOINLINE HWY_FLATTEN void halve_down(const TapTable& table, const RowPair* b
     start(sums[0], Means::kStart);
     start(sums[1], Means::kStart);
     filter<2>(taps, sums, [&](int parity, int offset) HWY_ATTR {
-      return Means::input(band[offset / 2].load(2 * half + parity));
+      return as_pairs<kNextScale - 1>(Means::input(band[offset / 2].load(2 * half + parity)));
     });
     UNROLL
     for (int y = 0; y < kRows; ++y) {
@@ -72,27 +72,28 @@ HWY_NOINLINE HWY_FLATTEN void filter_means_down(const TapTable& table, const Row
       [&](ptrdiff_t phase, auto& sums) HWY_ATTR {
         start(sums[0], Means::kStart);
         filter<1>(taps, sums, [&](int /*stream*/, int offset) HWY_ATTR {
-          return Means::input(band[offset / 2].load(phase));
+          return as_pairs<kScale>(Means::input(band[offset / 2].load(phase)));
         });
       },
       [&](int y, ptrdiff_t half, V32 even, V32 odd)
           HWY_ATTR { columns.store(Columns::kMeans, y, half, Means::output(even, odd)); });
 }
 
-// halve_down and filter_means_down of bytes in one, with half the multiplies: rows that are equally far above
-// and below are added first, and both filters use those sums.
-HWY_NOINLINE HWY_FLATTEN inline void fold_bytes_down(const RowPair* band, Columns columns) {
-  using Means = SampleMeans<true>;
+// Deeper samples leave no room in a signed word for the sum of two.
+constexpr int kDeepestFolded = 14;
+
+// halve_down and filter_means_down of the first level in one, with half the multiplies: rows that are equally
+// far above and below are added first, and both filters use those sums.
+template <bool kBytes>
+HWY_NOINLINE HWY_FLATTEN void fold_means_down(const TapTable& table, const RowPair* band, Columns columns) {
+  constexpr int kDepth = kBytes ? 8 : kDeepestFolded;
   constexpr int kSide = kMargin / 2;  // pairs
-  const V32 start = Set(d32, Means::kStart);
-  // The centre is added to itself, so its tap is halved.
-  static_assert(tap(0, 0) % 2 == 0 && tap(1, 0) % 2 == 0);
-  const auto taps = [](int scale, int offset) HWY_ATTR {
-    return set_pair(static_cast<int>(tap(scale, offset)) / (offset == 0 ? 2 : 1),
-                    static_cast<int>(tap(scale, offset + 1)));
-  };
+  const V32 start = Set(d32, (1 << (kDepth - 1)) - static_cast<int32_t>(kFlippedBit << kDepth));
+  static_assert(tap(0, 0) % 2 == 0 && tap(1, 0) % 2 == 0, "the centre's tap is halved");
+  const Taps<0> taps(table);
+  const Taps<1> next_taps(table);
   for (ptrdiff_t half = 0; half < 2; ++half) {
-    V16 pairs[2][kBandHeight / 2 + 2 * kSide];  // of the two phases
+    WordPairs pairs[2][kBandHeight / 2 + 2 * kSide];  // of the two phases
     UNROLL
     for (int first = 0; first < kBandHeight / 2; ++first) {
       V32 next[2] = {start, start};
@@ -102,23 +103,24 @@ HWY_NOINLINE HWY_FLATTEN inline void fold_bytes_down(const RowPair* band, Column
       for (int phase = 0; phase < 2; ++phase) {
         UNROLL
         for (int n = first == 0 ? 0 : first + 2 * kSide; n <= first + 2 * kSide; ++n) {
-          pairs[phase][n] = band[n - kSide].load(2 * half + phase);
+          const auto samples = BitCast(du16, band[n - kSide].load(2 * half + phase));
+          pairs[phase][n] = as_pairs<0>(BitCast(d16, kBytes ? samples : ShiftRight<16 - kDepth>(samples)));
         }
-        const V16* centre = pairs[phase] + first + kSide;
-        odd[phase] = mul_add_pairs(*centre, set_pair(0, tap(0, 0)), start);
+        const WordPairs* centre = pairs[phase] + first + kSide;
+        odd[phase] = taps.apply_centre(*centre, start);
         UNROLL
         for (int n = 0; n < kSide; ++n) {
-          const V16 above = OddEven(centre[-n - 1], centre[-n]);  // the lower row first
-          const V16 folded = Add(above, centre[n]);
-          even[phase] = mul_add_pairs(folded, taps(0, 2 * n), even[phase]);
-          if (2 * n <= kReach<1>) next[phase] = mul_add_pairs(folded, taps(1, 2 * n), next[phase]);
-          odd[phase] = mul_add_pairs(Add(above, centre[n + 1]), taps(0, 2 * n + 1), odd[phase]);
+          const WordPairs above = centre[-n].with_seconds_of(centre[-n - 1]);  // the lower row first
+          const WordPairs folded = above.plus(centre[n]);
+          even[phase] = taps.apply_folded(2 * n, folded, even[phase]);
+          if (2 * n <= kReach<1>) next[phase] = next_taps.apply_folded(2 * n, folded, next[phase]);
+          odd[phase] = taps.apply_folded(2 * n + 1, above.plus(centre[n + 1]), odd[phase]);
         }
-        even[phase] = mul_add_pairs(Add(centre[-kSide], centre[kSide]), taps(0, kMargin), even[phase]);
+        even[phase] = taps.apply_folded(kMargin, centre[-kSide].plus(centre[kSide]), even[phase]);
       }
-      columns.store(Columns::kNextLevel, first, half, Means::output(next[0], next[1]));
-      columns.store(Columns::kMeans, 2 * first, half, Means::output(even[0], even[1]));
-      columns.store(Columns::kMeans, 2 * first + 1, half, Means::output(odd[0], odd[1]));
+      columns.store(Columns::kNextLevel, first, half, weave<kDepth>(next[0], next[1]));
+      columns.store(Columns::kMeans, 2 * first, half, weave<kDepth>(even[0], even[1]));
+      columns.store(Columns::kMeans, 2 * first + 1, half, weave<kDepth>(odd[0], odd[1]));
     }
   }
 }
@@ -135,7 +137,7 @@ HWY_NOINLINE HWY_FLATTEN void filter_products_down(const TapTable& table, const 
       if (!high) hwy::Prefetch(upcoming[offset / 2].phases[phase]);
       const auto left = BitCast(du16, first[offset / 2].load(phase));
       const auto right = BitCast(du16, second[offset / 2].load(phase));
-      return flip(BitCast(d16, high ? MulHigh(left, right) : Mul(left, right)));
+      return as_pairs<kScale>(flip(BitCast(d16, high ? MulHigh(left, right) : Mul(left, right))));
     });
   };
   for_phases(
