@@ -1,12 +1,18 @@
 #include "core/excess.h"
 
 #include <algorithm>
+#include <array>
 
 namespace lockstep {
 
 uint16_t bits_used(std::span<const uint16_t> samples) {
+  // Several vectors are kept, since with one each step would wait for the step before.
+  std::array<uint16_t, 64> lanes{};
+  for (; samples.size() >= lanes.size(); samples = samples.subspan(lanes.size())) {
+    for (size_t i = 0; i < lanes.size(); ++i) lanes[i] |= samples[i];
+  }
   uint16_t bits = 0;
-#pragma GCC unroll 4
+  for (const uint16_t lane : lanes) bits |= lane;
   for (const uint16_t sample : samples) bits |= sample;
   return bits;
 }
