@@ -41,7 +41,8 @@ constexpr int kMargin = kWidestRadius;
 constexpr int first_column(int block) { return (block - 1) * kTileWidth + kMargin; }
 constexpr int last_block(int width) { return divide_up(width, kTileWidth); }
 
-// Two rows of a block. A lane has the even row's sample in its low word and the odd row's in its high one.
+// Two rows of a block. Each lane has a pair of words: the even row's sample, and then the odd row's.
+// as_pairs knows where in the vector they lie.
 struct RowPair {
   HWY_INLINE V16 load(ptrdiff_t phase) const { return BitCast(d16, Load(d32, phases[phase])); }
   HWY_INLINE void store(int phase, V16 words) { Store(BitCast(d32, words), d32, phases[phase]); }
