@@ -8,13 +8,21 @@ import tempfile
 from pathlib import Path
 
 SIDE = 18
+STEP = 8
 LENGTHS = 10_000, 100_000, 1_000_000
 
 
-def write_video(path: Path, frames: int) -> None:
-    with path.open("wb") as video:
-        video.write(f"YUV4MPEG2 W{SIDE} H{SIDE} F25:1 Cmono\n".encode())
-        video.writelines(b"FRAME\n" + os.urandom(SIDE * SIDE) for _ in range(frames))
+def write_pair(reference: Path, distorted: Path, frames: int) -> None:
+    """Writes noise and a coarser copy of it. Unrelated videos would measure the search for a match as well."""
+    header = f"YUV4MPEG2 W{SIDE} H{SIDE} F25:1 Cmono\n".encode()
+    quantised = bytes(value // STEP * STEP for value in range(256))
+    with reference.open("wb") as source, distorted.open("wb") as copy:
+        source.write(header)
+        copy.write(header)
+        for _ in range(frames):
+            picture = os.urandom(SIDE * SIDE)
+            source.write(b"FRAME\n" + picture)
+            copy.write(b"FRAME\n" + picture.translate(quantised))
 
 
 def main() -> None:
@@ -23,8 +31,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         reference, distorted = Path(folder, "reference.y4m"), Path(folder, "distorted.y4m")
         for frames in LENGTHS:
-            write_video(reference, frames)
-            write_video(distorted, frames)
+            write_pair(reference, distorted, frames)
             run = subprocess.Popen([*sys.argv[1:], "-r", reference, "-d", distorted, "--json", "-o", os.devnull])
             _, status, usage = os.wait4(run.pid, 0)
             if status != 0:
