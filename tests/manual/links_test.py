@@ -1,12 +1,13 @@
-"""Every link of the manual leads to a file and to a heading in it, and every warning's code to its explanation."""
+"""Every link and path in the manual leads somewhere, every page is in the index, and every warning is explained."""
 
 import re
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-README = ROOT / "README.md"
-PAGES = sorted(ROOT.glob("docs/*.md"))
+INDEX = ROOT / "docs/README.md"
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *MANUAL]
 
 
 def prose(page):
@@ -26,12 +27,18 @@ def anchors(page):
 
 class Links(unittest.TestCase):
     def test_each_leads_somewhere(self):
-        for page in [README, ROOT / "CHANGELOG.md", *PAGES]:
+        for page in [ROOT / "CHANGELOG.md", *PAGES]:
             for target, anchor in links(page):
                 with self.subTest(page=page.name, target=target.name, anchor=anchor):
                     self.assertTrue(target.exists())
                     if anchor:
                         self.assertIn(anchor, anchors(target))
+
+    def test_each_source_path_exists(self):
+        for page in PAGES:
+            for path in re.findall(r"(?<![\w/.-])(?:src|scripts|tests|bench|examples)/[\w/.-]*\w", page.read_text(encoding="utf-8")):
+                with self.subTest(page=page.name, path=path):
+                    self.assertTrue((ROOT / path).exists())
 
     def test_every_warning_is_explained(self):
         sources = "".join(file.read_text(encoding="utf-8") for file in ROOT.glob("src/**/*.[ch]*") if file.suffix in (".h", ".cc"))
@@ -41,8 +48,8 @@ class Links(unittest.TestCase):
         self.assertIn("ended_early", warnings)
         self.assertEqual(set(re.findall(r"`(\w+)`", first_cells)), warnings)
 
-    def test_the_readme_lists_every_page(self):
-        self.assertEqual(set(PAGES) - {target for target, _ in links(README)}, set())
+    def test_the_index_lists_every_page(self):
+        self.assertEqual(set(MANUAL) - {target for target, _ in links(INDEX)}, {INDEX})
 
 
 if __name__ == "__main__":
