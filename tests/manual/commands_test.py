@@ -34,10 +34,14 @@ HDR_TARGET = {
 }
 HDR_TAGS = "-color_range tv -color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc"
 
-# All of `vmaf parity` is a stage of CI, so one metric will do here.
+# Two subcommands get less to do. All of `vmaf parity` is a stage of CI, and tests/search covers `vmaf ladder`.
 PRELUDE = """
 set -eo pipefail
-vmaf() { if [[ $1 == parity && $* != *--metric* ]]; then "$VMAF" "$@" --metric psnr; else "$VMAF" "$@"; fi; }
+vmaf() {
+  if [[ $1 == parity && $* != *--metric* ]]; then set -- "$@" --metric psnr; fi
+  if [[ $1 == ladder ]]; then set -- "$@" --sizes 216,108 --quality_step 12; fi
+  "$VMAF" "$@"
+}
 ffmpeg() { command ffmpeg -nostdin -v error "$@"; }
 """
 
@@ -58,6 +62,7 @@ def write_stand_in_models(folder):
     folder.mkdir()
     estimate = json.loads((ROOT / "models/vmaf_estimate.json").read_bytes())
     del estimate["model_dict"]["default_name"]
+    estimate["model_dict"]["score_transform"] = {"p0": 0, "p1": 1}  # so that enable_transform is allowed
     for version in NETFLIX_MODELS:
         (folder / f"{version}.json").write_text(json.dumps(estimate))
     (folder / f"{HDR_MODEL}.json").write_text(json.dumps({"model_dict": MODEL["model_dict"] | {"conversion_target": HDR_TARGET}}))
