@@ -23,6 +23,12 @@ function(lockstep_metric folder)
   set_property(GLOBAL APPEND PROPERTY LOCKSTEP_METRICS ${arg_METRICS})
 endfunction()
 
+# lockstep_vectorise(file...) is for sources whose loops are plain enough for the compiler to vectorise, which g++ does
+# only at -O3. Among them are the plain statements with which reports draw heat maps.
+function(lockstep_vectorise)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+endfunction()
+
 # Adds each folder below this one that has a CMakeLists.txt, but for metrics that LOCKSTEP_ONLY_METRICS leaves out:
 # lockstep_add_folders([LAST folder])
 function(lockstep_add_folders)

@@ -11,7 +11,7 @@ if(LOCKSTEP_HELP2MAN AND NOT CMAKE_CROSSCOMPILING AND NOT LOCKSTEP_SANITIZE)
   install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 OPTIONAL)
 endif()
 install(FILES packaging/vmaf.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME vmaf)
-install(FILES README.md CHANGELOG.md models/NOTICE TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md models/NOTICE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 lockstep_install_licences(${CMAKE_INSTALL_DOCDIR}/licences)
 

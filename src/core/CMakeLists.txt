@@ -8,7 +8,7 @@ else()
 endif()
 
 lockstep_component(core SOURCES
-  excess.cc format.cc message.cc nearest_name.cc options.cc os/output_file.cc parse_exactly.cc picture.cc
+  excess.cc format.cc message.cc nearest_name.cc options.cc os/output_file.cc parse_exactly.cc picture.cc read_file.cc
   score_table.cc text.cc thread_pool.cc ${system_sources})
 find_path(LOCKSTEP_FAST_FLOAT_FOLDER fast_float/fast_float.h REQUIRED)
 target_include_directories(lockstep_core SYSTEM PRIVATE ${LOCKSTEP_FAST_FLOAT_FOLDER})

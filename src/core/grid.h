@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "lockstep/picture.h"
@@ -27,6 +28,10 @@ class Grid {
   int height() const { return height_; }
   T& operator()(int x, int y) { return values_[static_cast<size_t>(y) * width_ + x]; }
   const T& operator()(int x, int y) const { return values_[static_cast<size_t>(y) * width_ + x]; }
+
+  // Row after row.
+  std::span<T> all() { return values_; }
+  std::span<const T> all() const { return values_; }
 
  private:
   int width_;

@@ -103,6 +103,14 @@ void OptionValues::reset(std::string_view name) {
   values_.at(spec - specs_.begin()) = spec->fallback;
 }
 
+OptionMap OptionValues::changed() const {
+  OptionMap options;
+  for (size_t i = 0; i < specs_.size(); ++i) {
+    if (values_[i] != specs_[i].fallback) options.emplace(specs_[i].name, to_string(values_[i]));
+  }
+  return options;
+}
+
 std::string OptionValues::key_suffix() const {
   std::map<std::string_view, std::string> by_name;
   for (size_t i = 0; i < specs_.size(); ++i) {

@@ -61,6 +61,9 @@ class OptionValues {
   // Back to the default.
   void reset(std::string_view name);
 
+  // Those that are not the default.
+  OptionMap changed() const;
+
   // Such as "_egl_1_ssclz"; empty with default options.
   std::string key_suffix() const;
 

@@ -64,6 +64,8 @@ class RequestPlanner final : public Planner {
     steps_.formulas.push_back({std::move(formulas), lookahead, metric_.every_frame});
   }
 
+  void offer_map(HeatMap map) override { steps_.maps.push_back(std::move(map)); }
+
   void summarize(MakeSummary make) override { steps_.summaries.push_back(std::move(make)); }
 
  private:

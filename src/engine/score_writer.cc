@@ -38,7 +38,7 @@ ScoreWriter::ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable* const> 
   for (ScoreTable* table : tables) add_video(*table, {static_cast<int>(videos_.size()), steps.distorted});
 }
 
-void ScoreWriter::add_video(ScoreTable& table, Place place) {
+ScoreWriter::Video& ScoreWriter::add_columns(ScoreTable& table) {
   Video& video = videos_.emplace_back(Video{&table, std::vector<Column*>(steps_.columns.size())});
   for (const Written written : {Written::kFirstFrame, Written::kSecondFrame, Written::kAtFlush}) {
     for (size_t i = 0; i < steps_.columns.size(); ++i) {
@@ -48,6 +48,11 @@ void ScoreWriter::add_video(ScoreTable& table, Place place) {
       if (!planned.conditions.empty()) table.set_conditions(planned.names.log_name, planned.conditions);
     }
   }
+  return video;
+}
+
+void ScoreWriter::add_video(ScoreTable& table, Place place) {
+  Video& video = add_columns(table);
   for (const auto& make : steps_.summaries) video.summaries.push_back(make(place.video, place.videos));
 }
 

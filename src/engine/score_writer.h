@@ -34,6 +34,12 @@ class ScoreWriter {
     add_video(table, place);
   }
 
+  // For a preview of one video's scores. It makes no summaries, which may write files.
+  struct FramesOnly {};
+  ScoreWriter(const Plan::Steps& steps, ScoreTable& table, FramesOnly /*tag*/) : steps_(steps) {
+    add_columns(table);
+  }
+
   void add(FrameSums frame);
   void end_video(int video);
   void flush();
@@ -47,6 +53,7 @@ class ScoreWriter {
     bool ended = false;
   };
 
+  Video& add_columns(ScoreTable& table);
   void add_video(ScoreTable& table, Place place);
 
   // For the frame that is `age` frames older than the newest, if there is one.

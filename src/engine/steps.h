@@ -62,6 +62,7 @@ struct Plan::Steps {
   std::vector<Measurement> measurements;
   std::vector<Formulas> formulas;
   std::vector<Planner::MakeSummary> summaries;
+  std::vector<HeatMap> maps;
   std::vector<PlannedColumn> columns;
   std::vector<Placement> placements;
 };

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,7 @@
 #include "core/options.h"
 #include "lockstep/format.h"
 #include "lockstep/score_table.h"
+#include "metrics/heat_map.h"
 #include "metrics/pass.h"
 
 namespace lockstep {
@@ -122,6 +124,9 @@ class Planner {
   // Runs for each frame in order, once the sums of `lookahead` later frames are known or the clip has ended.
   virtual void finish(std::function<void(FrameScores&)> formulas, int lookahead = 0) = 0;
 
+  // Lets a report show where in a frame this request finds fault. It costs nothing until it is drawn.
+  virtual void offer_map(HeatMap map) = 0;
+
   // `make` runs for each distorted video when scoring starts. Videos count from 0.
   using MakeSummary = std::function<std::unique_ptr<Summary>(int video, int videos)>;
   virtual void summarize(MakeSummary make) = 0;
@@ -163,6 +168,16 @@ struct Metric {
 
   // Optional. Resets the options that a format makes void, so that they leave the keys too.
   void (*adapt)(OptionValues&, const Format&) = nullptr;
+
+  // Optional, for a metric that models read: what it finds wrong, so that a report can say what that has
+  // cost.
+  struct Fault {
+    std::string_view name;
+
+    // The value that a perfect copy gets for the outputs of which more is better. The others get 0.
+    double perfect = 1;
+  };
+  std::optional<Fault> fault;
 };
 
 // By name. A metric's folder defines `const Metric& lockstep::metrics::NAME()`, and the build lists it.

@@ -21,5 +21,5 @@ configure_file(catalog.cc.in ${catalog} @ONLY)
 set_source_files_properties(${catalog} PROPERTIES OBJECT_DEPENDS "${files}")
 
 lockstep_component(model
-  SOURCES formula.cc member_names.cc model_reader.cc predictor.cc registration.cc sources.cc svr.cc ${catalog}
+  SOURCES feature_costs.cc formula.cc member_names.cc model_reader.cc predictor.cc registration.cc sources.cc svr.cc ${catalog}
   USES nlohmann_json::nlohmann_json)

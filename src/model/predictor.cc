@@ -9,6 +9,7 @@
 #include "engine/request.h"
 #include "lockstep/prediction.h"
 #include "logs/percentile.h"
+#include "model/input_columns.h"
 
 namespace lockstep {
 namespace {
@@ -18,18 +19,6 @@ constexpr std::array<std::pair<std::string_view, double CollectionScore::*>, 4> 
      {"_stddev", &CollectionScore::stddev},
      {"_ci_p95_lo", &CollectionScore::low},
      {"_ci_p95_hi", &CollectionScore::high}}};
-
-// The name of the column that holds an input. Without its metric, scores can still have been imported.
-std::string stored_name(const ModelInput& input, const std::optional<Format>& format) {
-  const auto [metric, output] = find_output(input.output);
-  if (metric == nullptr) {
-    if (!input.options.empty())
-      fail("no metric of this build writes {}, so its options mean nothing", input.output);
-    return input.output;
-  }
-  const Request request{metric, OptionValues(metric->name, metric->options, input.options, ignore_warning)};
-  return column_names(*output, format ? request.options_for(*format) : request.options).name;
-}
 
 // A column that is looked up by name only until it exists.
 class OutputColumn {
@@ -70,7 +59,7 @@ class BoundModel {
   BoundModel(const Model& model, const ScoreTable& inputs, ScoreTable& outputs,
              const std::optional<Format>& format)
       : model_(&model), table_(&inputs), output_(outputs, model.name()), values_(model.inputs().size()) {
-    for (const ModelInput& input : model.inputs()) inputs_.push_back({stored_name(input, format)});
+    for (const ModelInput& input : model.inputs()) inputs_.push_back({column_of_input(input, format)});
   }
 
   double raw_score(uint32_t frame) {

@@ -95,8 +95,6 @@ Measure::Variant variant_of(const Weights<float>& real, const Options& options, 
 
 Energies<float> real_energies(const Energies<uint64_t>& sums, const BandWeights<float>& weights,
                               const SumShifts& shifts, int scale) {
-  // The fractional bits of a cube, before any shift but that of its square.
-  static constexpr Weights<int> kMaskedUnit{{{52, 57}, {45, 45}, {39, 39}, {36, 36}}};
   static constexpr std::array<int, kScales> kReferenceUnit{18, 32, 27, 23};
 
   Energies<float> energies{};
@@ -105,7 +103,7 @@ Energies<float> real_energies(const Energies<uint64_t>& sums, const BandWeights<
       const auto sum = static_cast<int64_t>(bits);
       const double rounded = scale == 0 ? static_cast<double>(sum) : static_cast<float>(sum);
       const int lost = cube_shift(scale, band, shifts.width_bits) + shifts.masked_row;
-      return static_cast<float>(std::ldexp(rounded, lost - kMaskedUnit[scale][band]));
+      return static_cast<float>(std::ldexp(rounded, lost - kMaskedCubeBits[scale][band]));
     };
     energies.restored[band] = masked(sums.restored[band]);
     energies.added[band] = masked(sums.added[band]);
@@ -125,6 +123,15 @@ const std::vector<Output>& outputs() {
   return kOutputs;
 }
 
+constexpr MapLegend kLostDetail{
+    .id = "lost_detail",
+    .label = "Lost detail",
+    .fault = "Detail is lost",
+    .about = "The share of the reference's edges and texture that ADM finds gone, or hidden by artefacts.",
+    .unit = "share lost",
+    .noticeable = 0.15F,
+    .full = 0.6F};
+
 void check(const OptionValues& values) { real_weights(table().read(values)); }
 
 void plan(const OptionValues& values, Planner& planner) {
@@ -134,7 +141,9 @@ void plan(const OptionValues& values, Planner& planner) {
   const Weights<float> weights = real_weights(options);
   const Measure::Shared shared{.first_scale = options.skip_scale0 ? 1 : 0, .aim = !options.skip_aim};
   const Geometry geometry = geometry_of(format, shared.first_scale);
-  const auto series = planner.measure<Measure>(shared, variant_of(weights, options, planner));
+  const Measure::Variant variant = variant_of(weights, options, planner);
+  const auto series = planner.measure<Measure>(shared, variant);
+  planner.offer_map({&kLostDetail, std::bind_front(lost_detail, shared, variant, options.noise_weight)});
   const Columns columns(planner, outputs(), options);
 
   planner.finish([=](FrameScores& frame) {
@@ -170,7 +179,8 @@ const Metric& adm() {
                               .options = adm::table().specs(),
                               .outputs = adm::outputs(),
                               .plan = adm::plan,
-                              .check = adm::check};
+                              .check = adm::check,
+                              .fault = Metric::Fault{"Lost detail (ADM)"}};
   return kMetric;
 }
 

@@ -9,6 +9,7 @@
 #include "metrics/adm/geometry.h"
 #include "metrics/adm/scores.h"
 #include "metrics/adm/weights.h"
+#include "metrics/heat_map.h"
 #include "metrics/measure.h"
 
 namespace lockstep::adm {
@@ -47,6 +48,14 @@ struct Measure {
   static std::unique_ptr<CpuKernel<Measure>> cpu(const Job<Measure>& job, simd::Target target);
   static std::unique_ptr<GpuProgram<Measure>> gpu(const Job<Measure>& job, gpu::Resources& resources);
 };
+
+// The fractional bits of a masked cube, before any shift but that of its square.
+inline constexpr Weights<int> kMaskedCubeBits{{{52, 57}, {45, 45}, {39, 39}, {36, 36}}};
+
+// For each cell of the whole frame, the share of the reference's detail that is not restored. It is pooled as
+// the score is, with a noise floor of `noise_weight` for each sample.
+Grid<float> lost_detail(const Measure::Shared& shared, const Measure::Variant& variant, double noise_weight,
+                        const HeatMap::Request& request);
 
 // What one row's sum, taken as signed, adds to a masked energy.
 inline uint64_t round_masked_row(uint64_t sum, int shift) {

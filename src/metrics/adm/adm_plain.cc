@@ -64,6 +64,12 @@ Grid<int32_t> thresholds(const Details<int32_t>& masker, const BandWeights<uint3
           }};
 }
 
+// The part of a weighted coefficient that stands out above the threshold.
+int64_t visible_part(int64_t coefficient, int64_t threshold, int64_t weight, int scale, int band) {
+  const int64_t mask = threshold << threshold_shift(scale, band);
+  return std::max<int64_t>(wrap32(weigh(coefficient, weight, scale, band).magnitude - mask), 0);
+}
+
 std::array<uint64_t, 3> masked_energies(const Details<int32_t>& signal, const Details<int32_t>& masker,
                                         const BandWeights<uint32_t>& weights, const Scale& geometry,
                                         int scale) {
@@ -74,9 +80,7 @@ std::array<uint64_t, 3> masked_energies(const Details<int32_t>& signal, const De
     for (int y = geometry.y.core.begin; y < geometry.y.core.end; ++y) {
       uint64_t row = 0;
       for (int x = geometry.x.core.begin; x < geometry.x.core.end; ++x) {
-        const int64_t magnitude = weigh(signal[band](x, y), weights[band], scale, band).magnitude;
-        const int64_t mask = int64_t{threshold(x, y)} << threshold_shift(scale, band);
-        const int64_t visible = std::max<int64_t>(wrap32(magnitude - mask), 0);
+        const int64_t visible = visible_part(signal[band](x, y), threshold(x, y), weights[band], scale, band);
         const int64_t square = wrap32(round_shift(visible * visible, square_shift(scale, band)));
         row += round_shift(square * visible, cube_shift(scale, band, shifts.width_bits));
       }
@@ -103,6 +107,45 @@ std::array<uint64_t, 3> reference_energies(const Details<int32_t>& reference, co
     }
     return total;
   });
+}
+
+// The details of one scale. Those of the distorted picture are split in two.
+struct SplitDetails {
+  Details<int32_t> original;
+  Details<int32_t> restored;
+  Details<int32_t> added;
+};
+
+SplitDetails split(Details<int32_t> original, const Details<int32_t>& distorted, double gain_limit) {
+  const int width = original[0].width();
+  const int height = original[0].height();
+  const Grid<uint8_t> is_aligned(width, height, [&](int x, int y) {
+    return aligned(original[0](x, y), original[1](x, y), distorted[0](x, y), distorted[1](x, y));
+  });
+  Details<int32_t> restored = each_band([&](int band) {
+    return Grid<int32_t>(width, height, [&](int x, int y) {
+      return restore(original[band](x, y), distorted[band](x, y), is_aligned(x, y) != 0, gain_limit);
+    });
+  });
+  Details<int32_t> added = each_band([&](int band) {
+    return Grid<int32_t>(width, height,
+                         [&](int x, int y) { return distorted[band](x, y) - restored[band](x, y); });
+  });
+  return {std::move(original), std::move(restored), std::move(added)};
+}
+
+// Calls visit(scale, SplitDetails) for each scale from `first_scale` on.
+template <class Visit>
+void for_each_scale(const Picture& reference, const Picture& other, int first_scale, double gain_limit,
+                    Visit visit) {
+  const int depth = reference.format().depth;
+  Grid<int32_t> reference_image = centred_luma<int32_t>(reference);
+  Grid<int32_t> distorted_image = centred_luma<int32_t>(other);
+  for (int scale = 0; scale < kScales; ++scale) {
+    Details<int32_t> original = decompose(reference_image, scale, depth);
+    const Details<int32_t> distorted = decompose(distorted_image, scale, depth);
+    if (scale >= first_scale) visit(scale, split(std::move(original), distorted, gain_limit));
+  }
 }
 
 }  // namespace
@@ -134,38 +177,48 @@ int64_t restore(int64_t reference, int64_t distorted, bool is_aligned, double ga
 
 Measure::Sums Measure::plain(const Shared& shared, const Variant& variant, const Picture& reference,
                              const Picture& other) {
-  const int depth = reference.format().depth;
   const Geometry geometry = geometry_of(reference.format(), shared.first_scale);
-  Grid<int32_t> reference_image = centred_luma<int32_t>(reference);
-  Grid<int32_t> distorted_image = centred_luma<int32_t>(other);
   Sums sums{};
-  for (int scale = 0; scale < kScales; ++scale) {
-    const Details<int32_t> original = decompose(reference_image, scale, depth);
-    const Details<int32_t> distorted = decompose(distorted_image, scale, depth);
-    if (scale < shared.first_scale) continue;
-
-    const int width = geometry[scale].x.size;
-    const int height = geometry[scale].y.size;
-    const Grid<uint8_t> is_aligned(width, height, [&](int x, int y) {
-      return aligned(original[0](x, y), original[1](x, y), distorted[0](x, y), distorted[1](x, y));
-    });
-    const Details<int32_t> restored = each_band([&](int band) {
-      return Grid<int32_t>(width, height, [&](int x, int y) {
-        return restore(original[band](x, y), distorted[band](x, y), is_aligned(x, y) != 0,
-                       variant.gain_limit);
-      });
-    });
-    const Details<int32_t> added = each_band([&](int band) {
-      return Grid<int32_t>(width, height,
-                           [&](int x, int y) { return distorted[band](x, y) - restored[band](x, y); });
-    });
-
+  const auto add_scale = [&](int scale, const SplitDetails& details) {
+    const auto& [original, restored, added] = details;
     const BandWeights<uint32_t>& weights = variant.weights[scale];
     sums[scale].reference = reference_energies(original, geometry[scale], scale);
     sums[scale].restored = masked_energies(restored, added, weights, geometry[scale], scale);
     if (shared.aim) sums[scale].added = masked_energies(added, restored, weights, geometry[scale], scale);
-  }
+  };
+  for_each_scale(reference, other, shared.first_scale, variant.gain_limit, add_scale);
   return sums;
+}
+
+Grid<float> lost_detail(const Measure::Shared& shared, const Measure::Variant& variant, double noise_weight,
+                        const HeatMap::Request& request) {
+  const float noise = std::cbrt(static_cast<float>(noise_weight));
+  Grid<float> kept(request.cells.columns, request.cells.rows);
+  Grid<float> whole = kept;
+  const auto add_scale = [&](int scale, const SplitDetails& details) {
+    const BandWeights<uint32_t>& weights = variant.weights[scale];
+    const Grid<int32_t> threshold = thresholds(details.added, weights, scale);
+    for (int band = 0; band < 3; ++band) {
+      const float unit = std::ldexp(1.0F, -(kMaskedCubeBits[scale][band] + square_shift(scale, band)) / 3);
+      // The score adds up the roots of sums, so a scale counts by the root of its number of samples.
+      const auto share = static_cast<float>(std::cbrt(static_cast<double>(threshold.all().size())));
+      const auto add_band = [&](Grid<float>& total, const Grid<int32_t>& signal, bool masked) {
+        const Grid<float> cubes =
+            mean_by_cell(signal.width(), signal.height(), request.cells, [&](int x, int y) {
+              const float visible =
+                  unit * static_cast<float>(visible_part(signal(x, y), masked ? threshold(x, y) : 0,
+                                                         weights[band], scale, band));
+              return visible * visible * visible;
+            });
+        add_to_cells(total, [&](int x, int y) { return share * (std::cbrt(cubes(x, y)) + noise); });
+      };
+      add_band(kept, details.restored[band], /*masked=*/true);
+      add_band(whole, details.original[band], /*masked=*/false);
+    }
+  };
+  for_each_scale(request.reference, request.distorted, shared.first_scale, variant.gain_limit, add_scale);
+  return {kept.width(), kept.height(),
+          [&](int x, int y) { return whole(x, y) > kept(x, y) ? 1 - kept(x, y) / whole(x, y) : 0; }};
 }
 
 }  // namespace lockstep::adm

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "core/grid.h"
 
@@ -22,15 +23,32 @@ constexpr std::array<float, kRadius + 1> taps_of(float (*tap)(int)) {
 // zero.
 template <class Border>
 Grid<float> along(const Grid<float>& in, std::span<const float> taps, bool down, Border border) {
-  return {in.width(), in.height(), [&](int x, int y) {
-            const auto at = [&](int offset) {
-              const int index = down ? border(y + offset, in.height()) : border(x + offset, in.width());
-              return index < 0 ? 0 : (down ? in(x, index) : in(index, y));
-            };
-            float sum = taps[0] * at(0);
-            for (int i = 1; i < std::ssize(taps); ++i) sum += taps[i] * (at(-i) + at(i));
-            return sum;
-          }};
+  const int width = in.width();
+  const int radius = static_cast<int>(taps.size()) - 1;
+  const std::vector<float> zeros(width);
+  std::vector<float> padded_row(width + 2 * radius);
+  Grid<float> out(width, in.height());
+  for (int y = 0; y < in.height(); ++y) {
+    for (int x = -radius; !down && x < width + radius; ++x) {
+      const int column = x >= 0 && x < width ? x : border(x, width);
+      padded_row[radius + x] = column < 0 ? 0 : in(column, y);
+    }
+    // The samples that lie at an offset from those of this row.
+    const auto samples_at = [&](int offset) -> const float* {
+      if (!down) return &padded_row[radius + offset];
+      const int row = border(y + offset, in.height());
+      return row < 0 ? zeros.data() : &in(0, row);
+    };
+    float* const sums = &out(0, y);
+    const float* const centre = samples_at(0);
+    for (int x = 0; x < width; ++x) sums[x] = taps[0] * centre[x];
+    for (int i = 1; i <= radius; ++i) {
+      const float* const before = samples_at(-i);
+      const float* const after = samples_at(i);
+      for (int x = 0; x < width; ++x) sums[x] += taps[i] * (before[x] + after[x]);
+    }
+  }
+  return out;
 }
 
 template <class Border>

@@ -48,11 +48,22 @@ double mean_of_norms(const DistanceMapMeasure::Sums& sums, double pixels) {
   return total / 3;
 }
 
+constexpr MapLegend kDistances{.id = "butteraugli",
+                               .label = "Butteraugli",
+                               .fault = "Butteraugli sees differences",
+                               .about =
+                                   "The visible difference from the reference. About 1 is just noticeable "
+                                   "when flipping between the two.",
+                               .unit = "distance",
+                               .noticeable = 3,
+                               .full = 12};
+
 void plan(const OptionValues& values, Planner& planner) {
   planner.require_size(8);
   planner.require_size(1, 1);
   const Options options = option_table().read(values);
   const auto sums = planner.measure<DistanceMapMeasure>(options);
+  planner.offer_map({&kDistances, std::bind_front(DistanceMapMeasure::heat_map, options)});
   const Key greatest = planner.key("butteraugli_max");
   const Key norm = planner.key("butteraugli_3norm");
   if (options.white != kUsualWhite || options.coding.transfer != "srgb") {

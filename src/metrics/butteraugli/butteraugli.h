@@ -7,6 +7,7 @@
 #include "core/dialect.h"
 #include "metrics/blur/taps.h"
 #include "metrics/colour/light.h"
+#include "metrics/heat_map.h"
 #include "metrics/measure.h"
 
 namespace lockstep {
@@ -49,6 +50,9 @@ struct DistanceMapMeasure {
                                                             simd::Target target);
   static std::unique_ptr<GpuProgram<DistanceMapMeasure>> gpu(const Job<DistanceMapMeasure>& job,
                                                              gpu::Resources& resources);
+
+  // The greatest distance in each cell.
+  static Grid<float> heat_map(const Shared& shared, const HeatMap::Request& request);
 };
 
 }  // namespace lockstep

@@ -160,4 +160,10 @@ DistanceMapMeasure::Sums DistanceMapMeasure::plain(const Shared& shared, const V
   return sums;
 }
 
+Grid<float> DistanceMapMeasure::heat_map(const Shared& shared, const HeatMap::Request& request) {
+  const Grid<float> map = butteraugli::plain::distance_map(shared, request.reference, request.distorted);
+  return sum_by_cell<float>(map.width(), map.height(), request.cells,
+                            [&](int x, int y, float& greatest) { greatest = std::max(greatest, map(x, y)); });
+}
+
 }  // namespace lockstep

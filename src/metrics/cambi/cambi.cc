@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/fail.h"
-#include "metrics/cambi/heat_maps.h"
+#include "metrics/cambi/map_files.h"
 #include "metrics/metric.h"
 
 namespace lockstep::metrics {
@@ -186,6 +186,39 @@ bool is_halved(const Options& options, Size encode, Planner& planner) {
   return false;
 }
 
+// How much a scale counts in the index.
+int weight_of(int scale) { return 16 >> scale; }
+
+constexpr MapLegend kBanding{
+    .id = "banding",
+    .label = "Banding",
+    .fault = "Banding shows",
+    .about =
+        "Visible steps in smooth areas, as CAMBI counts them. It looks at the rendition alone, so bands "
+        "that the reference has show too.",
+    .unit = "CAMBI",
+    .noticeable = 5,
+    .full = 24};
+
+Grid<float> draw_banding(const Analysis& analysis, const HeatMap::Request& request) {
+  PassOf<Maps> pass(request.distorted.format(), analysis, /*distorted=*/1);
+  pass.add_variant({});
+  std::vector<float> values(Maps::length(analysis));
+  pass.on_cpu(request.target)(request.reference, {&request.distorted, 1},
+                              std::as_writable_bytes(std::span(values)).data());
+  Grid<float> map(request.cells.columns, request.cells.rows);
+  for (int scale = 0; scale < kScales; ++scale) {
+    const Size size = analysis.scale(scale);
+    const float* const samples = &values[analysis.samples_before(scale)];
+    const Grid<float> means = mean_by_cell(size.width, size.height, request.cells, [&](int x, int y) {
+      return samples[ptrdiff_t{y} * size.width + x];
+    });
+    const double gain = static_cast<double>(weight_of(scale)) / (analysis.window * analysis.window);
+    add_to_cells(map, [&](int x, int y) { return gain * means(x, y); });
+  }
+  return map;
+}
+
 // One picture's index, before the upper limit.
 class BandingIndex {
  public:
@@ -212,7 +245,7 @@ class BandingIndex {
     for (int scale = 0; scale < kScales; ++scale) {
       const double mean = std::ldexp(static_cast<double>(sums.worst[scale]), -kFractionBits) /
                           static_cast<double>(pooled_count(share_, analysis_.scale(scale)));
-      total += (16 >> scale) * mean;
+      total += weight_of(scale) * mean;
     }
     return total / (analysis_.window * analysis_.window);
   }
@@ -273,8 +306,9 @@ void plan(const OptionValues& values, Planner& planner) {
   planner.finish([distorted, key = planner.key("cambi"), limit = options.max_value](FrameScores& frame) {
     frame.set(key, std::min(distorted.of(frame), limit));
   });
+  planner.offer_map({&kBanding, std::bind_front(draw_banding, distorted.analysis())});
   if (options.full_reference) plan_full_reference(options, distorted, planner);
-  if (!options.heatmaps_path.empty()) plan_heat_maps(distorted.analysis(), options.heatmaps_path, planner);
+  if (!options.heatmaps_path.empty()) plan_map_files(distorted.analysis(), options.heatmaps_path, planner);
 }
 
 }  // namespace
@@ -290,7 +324,8 @@ const Metric& cambi() {
       .clip_margin = kMinLongSide,
       .needs_banding = true,
       .merged_options = {"full_ref", "heatmaps_path"},
-      .plan = plan};
+      .plan = plan,
+      .fault = Metric::Fault{"Banding (CAMBI)"}};
   return metric;
 }
 

@@ -162,7 +162,8 @@ const Metric& float_adm() {
                               .options = float_adm::table().specs(),
                               .outputs = float_adm::outputs(),
                               .tolerance = 5e-6,
-                              .plan = float_adm::plan};
+                              .plan = float_adm::plan,
+                              .fault = Metric::Fault{"Lost detail (ADM)"}};
   return kMetric;
 }
 

@@ -124,7 +124,8 @@ const Metric& float_vif() {
                              .outputs = vif::LumaOutputs::list(float_vif::kStem, "VMAF_feature_vif"),
                              .tolerance = 1e-5,
                              .plan = float_vif::plan,
-                             .check = float_vif::check};
+                             .check = float_vif::check,
+                             .fault = Metric::Fault{"Lost information (VIF)"}};
   return metric;
 }
 

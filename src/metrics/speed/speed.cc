@@ -166,7 +166,8 @@ const Metric& speed_chroma() {
                              .outputs = with_direction(Better::kLower, speed::chroma_outputs()),
                              .clip_margin = 4 * speed::kLeastSide,
                              .plan = speed::plan_chroma,
-                             .check = speed::check};
+                             .check = speed::check,
+                             .fault = Metric::Fault{"Colour artefacts (SpEED)"}};
   return metric;
 }
 
@@ -180,7 +181,8 @@ const Metric& speed_temporal() {
       .every_frame = true,
       .clip_margin = 4 * speed::kLeastSide,
       .plan = speed::plan_temporal,
-      .check = speed::check};
+      .check = speed::check,
+      .fault = Metric::Fault{"Artefacts in motion (SpEED)"}};
   return metric;
 }
 

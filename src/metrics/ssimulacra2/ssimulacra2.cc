@@ -92,6 +92,19 @@ const OptionTable<Options>& option_table() {
   return table;
 }
 
+constexpr MapLegend kLostPoints{.id = "ssimulacra2",
+                                .label = "SSIMULACRA2",
+                                .fault = "SSIMULACRA2 sees differences",
+                                .about = "How far below 100 each part of the frame would score on its own.",
+                                .unit = "points",
+                                .noticeable = 40,
+                                .full = 120};
+
+Grid<float> draw_lost_points(const Options& options, const HeatMap::Request& request) {
+  const Grid<ErrorMapMeasure::Sums> sums = ErrorMapMeasure::sums_by_cell(options, request);
+  return {sums.width(), sums.height(), [&](int x, int y) { return 100 - score(sums(x, y)); }};
+}
+
 void plan(const OptionValues& values, Planner& planner) {
   const Format& format = planner.format();
   planner.require_size(kSmallestSide);
@@ -100,6 +113,7 @@ void plan(const OptionValues& values, Planner& planner) {
     planner.warn(diagnose(kFewLevels, std::min(format.width, format.height)));
   const Options options = option_table().read(values);
   const auto sums = planner.measure<ErrorMapMeasure>(options);
+  planner.offer_map({&kLostPoints, std::bind_front(draw_lost_points, options)});
   const Key key = planner.key("ssimulacra2");
   if (options.coding.transfer != "srgb") planner.set_conditions(key, "transfer=" + options.coding.transfer);
   planner.finish([=](FrameScores& frame) { frame.set(key, score(*frame.sums(sums))); });

@@ -6,6 +6,7 @@
 
 #include "core/dialect.h"
 #include "metrics/colour/light.h"
+#include "metrics/heat_map.h"
 #include "metrics/measure.h"
 
 namespace lockstep {
@@ -44,6 +45,9 @@ struct ErrorMapMeasure {
                                                          simd::Target target);
   static std::unique_ptr<GpuProgram<ErrorMapMeasure>> gpu(const Job<ErrorMapMeasure>& job,
                                                           gpu::Resources& resources);
+
+  // The means of each cell of the frame.
+  static Grid<Sums> sums_by_cell(const Shared& shared, const HeatMap::Request& request);
 };
 
 }  // namespace lockstep

@@ -94,25 +94,56 @@ void sum_maps(const Maps& maps, int row, double* sums) {
   }
 }
 
-ErrorMapMeasure::Sums measure(const ErrorMapMeasure::Shared& shared, const Picture& reference,
-                              const Picture& distorted) {
+// Calls visit(row, Maps) for each channel of each level that has weights in that row.
+template <class Visit>
+void for_each_row(const ErrorMapMeasure::Shared& shared, const Picture& reference, const Picture& distorted,
+                  Visit visit) {
   const int levels = count_levels(reference.format());
   colour::Planes wanted = linear_planes(reference, shared.coding);
   colour::Planes got = linear_planes(distorted, shared.coding);
-  ErrorMapMeasure::Sums sums{};
   for (int level = 0; level < levels; ++level) {
     const colour::Planes p = converted(wanted, to_xyb);
     const colour::Planes q = converted(got, to_xyb);
     for (int channel = 0; channel < kChannels; ++channel) {
       const int row = weight_row(level, channel, levels);
-      if (!is_weighted(row)) continue;
-      sum_maps((shared.direct ? direct_maps : recursive_maps)(p.at(channel), q.at(channel)), row,
-               sums.means[row]);
-      for (double& sum : sums.means[row]) sum /= samples_at(reference.format(), level);
+      if (is_weighted(row))
+        visit(row, (shared.direct ? direct_maps : recursive_maps)(p.at(channel), q.at(channel)));
     }
     wanted = halved(wanted);
     got = halved(got);
   }
+}
+
+ErrorMapMeasure::Sums measure(const ErrorMapMeasure::Shared& shared, const Picture& reference,
+                              const Picture& distorted) {
+  ErrorMapMeasure::Sums sums{};
+  for_each_row(shared, reference, distorted, [&](int row, const Maps& maps) {
+    sum_maps(maps, row, sums.means[row]);
+    for (double& sum : sums.means[row]) sum /= static_cast<double>(maps.edges.all().size());
+  });
+  return sums;
+}
+
+Grid<ErrorMapMeasure::Sums> measure_cells(const ErrorMapMeasure::Shared& shared,
+                                          const HeatMap::Request& request) {
+  struct Cell {
+    Tally tally = empty_tally();
+    double samples = 0;
+  };
+  Grid<ErrorMapMeasure::Sums> sums(request.cells.columns, request.cells.rows);
+  for_each_row(shared, request.reference, request.distorted, [&](int row, const Maps& maps) {
+    const Grid<Cell> cells = sum_by_cell<Cell>(
+        maps.edges.width(), maps.edges.height(), request.cells, [&](int x, int y, Cell& cell) {
+          cell.tally = with_edge(cell.tally, maps.edges(x, y));
+          if (has_structure(row)) cell.tally = with_structure(cell.tally, maps.structure(x, y));
+          ++cell.samples;
+        });
+    for (size_t i = 0; const Cell& cell : cells.all()) {
+      for (int power = 0; power < kPowers; ++power)
+        sums.all()[i].means[row][power] = cell.tally.at[power] / cell.samples;
+      ++i;
+    }
+  });
   return sums;
 }
 
@@ -124,6 +155,11 @@ namespace lockstep {
 ErrorMapMeasure::Sums ErrorMapMeasure::plain(const Shared& shared, const Variant& /*variant*/,
                                              const Picture& reference, const Picture& distorted) {
   return ssimulacra2::plain::measure(shared, reference, distorted);
+}
+
+Grid<ErrorMapMeasure::Sums> ErrorMapMeasure::sums_by_cell(const Shared& shared,
+                                                          const HeatMap::Request& request) {
+  return ssimulacra2::plain::measure_cells(shared, request);
 }
 
 }  // namespace lockstep

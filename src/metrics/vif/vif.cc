@@ -56,10 +56,36 @@ Fraction fraction_of(const ScaleSums& sums) {
           static_cast<float>(static_cast<double>(sums.source) / kLogUnit + flat_pixels)};
 }
 
+constexpr MapLegend kLostInformation{
+    .id = "lost_information",
+    .label = "Lost information",
+    .fault = "Information is lost",
+    .about =
+        "The share of the reference's visual information that VIF finds lost, at all but its finest scale.",
+    .unit = "share lost",
+    .noticeable = 0.25F,
+    .full = 1};
+
+// The finest scale is left out. It mostly measures grain, which nearly every encode loses everywhere.
+Grid<float> draw_lost_information(double gain_limit, const HeatMap::Request& request) {
+  constexpr int kFirstScale = 1;
+  const Grid<Measure::Sums> sums = sums_by_cell({.first_scale = kFirstScale}, {gain_limit}, request.reference,
+                                                request.distorted, request.cells);
+  return {sums.width(), sums.height(), [&](int x, int y) {
+            float kept = 0;
+            for (int scale = kFirstScale; scale < kScales; ++scale) {
+              const Fraction fraction = fraction_of(sums(x, y)[scale]);
+              kept += fraction.numerator / fraction.denominator;
+            }
+            return std::max(1 - kept / (kScales - kFirstScale), 0.0F);
+          }};
+}
+
 void plan_luma(const Options& options, Planner& planner) {
   planner.require_size(Measure::kMinSide);
   const int first_scale = options.skip_scale0 ? 1 : 0;
   const auto series = planner.measure<Measure>({.first_scale = first_scale}, {options.gain_limit});
+  planner.offer_map({&kLostInformation, std::bind_front(draw_lost_information, options.gain_limit)});
   planner.finish([series,
                   luma = LumaOutputs(planner, kStem, first_scale, options.debug)](FrameScores& frame) {
     const Measure::Sums& sums = *frame.sums(series);
@@ -105,7 +131,8 @@ const Metric& vif() {
                              .options = vif::option_table().specs(),
                              .outputs = vif::outputs(),
                              .plan = vif::plan,
-                             .adapt = vif::adapt};
+                             .adapt = vif::adapt,
+                             .fault = Metric::Fault{"Lost information (VIF)"}};
   return metric;
 }
 

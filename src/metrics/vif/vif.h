@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "metrics/heat_map.h"
 #include "metrics/measure.h"
 #include "metrics/vif/constants.h"
 
@@ -40,6 +41,10 @@ struct Measure {
   static std::unique_ptr<CpuKernel<Measure>> cpu(const Job<Measure>& job, simd::Target target);
   static std::unique_ptr<GpuProgram<Measure>> gpu(const Job<Measure>& job, gpu::Resources& resources);
 };
+
+// The definition's sums for each cell of a frame. Those of the measure are the sums of a single cell.
+Grid<Measure::Sums> sums_by_cell(const Measure::Shared& shared, const Measure::Variant& variant,
+                                 const Picture& reference, const Picture& distorted, CellCount cells);
 
 // The local statistics of one pixel. All are below 2^30 + 2^17 in magnitude.
 struct Moments {

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "core/arithmetic.h"
 #include "core/borders.h"
@@ -14,40 +16,51 @@ namespace {
 
 using Values = Grid<uint32_t>;
 
+constexpr int kMantissaBits = 15;
+constexpr int kLeastMantissa = 1 << kMantissaBits;
+
 // Samples of any depth become 16 bits wide. Bits above the depth, which valid video lacks, are dropped.
 Values widened(const Picture& picture, int plane) {
-  const auto samples = samples_of<uint32_t>(picture, plane);
+  Values values = samples_of<uint32_t>(picture, plane);
   const int shift = 16 - picture.format().depth;
-  return {samples.width(), samples.height(), [&](int x, int y) { return samples(x, y) << shift & 0xFFFFU; }};
+  for (uint32_t& value : values.all()) value = value << shift & 0xFFFFU;
+  return values;
 }
 
-template <class ValueAt>
-uint64_t weighted_sum(int scale, int centre, int size, ValueAt value_at) {
-  uint64_t sum = 0;
-  for (int offset = -radius_of(scale); offset <= radius_of(scale); ++offset) {
-    sum += uint64_t{tap(scale, offset)} * value_at(mirror(centre + offset, size));
-  }
-  return sum;
+// Adds the products of a weight and a run of values to as many sums.
+void add_weighted(std::span<uint64_t> sums, uint32_t weight, const uint32_t* values) {
+  for (size_t x = 0; x < sums.size(); ++x) sums[x] += uint64_t{weight} * values[x];
 }
 
-// Down the columns, rounding off the taps' 16 bits; then along the rows, rounding off `last_shift` bits.
-Values blur(const Values& values, int scale, int last_shift) {
+// Down the columns, rounding off the taps' 16 bits; then along the rows, rounding off `last_shift` bits. The
+// result has every `step`th row and column.
+Values blur(const Values& values, int scale, int last_shift, int step = 1) {
   const int width = values.width();
-  const int height = values.height();
-  const Values columns(width, height, [&](int x, int y) {
-    return round_shift(weighted_sum(scale, y, height, [&](int row) { return values(x, row); }), 16);
-  });
-  return {width, height, [&](int x, int y) {
-            return round_shift(weighted_sum(scale, x, width, [&](int column) { return columns(column, y); }),
-                               last_shift);
-          }};
+  const int radius = radius_of(scale);
+  Values blurred(width / step, values.height() / step);
+  std::vector<uint64_t> sums(width);
+  std::vector<uint32_t> padded(width + 2 * radius);
+  uint32_t* const columns = &padded[radius];
+  for (int y = 0; y < blurred.height(); ++y) {
+    std::ranges::fill(sums, 0);
+    for (int offset = -radius; offset <= radius; ++offset)
+      add_weighted(sums, tap(scale, offset), &values(0, mirror(step * y + offset, values.height())));
+    for (int x = 0; x < width; ++x) columns[x] = static_cast<uint32_t>(round_shift(sums[x], 16));
+    for (int beyond = 1; beyond <= radius; ++beyond) {
+      for (const int x : {-beyond, width - 1 + beyond}) columns[x] = columns[mirror(x, width)];
+    }
+
+    std::ranges::fill(sums, 0);
+    for (int offset = -radius; offset <= radius; ++offset)
+      add_weighted(sums, tap(scale, offset), columns + offset);
+    for (int x = 0; x < blurred.width(); ++x)
+      blurred(x, y) = static_cast<uint32_t>(round_shift(sums[step * x], last_shift));
+  }
+  return blurred;
 }
 
 // The level that `scale` measures, from the one before it.
-Values halved(const Values& level, int scale) {
-  const Values blurred = blur(level, scale, 16);
-  return {level.width() / 2, level.height() / 2, [&](int x, int y) { return blurred(2 * x, 2 * y); }};
-}
+Values halved(const Values& level, int scale) { return blur(level, scale, 16, /*step=*/2); }
 
 // A level, and its local means with 16 more bits.
 struct Signal {
@@ -80,21 +93,28 @@ void add_pixel(const Moments& moments, double gain_limit, ScaleSums& sums) {
   }
 }
 
-ScaleSums measure_scale(const Values& reference_level, const Values& distorted_level, int scale,
-                        double gain_limit) {
+Grid<ScaleSums> measure_scale(const Values& reference_level, const Values& distorted_level, int scale,
+                              double gain_limit, CellCount cells) {
   const Signal reference(reference_level, scale);
   const Signal distorted(distorted_level, scale);
   const auto reference_variance = covariance(reference, reference, scale);
   const auto distorted_variance = covariance(distorted, distorted, scale);
   const auto cross = covariance(reference, distorted, scale);
-  ScaleSums sums{};
-  for (int y = 0; y < cross.height(); ++y) {
-    for (int x = 0; x < cross.width(); ++x) {
-      add_pixel({reference_variance(x, y), std::max(distorted_variance(x, y), 0), cross(x, y)}, gain_limit,
-                sums);
-    }
-  }
-  return sums;
+  return sum_by_cell<ScaleSums>(cross.width(), cross.height(), cells, [&](int x, int y, ScaleSums& sums) {
+    add_pixel({reference_variance(x, y), std::max(distorted_variance(x, y), 0), cross(x, y)}, gain_limit,
+              sums);
+  });
+}
+
+// The fractional parts of the logarithms of the numbers from 2^15 up to 2^16.
+std::vector<int16_t> tabulate_logs() {
+  // libvmaf takes its logarithms in float. This nudge gives its 38 results that round the other way.
+  constexpr double kNudge = 0x1p-10;
+  std::vector<int16_t> logs;
+  for (int mantissa = kLeastMantissa; mantissa < 2 * kLeastMantissa; ++mantissa)
+    logs.push_back(static_cast<int16_t>(
+        std::floor(kLogUnit * std::log2(mantissa / double{kLeastMantissa}) + 0.5 + kNudge)));
+  return logs;
 }
 
 }  // namespace
@@ -108,28 +128,32 @@ Channel plain_channel(const Moments& moments, double gain_limit) {
 }
 
 int32_t plain_log(uint32_t value) {
-  // libvmaf takes its logarithms in float. This nudge gives its 38 results that round the other way.
-  constexpr double kNudge = 0x1p-10;
-  const int exponent = static_cast<int>(std::bit_width(value)) - 16;
-  const double mantissa_log = std::floor(kLogUnit * std::log2(value >> exponent) + 0.5 + kNudge);
-  return static_cast<int32_t>(mantissa_log) + kLogUnit * exponent;
+  static const std::vector<int16_t> kFractions = tabulate_logs();
+  const int whole = static_cast<int>(std::bit_width(value)) - 1;
+  return kLogUnit * whole + kFractions[(value >> (whole - kMantissaBits)) - kLeastMantissa];
 }
 
-Measure::Sums Measure::plain(const Shared& shared, const Variant& variant, const Picture& reference,
-                             const Picture& distorted) {
+Grid<Measure::Sums> sums_by_cell(const Measure::Shared& shared, const Measure::Variant& variant,
+                                 const Picture& reference, const Picture& distorted, CellCount cells) {
   Values reference_level = widened(reference, shared.plane);
   Values distorted_level = widened(distorted, shared.plane);
-  Sums sums{};
+  Grid<Measure::Sums> sums(cells.columns, cells.rows);
   for (int scale = 0; scale < kScales; ++scale) {
     if (scale > 0) {
       reference_level = halved(reference_level, scale);
       distorted_level = halved(distorted_level, scale);
     }
-    if (scale >= shared.first_scale) {
-      sums[scale] = measure_scale(reference_level, distorted_level, scale, variant.gain_limit);
-    }
+    if (scale < shared.first_scale) continue;
+    const Grid<ScaleSums> of_scale =
+        measure_scale(reference_level, distorted_level, scale, variant.gain_limit, cells);
+    for (size_t cell = 0; cell < sums.all().size(); ++cell) sums.all()[cell][scale] = of_scale.all()[cell];
   }
   return sums;
+}
+
+Measure::Sums Measure::plain(const Shared& shared, const Variant& variant, const Picture& reference,
+                             const Picture& distorted) {
+  return sums_by_cell(shared, variant, reference, distorted, {.columns = 1, .rows = 1})(0, 0);
 }
 
 }  // namespace lockstep::vif

@@ -9,6 +9,6 @@
 namespace lockstep::cambi {
 
 // With several distorted videos, each gets a folder inside `folder`, named 1, 2 and so on.
-void plan_heat_maps(const Analysis& analysis, const std::filesystem::path& folder, Planner& planner);
+void plan_map_files(const Analysis& analysis, const std::filesystem::path& folder, Planner& planner);
 
 }  // namespace lockstep::cambi

@@ -1,4 +1,4 @@
-#include "metrics/cambi/heat_maps.h"
+#include "metrics/cambi/map_files.h"
 
 #include <algorithm>
 #include <bit>
@@ -86,7 +86,7 @@ class HeatMaps final : public Summary {
 
 }  // namespace
 
-void plan_heat_maps(const Analysis& analysis, const fs::path& folder, Planner& planner) {
+void plan_map_files(const Analysis& analysis, const fs::path& folder, Planner& planner) {
   const Series<float> values = planner.measure<Maps>(analysis);
   planner.summarize([=](int video, int videos) {
     return std::make_unique<HeatMaps>(analysis, values,
