@@ -7,10 +7,10 @@ add_library(lockstep_video STATIC
   convert/device_thumbnails.cc convert/memory_frames.cc convert/vulkan_frames.cc
   match/alignment.cc match/cadence.cc match/chain.cc match/colour_check.cc
   match/conversions.cc match/coverage.cc match/defects.cc match/evidence.cc match/fields.cc match/finding.cc match/frame_map.cc
-  match/frame_rate.cc match/geometry.cc match/index.cc match/shape.cc match/shape_search.cc match/shift_search.cc match/time_check.cc
+  match/frame_rate.cc match/geometry.cc match/index.cc match/scenes.cc match/shape.cc match/shape_search.cc match/shift_search.cc match/time_check.cc
   pair/index_reader.cc pair/inputs.cc pair/matcher.cc pair/pair_reader.cc pair/pair_watch.cc pair/picture_review.cc pair/pipeline.cc
   pair/cuts.cc pair/probe.cc pair/segment_queue.cc pair/segment_reader.cc pair/segment_supply.cc pair/serial_supply.cc
-  pair/session.cc pair/tee.cc pair/time_review.cc pair/video_pair.cc)
+  pair/scattered_pairs.cc pair/session.cc pair/tee.cc pair/time_review.cc pair/video_pair.cc)
 target_link_libraries(lockstep_video PUBLIC lockstep lockstep_playlist)
 if(NOT LOCKSTEP_SELF_CONTAINED)
   target_sources(lockstep_video PRIVATE read/decoding.cc)
@@ -21,9 +21,7 @@ if("vulkan" IN_LIST LOCKSTEP_BACKENDS)
   set_source_files_properties(convert/vulkan_frames.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_HAS_VULKAN)
 endif()
 
-# Their loops are plain enough for the compiler to vectorise, which g++ does only at this level.
-set_source_files_properties(read/raw_samples.cc read/thumbnail.cc match/defects.cc match/index.cc
-  match/shift_search.cc PROPERTIES
-  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+lockstep_vectorise(read/raw_samples.cc read/thumbnail.cc match/defects.cc match/index.cc match/scenes.cc
+  match/shift_search.cc)
 
 lockstep_add_folders()

@@ -12,7 +12,7 @@ import pytest
 from lockstep_vmaf import Error, check_options, score
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if "```python" in page.read_text(encoding="utf-8")]
+PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))] if "```python" in page.read_text(encoding="utf-8")]
 
 if importlib.util.find_spec("torch") is None and not os.environ.get("LOCKSTEP_REQUIRE_TOOLS"):
     pytest.skip("there is no PyTorch", allow_module_level=True)

@@ -1,3 +1,3 @@
-foreach(name gates merge outputs page streaming summary words)
+foreach(name baseline frames gates merge outputs page page_pictures streaming summary words)
   lockstep_command_test(reports_${name} ${name}_test.py)
 endforeach()

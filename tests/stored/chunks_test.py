@@ -19,7 +19,7 @@ sys.path.append(str(HERE.parent / "conformance"))
 
 from patterns import write_pair
 
-FORMATS = ["chunk_format_2", "chunk_format_3", "chunk_format_4", "chunk_format_5"]
+FORMATS = ["chunk_format_2", "chunk_format_3", "chunk_format_4", "chunk_format_5", "chunk_format_6"]
 WITH_VMAFX_SSIMULACRA2 = FORMATS[:3]
 
 

@@ -10,12 +10,9 @@
 
 namespace lockstep::chunk {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFeature, metric, options, former_definition)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredModel, version, text, name, disable_clip, enable_transform, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, format, measured, colours, subsample, predict, features, models)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Track, video, recipe, colour, model_labels, placements, feature_columns,
                                    diagnostics, bitrate, match, frames, first_pair, next_pair, times, marks,
-                                   sums)
+                                   reference_changes, sums)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chunk, program, first, seconds, input, playlist_root, reference, tracks)
 
 namespace {

@@ -76,7 +76,8 @@ struct Track {
   std::string next_pair;   // likewise of the pair after the last; empty where the clip ends
   std::vector<double> times;
   std::vector<video::Marks> marks;
-  std::vector<uint8_t> sums;  // frame after frame
+  std::vector<float> reference_changes;  // empty if they were not measured
+  std::vector<uint8_t> sums;             // frame after frame
 };
 
 struct Chunk {

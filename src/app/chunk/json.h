@@ -102,6 +102,9 @@ inline void from_json(const nlohmann::json& from, InputSettings& settings) {
 namespace chunk {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Video, info, location, digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFeature, metric, options, former_definition)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredModel, version, text, name, disable_clip, enable_transform, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, format, measured, colours, subsample, predict, features, models)
 
 }  // namespace chunk
 }  // namespace lockstep

@@ -89,6 +89,7 @@ void add_facts(job::Rendition& rendition, const Piece& piece) {
   };
   append(rendition.times, track.times);
   append(rendition.marks, track.marks);
+  append(rendition.reference_changes, track.reference_changes);
 }
 
 job::Rendition prepare(const Part& part, const Track& track) {
@@ -101,6 +102,7 @@ job::Rendition prepare(const Part& part, const Track& track) {
   try {
     rendition.plan = plan_of(track.recipe);
     rendition.columns = rendition.plan->steps().columns;
+    rendition.features = features_of(track.recipe);
     rendition.models = models_of(track.recipe);
   } catch (const Error& error) {
     fail(error.code(), "\"{}\" cannot be merged by this build: {}", part.name, error.what());
@@ -159,6 +161,7 @@ Merge::Merge(std::vector<Part> parts) {
   predicts_ = first.tracks.front().recipe.predict;
   for (size_t i = 0; i < first.tracks.size(); ++i) {
     scored_.videos.push_back(first.tracks[i].video);
+    recipes_.push_back(first.tracks[i].recipe);
     renditions_.push_back(join(parts, i));
   }
 }
@@ -168,10 +171,6 @@ std::vector<std::string> Merge::locations() const {
   paths.reserve(scored_.videos.size());
   for (const Video& video : scored_.videos) paths.push_back(video.location);
   return paths;
-}
-
-bool Merge::fetch(size_t rendition, std::span<const uint32_t> frames, const job::PairVisitor& visit) const {
-  return scored_.fetch(rendition, renditions_.at(rendition).match, frames, visit);
 }
 
 }  // namespace lockstep::chunk

@@ -20,6 +20,7 @@ class Merge {
   const video::SourceInfo& reference() const { return scored_.videos.front().info; }
   const ScoredVideos& videos() const { return scored_; }
   std::span<const job::Rendition> renditions() const { return renditions_; }
+  const std::vector<Recipe>& recipes() const { return recipes_; }
   unsigned subsample() const { return subsample_; }
   bool predicts() const { return predicts_; }
   bool shortest() const { return scored_.input.shortest; }
@@ -30,12 +31,10 @@ class Merge {
   // Where the videos lay when the first chunk was made.
   std::vector<std::string> locations() const;
 
-  // As ScoredVideos::fetch.
-  bool fetch(size_t rendition, std::span<const uint32_t> frames, const job::PairVisitor& visit) const;
-
  private:
   ScoredVideos scored_;
   std::vector<job::Rendition> renditions_;
+  std::vector<Recipe> recipes_;
   unsigned subsample_ = 1;
   bool predicts_ = true;
   double seconds_ = 0;

@@ -60,8 +60,14 @@ void from_format_4(Json& chunk) {
   }
 }
 
-// That has sums by level and by the channels Y, X and B, where today's has means by the row of their weights.
-// The weights are the same, and VMAFx never lets a channel slide into another's rows.
+// Format 5 does not say where the reference has cuts.
+void from_format_5(Json& chunk) {
+  for (Json& track : chunk.at("tracks")) track["reference_changes"] = Json::array();
+}
+
+// The ssimulacra2 of format 4 has sums by level and by the channels Y, X and B, where today's has means by
+// the row of their weights. The weights are the same, and VMAFx never lets a channel slide into another's
+// rows.
 void reorder_error_maps(uint8_t* bytes, const Format& format) {
   constexpr int kOldLevels = 6;
   constexpr std::array kRowsOfChannels{kOldLevels, 0, 2 * kOldLevels};
@@ -85,6 +91,7 @@ Json migrate(Json chunk, int format) {
   if (format == 2) from_format_2(chunk);
   if (format <= 3) from_format_3(chunk);
   if (format <= 4) from_format_4(chunk);
+  if (format <= 5) from_format_5(chunk);
   return chunk;
 }
 

@@ -9,7 +9,7 @@
 namespace lockstep::chunk {
 
 inline constexpr int kOldestFormatVersion = 2;
-inline constexpr int kFormatVersion = 5;
+inline constexpr int kFormatVersion = 6;
 
 // The content of a chunk of that format, as the present one has it.
 nlohmann::json migrate(nlohmann::json chunk, int format);

@@ -19,16 +19,6 @@ std::vector<OptionMap*> options_in(Model& model) {
   return options;
 }
 
-StoredFeature store(const Request& request) {
-  StoredFeature feature{std::string(request.metric->name)};
-  const std::span<const OptionSpec> specs = request.options.specs();
-  for (size_t i = 0; i < specs.size(); ++i) {
-    if (request.options[i] != specs[i].fallback)
-      feature.options.emplace(specs[i].name, to_string(request.options[i]));
-  }
-  return feature;
-}
-
 StoredModel store(const job::ModelRequest& request, const std::string& label, Model model) {
   StoredModel stored{.name = model.name(),
                      .disable_clip = request.settings.disable_clip,
@@ -48,22 +38,27 @@ StoredModel store(const job::ModelRequest& request, const std::string& label, Mo
 Recipe recipe_of(const job::Settings& settings, const job::Rendition& rendition) {
   Recipe recipe{rendition.format, rendition.measured, settings.colours, std::max(settings.subsample, 1U),
                 settings.predict};
-  for (const auto& request : rendition.features.requests()) recipe.features.push_back(store(*request));
+  for (const auto& request : rendition.features.requests())
+    recipe.features.push_back({std::string(request->metric->name), request->options.changed()});
   for (size_t i = 0; i < rendition.models.size(); ++i) {
     recipe.models.push_back(store(settings.models.at(i), rendition.model_labels[i], rendition.models[i]));
   }
   return recipe;
 }
 
-Plan plan_of(const Recipe& recipe) {
+Features features_of(const Recipe& recipe) {
   Features features(job::throw_if_error);
+  for (const StoredFeature& feature : recipe.features) features.add(feature.metric, feature.options);
+  return features;
+}
+
+Plan plan_of(const Recipe& recipe) {
   for (const StoredFeature& feature : recipe.features) {
     for (const auto& [name, value] : feature.options) {
       if (name.ends_with("_path")) fail("{}: {} writes files, which chunks cannot do", feature.metric, name);
     }
-    features.add(feature.metric, feature.options);
   }
-  return {features, recipe.measured, {.subsample = recipe.subsample}};
+  return {features_of(recipe), recipe.measured, {.subsample = recipe.subsample}};
 }
 
 std::vector<Model> models_of(const Recipe& recipe) {

@@ -11,6 +11,8 @@ namespace lockstep::chunk {
 
 Recipe recipe_of(const job::Settings& settings, const job::Rendition& rendition);
 
+Features features_of(const Recipe& recipe);
+
 // For one video on the CPU, as it is after any conversion by a model. A chunk's sums lie as this plan's do.
 Plan plan_of(const Recipe& recipe);
 

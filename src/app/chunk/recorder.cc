@@ -104,6 +104,8 @@ Chunk Recorder::run(job::Observer observer) {
     track.sums.assign(sums, sums + track.frames * rendition.plan->steps().sums_bytes);
     track.marks = rendition.marks;
     track.marks.resize(track.frames);
+    track.reference_changes = rendition.reference_changes;
+    track.reference_changes.resize(std::min<size_t>(track.frames, track.reference_changes.size()));
     track.colour = rendition.colour;
     track.model_labels = rendition.model_labels;
     track.placements = rendition.placements;

@@ -1,5 +1,6 @@
 #include "app/chunk/scored_videos.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "app/chunk/digests.h"
@@ -39,24 +40,44 @@ ScoredVideos ScoredVideos::of(const job::Job& job) {
   return scored;
 }
 
-bool ScoredVideos::fetch(size_t rendition, const video::Match& match, std::span<const uint32_t> frames,
-                         const job::PairVisitor& visit) const {
-  const Video& distorted = videos.at(rendition + 1);
+job::Replay ScoredVideos::replay(std::span<const job::Rendition> renditions,
+                                 std::span<const size_t> indices) const {
   job::Settings settings{.input = input, .colours = colours};
+  settings.input.distorted.clear();
   settings.input.stream_reference = videos.front().info.stream;
-  settings.input.stream_distorted = distorted.info.stream;
   settings.input.hardware_decoding = video::HardwareDecoding::kOff;
   // The pictures have been accepted already. Only an older chunk that was aligned must be aligned again.
-  settings.input.as_is = match.complete || !input.align;
-  if (match.complete) settings.known_matches = {match};
+  settings.input.as_is = true;
+  std::vector<int> streams;
+  std::vector<std::optional<size_t>> places(indices.size());
   try {
     settings.input.reference = find_again(videos.front(), input);
-    settings.input.distorted = {find_again(distorted, input)};
-    if (settings.input.reference.empty() || settings.input.distorted.front().empty()) return false;
-    return job::Job(std::move(settings)).fetch(0, frames, visit);
+    for (size_t i = 0; i < indices.size(); ++i) {
+      const Video& video = videos.at(indices[i] + 1);
+      const std::string path = find_again(video, input);
+      if (path.empty()) continue;
+      places[i] = streams.size();
+      streams.push_back(video.info.stream);
+      settings.input.distorted.push_back(path);
+      std::optional<video::Match>& known = settings.known_matches.emplace_back();
+      if (renditions[i].match.frames.size() >= renditions[i].frames) {
+        known = renditions[i].match;
+        known->complete = true;
+      }
+      settings.input.as_is &= known || !input.align;
+    }
+    if (settings.input.reference.empty() || streams.empty()) return {};
+    // One setting serves all renditions. Where their streams differ, each had been chosen automatically.
+    if (std::ranges::count(streams, streams.front()) == std::ssize(streams))
+      settings.input.stream_distorted = streams.front();
+    auto job = std::make_unique<job::Job>(std::move(settings));
+    if (!std::ranges::equal(job->renditions(), streams, {},
+                            [](const job::Rendition& found) { return found.video.stream; }))
+      return {};
+    return {std::move(job), std::move(places)};
   } catch (const Error&) {
     // A playlist may have lost its segments, and the scores stand without the pictures.
-    return false;
+    return {};
   }
 }
 

@@ -8,17 +8,16 @@
 #include <vector>
 
 #include "app/chunk/chunk.h"
-#include "app/job/job.h"
+#include "app/job/replay.h"
 
 namespace lockstep::chunk {
 
 struct ScoredVideos {
   static ScoredVideos of(const job::Job& job);
 
-  // As Job::fetch, for the rendition at that index, which was matched so. False unless both videos still lie
-  // where they did, or at their paths as given, unchanged.
-  bool fetch(size_t rendition, const video::Match& match, std::span<const uint32_t> frames,
-             const job::PairVisitor& visit) const;
+  // For those of its renditions that have these indices. A video counts only if it still lies where it did,
+  // or at its path as given, unchanged.
+  job::Replay replay(std::span<const job::Rendition> renditions, std::span<const size_t> indices) const;
 
   video::InputSettings input;  // Its paths are not used, but for the playlists' root.
   std::array<ColourSpace, 2> colours;

@@ -39,19 +39,27 @@ namespace job {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rendition, name, video, format, measured, colour, columns, placements,
                                    model_names, model_labels, feature_columns, diagnostics, table, frames,
-                                   times, match, findings, bitrate)
+                                   times, reference_changes, match, findings, bitrate)
 
 }  // namespace job
 
 namespace chunk {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoredVideos, input, colours, videos)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Snapshot, videos, renditions, subsample, seconds, inputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Snapshot, videos, renditions, recipes, subsample, seconds, inputs)
 
 namespace {
 
 // tests/python/stored has a pickle of each version, which must go on working.
-constexpr int kSnapshotVersion = 1;
+constexpr int kSnapshotVersion = 2;
+
+// Version 1 has neither recipes nor the reference's cuts.
+void from_version_1(nlohmann::json& snapshot) {
+  for (nlohmann::json& rendition : snapshot.at("renditions")) {
+    rendition["reference_changes"] = nlohmann::json::array();
+    snapshot["recipes"].push_back(nullptr);
+  }
+}
 
 }  // namespace
 
@@ -65,9 +73,10 @@ std::string encode(const Snapshot& snapshot) {
 }
 
 Snapshot decode_snapshot(std::string_view bytes) {
-  const nlohmann::json json = nlohmann::json::from_cbor(bytes);
+  nlohmann::json json = nlohmann::json::from_cbor(bytes);
   if (json.at("version") > kSnapshotVersion)
     fail("a later version of lockstep-vmaf has pickled this result; upgrade the package to read it");
+  if (json.at("version") == 1) from_version_1(json);
   Snapshot snapshot = json;
   json.at("playlist_root").get_to(snapshot.videos.input.playlist_root);
   return snapshot;

@@ -1,6 +1,7 @@
 // All that logs, summaries and reports need of a finished run. Python's pickles hold it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,10 @@ namespace lockstep::chunk {
 struct Snapshot {
   ScoredVideos videos;
   std::vector<job::Rendition> renditions;  // A decoded one has no plan, features, models or marks.
+
+  // By rendition. A report takes from them the models and metrics with which it explains a frame.
+  std::vector<std::optional<Recipe>> recipes;
+
   unsigned subsample = 1;
   double seconds = 0;
   std::vector<std::string> inputs;  // The absolute paths of the files that no output may overwrite.

@@ -1,11 +1,13 @@
 #include "app/cli/chunk_commands.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "app/chunk/files.h"
 #include "app/cli/progress.h"
 #include "app/job/files.h"
 #include "app/options/devices.h"
+#include "core/thread_pool.h"
 #include "core/usage_error.h"
 
 namespace lockstep::cli {
@@ -17,8 +19,7 @@ options::LogFile chunk_file(const options::Arguments& arguments) {
         "--range needs --chunk FILE. To score a part as a clip of its own, use --frame_skip_ref, "
         "--frame_skip_dist and --frame_cnt");
   }
-  const options::ReportRequest& reports = arguments.reports;
-  if (arguments.output || reports.summary || reports.html || reports.lines || !reports.thresholds.empty()) {
+  if (arguments.output || !arguments.reports.empty()) {
     fail_usage(
         "a chunk holds sums, not scores; give the flags for logs, summaries and reports to vmaf merge");
   }
@@ -34,10 +35,7 @@ std::vector<chunk::Part> load(const std::vector<std::string>& paths) {
 
 Outputs outputs_for(const chunk::Merge& merge, const options::Arguments& arguments, Console& console) {
   std::vector<std::string> videos;
-  for (const job::Rendition& rendition : merge.renditions()) {
-    report::check_thresholds(arguments.reports.thresholds, rendition, merge.predicts());
-    videos.push_back(rendition.video.path);
-  }
+  for (const job::Rendition& rendition : merge.renditions()) videos.push_back(rendition.video.path);
   std::vector<std::string> precious = merge.locations();
   precious.insert(precious.end(), arguments.parts.begin(), arguments.parts.end());
   return {arguments, console, videos, precious};
@@ -65,11 +63,16 @@ MergeCommand::MergeCommand(const options::Arguments& arguments, Console& console
     : arguments_(arguments),
       console_(console),
       merge_(load(arguments.parts)),
-      outputs_(outputs_for(merge_, arguments, console)) {}
+      gates_(report::set_up_gates(arguments.reports.gates, merge_.renditions(), merge_.predicts(),
+                                  merge_.subsample())),
+      outputs_(outputs_for(merge_, arguments, console)) {
+  check_shown(arguments.reports.shown, merge_.renditions());
+}
 
 bool MergeCommand::run() {
-  const report::Results results{merge_.reference(), merge_.renditions(),           merge_.subsample(),
-                                merge_.seconds(),   arguments_.reports.thresholds, merge_.shortest()};
+  const report::Results results{
+      merge_.reference(), merge_.renditions(), merge_.subsample(), merge_.seconds(), gates_,
+      merge_.shortest()};
   for (const job::Rendition& rendition : results.renditions)
     std::ranges::for_each(rendition.diagnostics, console_.sink());
   for (size_t i = 0; i < results.renditions.size(); ++i) {
@@ -77,7 +80,12 @@ bool MergeCommand::run() {
       outputs_.write_frame(results.renditions, i, frame);
     });
   }
-  return outputs_.finish(results, std::bind_front(&chunk::Merge::fetch, &merge_));
+  std::vector<size_t> all(results.renditions.size());
+  std::iota(all.begin(), all.end(), 0);
+  const job::Replay replay =
+      arguments_.reports.shows_frames() ? merge_.videos().replay(results.renditions, all) : job::Replay();
+  return outputs_.finish(
+      results, {.replay = replay, .requested = arguments_.reports.shown, .threads = usable_cores()});
 }
 
 }  // namespace lockstep::cli

@@ -35,6 +35,7 @@ class MergeCommand {
   const options::Arguments& arguments_;
   Console& console_;
   chunk::Merge merge_;
+  std::vector<report::Gate> gates_;
   Outputs outputs_;
 };
 

@@ -67,9 +67,10 @@ class LiveRun {
 
  private:
   job::Observer wrapped_observer() {
-    job::Observer wrapped;
-    wrapped.on_pair = [this](size_t rendition, uint32_t frame, const Picture& /*reference*/,
-                             const Picture& /*distorted*/) {
+    job::Observer wrapped = observer_;
+    wrapped.on_pair = [this](size_t rendition, uint32_t frame, const Picture& reference,
+                             const Picture& distorted) {
+      if (observer_.on_pair) observer_.on_pair(rendition, frame, reference, distorted);
       waiting_after_ = 0;
       pairs_[rendition] = frame + uint64_t{1};
     };

@@ -12,6 +12,25 @@
 namespace lockstep::cli {
 namespace {
 
+constexpr Message kShownWithoutTimes{
+    Severity::kError, "no_times",
+    R"(--show cannot find a time in "{path}", whose frames have none; give a frame's number)"};
+constexpr Message kNotShown{
+    Severity::kWarning, "frame_not_shown",
+    R"(--show {place} is not among the scored frames of "{path}", which are numbered 0 to {last}; give one of those)"};
+
+void warn_of_frames_not_shown(const report::Results& results, std::span<const video::Length> places,
+                              const WarningSink& warn) {
+  for (const video::Length& place : places) {
+    const auto lacking = std::ranges::find_if(results.renditions, [&](const job::Rendition& rendition) {
+      return !report::frame_at(place, rendition, results.subsample);
+    });
+    if (lacking == results.renditions.end()) continue;
+    warn(diagnose(kNotShown, place.seconds ? video::time_text(*place.seconds) : std::to_string(place.frames),
+                  lacking->video.path, lacking->frames - 1));
+  }
+}
+
 // Of a file that covers all renditions.
 std::string common_path(std::string_view flag, const std::string& pattern,
                         std::span<const std::string> videos) {
@@ -23,14 +42,25 @@ std::string common_path(std::string_view flag, const std::string& pattern,
 
 }  // namespace
 
+void check_shown(std::span<const video::Length> shown, std::span<const job::Rendition> renditions) {
+  if (std::ranges::none_of(shown, [](const video::Length& place) { return place.seconds.has_value(); }))
+    return;
+  for (const job::Rendition& rendition : renditions) {
+    if (!rendition.video.seconds(0) && rendition.times.empty())
+      fail_usage(kShownWithoutTimes, rendition.video.path);
+  }
+}
+
 std::string line_prefix(std::span<const job::Rendition> renditions, const job::Rendition& rendition) {
   return renditions.size() > 1 ? report::printable(rendition.video.path) + ": " : "";
 }
 
 Outputs::Outputs(const options::Arguments& arguments, Console& console, std::span<const std::string> videos,
-                 std::span<const std::string> files_read)
+                 std::vector<std::string> files_read)
     : arguments_(arguments), console_(console) {
   const options::ReportRequest& reports = arguments.reports;
+  // A run that overwrote its baseline would let the next one drop just as far again.
+  if (reports.gates.baseline) files_read.push_back(*reports.gates.baseline);
   Destinations destinations(files_read);
   const bool lines_are_the_log = reports.lines && !reports.lines_path && arguments.output;
   if (lines_are_the_log && arguments.log_format.value_or(LogFormat::kXml) != LogFormat::kXml) {
@@ -50,6 +80,7 @@ Outputs::Outputs(const options::Arguments& arguments, Console& console, std::spa
   if (reports.summary)
     summary_ = destinations.take(common_path("--summary", *reports.summary, videos), "summary");
   if (reports.html) html_ = destinations.take(common_path("--html", *reports.html, videos), "report");
+  if (reports.maps) maps_.emplace(*reports.maps, videos, files_read);
 }
 
 void Outputs::write_frame(std::span<const job::Rendition> renditions, size_t index, uint32_t frame) {
@@ -60,7 +91,7 @@ void Outputs::write_frame(std::span<const job::Rendition> renditions, size_t ind
                          arguments_.precision.value_or(Precision())));
 }
 
-bool Outputs::finish(const report::Results& results, const report::FrameFetcher& fetch) {
+bool Outputs::finish(const report::Results& results, const report::Footage& footage) {
   for (options::LogFile& stream : streams_) stream.close();
   for (size_t i = 0; i < results.renditions.size(); ++i) {
     if (!arguments_.output || console_.talkative()) print_scores(results, results.renditions[i]);
@@ -74,7 +105,9 @@ bool Outputs::finish(const report::Results& results, const report::FrameFetcher&
     if (!text.empty()) console_.print_line("\n" + text.substr(0, text.size() - 1));
   }
   if (summary_) summary_->write(report::summary_json(results));
-  if (html_) html_->write(report::html_report(results, fetch));
+  if (html_) html_->write(report::html_report(results, footage));
+  if (maps_) maps_->write(results, footage, console_.sink());
+  warn_of_frames_not_shown(results, footage.requested, console_.sink());
 
   const std::vector<std::string> missed = report::missed_thresholds(results);
   for (const std::string& line : missed) console_.print_line("vmaf: failed: " + line);

@@ -4,6 +4,7 @@
 #include "app/cli/progress.h"
 #include "app/job/files.h"
 #include "app/options/devices.h"
+#include "core/thread_pool.h"
 #include "video/read/variants.h"
 
 namespace lockstep::cli {
@@ -13,10 +14,10 @@ ScoreCommand::ScoreCommand(const options::Arguments& arguments, Console& console
       console_(console),
       outputs_(arguments, console, video::expand_variants(arguments.input).distorted,
                job::files_read(arguments)),
-      job_(arguments, options::hooks_for(arguments.device, console.sink())) {
-  for (const job::Rendition& rendition : job_.renditions()) {
-    report::check_thresholds(arguments.reports.thresholds, rendition, arguments.predict);
-  }
+      job_(arguments, options::hooks_for(arguments.device, console.sink())),
+      gates_(report::set_up_gates(arguments.reports.gates, job_.renditions(), arguments.predict,
+                                  arguments.subsample)) {
+  check_shown(arguments.reports.shown, job_.renditions());
 }
 
 bool ScoreCommand::run() {
@@ -28,13 +29,17 @@ bool ScoreCommand::run() {
       outputs_.write_frame(job_.renditions(), rendition, frame);
     };
   }
+  std::optional<report::KeptFrames> kept;
+  if (arguments_.reports.shows_frames() && report::KeptFrames::are_worthwhile(job_))
+    kept.emplace(job_, arguments_.reports.shown).watch_through(observer);
   const job::Outcome outcome = arguments_.reports.lines ? run_live(job_, observer) : job_.run(observer);
   progress.complete();
   if (arguments_.explain) explain_sessions(outcome, console_);
-  return outputs_.finish({job_.reference(), job_.renditions(), arguments_.subsample, outcome.seconds,
-                          arguments_.reports.thresholds, arguments_.input.shortest},
-                         [&](size_t rendition, std::span<const uint32_t> frames,
-                             const job::PairVisitor& visit) { job_.fetch(rendition, frames, visit); });
+  const job::Replay replay(job_);
+  return outputs_.finish({job_.reference(), job_.renditions(), arguments_.subsample, outcome.seconds, gates_,
+                          arguments_.input.shortest},
+                         {replay, kept ? &*kept : nullptr, arguments_.reports.shown,
+                          arguments_.threads.value_or(usable_cores())});
 }
 
 }  // namespace lockstep::cli

@@ -21,6 +21,7 @@ class ScoreCommand {
   Console& console_;
   Outputs outputs_;
   job::Job job_;
+  std::vector<report::Gate> gates_;
 };
 
 }  // namespace lockstep::cli

@@ -122,6 +122,7 @@ void Job::State::start_reading() {
     // A pipe cannot leap ahead, and its pairs depend on all those before.
     group.first_pair = piped() ? std::min(first, pairs_read) : first;
     group.first_scored = run.first_scored();
+    group.destination.chroma |= observer.needs_chroma && group.sessions.empty();
     group.needs_pictures = [frames = observer.needs_pictures](uint64_t index) {
       return std::ranges::count(frames, index) > 0;
     };
@@ -287,18 +288,12 @@ bool Job::pairs_can_be_sought() const {
   return true;
 }
 
-bool Job::fetch(size_t rendition, std::span<const uint32_t> frames, const PairVisitor& visit) const {
-  if (!reference().seekable || !state_->renditions.at(rendition).video.seekable) return false;
-  if (frames.empty()) return true;
-  video::Matcher& matcher = state_->setup->matcher();
-  matcher.anticipate(rendition, {.starts_late = true}, {});
-  video::PairReader reader(matcher, {video::Group{{rendition}}}, video::PairReader::Access::kScattered);
-  for (const uint32_t frame : frames) {
-    reader.advance_to(frame);
-    const std::optional<video::Pairs> pairs = reader.next();
-    if (pairs && pairs->reference) visit(frame, pairs->reference, pairs->members.front().picture);
-  }
-  return true;
+std::vector<video::PicturePair> Job::read_pairs(std::span<const video::PairChoice> choices) const {
+  return video::read_scattered_pairs(state_->setup->matcher(), choices);
+}
+
+std::vector<video::CodedFrame> Job::read_coded_frames(size_t rendition) const {
+  return state_->inputs->distorted(rendition).coded_frames();
 }
 
 }  // namespace lockstep::job

@@ -13,7 +13,9 @@
 
 #include "app/job/rendition.h"
 #include "app/job/settings.h"
+#include "engine/score_writer.h"
 #include "lockstep/picture.h"
+#include "video/pair/scattered_pairs.h"
 #include "video/read/video.h"
 
 namespace lockstep::job {
@@ -25,6 +27,11 @@ struct Observer {
   std::function<void(size_t rendition, uint32_t frame, const Picture& reference, const Picture& distorted)>
       on_pair;
   std::vector<uint32_t> needs_pictures;
+  bool needs_chroma = false;  // Without it, the pictures have only the planes that the metrics read.
+
+  // The sums of a frame, as soon as they are made. Its scores follow only when the checks have passed its
+  // pair, many frames later. If the match is revised, a frame comes again.
+  std::function<void(size_t rendition, const FrameSums& sums)> on_sums;
 
   // Every metric and each model's own score of this frame is in the rendition's table. A rendition's frames
   // come in order; those that subsampling leaves out do not come. Since they cannot be taken back, a revision
@@ -46,9 +53,6 @@ struct Outcome {
   // If the videos were read in segments: where each session worked, and how many frames it scored.
   std::vector<std::pair<std::string, uint64_t>> sessions;
 };
-
-// Host pictures with all their planes, in the rendition's scored format.
-using PairVisitor = std::function<void(uint32_t frame, const Picture& reference, const Picture& distorted)>;
 
 class Job {
  public:
@@ -87,8 +91,9 @@ class Job {
   // Whether a chunk can start at any pair without reading those before, as far as the packets tell.
   bool pairs_can_be_sought() const;
 
-  // Reads these frames of a rendition again, in rising order. False if a video cannot seek.
-  bool fetch(size_t rendition, std::span<const uint32_t> frames, const PairVisitor& visit) const;
+  // These read the videos again, after the run or without one. A pipe gives nothing.
+  std::vector<video::PicturePair> read_pairs(std::span<const video::PairChoice> choices) const;
+  std::vector<video::CodedFrame> read_coded_frames(size_t rendition) const;
 
  private:
   struct State;

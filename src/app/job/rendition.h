@@ -36,8 +36,9 @@ struct Rendition {
 
   // Of each frame, in seconds from the video's start; empty if it has no times. A chunk has only its own.
   std::vector<double> times;
-  std::vector<video::Marks> marks;  // by frame, as the times are
-  std::vector<std::byte> sums;      // of a chunk, frame after frame
+  std::vector<video::Marks> marks;       // by frame, as the times are
+  std::vector<float> reference_changes;  // likewise, for finding cuts; empty with --as_is
+  std::vector<std::byte> sums;           // of a chunk, frame after frame
 
   // Known after the run.
   video::Match match;                    // its map has the scored frames, unless it is that of a chunk

@@ -41,6 +41,7 @@ void ScoreKeeper::note_pair(uint32_t frame, const video::Pairs::Member& pair) {
   if (pair.bitrate > 0) rendition_.bitrate = pair.bitrate;
   if (frame != first_ + rendition_.marks.size()) return;
   rendition_.marks.push_back(pair.marks);
+  if (pair.reference_change) rendition_.reference_changes.push_back(*pair.reference_change);
   if (pair.time) rendition_.times.push_back(*pair.time);
 }
 
@@ -51,6 +52,7 @@ void ScoreKeeper::add_sums(uint32_t frame, const LadderPlan& plan, size_t video,
   FrameSums own{frame, std::vector<uint64_t>(plan_.steps().sums_bytes / sizeof(uint64_t))};
   const std::span<std::byte> bytes = std::as_writable_bytes(std::span(own.words));
   plan.extract(video, sums, bytes);
+  if (observer_.on_sums) observer_.on_sums(index_, own);
   if (writer_) {
     held_.push_back(std::move(own));
     write_all_but(most_held_);
@@ -87,6 +89,7 @@ bool ScoreKeeper::rewind(uint64_t frame) {
   while (!held_.empty() && held_.back().index >= next_) held_.pop_back();
   rendition_.marks.resize(kept);
   rendition_.times.resize(std::min(kept, rendition_.times.size()));
+  rendition_.reference_changes.resize(std::min(kept, rendition_.reference_changes.size()));
   if (settings_.chunk_start) {
     rendition_.sums.resize(kept * plan_.steps().sums_bytes);
     rendition_.frames = kept > 0 ? next_ : 0;

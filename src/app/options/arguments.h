@@ -12,7 +12,7 @@
 #include "app/chunk/range.h"
 #include "app/job/settings.h"
 #include "app/options/requests.h"
-#include "app/report/threshold.h"
+#include "app/report/gates.h"
 #include "app/search/request.h"
 #include "lockstep/report.h"
 
@@ -41,7 +41,12 @@ struct ReportRequest {
   std::optional<std::string> html;
   bool lines = false;  // --jsonl
   std::optional<std::string> lines_path;
-  std::vector<report::Threshold> thresholds;
+  std::optional<std::string> maps;   // a folder
+  std::vector<video::Length> shown;  // the frames that --show names
+  report::GateRequest gates;
+
+  bool shows_frames() const { return html || maps; }
+  bool empty() const { return !summary && !shows_frames() && !lines && shown.empty() && gates.empty(); }
 };
 
 enum class Action { kScore, kMerge, kSearch, kLadder, kCompare, kHelp, kVersion, kListDevices };

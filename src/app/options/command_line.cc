@@ -63,6 +63,20 @@ void complete(Arguments& arguments) {
   }
 }
 
+void check_reports(const ReportRequest& reports) {
+  constexpr size_t kMostShown = 100;
+  if (!reports.shown.empty() && !reports.shows_frames())
+    fail_usage("--show needs --html FILE or --maps FOLDER");
+  if (reports.shown.size() > kMostShown)
+    fail_usage("--show takes at most {} frames, not {}", kMostShown, reports.shown.size());
+  if (reports.maps && (reports.maps->empty() || reports.maps == "-"))
+    fail_usage("--maps needs the name of a folder");
+  if (reports.gates.baseline && reports.gates.drops.empty())
+    fail_usage("--baseline needs the largest drop that is allowed, as in --max_drop 0.5");
+  if (!reports.gates.baseline && !reports.gates.drops.empty())
+    fail_usage("--max_drop needs the summary of an earlier run, as in --baseline summary.json");
+}
+
 }  // namespace
 
 Arguments parse_search_subcommand(Action subcommand, std::vector<std::string> words) {
@@ -88,6 +102,8 @@ Arguments parse_command_line(int argc, char** argv) {
       .parse({argv + std::min(argc, merging ? 2 : 1), argv + argc}, arguments);
   if (arguments.action == Action::kMerge && arguments.parts.empty())
     fail_usage("vmaf merge needs chunk files");
+  if (arguments.action == Action::kScore || arguments.action == Action::kMerge)
+    check_reports(arguments.reports);
   if (arguments.action != Action::kScore) return arguments;
 
   if (arguments.input.reference.empty()) fail_usage(kMissingVideo, "reference", "-r");

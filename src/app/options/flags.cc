@@ -103,28 +103,46 @@ std::vector<Flag> output_flags() {
   };
 }
 
+void add_drop(Arguments& to, const char* value) {
+  const report::Limit drop = report::Limit::parse(value, report::Threshold::Side::kBelow);
+  if (drop.threshold.limit < 0)
+    fail_usage("must be 0 or more, whichever way the score is better, not \"{}\"", value);
+  to.reports.gates.drops.push_back(drop);
+}
+
 std::vector<Flag> report_flags() {
   using report::Threshold;
   const auto add_limit = [](Threshold::Side fails) {
     return [=](Arguments& to, const char* value) {
-      to.reports.thresholds.push_back(Threshold::parse(value, fails));
+      to.reports.gates.limits.push_back(report::Limit::parse(value, fails));
     };
   };
   return {
-      {"summary", 0, "FILE", "write statistics, worst moments, conversions and warnings as JSON",
+      {"summary", 0, "FILE", "write statistics, scenes, worst moments, conversions and warnings as JSON",
        [](Arguments& to, const char* value) { to.reports.summary = value; }, kVersion01},
-      {"html", 0, "FILE", "write a report: one page with charts and the worst frames",
+      {"html", 0, "FILE", "write a report: one page with the verdict, charts, and the worst frames explained",
        [](Arguments& to, const char* value) { to.reports.html = value; }, kVersion01},
+      {"maps", 0, "FOLDER", "write heat maps as PNG, of the frames that --show names, or else of the worst",
+       [](Arguments& to, const char* value) { to.reports.maps = value; }, kVersion02},
+      {"show", 0, "FRAME|TIME", "a frame for --html and --maps, as in 250, 10s or 1:02.5; may repeat",
+       [](Arguments& to, const char* value) { read_value(value, to.reports.shown.emplace_back()); },
+       kVersion02},
       {"jsonl", 0, "[FILE]", "stream a line of JSON per frame: to FILE, else to -o, else to standard output",
        [](Arguments& to, const char* value) {
          to.reports.lines = true;
          to.reports.lines_path = value != nullptr ? std::optional<std::string>(value) : std::nullopt;
        },
        kVersion01},
-      {"fail_below", 0, "LIMIT", "exit with 3 if a score is below it: 93, p5=85 or psnr_y:min=30; may repeat",
+      {"fail_below", 0, "LIMIT",
+       "exit with 3 if a score is below it: 93, p5=85, psnr_y:min=30 or 70@RENDITION; may repeat",
        add_limit(Threshold::Side::kBelow), kVersion01},
       {"fail_above", 0, "LIMIT", "the same for a score of which less is better, as in cambi:max=5",
        add_limit(Threshold::Side::kAbove), kVersion02},
+      {"baseline", 0, "FILE", "the summary of an earlier run, for --max_drop",
+       [](Arguments& to, const char* value) { to.reports.gates.baseline = value; }, kVersion02},
+      {"max_drop", 0, "LIMIT",
+       "exit with 3 if a score is worse than the baseline's by more: 0.5 or p5=2; may repeat", add_drop,
+       kVersion02},
   };
 }
 

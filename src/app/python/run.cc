@@ -3,19 +3,45 @@
 #include <filesystem>
 #include <utility>
 
+#include "app/chunk/recipe.h"
 #include "app/job/files.h"
 #include "app/options/log_file.h"
 #include "app/options/score_log.h"
 #include "app/report/html.h"
 #include "app/report/summary.h"
+#include "core/thread_pool.h"
 #include "video/read/byte_source.h"
 
 namespace lockstep::python {
+namespace {
+
+// A model that came through a pipe cannot be read again. A report then explains less, and so does one that is
+// written where a model or a metric is lacking.
+std::optional<chunk::Recipe> try_recipe_of(const job::Job& job, const job::Rendition& rendition) {
+  try {
+    return chunk::recipe_of(job.settings(), rendition);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void try_to_restore(job::Rendition& rendition, const chunk::Recipe& recipe) {
+  try {
+    rendition.features = chunk::features_of(recipe);
+    rendition.models = chunk::models_of(recipe);
+  } catch (const Error&) {
+    rendition.models.clear();
+  }
+}
+
+}  // namespace
 
 Run::Run(const job::Job& job, double seconds)
     : snapshot_{
           .videos = chunk::ScoredVideos::of(job), .subsample = job.settings().subsample, .seconds = seconds} {
   keep(job.renditions());
+  for (const job::Rendition& rendition : job.renditions())
+    snapshot_.recipes.push_back(try_recipe_of(job, rendition));
   protect(job::files_read(job.settings()));
 }
 
@@ -23,6 +49,7 @@ Run::Run(std::vector<chunk::Part> parts) {
   const chunk::Merge merge(std::move(parts));
   snapshot_ = {.videos = merge.videos(), .subsample = merge.subsample(), .seconds = merge.seconds()};
   keep(merge.renditions());
+  snapshot_.recipes.assign(merge.recipes().begin(), merge.recipes().end());
   protect(merge.locations());
 }
 
@@ -34,6 +61,7 @@ void Run::keep(std::span<const job::Rendition> renditions) {
   for (job::Rendition rendition : renditions) {
     rendition.plan.reset();
     rendition.features = Features();
+    rendition.models.clear();
     snapshot_.renditions.push_back(std::move(rendition));
   }
 }
@@ -71,12 +99,14 @@ void Run::write_summary(const std::string& path, std::span<const size_t> renditi
 }
 
 void Run::write_report(const std::string& path, std::span<const size_t> renditions) const {
-  const auto fetch = [&](size_t place, std::span<const uint32_t> frames, const job::PairVisitor& visit) {
-    const size_t index = renditions[place];
-    snapshot_.videos.fetch(index, snapshot_.renditions.at(index).match, frames, visit);
-  };
-  options::LogFile(path, snapshot_.inputs, "report")
-      .write(report::html_report(results_of(choose(renditions)), fetch));
+  const options::LogFile file(path, snapshot_.inputs, "report");
+  std::vector<job::Rendition> chosen = choose(renditions);
+  for (size_t i = 0; i < chosen.size(); ++i) {
+    if (const std::optional<chunk::Recipe>& recipe = snapshot_.recipes.at(renditions[i]))
+      try_to_restore(chosen[i], *recipe);
+  }
+  const job::Replay replay = snapshot_.videos.replay(chosen, renditions);
+  file.write(report::html_report(results_of(chosen), {.replay = replay, .threads = usable_cores()}));
 }
 
 }  // namespace lockstep::python

@@ -1,35 +1,30 @@
-// Pictures for people to look at.
+// Images for people to look at, and their files.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "lockstep/picture.h"
-#include "video/read/source_info.h"
-
 namespace lockstep::report {
 
-struct Window {
-  int x = 0;
-  int y = 0;
-  int width = 0;
-  int height = 0;
-};
-
 struct Image {
-  int width = 0;
-  int height = 0;
+  Image(int columns, int rows) : width(columns), height(rows), rgb(size_t{3} * columns * rows) {}
+
+  int width;
+  int height;
   std::vector<uint8_t> rgb;
 };
 
-// A window of a host picture. Each pixel is the mean of a square of `shrink` samples a side.
-Image to_rgb(const Picture& picture, const video::Colour& colour, const Window& window, int shrink);
+// From 0 to 1, beyond which it is clipped.
+inline uint8_t to_byte(float value) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): the value is not negative, and lround is many times slower.
+  return static_cast<uint8_t>(255 * std::clamp(value, 0.0F, 1.0F) + 0.5F);
+}
 
-// The window, of at most that size, in which the luma of two host pictures differs most.
-Window most_different(const Picture& one, const Picture& other, int width, int height);
-
-std::string encode_jpeg(const Image& image);
+// Above a quality of 90, chroma keeps its full size.
+std::string encode_jpeg(const Image& image, int quality);
 std::string encode_png(const Image& image);
 
 }  // namespace lockstep::report

@@ -8,11 +8,14 @@
 #include <vector>
 
 #include "app/job/rendition.h"
+#include "app/report/columns.h"
+#include "app/report/gates.h"
 #include "app/report/statistics.h"
-#include "app/report/threshold.h"
-#include "metrics/metric.h"
+#include "video/match/scenes.h"
 
 namespace lockstep::report {
+
+inline constexpr size_t kWorstMoments = 5;
 
 // The worst frame of a stretch of video. Where a metric responds late, the score is that of its response.
 struct Moment {
@@ -21,13 +24,23 @@ struct Moment {
   double score = 0;
 };
 
+struct Verdict {
+  Threshold threshold;  // with its score and its statistic named
+  std::optional<double> baseline;
+  double value = 0;
+  std::string obstacle;  // Why it fails whatever its value; empty if nothing speaks against that value.
+
+  bool within_limit() const { return threshold.admits(value); }
+  bool passed() const { return obstacle.empty() && within_limit(); }
+};
+
 // A view: what it refers to must outlive it. There is at least one rendition, and each has frames.
 struct Results {
   const video::SourceInfo& reference;
   std::span<const job::Rendition> renditions;
   unsigned subsample = 1;
   double seconds = 0;  // spent on scoring
-  std::span<const Threshold> thresholds;
+  std::span<const Gate> gates;
   bool shortest = false;  // the user has allowed a video to end early
 
   // The column that leads every report: the first model's, else the first that has scores, else empty.
@@ -41,29 +54,25 @@ struct Results {
   // A column's score for the whole clip: its mean, unless the metric has an aggregate for that.
   double clip_score(const job::Rendition& rendition, const std::string& score) const;
 
-  // The five worst frames of the main score, worst first, that have none worse within a second and are not
+  // The five worst frames of a score, worst first, that have none worse within a second and are not
   // better than the median. Lower counts as worse unless it is better.
-  std::vector<Moment> worst_moments(const job::Rendition& rendition) const;
+  std::vector<Moment> worst_moments(const job::Rendition& rendition, const std::string& score) const;
 
-  // One for each threshold.
+  // One for each gate of the rendition.
   std::vector<Verdict> verdicts(const job::Rendition& rendition) const;
 
   // The columns that have a score for every frame, in the order of the logs.
   std::vector<const Column*> whole_columns(const job::Rendition& rendition) const;
 };
 
-// Of the column with that name or log name.
-Better direction_of(const job::Rendition& rendition, const std::string& score);
+// Throws an Error that names the nearest if there is no such column.
+const Column& require_column(const ScoreTable& table, std::string_view name);
 
-// The aggregate that stands for the column in place of its mean; empty if there is none.
-std::string aggregate_of(const job::Rendition& rendition, const std::string& score);
+// They follow the cuts of the reference. There are none if those were not looked for.
+std::vector<video::Scene> scenes_of(const job::Rendition& rendition);
 
-// Before a job runs: the log name of the column that a threshold is about. Throws if there will be none.
-std::string scored_column(const Threshold& threshold, const job::Rendition& rendition, bool predict);
-
-// Before a job runs: throws unless the rendition will have each score that a threshold names, and the
-// threshold guards its bad side.
-void check_thresholds(std::span<const Threshold> thresholds, const job::Rendition& rendition, bool predict);
+// The mean rate of its frames so far. Raw video has no times, and counts as 25.
+double frames_per_second(const job::Rendition& rendition);
 
 // The rendition's own name, or its path if another has that name too.
 const std::string& distinct_name(std::span<const job::Rendition> renditions, const job::Rendition& rendition);

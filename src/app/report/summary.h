@@ -28,7 +28,8 @@ inline constexpr int kSummarySchema = 1;
 // As a summary has it.
 nlohmann::ordered_json describe_video(const video::SourceInfo& video);
 
-// As docs/reports.md describes it.
+// The summary, as docs/reports.md describes it.
+nlohmann::ordered_json describe_run(const Results& results);
 std::string summary_json(const Results& results);
 
 }  // namespace lockstep::report

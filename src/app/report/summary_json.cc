@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/report/summary.h"
+#include "core/arithmetic.h"
 
 namespace lockstep::report {
 namespace {
@@ -70,6 +71,29 @@ Json describe(const video::FrameMap& map) {
   return json;
 }
 
+Json describe(const Results& results, const job::Rendition& rendition, const video::Scene& scene) {
+  const auto first = static_cast<uint32_t>(scene.first);
+  const auto end = static_cast<uint32_t>(scene.end);
+  std::optional<double> end_time = time_of(rendition, end - 1);
+  if (end_time) end_time = time_of(rendition, end).value_or(*end_time + 1 / frames_per_second(rendition));
+  Json json{{"first_frame", first},
+            {"frames", scene.frames()},
+            {"start", or_null(time_of(rendition, first))},
+            {"end", or_null(end_time)},
+            {"scores", Json::object()}};
+  // Subsampling may leave a short scene without a scored frame.
+  const uint32_t step = results.range(rendition).step();
+  if (round_up(scene.first, uint64_t{step}) >= scene.end) return json;
+  for (const std::string& name : requested_scores(rendition, rendition.model_names)) {
+    const Column* column = rendition.table.find(name);
+    if (column == nullptr || !column->get(0)) continue;
+    const Distribution distribution(*column, {first, end - 1, step});
+    for (const char* statistic : {"mean", "min", "max"})
+      json["scores"][name][statistic] = distribution.statistic(statistic);
+  }
+  return json;
+}
+
 Json describe(const Results& results, const job::Rendition& rendition) {
   Json json{{"name", distinct_name(results.renditions, rendition)}};
   json.update(describe_video(rendition.video));
@@ -96,17 +120,22 @@ Json describe(const Results& results, const job::Rendition& rendition) {
   for (const auto& [name, value] : rendition.table.aggregates()) json["aggregates"][name] = value;
   json["conditions"] = rendition.table.conditions();
   json["worst"] = Json::array();
-  for (const Moment& moment : results.worst_moments(rendition)) {
+  for (const Moment& moment : results.worst_moments(rendition, results.main_score())) {
     json["worst"].push_back(
         {{"frame", moment.frame}, {"time", or_null(moment.seconds)}, {"score", moment.score}});
   }
+  json["scenes"] = Json::array();
+  for (const video::Scene& scene : scenes_of(rendition))
+    json["scenes"].push_back(describe(results, rendition, scene));
   json["thresholds"] = Json::array();
   for (const Verdict& verdict : results.verdicts(rendition)) {
     json["thresholds"].push_back({{"score", verdict.threshold.score},
                                   {"statistic", verdict.threshold.statistic},
                                   {"limit", verdict.threshold.limit},
                                   {"fails", verdict.threshold.side_name()},
+                                  {"baseline", or_null(verdict.baseline)},
                                   {"value", verdict.value},
+                                  {"obstacle", verdict.obstacle.empty() ? Json() : Json(verdict.obstacle)},
                                   {"passed", verdict.passed()}});
   }
   return json;
@@ -125,7 +154,7 @@ Json describe_video(const video::SourceInfo& video) {
   return json;
 }
 
-std::string summary_json(const Results& results) {
+Json describe_run(const Results& results) {
   const job::Rendition& first = results.renditions.front();
   Json json{{"schema", kSummarySchema},
             {"version", version()},
@@ -149,7 +178,11 @@ std::string summary_json(const Results& results) {
       add_once(json["warnings"], warning);
     json["renditions"].push_back(describe(results, rendition));
   }
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json;
+}
+
+std::string summary_json(const Results& results) {
+  return describe_run(results).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace lockstep::report

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <utility>
 
 #include "app/report/summary.h"
 #include "app/report/text_table.h"
@@ -45,7 +46,7 @@ std::string worst_of(const Results& results) {
   std::vector<Row> rows;
   for (const job::Rendition& rendition : results.renditions) {
     Row row{"  " + printable(distinct_name(results.renditions, rendition))};
-    for (const Moment& moment : results.worst_moments(rendition)) {
+    for (const Moment& moment : results.worst_moments(rendition, results.main_score())) {
       if (row.size() <= kMomentsShown) row.push_back(moment_text(moment));
     }
     if (row.size() > 1) rows.push_back(std::move(row));
@@ -82,6 +83,17 @@ std::string findings_of(const Results& results) {
   return rows.size() > 1 ? "\n" + aligned(rows) : "";
 }
 
+// It has every digit, or a near miss would read as "93.00, below 93".
+std::string miss_text(const Verdict& verdict) {
+  const Threshold& threshold = verdict.threshold;
+  const std::string measured =
+      fmt::format("the {} of {} is {}", threshold.statistic == "clip" ? "clip's score" : threshold.statistic,
+                  printable(threshold.score), verdict.value);
+  if (!verdict.baseline) return fmt::format("{}, {} {}", measured, threshold.side_name(), threshold.limit);
+  return fmt::format("{}, which is more than {:g} {} the baseline's {}", measured,
+                     std::abs(threshold.limit - *verdict.baseline), threshold.side_name(), *verdict.baseline);
+}
+
 }  // namespace
 
 std::string printable(std::string_view name) {
@@ -110,20 +122,12 @@ std::string summary_text(const Results& results) {
 std::vector<std::string> missed_thresholds(const Results& results) {
   std::vector<std::string> lines;
   for (const job::Rendition& rendition : results.renditions) {
-    const std::vector<Verdict> verdicts = results.verdicts(rendition);
-    if (!verdicts.empty() && !verdicts.front().complete) {
-      lines.push_back(
-          fmt::format("{:?}: a video ends early, so only {} frames were compared; --shortest accepts that",
-                      rendition.video.path, rendition.frames));
-    }
-    for (const Verdict& verdict : verdicts) {
-      if (verdict.within_limit()) continue;
-      // Every digit, or a near miss would read as "93.00, below 93".
-      lines.push_back(
-          fmt::format("{:?}: the {} of {} is {}, {} {}", rendition.video.path,
-                      verdict.threshold.statistic == "clip" ? "clip's score" : verdict.threshold.statistic,
-                      printable(verdict.threshold.score), verdict.value, verdict.threshold.side_name(),
-                      verdict.threshold.limit));
+    std::string obstacle;
+    for (const Verdict& verdict : results.verdicts(rendition)) {
+      if (!verdict.obstacle.empty() && std::exchange(obstacle, verdict.obstacle) != verdict.obstacle)
+        lines.push_back(fmt::format("{:?}: {}", rendition.video.path, obstacle));
+      if (!verdict.within_limit())
+        lines.push_back(fmt::format("{:?}: {}", rendition.video.path, miss_text(verdict)));
     }
   }
   return lines;

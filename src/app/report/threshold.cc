@@ -41,4 +41,19 @@ Threshold Threshold::parse(std::string_view text, Side fails) {
   return threshold;
 }
 
+// A name may have any character, and so may a score's. The @ that follows a number is the one between them.
+Limit Limit::parse(std::string_view text, Threshold::Side fails) {
+  for (size_t at = text.find('@'); at != std::string_view::npos; at = text.find('@', at + 1)) {
+    const std::string_view before = text.substr(0, at);
+    if (!parse_exactly<double>(trimmed(before.substr(before.find_last_of(":=") + 1)))) continue;
+    const std::string_view name = trimmed(text.substr(at + 1));
+    if (name.empty()) fail("a rendition's name must follow the @, as in 70@360p");
+    return {Threshold::parse(before, fails), std::string(name)};
+  }
+  if (const size_t at = text.rfind('@');
+      at != std::string_view::npos && text.find(':', at) == std::string_view::npos)
+    fail("the limit goes before the @, and the rendition's name after it, as in 70@360p, not \"{}\"", text);
+  return {Threshold::parse(text, fails)};
+}
+
 }  // namespace lockstep::report

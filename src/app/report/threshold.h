@@ -16,20 +16,20 @@ struct Threshold {
 
   std::string_view side_name() const { return fails == Side::kBelow ? "below" : "above"; }
 
+  // A value that is NaN fails.
+  bool admits(double value) const { return fails == Side::kBelow ? value >= limit : value <= limit; }
+
   // [SCORE:][STATISTIC=]LIMIT, such as "93", "p5=85" or "psnr_y:min=30". Else an Error.
   static Threshold parse(std::string_view text, Side fails);
 };
 
-struct Verdict {
-  Threshold threshold;  // with its score and its statistic named
-  double value = 0;
-  bool complete = true;  // false if a video ended early, and nothing allowed that
+// A threshold as a flag gives it.
+struct Limit {
+  Threshold threshold;
+  std::string rendition;  // The name of the one that it holds for; empty for all.
 
-  // A value that is NaN fails.
-  bool within_limit() const {
-    return threshold.fails == Threshold::Side::kBelow ? value >= threshold.limit : value <= threshold.limit;
-  }
-  bool passed() const { return complete && within_limit(); }
+  // A threshold, which @NAME may follow. Else an Error.
+  static Limit parse(std::string_view text, Threshold::Side fails);
 };
 
 }  // namespace lockstep::report

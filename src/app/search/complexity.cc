@@ -17,23 +17,6 @@ void copy_as_8_bits(const Picture& picture, int y, uint8_t* to) {
   }
 }
 
-float mean_difference(std::span<const uint8_t> one, std::span<const uint8_t> other) {
-  int sum = 0;
-  for (size_t i = 0; i < one.size(); ++i) sum += std::abs(one[i] - other[i]);
-  return static_cast<float>(sum) / static_cast<float>(one.size());
-}
-
-// A flash or fast motion changes the frames nearby as well, and a cut does not.
-bool is_cut(std::span<const Complexity> frames, size_t at) {
-  constexpr float kLeastChange = 5;
-  constexpr float kLeastRatio = 2.5;
-  constexpr size_t kReach = 2;
-  for (size_t near = at - std::min(at, kReach); near < std::min(at + kReach + 1, frames.size()); ++near) {
-    if (near != at && frames[at].change < kLeastRatio * frames[near].change) return false;
-  }
-  return frames[at].change >= kLeastChange;
-}
-
 }  // namespace
 
 Complexity ComplexityMeter::measure(const Picture& picture) {
@@ -61,8 +44,8 @@ Complexity ComplexityMeter::measure(const Picture& picture) {
                         .edges = std::sqrt(static_cast<float>(squares) / samples)};
   const video::Thumbnail thumbnail = video::make_thumbnail(picture, 0);
   if (!rows_before_.empty()) {
-    complexity.motion = mean_difference(rows, rows_before_);
-    complexity.change = mean_difference(thumbnail, thumbnail_before_);
+    complexity.motion = video::mean_difference(rows, rows_before_);
+    complexity.change = video::mean_difference(thumbnail, thumbnail_before_);
   }
   rows_before_ = std::move(rows);
   thumbnail_before_ = thumbnail;
@@ -70,13 +53,9 @@ Complexity ComplexityMeter::measure(const Picture& picture) {
 }
 
 std::vector<Scene> find_scenes(std::span<const Complexity> frames, uint64_t least_frames) {
-  std::vector<Scene> scenes{{0, frames.size()}};
-  for (uint64_t at = least_frames; at + least_frames <= frames.size(); ++at) {
-    if (at - scenes.back().first < least_frames || !is_cut(frames, at)) continue;
-    scenes.back().end = at;
-    scenes.push_back({at, frames.size()});
-  }
-  return scenes;
+  std::vector<float> changes(frames.size());
+  std::ranges::transform(frames, changes.begin(), &Complexity::change);
+  return video::find_scenes(changes, least_frames);
 }
 
 }  // namespace lockstep::search

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lockstep/picture.h"
+#include "video/match/scenes.h"
 #include "video/read/thumbnail.h"
 
 namespace lockstep::search {
@@ -28,15 +29,9 @@ class ComplexityMeter {
   video::Thumbnail thumbnail_before_{};
 };
 
-struct Scene {
-  uint64_t first = 0;
-  uint64_t end = 0;
+using video::Scene;
 
-  uint64_t frames() const { return end - first; }
-  bool operator==(const Scene&) const = default;
-};
-
-// They cover all frames. None is shorter than `least_frames`, unless it is the only one.
+// As video::find_scenes does.
 std::vector<Scene> find_scenes(std::span<const Complexity> frames, uint64_t least_frames);
 
 }  // namespace lockstep::search

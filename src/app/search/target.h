@@ -23,7 +23,7 @@ class Target {
 
   const report::Threshold& threshold() const { return threshold_; }
   bool of_model() const { return of_model_; }
-  bool met_by(double value) const { return report::Verdict{threshold_, value}.within_limit(); }
+  bool met_by(double value) const { return threshold_.admits(value); }
   bool lower_is_better() const { return threshold_.fails == report::Threshold::Side::kAbove; }
 
   // Such as "vmaf" or "vmaf:p5".

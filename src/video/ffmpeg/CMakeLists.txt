@@ -12,9 +12,9 @@ elseif(NOT FFMPEG_FOUND)
 endif()
 
 set(sources
-  bitstream.cc container.cc converter.cc decoded_source.cc decoded_video.cc decoder_log.cc decoding.cc demuxer.cc
-  filter_graph.cc frames.cc hardware.cc log_callback.cc nvdec.cc packet_index.cc reordering.cc stream_decoder.cc
-  transport_check.cc vulkan_video.cc)
+  bitstream.cc coded_frames.cc container.cc converter.cc decoded_source.cc decoded_video.cc decoder_log.cc decoding.cc
+  demuxer.cc filter_graph.cc frames.cc hardware.cc log_callback.cc nvdec.cc packet_index.cc packet_parser.cc reordering.cc
+  stream_decoder.cc transport_check.cc vulkan_video.cc)
 if(LOCKSTEP_SELF_CONTAINED)
   add_library(lockstep_linked_decoder STATIC ${sources} linked_in.cc)
   target_compile_definitions(lockstep_linked_decoder PRIVATE LOCKSTEP_LINKS_FFMPEG)

@@ -91,6 +91,8 @@ class DecodedSource final : public video::Source {
     return totals.bitrate(info().time_base ? info().time_base->value() : 0, info().frame_rate.value_or(0));
   }
 
+  std::vector<video::CodedFrame> coded_frames() override { return video_->coded_frames(); }
+
  private:
   static bool starts_afresh(const AVFrame& frame) {
     return is_key_frame(frame) && frame.pict_type == AV_PICTURE_TYPE_I;

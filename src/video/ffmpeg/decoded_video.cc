@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/fail.h"
+#include "video/ffmpeg/coded_frames.h"
 #include "video/read/messages.h"
 
 namespace lockstep::ffmpeg {
@@ -97,6 +98,13 @@ const PacketIndex& DecodedVideo::index() {
   const std::scoped_lock lock(mutex_);
   can_rewind_ = index.exact && !index.reconfigures && !index.entries.empty() && index.entries.front() == 0;
   return index;
+}
+
+std::vector<video::CodedFrame> DecodedVideo::coded_frames() const {
+  if (start_.empty()) return {};
+  const LogScope scope;
+  Demuxer demuxer(fork(start_), settings_);
+  return read_coded_frames(demuxer, origin_);
 }
 
 std::unique_ptr<StreamDecoder> DecodedVideo::open(const std::shared_ptr<const Hardware>& hardware) const {

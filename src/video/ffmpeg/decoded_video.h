@@ -31,6 +31,9 @@ class DecodedVideo {
   // The first call reads the whole file.
   const PacketIndex& index();
 
+  // Each call reads the whole file.
+  std::vector<video::CodedFrame> coded_frames() const;
+
   // A new session at the first frame.
   std::unique_ptr<StreamDecoder> open(const std::shared_ptr<const Hardware>& hardware) const;
 

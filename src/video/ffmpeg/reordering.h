@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 
-#include "video/ffmpeg/ffmpeg.h"
+#include "video/ffmpeg/packet_parser.h"
 
 namespace lockstep::ffmpeg {
 
@@ -20,8 +20,7 @@ class ReorderingCheck {
   bool times_hide_order() const { return may_reorder_ && !times_go_back_; }
 
  private:
-  Owned<AVCodecContext, avcodec_free_context> codec_;
-  std::unique_ptr<AVCodecParserContext, decltype(&av_parser_close)> parser_{nullptr, av_parser_close};
+  std::optional<PacketParser> parser_;
   int64_t last_time_ = INT64_MIN;
   bool may_reorder_ = false;
   bool times_go_back_ = false;

@@ -13,6 +13,8 @@ namespace lockstep::video {
 struct PicturePair {
   Picture reference;
   Picture distorted;
+
+  explicit operator bool() const { return reference && distorted; }
 };
 
 // What was done to the reference: first transposed, then mirrored.

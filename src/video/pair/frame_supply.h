@@ -53,8 +53,7 @@ class FrameSupply {
   virtual void close(size_t rendition) = 0;
 };
 
-// An unchecked one starts no threads, makes no thumbnails and says nothing.
-std::unique_ptr<FrameSupply> supply_in_order(Matcher& matcher, std::span<const Group> groups, bool checked);
+std::unique_ptr<FrameSupply> supply_in_order(Matcher& matcher, std::span<const Group> groups);
 std::unique_ptr<FrameSupply> supply_in_segments(Matcher& matcher, std::span<const Group> groups);
 
 // The group's own, with the thumbnails that the checks of that rendition need.

@@ -12,12 +12,11 @@ bool share_reference(const VideoPair& one, const VideoPair& other) {
          one.match.frames.shares_reference(other.match.frames);
 }
 
-PairReader::PairReader(Matcher& matcher, std::vector<Group> groups, Access access)
+PairReader::PairReader(Matcher& matcher, std::vector<Group> groups)
     : matcher_(matcher), members_(matcher.inputs().renditions()) {
-  const bool checked = access == Access::kChecked;
   const bool in_segments =
       std::ranges::none_of(groups, [](const Group& group) { return group.sessions.empty(); });
-  supply_ = in_segments ? supply_in_segments(matcher, groups) : supply_in_order(matcher, groups, checked);
+  supply_ = in_segments ? supply_in_segments(matcher, groups) : supply_in_order(matcher, groups);
   for (Group& given : groups) {
     GroupState& group = groups_.emplace_back(GroupState{std::move(given)});
     group.next = group.first_pair;
@@ -25,7 +24,7 @@ PairReader::PairReader(Matcher& matcher, std::vector<Group> groups, Access acces
       Member& member = members_.at(rendition);
       member.group = groups_.size() - 1;
       member.alive = true;
-      if (checked) member.watch.emplace(matcher.checks(rendition));
+      member.watch.emplace(matcher.checks(rendition));
     }
   }
 }
@@ -33,10 +32,6 @@ PairReader::PairReader(Matcher& matcher, std::vector<Group> groups, Access acces
 void PairReader::close(size_t rendition) {
   members_[rendition].alive = false;
   supply_->close(rendition);
-}
-
-void PairReader::advance_to(uint64_t index) {
-  for (GroupState& group : groups_) group.next = std::max(group.next, index);
 }
 
 std::optional<Pairs> PairReader::next() {
@@ -53,7 +48,7 @@ std::optional<uint64_t> PairReader::next_stored_frame(const GroupState& group) c
     const Member& member = members_[rendition];
     if (!member.alive) continue;
     pair = matcher_.videos(rendition).match.frames.at(group.next);
-    if (!pair || (member.watch && member.watch->has_doubts())) return std::nullopt;
+    if (!pair || member.watch->has_doubts()) return std::nullopt;
   }
   if (!pair) return std::nullopt;
   return stored_reference_frame(matcher_.videos(group.renditions.front()), *pair);
@@ -110,14 +105,13 @@ bool PairReader::has_next_pair(size_t rendition, const GroupState& group) {
   const VideoPair& videos = matcher_.videos(rendition);
   const bool ends =
       group.next >= videos.end() || (videos.match.complete && group.next >= videos.match.frames.size());
-  if (member.watch && ends) member.watch->finish();
-  if (member.watch && member.watch->has_doubts()) {
+  if (ends) member.watch->finish();
+  if (member.watch->has_doubts()) {
     consult([&] { matcher_.resolve(rendition, group.next, member.watch->take_doubts(), group.destination); });
     return false;
   }
   if (ends) {
-    if (member.watch)
-      consult([&] { matcher_.stop(rendition, group.next, *member.watch, group.destination); });
+    consult([&] { matcher_.stop(rendition, group.next, *member.watch, group.destination); });
     close(rendition);
     return false;
   }
@@ -133,10 +127,6 @@ bool PairReader::has_frames(size_t rendition, GroupState& group) {
   const FrameSupply::Found reference = supply_->find(rendition, Side::kReference, group.next);
   const FrameSupply::Found distorted = supply_->find(rendition, Side::kDistorted, group.next);
   if (reference.frame != nullptr && distorted.frame != nullptr) return true;
-  if (!member.watch) {
-    close(rendition);
-    return false;
-  }
   member.watch->finish();
   if (member.watch->has_doubts()) return false;
 
@@ -185,11 +175,10 @@ std::optional<Pairs> PairReader::step(GroupState& group) {
                                                .picture = theirs.picture,
                                                .time = videos.seconds(Side::kDistorted, theirs.time),
                                                .bitrate = theirs.bitrate};
-    if (member.watch) {
-      given.marks =
-          member.watch->add({ours, videos.seconds(Side::kReference, ours.time)}, {theirs, given.time});
-      given.doubted = member.watch->has_doubts();
-    }
+    given.marks =
+        member.watch->add({ours, videos.seconds(Side::kReference, ours.time)}, {theirs, given.time});
+    given.reference_change = member.watch->reference_change();
+    given.doubted = member.watch->has_doubts();
     for (const Side side : {Side::kDistorted, Side::kReference}) {
       release_before(videos.video(side), frame_of(videos.match.frames.at(group.next).value(), side),
                      videos.recipe(side).deinterlacing, /*keep_history=*/true);

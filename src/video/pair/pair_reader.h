@@ -22,7 +22,8 @@ struct Pairs {
     std::optional<double> time;  // In seconds since its video's first frame.
     double bitrate = 0;          // Of a compressed video so far.
     Marks marks = 0;
-    bool doubted = false;  // The pairs up to this one are about to be reviewed.
+    std::optional<float> reference_change;  // As PairWatch gives it.
+    bool doubted = false;                   // The pairs up to this one are about to be reviewed.
   };
 
   size_t group = 0;
@@ -36,13 +37,8 @@ struct Pairs {
 
 class PairReader {
  public:
-  enum class Access {
-    kChecked,    // Pairs are tested as they come, and the matcher hears of every doubt.
-    kScattered,  // A few pairs of matches that are known. It starts no threads, and says nothing.
-  };
-
-  // The matcher must outlive it.
-  PairReader(Matcher& matcher, std::vector<Group> groups, Access access = Access::kChecked);
+  // It tests the pairs as they come, and tells the matcher, which must outlive it, of every doubt.
+  PairReader(Matcher& matcher, std::vector<Group> groups);
 
   // Null once every group has ended, or the reader is outdated. Throws if a frame is damaged, or if videos do
   // not belong together.
@@ -54,14 +50,11 @@ class PairReader {
   // How many of a rendition's first pairs are still those of its match, if any that were read are not.
   std::optional<uint64_t> valid_pairs(size_t rendition) const { return members_.at(rendition).valid_pairs; }
 
-  // Passes over the pairs before this one, by seeking where that is exact.
-  void advance_to(uint64_t index);
-
  private:
   struct Member {
     size_t group = 0;
     bool alive = false;
-    std::optional<PairWatch> watch;
+    std::optional<PairWatch> watch;  // Null for a rendition that is in no group.
     std::optional<uint64_t> valid_pairs;
   };
   struct GroupState : Group {

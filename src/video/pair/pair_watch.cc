@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "video/match/scenes.h"
 #include "video/match/shape_search.h"
 
 namespace lockstep::video {
@@ -26,6 +27,9 @@ Marks PairWatch::add(const Seen& reference, const Seen& distorted) {
   if (checks_.times)
     doubts_.times |= !clock_.agrees(reference.seconds.value_or(0), distorted.seconds.value_or(0));
   if (!checks_.pictures) return 0;
+
+  reference_change_ = pairs_ > 0 ? mean_difference(reference.frame.thumbnail, last_reference_) : 0;
+  last_reference_ = reference.frame.thumbnail;
 
   constexpr int kShortestFreeze = 3;
   const Fit fit = time_.add(reference.frame.thumbnail, distorted.frame.thumbnail);

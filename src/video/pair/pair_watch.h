@@ -42,6 +42,10 @@ class PairWatch {
   };
   Marks add(const Seen& reference, const Seen& distorted);
 
+  // How much the reference's thumbnail of the last pair differs from that of the pair before, which shows
+  // cuts. Null if the pictures are not checked, and so have no thumbnails.
+  std::optional<float> reference_change() const { return reference_change_; }
+
   // Whether `add` looks at the pictures of that pair, counting from its first, and not only at thumbnails.
   static bool inspects(uint64_t pair);
 
@@ -68,6 +72,9 @@ class PairWatch {
   Doubts doubts_;
   uint64_t pairs_ = 0;
   bool finished_ = false;
+
+  Thumbnail last_reference_{};
+  std::optional<float> reference_change_;
 
   TimeCheck time_;
   int suspect_pairs_ = 0;  // In a row.

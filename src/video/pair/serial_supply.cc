@@ -9,14 +9,11 @@ namespace {
 
 class SerialSupply final : public FrameSupply {
  public:
-  SerialSupply(Matcher& matcher, std::span<const Group> groups, bool checked)
+  SerialSupply(Matcher& matcher, std::span<const Group> groups)
       : matcher_(matcher), members_(matcher.inputs().renditions()) {
     Inputs& inputs = matcher.inputs();
     inputs.catch_up_pipes();
-    const Pipeline pipeline = checked ? inputs.pipeline() : inputs.serial_pipeline();
-    const auto destination_of = [&](const Group& group, size_t rendition, Side side) {
-      return checked ? checked_destination(matcher, group, rendition, side) : group.destination;
-    };
+    const Pipeline pipeline = inputs.pipeline();
 
     // Each distinct conversion of the reference is made once.
     std::vector<Recipe> recipes;
@@ -24,7 +21,8 @@ class SerialSupply final : public FrameSupply {
     for (const Group& group : groups) {
       const Recipe& recipe = matcher.videos(group.renditions.front()).conversions.reference;
       const size_t reference = std::ranges::find(recipes, recipe) - recipes.begin();
-      const Destination wanted = destination_of(group, group.renditions.front(), Side::kReference);
+      const Destination wanted =
+          checked_destination(matcher, group, group.renditions.front(), Side::kReference);
       if (reference == recipes.size()) {
         recipes.push_back(recipe);
         destinations.push_back(wanted);
@@ -36,15 +34,14 @@ class SerialSupply final : public FrameSupply {
         members_.at(rendition).reference = reference;
         members_[rendition].track.emplace(
             pipeline.open(inputs.distorted(rendition), matcher.videos(rendition).conversions.distorted,
-                          destination_of(group, rendition, Side::kDistorted)),
-            checked ? inputs.sink(rendition) : ignore_warning);
+                          checked_destination(matcher, group, rendition, Side::kDistorted)),
+            inputs.sink(rendition));
       }
     }
     std::vector<std::unique_ptr<Source>> sources =
         pipeline.open_shared(inputs.reference(), recipes, destinations);
     for (size_t i = 0; i < sources.size(); ++i)
-      references_.push_back(
-          {recipes[i], Track(std::move(sources[i]), checked ? sink_of_reference(i) : ignore_warning)});
+      references_.push_back({recipes[i], Track(std::move(sources[i]), sink_of_reference(i))});
   }
 
   void approach(std::span<const size_t> renditions, uint64_t index) override {
@@ -130,8 +127,8 @@ class SerialSupply final : public FrameSupply {
 
 }  // namespace
 
-std::unique_ptr<FrameSupply> supply_in_order(Matcher& matcher, std::span<const Group> groups, bool checked) {
-  return std::make_unique<SerialSupply>(matcher, groups, checked);
+std::unique_ptr<FrameSupply> supply_in_order(Matcher& matcher, std::span<const Group> groups) {
+  return std::make_unique<SerialSupply>(matcher, groups);
 }
 
 }  // namespace lockstep::video

@@ -12,6 +12,7 @@
 #include "lockstep/device.h"
 #include "lockstep/error.h"
 #include "lockstep/picture.h"
+#include "video/read/coded_frame.h"
 #include "video/read/hardware_decoders.h"
 #include "video/read/source_info.h"
 #include "video/read/thumbnail.h"
@@ -102,6 +103,9 @@ class Source {
 
   // Likewise the bits per second of those frames of a compressed video, or else 0.
   virtual double bitrate(uint64_t /*first*/, uint64_t /*end*/) { return 0; }
+
+  // Likewise how each frame of a compressed video is stored, in order of time. Empty if that is unknown.
+  virtual std::vector<CodedFrame> coded_frames() { return {}; }
 
  protected:
   uint64_t discard(uint64_t count, const WarningSink& report) {

@@ -14,6 +14,9 @@ namespace lockstep::video {
 
 inline constexpr uint64_t kMaxFrames = UINT32_MAX;
 
+// Some containers round times to a millisecond, so a time may be this many seconds off.
+inline constexpr double kTimeRounding = 0.6e-3;
+
 enum class Kind { kRaw, kY4m, kDecoded };
 enum class Origin { kFile, kHostMemory, kDeviceMemory };
 enum class Scan { kUnknown, kProgressive, kInterlaced };

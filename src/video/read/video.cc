@@ -40,13 +40,12 @@ const std::vector<int64_t>& Video::packet_times() {
 }
 
 std::optional<uint64_t> Video::frames_before(double seconds) {
-  constexpr double kRounding = 0.6e-3;  // Some containers round times to a millisecond.
   if (info_.seekable && info_.time_base && info_.kind == Kind::kDecoded) {
-    const auto is_before = [&](int64_t ticks) { return info_.seconds(ticks) < seconds - kRounding; };
+    const auto is_before = [&](int64_t ticks) { return info_.seconds(ticks) < seconds - kTimeRounding; };
     return std::ranges::count_if(packet_times(), is_before);
   }
   if (!info_.frame_rate) return std::nullopt;
-  return std::clamp(std::ceil((seconds - kRounding) * *info_.frame_rate), 0.0,
+  return std::clamp(std::ceil((seconds - kTimeRounding) * *info_.frame_rate), 0.0,
                     static_cast<double>(kMaxFrames));
 }
 

@@ -44,6 +44,9 @@ class Video {
   double bitrate(uint64_t first, uint64_t end) {
     return info_.seekable ? unread_source().bitrate(first, end) : 0;
   }
+  std::vector<CodedFrame> coded_frames() {
+    return info_.seekable ? unread_source().coded_frames() : std::vector<CodedFrame>();
+  }
 
   // The number of frames that start before that time. Null if the frames have no times.
   std::optional<uint64_t> frames_before(double seconds);

@@ -1,0 +1,41 @@
+// The summary of an earlier run, with which a pipeline compares this one.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+#include <string>
+
+#include "app/job/rendition.h"
+#include "app/report/threshold.h"
+
+namespace lockstep::report {
+
+struct BaselineValue {
+  double value = 0;
+
+  // What it was measured on. Only the end of a run shows whether that has the same.
+  uint32_t frames = 0;
+  video::Size size;
+};
+
+class Baseline {
+ public:
+  // Throws unless the file is a summary of a run with the same subsampling.
+  Baseline(std::string path, unsigned subsample);
+
+  // The earlier value of the statistic that the threshold names. Throws unless the summary has it for that
+  // rendition, from the same model and under the same conditions.
+  BaselineValue value_for(std::span<const job::Rendition> renditions, size_t index,
+                          const Threshold& threshold) const;
+
+ private:
+  const nlohmann::json& twin_of(std::span<const job::Rendition> renditions, size_t index) const;
+  void check_model(const job::Rendition& first, const std::string& score) const;
+
+  std::string path_;
+  std::shared_ptr<const nlohmann::json> summary_;
+};
+
+}  // namespace lockstep::report

@@ -1,0 +1,174 @@
+#include "app/report/frame_choice.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+namespace lockstep::report {
+namespace {
+
+// The first pair whose frame of that video is not before `frame`.
+uint32_t first_pair_from(const job::Rendition& rendition, video::Side side, uint64_t frame) {
+  const auto pairs = std::views::iota(uint32_t{0}, rendition.frames);
+  const auto found = std::ranges::partition_point(pairs, [&](uint32_t pair) {
+    // The chunks of the first release have no map, and then the frames pair in order.
+    return frame_of(rendition.match.frames.at(pair).value_or(video::FramePair{pair, pair}), side) < frame;
+  });
+  return static_cast<uint32_t>(found - pairs.begin());
+}
+
+class ViewList {
+ public:
+  ViewList(const Results& results, std::vector<View> first) : results_(results), views_(std::move(first)) {}
+
+  void add(const View& view) {
+    const auto listed = std::ranges::find(views_, view.pair, &View::pair);
+    if (listed == views_.end()) {
+      views_.push_back(view);
+    } else {
+      listed->purpose = std::min(listed->purpose, view.purpose);
+    }
+  }
+
+  void add_if_there_is_room(const video::PairChoice& pair) {
+    if (static_cast<size_t>(std::ranges::count(views_, View::Purpose::kExplained, &View::purpose)) <
+        kMostExplained)
+      add({pair});
+  }
+
+  // Adds the frame of every other rendition that shows the same frame of the reference.
+  void add_comparisons(const video::PairChoice& pair) {
+    const uint64_t reference = reference_frame(results_, pair);
+    for (size_t i = 0; i < results_.renditions.size(); ++i) {
+      const job::Rendition& other = results_.renditions[i];
+      const video::PairChoice twin{i, first_pair_from(other, video::Side::kReference, reference)};
+      if (i != pair.rendition && twin.frame < other.frames &&
+          twin.frame % results_.range(other).step() == 0 && reference_frame(results_, twin) == reference)
+        add({twin, View::Purpose::kComparison});
+    }
+  }
+
+  // Each frame of the reference has one too.
+  size_t pictures() const {
+    std::set<uint64_t> references;
+    for (const View& view : views_) references.insert(reference_frame(results_, view.pair));
+    return views_.size() + references.size();
+  }
+
+  const std::vector<View>& views() const { return views_; }
+
+ private:
+  const Results& results_;
+  std::vector<View> views_;
+};
+
+// The worst moments of one score over all renditions. Each one's worst comes before any second worst, and
+// within a rank the worse comes first.
+struct RankedMoment {
+  size_t rank;
+  double quality;
+  video::PairChoice pair;
+
+  auto operator<=>(const RankedMoment&) const = default;
+};
+
+std::vector<RankedMoment> rank_moments(const Results& results, const std::string& score) {
+  std::vector<RankedMoment> ranked;
+  for (size_t i = 0; i < results.renditions.size(); ++i) {
+    const double sign = direction_of(results.renditions[i], score) == Better::kLower ? -1 : 1;
+    for (size_t rank = 0; const Moment& moment : results.worst_moments(results.renditions[i], score))
+      ranked.push_back({rank++, sign * moment.score, {i, moment.frame}});
+  }
+  std::ranges::sort(ranked, std::less());
+  return ranked;
+}
+
+// A freeze is plainest in its last frame. One finding of each kind is shown for each rendition.
+std::vector<video::PairChoice> frames_of_findings(const Results& results) {
+  std::vector<video::PairChoice> pairs;
+  for (size_t i = 0; i < results.renditions.size(); ++i) {
+    const job::Rendition& rendition = results.renditions[i];
+    const uint32_t step = results.range(rendition).step();
+    std::vector<std::string_view> shown;
+    for (const video::Finding& finding : rendition.findings) {
+      const video::Scene span = scored_span(rendition, finding);
+      if (span.frames() == 0 || span.frames() == rendition.frames) continue;
+      const auto last = static_cast<uint32_t>((span.end - 1) / step * step);
+      if (last < span.first || std::ranges::count(shown, finding.diagnostic.code) > 0) continue;
+      shown.emplace_back(finding.diagnostic.code);
+      pairs.push_back({i, last});
+    }
+  }
+  return pairs;
+}
+
+}  // namespace
+
+std::optional<uint32_t> frame_at(const video::Length& place, const job::Rendition& rendition,
+                                 unsigned subsample) {
+  uint64_t frame = place.frames;
+  if (place.seconds) {
+    const std::vector<double>& times = rendition.times;
+    const auto after = std::ranges::upper_bound(times, *place.seconds + video::kTimeRounding);
+    if (after == times.begin() ||
+        *place.seconds + video::kTimeRounding >= times.back() + 1 / frames_per_second(rendition))
+      return std::nullopt;
+    frame = after - times.begin() - 1;
+  }
+  if (frame >= rendition.frames) return std::nullopt;
+  return frame - frame % std::max(subsample, 1U);
+}
+
+uint64_t reference_frame(const Results& results, const video::PairChoice& pair) {
+  const std::optional<video::FramePair> frames =
+      results.renditions[pair.rendition].match.frames.at(pair.frame);
+  return frames ? frames->reference : pair.frame;
+}
+
+video::Scene scored_span(const job::Rendition& rendition, const video::Finding& finding) {
+  return {first_pair_from(rendition, finding.side, finding.span.first),
+          first_pair_from(rendition, finding.side, finding.span.first + finding.span.frames)};
+}
+
+std::vector<View> requested_views(const Results& results, std::span<const video::Length> places) {
+  ViewList list(results, {});
+  for (const video::Length& place : places) {
+    for (size_t i = 0; i < results.renditions.size(); ++i) {
+      if (const std::optional<uint32_t> frame = frame_at(place, results.renditions[i], results.subsample))
+        list.add({{i, *frame}, View::Purpose::kRequested});
+    }
+  }
+  return list.views();
+}
+
+std::vector<View> worst_views(const Results& results) {
+  std::vector<View> views;
+  for (const RankedMoment& moment : rank_moments(results, results.main_score()))
+    views.push_back({moment.pair});
+  return views;
+}
+
+std::vector<View> page_views(const Results& results, std::span<const video::Length> places) {
+  ViewList list(results, requested_views(results, places));
+  std::vector<RankedMoment> moments = rank_moments(results, results.main_score());
+  for (const RankedMoment& moment : moments) {
+    if (moment.rank == 0) list.add({moment.pair});
+  }
+  if (!moments.empty()) list.add_comparisons(moments.front().pair);
+
+  for (const video::PairChoice& pair : frames_of_findings(results)) list.add_if_there_is_room(pair);
+  const job::Rendition& first = results.renditions.front();
+  for (const std::string& score : leading_scores(first, first.model_names)) {
+    if (score != results.main_score())
+      std::ranges::copy(rank_moments(results, score), std::back_inserter(moments));
+  }
+  std::ranges::stable_sort(moments, {}, &RankedMoment::rank);
+  for (const RankedMoment& moment : moments) list.add_if_there_is_room(moment.pair);
+
+  for (const View& view : std::vector(list.views())) {
+    if (list.pictures() + results.renditions.size() - 1 <= kMostPictures) list.add_comparisons(view.pair);
+  }
+  return list.views();
+}
+
+}  // namespace lockstep::report
