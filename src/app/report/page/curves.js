@@ -2,6 +2,9 @@
 
 const content = JSON.parse(byId('content').textContent);
 
+/** @type {(colour: string, style?: string) => HTMLElement} */
+const swatch = (colour, style = '') => element('span', { className: `swatch ${style}`, style: { color: colour } });
+
 class Curves extends Plot {
   constructor() {
     super('curves');
@@ -9,94 +12,85 @@ class Curves extends Plot {
     choice.append(...content.charts.map(({ title }) => element('option', {}, title)));
     choice.onchange = () => this.show(content.charts[choice.selectedIndex]);
     choice.onchange();
-    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.draw());
   }
 
+  /** @param {{limit: ?number, series: Object[]}} chart */
   show(chart) {
     this.limit = chart.limit;
     this.series = chart.series.map(({ name, style, points }, index) => ({
       name,
       style,
-      colour: () => ({ hull: themeColour('--muted'), chosen: themeColour('--text') })[style] ?? colourAt(index),
+      colour: { hull: THEME.muted, chosen: THEME.text }[style] ?? colourAt(index),
       points: points
         .map((point) => ({ ...point, at: Math.log10(point.bitrate) }))
         .filter(({ at, score }) => Number.isFinite(at) && Number.isFinite(score))
         .sort((a, b) => a.at - b.at),
     }));
+    byId('legend').replaceChildren(...this.series.map(({ name, style, colour }) => element('span', {}, swatch(colour, style), name)));
     this.draw();
   }
 
+  /** @type {(point: {at: number, score: number}) => Point} */
   place({ at, score }) {
     return [this.x(at), this.y(score)];
   }
 
   draw() {
-    byId('legend').replaceChildren(...this.series.map(({ name, style, colour }) =>
-      element('span', {}, element('span', { className: `swatch ${style}`, style: { color: colour() } }), name)));
     const points = this.series.flatMap((series) => series.points);
-    const rates = points.length > 0 ? points.map(({ at }) => at) : [6];
-    const scores = [...points.map(({ score }) => score), ...(this.limit === null ? [] : [this.limit])];
-    const [low, high] = [Math.min(...rates), Math.max(...rates)];
-    const margin = Math.max((high - low) * 0.08, 0.02);
-    this.begin(bitrateAxis(low - margin, high + margin), paddedAxis(Math.min(...scores), Math.max(...scores)));
-    const { ink, box } = this;
-    if (this.limit !== null) {
-      ink.setLineDash([5, 4]);
-      this.stroke(ink, [[box.left, this.y(this.limit)], [box.right, this.y(this.limit)]], themeColour('--bad'));
-      ink.setLineDash([]);
-    }
+    this.begin(bitrateAxis(points.map(({ at }) => at)), paddedAxis([...points.map(({ score }) => score), this.limit]));
+    if (this.limit !== null) this.ink.append(this.limitLine(this.limit, THEME.bad));
     for (const style of ['hull', 'line', 'dots', 'chosen']) {
       for (const series of this.series.filter((each) => each.style === style)) this.drawSeries(series);
     }
     this.drawLabels();
   }
 
+  /** @param {{style: string, colour: string, points: Object[]}} series */
   drawSeries({ style, colour, points }) {
-    const { ink } = this;
     const places = points.map((point) => this.place(point));
     if (style === 'hull') {
-      ink.globalAlpha = 0.25;
-      this.stroke(ink, places, colour(), 9);
-      ink.globalAlpha = 1;
+      this.ink.append(line(places, colour, 9, { opacity: 0.25 }));
       return;
     }
-    if (style === 'line') this.stroke(ink, places, colour(), 1.75);
-    for (const [x, y] of places) this.dot(ink, x, y, colour(), style === 'chosen' ? 6 : 4, style === 'chosen');
+    if (style === 'line') this.ink.append(line(places, colour, 1.75));
+    this.ink.append(...places.map((place) => (style === 'chosen' ? ring(place, colour, 6) : dot(place, colour))));
   }
 
   // Chosen points come first, and a label that would cover an earlier one is left to the tooltip.
   drawLabels() {
-    const { ink, box } = this;
+    const { box } = this;
     const taken = [];
     const chosen = this.series.filter(({ style }) => style === 'chosen');
     for (const { style, colour, points } of [...chosen, ...this.series.filter(({ style }) => style === 'line')]) {
       for (const point of points) {
         const [x, y] = this.place(point);
-        const { width } = ink.measureText(point.label);
-        const left = clamp(style === 'chosen' ? x - width - 9 : x + 7, box.left + 2, box.right - width);
-        const top = clamp(style === 'chosen' ? y - 16 : y + 4, box.top, box.bottom - 12);
-        if (taken.some((other) => Math.abs(other.top - top) < 12 && left < other.right && other.left < left + width)) continue;
-        taken.push({ left, top, right: left + width });
-        Object.assign(ink, { fillStyle: colour(), textAlign: 'left' }).fillText(point.label, left, top + 6);
+        const width = textWidth(point.label);
+        const left = clamp(style === 'chosen' ? x - width - LABEL_GAP : x + LABEL_GAP, box.left, box.right - width);
+        const middle = clamp(style === 'chosen' ? y - LABEL_GAP : y + LABEL_GAP, box.top, box.bottom - LABEL_GAP);
+        const covers = (other) => Math.abs(other.middle - middle) < LABEL_HEIGHT && left < other.right && other.left < left + width;
+        if (taken.some(covers)) continue;
+        taken.push({ left, middle, right: left + width });
+        this.ink.append(label([left, middle], point.label, 'start', { fill: colour }));
       }
     }
   }
 
+  /** @type {(event: PointerEvent, x: number, y: number) => void} */
   hover(event, x, y) {
     const all = this.series.filter(({ style }) => style !== 'hull').flatMap((series) => series.points.map((point) => ({ series, point })));
     if (all.length === 0) return;
-    const distance = ({ point }) => Math.hypot(this.x(point.at) - x, this.y(point.score) - y);
-    const { series, point } = all.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-    this.dot(this.marks, ...this.place(point), series.colour(), 7.5);
+    const { series, point } = leastBy(all, (each) => Math.hypot(this.x(each.point.at) - x, this.y(each.point.score) - y));
+    this.marks.append(dot(this.place(point), series.colour, 7.5));
     showTooltip(event, `${series.name} · ${point.label}`, [
-      { colour: series.colour(), label: bitrateText(point.bitrate), value: scoreText(point.score) },
+      { key: swatch(series.colour), name: bitrateText(point.bitrate), value: scoreText(point.score) },
     ]);
   }
 }
 
+/** @type {(table: {title: string, rows: string[][]}) => HTMLElement} */
 function tableCard({ title, rows }) {
-  const line = (cells, index) => element('tr', {}, ...cells.map((cell) => element(index === 0 ? 'th' : 'td', {}, cell)));
-  return element('section', { className: 'card scroll titled' }, element('h2', {}, title), element('table', {}, ...rows.map(line)));
+  const row = (cells, index) => element('tr', {}, ...cells.map((cell) => element(index === 0 ? 'th' : 'td', {}, cell)));
+  return element('section', { className: 'card scroll titled' }, element('h2', {}, title), element('table', {}, ...rows.map(row)));
 }
 
 function start() {

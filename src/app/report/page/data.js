@@ -1,13 +1,71 @@
-// The run's data, and how its times become text.
+// The run's data: the summary, as --summary writes it but for the scenes' scores, and beside it the bulk.
+// Frames are numbered as in the log. Regions are [x, y, width, height] in pixels as scored. Images are data URLs.
 
+/**
+ * @typedef {Object} Bulk
+ * @property {boolean} complete False if the features' series are left out, to keep the page small.
+ * @property {{name: string, label: string, group: 'model'|'requested'|'feature'}[]} scores The menu, in its order.
+ * @property {string[]} times The distinct lists of the scored frames' times, each a Float64Array in base64.
+ * @property {BulkRendition[]} renditions In the summary's order.
+ * @property {Object<string, MapKind>} maps The kinds of heat map, by their ids.
+ * @property {Still[]} stills One for each picture of the reference, in order of time.
+ * @property {?string} no_stills Why there are no pictures, if there are none.
+ *
+ * @typedef {Object} BulkRendition Its arrays and its letters have an entry for each scored frame.
+ * @property {?number} times An index into the bulk's times.
+ * @property {[string, string][]} series Each score's name, and its Float32Array in base64.
+ * @property {?string} bytes The packets' sizes up to the next scored frame, as a Uint32Array in base64.
+ * @property {?string} types Such as "IBBP". An unknown type is "?".
+ * @property {[number, number][]} findings The first frame and the end of each finding of the summary. If equal, it is a gap.
+ * @property {Object<string, {frame: number, score: number, costs: ?Costs}[]>} worst For each score, with the worst first.
+ *
+ * @typedef {Object} Still
+ * @property {number} width
+ * @property {number} height
+ * @property {boolean} requested Whether --show asked for it.
+ * @property {boolean} tone_mapped
+ * @property {Picture} reference It has the details of all the views.
+ * @property {{rendition: number, frame: number, picture: Picture, costs: ?Costs, maps: HeatMap[]}[]} views
+ *
+ * @typedef {Object} Picture
+ * @property {string} whole A JPEG of the frame, which may be reduced.
+ * @property {{window: number[], image: string, lossless: boolean}[]} details Regions at full size, with the worst first.
+ *
+ * @typedef {Object} Costs
+ * @property {number} perfect What the model gives the frame when every feature is at its best.
+ * @property {{label: string, points: number}[]} features With the largest first. They add up to what the score lacks.
+ *
+ * @typedef {Object} MapKind
+ * @property {string} label
+ * @property {string} fault The start of a sentence, such as "Detail is lost".
+ * @property {string} about
+ * @property {string} unit
+ * @property {number} noticeable The value from which a fault counts.
+ * @property {number} full The value that white stands for in an image.
+ * @property {string[]} scores Those that it explains best.
+ *
+ * @typedef {Object} HeatMap
+ * @property {string} id Its kind.
+ * @property {string} image It is grey and coarser than the frame, and covers all of it.
+ * @property {number} peak
+ * @property {number} share The share of the frame in which the fault is noticeable.
+ * @property {?number[]} region The worst place, unless nothing is noticeable.
+ */
+
+const summary = JSON.parse(byId('summary').textContent);
+/** @type {Bulk} */
+const bulk = JSON.parse(byId('bulk').textContent);
+
+/** @type {<T>(base64: string, ArrayType: new (buffer: ArrayBuffer) => T) => T} */
 function decode(base64, ArrayType) {
+  if (Uint8Array.fromBase64) return new ArrayType(Uint8Array.fromBase64(base64).buffer);
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; ++i) bytes[i] = text.charCodeAt(i);
   return new ArrayType(bytes.buffer);
 }
 
-// The first index whose value is not below `value`.
+/** @type {(sorted: ArrayLike<number>, value: number) => number} The first index whose value is not below `value`. */
 function lowerBound(sorted, value) {
   let low = 0;
   for (let high = sorted.length; low < high; ) {
@@ -18,74 +76,110 @@ function lowerBound(sorted, value) {
   return low;
 }
 
-const summary = JSON.parse(byId('summary').textContent);
-const bulk = JSON.parse(byId('bulk').textContent);
+/** @type {(object: Object, name: string) => *} Users name scores, so a name may be one that every object inherits. */
+const own = (object, name) => (Object.hasOwn(object, name) ? object[name] : undefined);
 
-// Frame numbers stand in for times unless every rendition has them.
-const timed = bulk.renditions.every((rendition) => rendition.times !== null);
+// A position is a time in seconds, but frame numbers stand in for times unless every rendition has them.
+const timed = bulk.renditions.every(({ times }) => times !== null);
+const timeLists = timed ? bulk.times.map((times) => decode(times, Float64Array)) : [];
 
-const lowerIsBetter = (score) => summary.better[score] === 'lower';
-const hasClipScore = (score) => summary.renditions.some(({ scores }) => scores[score]?.clip !== undefined);
+/** @type {(score: string) => string} */
+const labelOf = (score) => bulk.scores.find(({ name }) => name === score)?.label ?? score;
 
+/** @type {(score: string) => boolean} */
+const lowerIsBetter = (score) => own(summary.better, score) === 'lower';
+
+/** @type {(score: string) => boolean} A score such as motion only describes the video. */
+const hasDirection = (score) => Boolean(own(summary.better, score));
+
+/** @type {(score: string, value: ?number) => number} It sorts the worst first, and unknown values last. */
+function merit(score, value) {
+  if (value === null || value === undefined || Number.isNaN(value)) return Number.MAX_VALUE;
+  return clamp(lowerIsBetter(score) ? -value : value, -Number.MAX_VALUE, Number.MAX_VALUE);
+}
+
+/** @type {(score: string) => {overall: string, tail: string, far: string, worst: string}} The names of its statistics. */
+function statisticsFor(score) {
+  const hasClipScore = summary.renditions.some(({ scores }) => own(scores, score)?.clip !== undefined);
+  const badEnd = lowerIsBetter(score) ? { tail: 'p95', far: 'p99', worst: 'max' } : { tail: 'p5', far: 'p1', worst: 'min' };
+  return { overall: hasClipScore ? 'clip' : 'mean', ...badEnd };
+}
+
+// With subsampling only some frames are scored. An index counts those, and a frame's number counts them all.
 class Rendition {
+  #encoded;
+  #decoded = new Map();
+  #worst;
+
+  /** @type {(facts: Object, index: number) => Rendition} The facts are its part of the summary. */
   constructor(facts, index) {
-    const { times, series, stills } = bulk.renditions[index];
+    const { times, series, bytes, types, findings, worst } = bulk.renditions[index];
     this.facts = facts;
     this.name = facts.name;
+    this.number = index + 1;
     this.colour = colourAt(index);
-    this.visible = true;
-    this.stills = stills;
-    this.encoded = new Map(series);
-    this.decoded = new Map();
-    this.positions = timed
-      ? decode(times, Float64Array)
-      : new Float64Array(facts.scored_frames).map((_, i) => this.frameAt(i));
+    this.positions = timed ? timeLists[times] : new Float64Array(facts.scored_frames).map((_, i) => this.frameAt(i));
+    this.bytes = bytes === null ? null : decode(bytes, Uint32Array);
+    this.types = types;
+    this.missedLimits = facts.thresholds.filter(({ passed }) => !passed);
+    this.findings = facts.findings.map((finding, i) => ({ ...finding, span: findings[i] }));
+    this.views = bulk.stills.flatMap((still) =>
+      still.views.filter((view) => view.rendition === index).map((view) => ({ ...view, still })));
+    this.#encoded = new Map(series);
+    this.#worst = worst;
   }
 
+  /** @type {(index: number) => number} */
   frameAt(index) {
     return index * summary.subsample;
   }
 
-  positionOf(moment) {
-    return this.positions[Math.floor(moment.frame / summary.subsample)];
+  /** @type {(frame: number) => number} That of the last scored frame that is not after it. */
+  indexOf(frame) {
+    return clamp(Math.floor(frame / summary.subsample), 0, this.positions.length - 1);
   }
 
-  // Null if the rendition lacks that score.
-  series(score) {
-    if (!this.encoded.has(score)) return null;
-    if (!this.decoded.has(score)) {
-      const values = decode(this.encoded.get(score), Float32Array);
-      this.decoded.set(score, { values, sorted: values.filter(Number.isFinite).sort() });
-    }
-    return this.decoded.get(score);
+  /** @type {(frame: number) => number} */
+  positionOf(frame) {
+    return this.positions[this.indexOf(frame)];
   }
 
-  statistics(score) {
-    return Object.hasOwn(this.facts.scores, score) ? this.facts.scores[score] : {};
-  }
-
-  // The score of the whole clip, and the percentile that is 5% from the bad end.
-  overall(score) {
-    const { clip, mean, p5, p95 } = this.statistics(score);
-    return { value: clip ?? mean, tail: lowerIsBetter(score) ? p95 : p5 };
-  }
-
+  /** @type {(position: number) => number} */
   nearestIndex(position) {
     const after = Math.min(lowerBound(this.positions, position), this.positions.length - 1);
     const before = Math.max(after - 1, 0);
     return position - this.positions[before] < this.positions[after] - position ? before : after;
   }
+
+  /** @type {(score: string) => ?Float32Array} Null if the rendition lacks that score. */
+  series(score) {
+    if (!this.#encoded.has(score)) return null;
+    if (!this.#decoded.has(score)) this.#decoded.set(score, decode(this.#encoded.get(score), Float32Array));
+    return this.#decoded.get(score);
+  }
+
+  /** @type {(score: string, frame: number) => number|undefined} */
+  scoreAt(score, frame) {
+    return this.series(score)?.[this.indexOf(frame)];
+  }
+
+  /** @type {(score: string, name: string) => ?number} */
+  statistic(score, name) {
+    return own(this.facts.scores, score)?.[name] ?? null;
+  }
+
+  /** @type {(score: string) => {frame: number, score: number, costs: ?Object}[]} The worst comes first. */
+  worst(score) {
+    return own(this.#worst, score) ?? [];
+  }
+
+  /** @type {(frame: number) => Object|undefined} Its picture of a frame, with its maps and the still that it belongs to. */
+  viewOf(frame) {
+    return this.views.find((view) => view.frame === frame);
+  }
 }
 
 const renditions = summary.renditions.map((facts, index) => new Rendition(facts, index));
-const state = { score: summary.score };
-const shownRenditions = () => renditions.filter((r) => r.visible && r.series(state.score)?.sorted.length > 0);
 
-function clockText(seconds, decimals = 3) {
-  const text = new Date(Math.round(seconds * 1000)).toISOString().slice(14, decimals > 0 ? 20 + decimals : 19);
-  const hours = Math.floor(Math.round(seconds * 1000) / 3.6e6);
-  return hours > 0 ? `${hours}:${text}` : text.replace(/^0/, '');
-}
-
-const countText = (count) => Math.round(count).toLocaleString('en');
-const positionText = (position) => (timed ? clockText(position) : `frame ${countText(position)}`);
+/** @type {(some: Rendition[], score: string) => Rendition|undefined} The one that has the worst frame of them all. */
+const worstRendition = (some, score) => leastBy(some, (rendition) => merit(score, rendition.worst(score)[0]?.score));

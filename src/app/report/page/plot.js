@@ -1,163 +1,112 @@
-// What the charts share: a canvas with axes, a layer for the pointer's marks, and the tooltip.
+// What the charts share: a drawing with axes, a layer for the pointer's marks, and the tooltip.
 
-const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name);
+const TICK_SPACING = { x: 80, y: 36 };
+const TICK_LENGTH = 4;
+const LABEL_GAP = 8;
+const X_LABELS_HEIGHT = 22;
 
-function roundStep(least) {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return power * [1, 2, 5, 10].find((factor) => factor * power >= least);
-}
-
-function multiples(step, low, high) {
-  const first = Math.ceil(low / step - 1e-9);
-  const count = Math.floor(high / step + 1e-9) - first + 1;
-  return Array.from({ length: count }, (_, i) => (first + i) * step + 0);
-}
-
-// An axis is its range, and ticks(count) to give at most about that many [value, label] pairs.
-function numberAxis(low, high, unit = '') {
-  const ticks = (count) => {
-    const step = roundStep((high - low) / count);
-    const decimals = clamp(-Math.floor(Math.log10(step)), 0, 8);
-    return multiples(step, low, high).map((value) => [value, value.toFixed(decimals) + unit]);
-  };
-  return { low, high, ticks };
-}
-
-// With room around the values, which may be all the same, or none.
-function paddedAxis(low, high) {
-  if (low > high) return numberAxis(0, 1);
-  const margin = (high - low) * 0.06 || Math.abs(high) * 0.01 || 1;
-  return numberAxis(low - margin, high + margin);
-}
-
-// Its values are the logarithms of bitrates.
-function bitrateAxis(low, high) {
-  const ticks = (count) => {
-    const decades = multiples(1, Math.floor(low), high);
-    const factors = (high - low) * 3 > count ? [1] : [1, 2, 5];
-    const round = decades.flatMap((decade) => factors.map((factor) => factor * 10 ** decade));
-    const rates = high - low > 0.8 ? round : numberAxis(10 ** low, 10 ** high).ticks(count / 2).map(([rate]) => rate);
-    return rates.map((rate) => [Math.log10(rate), bitrateText(rate)]).filter(([at]) => at >= low && at <= high);
-  };
-  return { low, high, ticks };
-}
-
-function showTooltip(event, title, rows) {
+/**
+ * @param {{clientX: number, clientY: number}} pointer
+ * @param {string} title
+ * @param {{key?: Node, name: string, value?: string, nearest?: boolean}[]} rows A key is a swatch or a badge.
+ */
+function showTooltip({ clientX, clientY }, title, rows) {
+  const GAP = 16;
   const tooltip = byId('tooltip');
-  const row = ({ colour = 'transparent', label, value }) =>
-    element('p', {}, element('span', { className: 'swatch', style: { background: colour } }), label,
-            element('b', {}, value));
+  const row = ({ key, name, value, nearest }) =>
+    element('p', { className: nearest ? 'nearest' : '' }, key, name, element('b', {}, value));
   tooltip.replaceChildren(element('p', { className: 'muted' }, title), ...rows.map(row));
   tooltip.hidden = false;
   const { offsetWidth: width, offsetHeight: height } = tooltip;
-  const left = event.clientX + width + 40 < innerWidth ? event.clientX + 16 : event.clientX - 16 - width;
-  const top = clamp(event.clientY - height / 2, 0, innerHeight - height);
+  const left = clientX + width + 2 * GAP < innerWidth ? clientX + GAP : clientX - GAP - width;
+  const top = clamp(clientY - height / 2, 0, innerHeight - height);
   tooltip.style.transform = `translate(${Math.max(left, 0)}px, ${top}px)`;
 }
 
 // A chart defines draw(), which starts with begin(), and hover(event, x, y).
 class Plot {
+  /** @param {string} id */
   constructor(id) {
     this.node = byId(id);
-    [this.ink, this.marks] = [0, 1].map(() => this.node.appendChild(element('canvas', {})).getContext('2d'));
+    [this.drawing, this.marks] = ['drawing', 'marks'].map((name) =>
+      this.node.appendChild(shape('svg', { class: name, 'aria-hidden': true, ...CHART_FONT })));
     this.node.addEventListener('pointermove', (event) => {
       this.clearMarks();
       if (this.box) this.hover(event, ...this.pointer(event));
     });
     this.node.addEventListener('pointerleave', () => this.clearMarks());
+    // An observer also fires at its start, which makes the first drawing.
     new ResizeObserver(() => this.draw()).observe(this.node);
   }
 
+  /** @type {(event: MouseEvent) => Point} */
   pointer(event) {
     const { left, top } = this.node.getBoundingClientRect();
     return [clamp(event.clientX - left, this.box.left, this.box.right), event.clientY - top];
   }
 
   clearMarks() {
-    this.marks.clearRect(0, 0, this.node.clientWidth, this.node.clientHeight);
+    this.marks.replaceChildren();
     byId('tooltip').hidden = true;
   }
 
+  /** @type {(value: number) => number} */
   x(value) {
     const { box, xAxis } = this;
     return box.left + ((value - xAxis.low) / (xAxis.high - xAxis.low)) * (box.right - box.left);
   }
 
+  /** @type {(value: number) => number} */
   y(value) {
     const { box, yAxis } = this;
     return box.bottom - ((value - yAxis.low) / (yAxis.high - yAxis.low)) * (box.bottom - box.top);
   }
 
+  /** @type {(x: number) => number} */
   valueAt(x) {
     const { box, xAxis } = this;
     return xAxis.low + ((x - box.left) / (box.right - box.left)) * (xAxis.high - xAxis.low);
   }
 
-  // Clears the canvas, draws the axes and clips to their box.
-  begin(xAxis, yAxis) {
+  /**
+   * Clears the chart and draws its axes. What is then put into `ink` is cut off at the sides of their box.
+   * @param {Axis} xAxis
+   * @param {Axis} yAxis
+   * @param {{left?: number, top?: number, right?: number, bottom?: number}} room Pixels to keep free around the axes.
+   */
+  begin(xAxis, yAxis, { left = 0, top = 0, right = 0, bottom = 0 } = {}) {
+    const EDGE = 6;
     const { clientWidth: width, clientHeight: height } = this.node;
-    for (const context of [this.ink, this.marks]) {
-      context.canvas.width = Math.round(width * devicePixelRatio);
-      context.canvas.height = Math.round(height * devicePixelRatio);
-      context.scale(devicePixelRatio, devicePixelRatio);
-    }
-    const { ink } = this;
-    Object.assign(ink, {
-      font: `11px ${getComputedStyle(this.node).fontFamily}`,
-      fillStyle: themeColour('--muted'),
-      strokeStyle: themeColour('--line'),
-      lineJoin: 'round',
-      textBaseline: 'middle',
-      textAlign: 'right',
-    });
-    const yTicks = yAxis.ticks(Math.max(height / 36, 2));
-    const left = Math.ceil(Math.max(...yTicks.map(([, label]) => ink.measureText(label).width), 16)) + 9;
-    const box = { left, right: Math.max(width - 4, left + 1), top: 6, bottom: height - 22 };
+    const box = { top: top + EDGE, bottom: height - bottom - X_LABELS_HEIGHT };
+    const yTicks = yAxis.ticks(Math.max((box.bottom - box.top) / TICK_SPACING.y, 2));
+    box.left = Math.ceil(Math.max(left, ...yTicks.map(([, text]) => textWidth(text) + LABEL_GAP + 1)));
+    box.right = Math.max(width - right - EDGE, box.left + 1);
     Object.assign(this, { box, xAxis, yAxis });
 
-    for (const [value, label] of yTicks) {
+    const grid = shape('g', { class: 'grid' });
+    for (const [value, text] of yTicks) {
       const y = Math.round(this.y(value)) + 0.5;
-      this.stroke(ink, [[left, y], [box.right, y]]);
-      ink.fillText(label, left - 8, y);
+      grid.append(line([[box.left, y], [box.right, y]], THEME.line), label([box.left - LABEL_GAP, y], text, 'end'));
     }
-    ink.textAlign = 'center';
-    for (const [value, label] of xAxis.ticks(Math.max(width / 80, 2))) {
+    for (const [value, text] of xAxis.ticks(Math.max((box.right - box.left) / TICK_SPACING.x, 2))) {
       const x = Math.round(this.x(value)) + 0.5;
-      const half = ink.measureText(label).width / 2;
-      this.stroke(ink, [[x, box.top], [x, box.bottom + 4]]);
-      if (x + half <= width) ink.fillText(label, x, box.bottom + 14);
+      grid.append(line([[x, box.top], [x, box.bottom + TICK_LENGTH]], THEME.line));
+      if (x + textWidth(text) / 2 <= width) grid.append(label([x, box.bottom + LABEL_HEIGHT], text, 'middle'));
     }
-    ink.beginPath();
-    ink.rect(left, 0, box.right - left, box.bottom + 1);
-    ink.clip();
+    const span = box.right - box.left;
+    this.ink = shape('svg', { x: box.left, width: span, height, viewBox: `${box.left} 0 ${span} ${height}` });
+    this.drawing.replaceChildren(grid, this.ink);
+    this.marks.replaceChildren();
   }
 
-  trace(context, points) {
-    context.beginPath();
-    for (const [x, y] of points) context.lineTo(x, y);
+  /** @type {(x: number, colour?: string, more?: Object) => SVGElement} A line from the top of the axes to their bottom. */
+  column(x, colour = THEME.muted, more = {}) {
+    return line([[x, this.box.top], [x, this.box.bottom]], colour, 1, more);
   }
 
-  stroke(context, points, strokeStyle = context.strokeStyle, lineWidth = 1) {
-    this.trace(context, points);
-    Object.assign(context, { strokeStyle, lineWidth }).stroke();
-  }
-
-  shade(context, points, fillStyle, globalAlpha) {
-    this.trace(context, points);
-    Object.assign(context, { fillStyle, globalAlpha }).fill();
-    context.globalAlpha = 1;
-  }
-
-  dot(context, x, y, colour, radius = 4, hollow = false) {
-    const card = themeColour('--card');
-    context.beginPath();
-    context.arc(x, y, radius, 0, 2 * Math.PI);
-    Object.assign(context, { fillStyle: hollow ? card : colour, strokeStyle: hollow ? colour : card, lineWidth: 1.5 });
-    context.fill();
-    context.stroke();
-  }
-
-  markColumn(x) {
-    this.stroke(this.marks, [[x, this.box.top], [x, this.box.bottom]], themeColour('--muted'));
+  /** @type {(value: number, colour: string) => SVGElement} */
+  limitLine(value, colour) {
+    const y = this.y(value);
+    return line([[this.box.left, y], [this.box.right, y]], colour, 1.25, { 'stroke-dasharray': LIMIT_DASHES });
   }
 }

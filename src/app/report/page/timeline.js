@@ -1,180 +1,161 @@
 // Scores over time. Where frames outnumber pixels, each column shows their mean and their whole span, so
 // that drawing stays quick and no dip is lost.
 
-const CLOCK_STEPS = [10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
+// Among many lines, the chosen rendition's stands out. The band's entry is its opacity.
+const LINE_LOOKS = {
+  plain: { width: 1.75, opacity: 1, band: 0.25 },
+  stressed: { width: 2.25, opacity: 1, band: 0.25 },
+  quiet: { width: 1.25, opacity: 0.7, band: 0.1 },
+};
 
-function positionAxis(low, high) {
-  const ticks = (count) => {
-    const least = (high - low) / count;
-    if (!timed) return multiples(roundStep(Math.max(least, 1)), low, high).map((at) => [at, countText(at)]);
-    const step = least <= 5 ? roundStep(least) : CLOCK_STEPS.find((s) => s >= least) ?? 3600 * Math.ceil(least / 3600);
-    const decimals = clamp(-Math.floor(Math.log10(step)), 0, 3);
-    return multiples(step, low, high).map((at) => [at, clockText(at, decimals)]);
-  };
-  return { low, high, ticks };
-}
+/** @type {(columns: {min: number, max: number}[]) => boolean} */
+const hasBand = (columns) => columns.some(({ min, max }) => min < max);
 
 class Timeline extends Plot {
   constructor() {
     super('timeline');
-    const first = Math.min(...renditions.map((r) => r.positions[0]));
-    const last = Math.max(...renditions.map((r) => r.positions.at(-1)));
-    this.whole = [first, last > first ? last : first + 1];
-    this.view = this.whole;
-    const gaps = Math.max(...renditions.map((r) => r.positions.length - 1), 1);
-    this.frameSpan = (this.whole[1] - first) / gaps;
-
-    this.node.addEventListener('pointerdown', (event) => this.startDrag(event));
-    this.node.addEventListener('pointerup', (event) => this.endDrag(event));
-    this.node.addEventListener('pointercancel', () => (this.drag = null));
-    this.node.addEventListener('dblclick', () => this.show(...this.whole));
-    this.node.addEventListener('wheel', (event) => this.turnWheel(event), { passive: false });
-    this.node.addEventListener('keydown', (event) => this.pressKey(event));
-    byId('zoom-in').onclick = () => this.zoom(0.5);
-    byId('zoom-out').onclick = () => this.zoom(2);
-    byId('zoom-reset').onclick = () => this.show(...this.whole);
+    this.view = new TimelineView(() => this.draw());
+    this.controls = new TimelineControls(this);
+    this.node.classList.toggle('tall', renditions.length > 2 * FEW_LINES);
+    this.stripHeight = renditions.some(hasStrip) ? STRIP_HEIGHT : 0;
+    this.node.style.height = `calc(var(--plot-height) + ${this.stripHeight}px)`;
+    watch(['score', 'visible', 'chosen', 'frame'], () => this.draw());
+    watch(['span'], () => this.showSpan());
+    offerExports(this);
   }
 
-  // Keeps the view within the clip, and at least a few frames wide.
-  show(low, high) {
-    const [first, last] = this.whole;
-    const span = Math.min(Math.max(high - low, 4 * this.frameSpan), last - first);
-    const start = clamp((low + high - span) / 2, first, last - span);
-    this.view = span < last - first ? [start, start + span] : this.whole;
-    this.draw();
+  showSpan() {
+    const [first, end] = state.span;
+    this.view.showAround(state.chosen.positionOf(first), state.chosen.positionOf(Math.max(end - 1, first)));
+    goTo(byId('timeline-card'), this.node);
   }
 
-  showAround(position) {
-    const reach = Math.min(60 * this.frameSpan, (this.whole[1] - this.whole[0]) / 8);
-    this.show(position - reach, position + reach);
-    this.node.scrollIntoView({ block: 'center' });
+  /** @type {(rendition: Rendition) => {at: number, min: number, max: number, mean: number}[]} */
+  columnsOf(rendition) {
+    const values = rendition.series(state.score);
+    return this.view.runs(rendition, this.node.clientWidth)
+      .map(({ first, end, at }) => ({ at, ...pooled(values, first, end) }))
+      .filter(({ mean }) => mean !== undefined);
   }
 
-  zoom(factor, centre = (this.view[0] + this.view[1]) / 2) {
-    this.show(...this.view.map((edge) => centre + (edge - centre) * factor));
-  }
-
-  pan(share, view = this.view) {
-    this.show(...view.map((edge) => edge + share * (view[1] - view[0])));
-  }
-
-  startDrag(event) {
-    if (event.button !== 0) return;
-    this.node.setPointerCapture(event.pointerId);
-    this.drag = { from: this.pointer(event)[0], view: this.view, pans: event.shiftKey };
-  }
-
-  endDrag(event) {
-    const { drag } = this;
-    this.drag = null;
-    const [x] = this.pointer(event);
-    if (!drag || drag.pans || Math.abs(x - drag.from) < 5) return;
-    this.show(this.valueAt(Math.min(x, drag.from)), this.valueAt(Math.max(x, drag.from)));
-  }
-
-  // A plain turn of the wheel is left to scroll the page. A pinch arrives with the Control key set.
-  turnWheel(event) {
-    if (event.ctrlKey || event.metaKey) {
-      this.zoom(Math.exp(clamp(event.deltaY, -40, 40) / 100), this.valueAt(this.pointer(event)[0]));
-    } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-      this.pan(event.deltaX / this.node.clientWidth);
-    } else {
-      return;
+  /** @type {(rendition: Rendition, columns: Object[], crowded: boolean) => SVGElement} */
+  lineShape(rendition, columns, crowded) {
+    const LEAST_DOT_SPACING = 16;
+    const { colour } = rendition;
+    const edge = (name) => columns.map((column) => [this.x(column.at), this.y(column[name])]);
+    const look = LINE_LOOKS[crowded ? (rendition === state.chosen ? 'stressed' : 'quiet') : 'plain'];
+    const layer = layerOf(rendition);
+    if (hasBand(columns)) {
+      layer.append(area([...edge('max'), ...edge('min').reverse()], colour, look.band));
     }
-    event.preventDefault();
+    layer.append(line(edge('mean'), colour, look.width, { class: 'scores', opacity: look.opacity }));
+    if (columns.length * LEAST_DOT_SPACING < this.node.clientWidth) layer.append(...edge('mean').map((at) => dot(at, colour, 3)));
+    return layer;
   }
 
-  pressKey(event) {
-    const action = {
-      ArrowLeft: () => this.pan(-0.2),
-      ArrowRight: () => this.pan(0.2),
-      '+': () => this.zoom(0.5),
-      '-': () => this.zoom(2),
-      Escape: () => this.show(...this.whole),
-    }[event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-    action();
-    event.preventDefault();
-  }
-
-  // The frames in view, and one beyond each edge, in groups of two pixels' width.
-  groups(rendition) {
-    const { positions } = rendition;
-    const { values } = rendition.series(state.score);
-    const [low, high] = this.view;
-    const width = (2 * (high - low)) / this.node.clientWidth;
-    const end = Math.min(lowerBound(positions, high) + 1, positions.length);
-    const groups = [];
-    for (let i = Math.max(lowerBound(positions, low) - 1, 0); i < end; ) {
-      const first = i;
-      const edge = (Math.floor(positions[i] / width) + 1) * width;
-      let [min, max, sum, count] = [Infinity, -Infinity, 0, 0];
-      do {
-        const value = values[i];
-        if (Number.isFinite(value)) {
-          if (value < min) min = value;
-          if (value > max) max = value;
-          sum += value;
-          ++count;
-        }
-      } while (++i < end && positions[i] < edge);
-      if (count > 0) groups.push({ at: (positions[first] + positions[i - 1]) / 2, min, max, mean: sum / count });
-    }
-    return groups;
+  /** @type {(shown: Rendition[]) => {rendition: Rendition, frame: number, centre: Point}[]} The worst frames in view. */
+  ringsOf(shown) {
+    return shown.filter((rendition) => shown.length <= FEW_LINES || rendition === state.chosen).flatMap((rendition) =>
+      rendition.worst(state.score)
+        .filter(({ frame, score }) => Number.isFinite(score) && this.view.contains(rendition.positionOf(frame)))
+        .map(({ frame, score }) => ({ rendition, frame, centre: [this.x(rendition.positionOf(frame)), this.y(score)] })));
   }
 
   draw() {
-    const lines = shownRenditions().map((rendition) => [rendition, this.groups(rendition)]);
-    const all = lines.flatMap(([, groups]) => groups);
-    this.begin(
-      positionAxis(...this.view),
-      paddedAxis(all.reduce((low, g) => Math.min(low, g.min), Infinity),
-                 all.reduce((high, g) => Math.max(high, g.max), -Infinity)));
-    for (const [{ colour }, groups] of lines) {
-      const edge = (name) => groups.map((group) => [this.x(group.at), this.y(group[name])]);
-      this.shade(this.ink, [...edge('max'), ...edge('min').reverse()], colour, 0.25);
-      this.stroke(this.ink, edge('mean'), colour, 1.5);
-      if (groups.length < this.node.clientWidth / 16) {
-        for (const [x, y] of edge('mean')) this.dot(this.ink, x, y, colour, 3);
-      }
-    }
-    for (const [rendition] of state.score === summary.score ? lines : []) {
-      for (const moment of rendition.facts.worst) {
-        this.dot(this.ink, this.x(rendition.positionOf(moment)), this.y(moment.score), rendition.colour, 3.5, true);
-      }
-    }
-    byId('view').textContent = this.view.map(positionText).join(' to ');
-    byId('zoom-out').disabled = byId('zoom-reset').disabled = this.view === this.whole;
-  }
-
-  hover(event, x) {
-    if (this.drag?.pans) {
-      this.pan((this.drag.from - x) / (this.box.right - this.box.left), this.drag.view);
-    } else if (this.drag) {
-      const { top, bottom } = this.box;
-      const { from } = this.drag;
-      this.shade(this.marks, [[from, top], [x, top], [x, bottom], [from, bottom]], themeColour('--accent'), 0.15);
-    } else {
-      this.describe(event, this.valueAt(x));
-    }
-  }
-
-  // Renditions may differ in length and rate, so each answers with its own nearest frame.
-  describe(event, position) {
-    const hits = shownRenditions().map((rendition) => {
-      const index = rendition.nearestIndex(position);
-      const at = rendition.positions[index];
-      return { rendition, at, frame: rendition.frameAt(index), value: rendition.series(state.score).values[index] };
+    const shown = shownRenditions();
+    const lines = shown.map((rendition) => ({ rendition, columns: this.columnsOf(rendition) })).filter(({ columns }) => columns.length > 0);
+    const extremes = lines.flatMap(({ columns }) => columns.flatMap(({ min, max }) => [min, max]));
+    const numbered = renditions.length > 1;
+    this.begin(positionAxis(...this.view.edges), paddedAxis([...extremes, ...shownLimits().map(({ limit }) => limit)]), {
+      top: findings.length > 0 ? FINDINGS_LANE_HEIGHT : 0,
+      right: numbered ? 2 * BADGE_RADIUS + LABEL_GAP : 0,
+      bottom: this.stripHeight,
     });
+    this.points = lines.flatMap(({ columns }) => columns.map(({ at, mean }) => [this.x(at), this.y(mean)]));
+    this.findingMarks = findingMarks(this);
+    this.rings = this.ringsOf(shown);
+
+    const cuts = cutShapes(this);
+    this.ink.append(...findingShapes(this, this.findingMarks), ...cuts);
+    if (state.frame !== null) this.ink.append(this.column(this.x(state.chosen.positionOf(state.frame)), THEME.text, { opacity: 0.45 }));
+    this.ink.append(...lines.map(({ rendition, columns }) => this.lineShape(rendition, columns, shown.length > FEW_LINES)));
+    if (hasStrip(state.chosen)) this.ink.append(stripShape(this));
+    this.drawing.append(...this.rings.map(({ rendition, centre }) => layerOf(rendition, ring(centre, rendition.colour))), ...limitShapes(this));
+    if (numbered) this.drawing.append(...endBadges(this, lines.map(({ rendition, columns }) => ({ rendition, y: this.y(columns.at(-1).mean) }))));
+
+    byId('timeline-hint').textContent = [
+      `Rings mark the ${hasDirection(state.score) ? 'worst' : 'lowest'} frames.`,
+      cuts.length > 0 && 'Dotted lines part the scenes.',
+      lines.some(({ columns }) => hasBand(columns)) && 'A band spans the frames that share a pixel.',
+    ].filter(Boolean).join(' ');
+    byId('view').textContent = this.view.edges.map(positionText).join(' to ');
+    for (const id of ['zoom-out', 'zoom-reset']) setEnabled(byId(id), this.view.edges !== this.view.whole);
+  }
+
+  /** @type {(x: number) => Finding[]} The most local comes last. */
+  findingsAt(x) {
+    const REACH = 3;
+    return this.findingMarks.filter(({ left, right }) => x >= left - REACH && x <= right + REACH).map(({ finding }) => finding);
+  }
+
+  /** @type {(x: number) => {rendition: Rendition, frame: number, at: number, value: number}[]} Renditions may differ in length and rate, so each has its own nearest frame. */
+  framesAt(x) {
+    return shownRenditions().map((rendition) => {
+      const index = rendition.nearestIndex(this.valueAt(x));
+      return { rendition, frame: rendition.frameAt(index), at: rendition.positions[index], value: rendition.series(state.score)[index] };
+    });
+  }
+
+  /** @type {(event: PointerEvent, x: number, y: number) => void} */
+  hover(event, x, y) {
+    if (this.controls.drag) this.controls.moveDrag(x);
+    else if (y < this.box.top) this.describeFindings(event, x);
+    else this.describeFrames(event, x, y);
+  }
+
+  /** @type {(event: PointerEvent, x: number) => void} */
+  describeFindings(event, x) {
+    const MOST_FINDINGS = 4;
+    const found = this.findingsAt(x);
+    const rows = found.slice(-MOST_FINDINGS).map((finding) => ({ name: `${finding.sentence} ${ownersText(finding)}` }));
+    if (found.length > 0) showTooltip(event, found.length > 1 ? counted(found.length, 'finding') : found[0].title, rows);
+  }
+
+  /** @type {(event: PointerEvent, x: number, y: number) => void} */
+  describeFrames(event, x, y) {
+    const hits = this.framesAt(x);
     if (hits.length === 0) return;
-    const nearest = hits.reduce((a, b) => (Math.abs(b.at - position) < Math.abs(a.at - position) ? b : a));
-    this.markColumn(this.x(nearest.at));
-    for (const { rendition, at, value } of hits) this.dot(this.marks, this.x(at), this.y(value), rendition.colour);
-    const title = `${timed ? `${clockText(nearest.at)} · ` : ''}frame ${countText(nearest.frame)}`;
-    showTooltip(event, title, hits.map(({ rendition: { colour, name }, frame, value }) => ({
-      colour,
-      label: frame === nearest.frame ? name : `${name}, frame ${countText(frame)}`,
-      value: scoreText(value),
-    })));
+    const nearest = leastBy(hits, ({ at }) => Math.abs(this.x(at) - x));
+    const finite = hits.filter(({ value }) => Number.isFinite(value));
+    const pointed = leastBy(finite, ({ value }) => Math.abs(this.y(value) - y));
+    this.marks.append(this.column(this.x(nearest.at)),
+                      ...finite.map(({ rendition, at, value }) => dot([this.x(at), this.y(value)], rendition.colour)));
+    const { chosen } = state;
+    const inStrip = y > this.box.bottom && hasStrip(chosen);
+    showTooltip(event, frameText(nearest.rendition, nearest.frame), inStrip
+      ? [{ key: badgeOf(chosen), name: chosen.name, value: codingText(chosen, chosen.nearestIndex(nearest.at)) }]
+      : hits.map((hit) => ({
+        key: badgeOf(hit.rendition),
+        name: hit.frame === nearest.frame ? hit.rendition.name : `${hit.rendition.name}, frame ${countText(hit.frame)}`,
+        value: valueText(hit.value),
+        nearest: hits.length > 1 && hit === pointed,
+      })));
+  }
+
+  /** @returns {string} */
+  title() {
+    return `${labelOf(state.score)} over time`;
+  }
+
+  /** @returns {Iterable<Array>} Every scored frame that is in view. */
+  *rows() {
+    yield ['rendition', 'frame', 'time', state.score, 'type', 'bytes'];
+    for (const rendition of shownRenditions()) {
+      const { name, positions, types, bytes } = rendition;
+      const values = rendition.series(state.score);
+      for (let i = lowerBound(positions, this.view.edges[0]); positions[i] <= this.view.edges[1]; ++i) {
+        yield [name, rendition.frameAt(i), timed ? +positions[i].toFixed(6) : null, singlePrecision(values[i]), types?.[i], bytes?.[i]];
+      }
+    }
   }
 }

@@ -1,60 +1,64 @@
-// The worst moments of one rendition, the reference beside it.
+// The worst frames of the chosen rendition and its other frames that have pictures, and the one of them that is open.
 
 class WorstFrames {
-  constructor(timeline) {
-    const choice = byId('worst-rendition');
-    byId('worst-card').hidden = renditions.every((r) => r.facts.worst.length === 0);
-    byId('worst-title').textContent = summary.better[summary.score] ? 'Worst frames' : `Lowest ${summary.score}`;
-    choice.append(...renditions.map((rendition) => element('option', {}, rendition.name)));
-    choice.hidden = renditions.length < 2;
-    choice.onchange = () => this.showRendition(renditions[choice.selectedIndex]);
-    byId('locate').onclick = () => timeline.showAround(this.position);
-
-    const sign = lowerIsBetter(summary.score) ? -1 : 1;
-    const worst = renditions.map(({ facts }) => (facts.worst.length > 0 ? sign * facts.worst[0].score : Infinity));
-    choice.selectedIndex = worst.indexOf(Math.min(...worst));
-    choice.onchange();
+  constructor() {
+    this.viewer = new Viewer(() => fillScale(this.viewer));
+    byId('locate').onclick = () => update({ span: [state.frame, state.frame + 1] });
+    watch(['score', 'chosen'], () => this.listFrames());
+    watch(['score', 'chosen', 'frame'], () => this.openFrame());
+    this.listFrames();
+    this.openFrame();
   }
 
-  showRendition(rendition) {
-    const buttons = rendition.facts.worst.map((moment, rank) =>
-      element('button', { onclick: () => this.showMoment(rendition, rank) },
-              element('b', {}, scoreText(moment.score)), ` at ${positionText(rendition.positionOf(moment))}`));
-    byId('moments').replaceChildren(...buttons);
-    byId('stills').replaceChildren();
-    byId('locate').hidden = buttons.length === 0;
-    buttons[0]?.click();
+  /** @type {(frame: number) => HTMLElement} */
+  frameButton(frame) {
+    const { chosen, score } = state;
+    const view = chosen.viewOf(frame);
+    const note = [view?.still.requested && 'asked for', findingAt(chosen, frame)?.title.toLowerCase()].filter(Boolean).join(', ');
+    return element('button', { value: frame, onclick: () => update({ frame }) },
+                   view && element('span', { className: 'pictured', role: 'img', ariaLabel: 'With pictures', title: 'With pictures' }),
+                   element('b', {}, valueText(chosen.scoreAt(score, frame))), ` at ${positionText(chosen.positionOf(frame))}`,
+                   note && element('span', { className: 'note' }, ` · ${note}`));
   }
 
-  showMoment(rendition, rank) {
-    const moment = rendition.facts.worst[rank];
-    this.position = rendition.positionOf(moment);
-    [...byId('moments').children].forEach((button, i) => button.setAttribute('aria-pressed', i === rank));
-    const stills = rendition.stills.find(({ frame }) => frame === moment.frame);
-    if (!stills) {
-      byId('stills').replaceChildren(element('p', { className: 'muted' }, 'This report has no pictures of the frames.'));
-      return;
-    }
+  listFrames() {
+    const { chosen, score } = state;
+    const worst = chosen.worst(score).map(({ frame }) => frame);
+    const others = chosen.views.filter(({ frame }) => !worst.includes(frame));
+    byId('worst-title').textContent = hasDirection(score) ? 'Worst frames' : 'Lowest frames';
+    byId('worst-subject').textContent = [renditions.length > 1 && chosen.name, labelOf(score)].filter(Boolean).join(' · ');
+    byId('moments').replaceChildren(...worst.map((frame) => this.frameButton(frame)));
+    byId('other-frames').replaceChildren(...others.map(({ frame }) => this.frameButton(frame)));
+    byId('other-frames-part').hidden = others.length === 0;
+  }
 
-    const { width, height } = rendition.facts.scored_format;
-    const [x, y, detailWidth, detailHeight] = stills.window;
-    const percent = (part, whole) => `${(100 * part) / whole}%`;
-    const marker = () => element('span', {
-      className: 'marker',
-      style: {
-        left: percent(x, width),
-        top: percent(y, height),
-        width: percent(detailWidth, width),
-        height: percent(detailHeight, height),
-      },
-    });
-    const figure = (caption, image, ...over) =>
-      element('figure', {}, element('figcaption', {}, caption),
-              element('div', { className: 'frame' }, element('img', { alt: caption, ...image }), ...over));
-    const names = ['Reference', rendition.name];
-    const detail = `${detailWidth}×${detailHeight} pixels where they differ most`;
-    byId('stills').replaceChildren(
-      ...stills.overviews.map((src, i) => figure(`${names[i]} · frame ${countText(moment.frame)}`, { src }, marker())),
-      ...stills.details.map((src, i) => figure(`${names[i]} · the ${detail}`, { src, className: 'detail' })));
+  /** @returns {(Node|string)[]} */
+  whyNoPictures() {
+    if (state.frame === null) return ['No frame stands out.'];
+    if (bulk.no_stills) return [asSentence(bulk.no_stills)];
+    return ['The page has no pictures of this frame. To add them, run again with ', element('code', {}, `--show ${state.frame}`), '.'];
+  }
+
+  openFrame() {
+    const { chosen, frame, score } = state;
+    const view = chosen.viewOf(frame);
+    for (const button of document.querySelectorAll('#moments button, #other-frames button')) setPressed(button, +button.value === frame);
+    byId('locate').hidden = frame === null;
+    byId('frame-name').textContent =
+      frame === null ? '' : `Frame ${countText(frame)}${timed ? ` at ${clockText(chosen.positionOf(frame))}` : ''}`;
+    byId('frame-facts').textContent = frame === null ? '' : [
+      `${labelOf(score)} ${valueText(chosen.scoreAt(score, frame))}`,
+      codingText(chosen, chosen.indexOf(frame)),
+    ].filter(Boolean).join(' · ');
+    const finding = findingAt(chosen, frame);
+    byId('frame-finding').hidden = !finding;
+    if (finding) byId('frame-finding').replaceChildren(element('b', {}, `${finding.title}.`), ` ${finding.sentence}`);
+    byId('no-pictures').hidden = Boolean(view);
+    byId('no-pictures').replaceChildren(element('span', {}, ...this.whyNoPictures()));
+    this.viewer.show(view);
+    fillMaps(this.viewer);
+    fillScale(this.viewer);
+    fillCosts();
+    byId('why').hidden = byId('maps-part').hidden && byId('costs-part').hidden;
   }
 }
