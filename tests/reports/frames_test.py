@@ -121,7 +121,7 @@ class FramesTest(CommandTest):
         self.assertEqual([(each["frame"], each["score"]) for each in worst["mse_y"]], [(25, 400), (5, 81)])
         self.assertEqual([each["label"] for each in bulk["scores"][:4]], ["VMAF (model)", "Float ANSNR", "Float ANPSNR", "PSNR Y"])
 
-    def test_fifteen_renditions_of_noise_fit_into_six_megabytes(self):
+    def test_fifteen_renditions_of_noise_fit_into_six_megabytes_and_a_requested_frame_keeps_its_size(self):
         self.ffmpeg("-f lavfi -i testsrc2=s=960x540:r=1:d=5,noise=alls=90:allf=t -pix_fmt yuv420p ref.y4m")
         names = [f"{index}.y4m" for index in range(15)]
         self.ffmpeg("-i ref.y4m " + " ".join(f"-vf eq=brightness=0.1:enable=eq(n\\,{index % 5}) {name}" for index, name in enumerate(names)))
@@ -129,6 +129,11 @@ class FramesTest(CommandTest):
         page = (self.folder / "page.html").read_text()
         self.assertLess(len(page), 6e6)
         self.assertEqual(page.count('"id":"lost_detail"'), 16)
+
+        bulk = self.bulk("-r", "ref.y4m", "-d", *names[:5], *MODEL, "--as_is", "--show", "2")
+        wholes = {still["requested"]: base64.b64decode(still["reference"]["whole"].split(",")[1]) for still in bulk["stills"]}
+        self.assertEqual(len(self.pixels(wholes[True])), 3 * 960 * 540)
+        self.assertLess(len(self.pixels(wholes[False])), 3 * 960 * 540)
 
     def test_maps_are_written_as_png(self):
         self.ffmpeg("-f lavfi -i color=gray:s=256x224:r=10:d=0.5,noise=alls=60,gblur=0.8 -pix_fmt yuv420p ref.y4m")

@@ -49,7 +49,7 @@ std::string spelt_out(std::string word) {
   return word;
 }
 
-std::string label_of(const Output& output) {
+std::string label_of_output(const Output& output) {
   std::vector<std::string> words;
   for (const auto part : std::views::split(output.log_name, '_')) {
     if (std::string word = spelt_out({part.begin(), part.end()}); !word.empty())
@@ -64,6 +64,7 @@ std::string label_of_model(const job::Rendition& rendition, const std::string& s
   const auto model = std::ranges::find(rendition.model_names, score);
   if (model == rendition.model_names.end()) return score;
   const std::string version = model_version(rendition.model_labels.at(model - rendition.model_names.begin()));
+  if (score == "vmaf_estimate") return "VMAF estimate";
   return version == score ? score : fmt::format("{} ({})", score == "vmaf" ? "VMAF" : score, version);
 }
 
@@ -107,11 +108,11 @@ std::string model_version(const std::string& label) {
 std::string label_of(const job::Rendition& rendition, const std::string& score) {
   const Output* output = source_of(rendition, score).output;
   if (output == nullptr) return label_of_model(rendition, score);
-  const std::string label = label_of(*output);
+  const std::string label = label_of_output(*output);
   // Options and exact names are shown only where two columns would otherwise read alike.
   const bool has_twin = std::ranges::any_of(rendition.columns, [&](const auto& other) {
     const Output* others = source_of(rendition, other.names.log_name).output;
-    return other.names.log_name != score && others != nullptr && label_of(*others) == label;
+    return other.names.log_name != score && others != nullptr && label_of_output(*others) == label;
   });
   return has_twin ? fmt::format("{} ({})", label, score) : label;
 }

@@ -17,7 +17,7 @@ namespace lockstep::report {
 inline constexpr size_t kMostExplained = 16;
 
 // Further renditions are added to a frame, for comparison, only while a page has fewer pictures than this.
-inline constexpr size_t kMostPictures = 32;
+inline constexpr size_t kMostPictures = 24;
 
 struct View {
   enum class Purpose {

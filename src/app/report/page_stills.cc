@@ -1,6 +1,8 @@
 #include "app/report/page_stills.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "app/report/stills.h"
 
@@ -9,7 +11,13 @@ namespace {
 
 // As text, the pictures take a third more, which keeps a page below 6 MB.
 constexpr size_t kBudget = 4'000'000;
-constexpr size_t kBudgetOfRequestedView = 200'000;
+
+// A frame that the user asks for has a budget of its own, which suffices for 1080p at full size unless there
+// are very many.
+constexpr size_t kBudgetOfRequestedView = 1'500'000;
+constexpr size_t kBudgetOfAllRequested = 30'000'000;
+
+bool is_requested(const View& view) { return view.purpose == View::Purpose::kRequested; }
 
 std::string data_url(std::string_view format, const std::string& file) {
   return fmt::format("data:image/{};base64,{}", format, base64(file));
@@ -51,7 +59,7 @@ PageJson describe(const Results& results, const Still& still) {
   bool requested = false;
   for (const Still::Member& member : still.members) {
     views.push_back(describe(results, member));
-    requested |= member.loaded->view.purpose == View::Purpose::kRequested;
+    requested |= is_requested(member.loaded->view);
   }
   const Format& format = still.reference.picture->format();
   return {{"width", format.width},
@@ -78,12 +86,33 @@ PageJson legend_json(const Results& results, const DrawnMap& map) {
           {"scores", std::move(scores)}};
 }
 
-size_t budget_for(std::span<const LoadedView> batch, size_t all_views) {
-  const auto is_requested = [](const LoadedView& loaded) {
-    return loaded.view.purpose == View::Purpose::kRequested;
+// The frames that the user has asked for are encoded apart from the others, each group within its own budget.
+std::vector<PageJson> describe_batch(const Results& results, std::span<const LoadedView> batch,
+                                     std::span<const View> all, unsigned threads) {
+  std::set<uint64_t> requested_frames;
+  for (const View& view : all) {
+    if (is_requested(view)) requested_frames.insert(reference_frame(results, view.pair));
+  }
+  const auto shows_requested = [&](const View& view) {
+    return requested_frames.contains(reference_frame(results, view.pair));
   };
-  return kBudget * batch.size() / all_views +
-         kBudgetOfRequestedView * std::ranges::count_if(batch, is_requested);
+  std::multimap<uint64_t, PageJson> by_time;
+  for (const bool requested : {false, true}) {
+    std::vector<LoadedView> group;
+    std::ranges::copy_if(batch, std::back_inserter(group),
+                         [&](const LoadedView& loaded) { return shows_requested(loaded.view) == requested; });
+    if (group.empty()) continue;
+    const size_t views = std::ranges::count(all, requested, shows_requested);
+    const size_t budget =
+        requested ? std::min(kBudgetOfRequestedView * views, kBudgetOfAllRequested) : kBudget;
+    for (const Still& still : make_stills(results, group, budget * group.size() / views, threads))
+      by_time.emplace(reference_frame(results, still.members.front().loaded->view.pair),
+                      describe(results, still));
+  }
+  std::vector<PageJson> stills;
+  stills.reserve(by_time.size());
+  for (auto& [time, still] : by_time) stills.push_back(std::move(still));
+  return stills;
 }
 
 }  // namespace
@@ -93,8 +122,7 @@ PageJson stills_json(const Results& results, const Footage& footage) {
   PageJson stills = PageJson::array();
   PageJson legends = PageJson::object();
   load_views(results, footage, views, [&](std::span<const LoadedView> batch) {
-    for (const Still& still : make_stills(results, batch, budget_for(batch, views.size()), footage.threads))
-      stills.push_back(describe(results, still));
+    std::ranges::move(describe_batch(results, batch, views, footage.threads), std::back_inserter(stills));
     for (const LoadedView& loaded : batch) {
       for (const DrawnMap& map : loaded.maps) {
         const std::string id(map.legend->id);

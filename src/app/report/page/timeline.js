@@ -85,7 +85,7 @@ class Timeline extends Plot {
 
     byId('timeline-hint').textContent = [
       `Rings mark the ${hasDirection(state.score) ? 'worst' : 'lowest'} frames.`,
-      cuts.length > 0 && 'Dotted lines part the scenes.',
+      cuts.length > 0 && 'Dotted lines mark the cuts.',
       lines.some(({ columns }) => hasBand(columns)) && 'A band spans the frames that share a pixel.',
     ].filter(Boolean).join(' ');
     byId('view').textContent = this.view.edges.map(positionText).join(' to ');

@@ -28,7 +28,7 @@ function fillScale({ mode, map }) {
   const number = (value) => `${+value.toPrecision(3)}`;
   byId('scale-colours').style.backgroundImage = heatGradient(kind);
   byId('scale-noticeable').style.left = `${(100 * kind.noticeable) / kind.full}%`;
-  byId('scale-noticeable').textContent = `${number(kind.noticeable)} is noticeable`;
+  byId('scale-noticeable').textContent = `flagged from ${number(kind.noticeable)}`;
   byId('scale-full').textContent = number(kind.full);
   byId('scale-about').replaceChildren(element('b', {}, `${kind.label}${kind.unit ? ` (${kind.unit})` : ''}.`), ` ${kind.about}`);
 }

@@ -59,6 +59,8 @@ function listText(items) {
 
 /** @type {(some: Rendition[]) => string} */
 function renditionsText(some) {
+  const others = renditions.filter((rendition) => !some.includes(rendition));
+  if (others.length > 0 && 2 * others.length < some.length) return `all but ${listText(others.map(({ name }) => name))}`;
   if (some.length === 1 || some.length < renditions.length) return listText(some.map(({ name }) => name));
   return some.length === 2 ? 'both renditions' : `all ${some.length} renditions`;
 }
