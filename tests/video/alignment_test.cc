@@ -1,4 +1,4 @@
-// The matching of time, on thumbnails that no file holds.
+// Tests alignment in time on synthetic thumbnails.
 #include "video/match/alignment.h"
 
 #include <gmock/gmock.h>
@@ -33,7 +33,7 @@ Frames joined(std::initializer_list<Frames> parts) {
   return all;
 }
 
-// A scene in which every cell drifts at its own pace, so that no two moments are alike.
+// Every cell of the scene drifts at its own pace, so that no two moments are alike.
 Thumbnail moment(int64_t frame, double noise, std::mt19937& random) {
   Thumbnail thumbnail;
   thumbnail.fill(16);
@@ -151,7 +151,7 @@ TEST(Coverage, HalfASecondOrAHundredthMayBeMissingButNeverAQuarter) {
   EXPECT_EQ(allowed_missing(3, 1 / 25.0), 0);
 }
 
-// Gives the marks, and whether the check doubted.
+// Returns the marks, and whether the check raised a doubt.
 std::pair<std::vector<Marks>, bool> checked(const Frames& shown) {
   const Index reference = film(numbers(0, std::ssize(shown)));
   const Index distorted = film(shown, 25, 2);

@@ -1,4 +1,4 @@
-// The rate at which a video is shown, from its header and the times of its frames.
+// Tests finding the rate at which a video is shown, from its header and the times of its frames.
 #include "video/match/frame_rate.h"
 
 #include <gtest/gtest.h>
@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kFilm = 24000.0 / 1001;
 
-// Rounded to milliseconds, as Matroska stores them.
+// The times are rounded to milliseconds, as Matroska stores them.
 std::vector<double> times(double rate, int frames, std::vector<double> earlier = {}) {
   const double start = earlier.empty() ? 0 : earlier.back() + 1 / rate;
   for (int i = 0; i < frames; ++i) earlier.push_back(std::round(1000 * (start + i / rate)) / 1000);

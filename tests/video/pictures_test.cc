@@ -1,4 +1,4 @@
-// The matching of shape and colour, on pictures that no file holds.
+// Tests the matching of shape and colour on synthetic pictures.
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -16,7 +16,7 @@ namespace {
 
 using Scene = std::function<double(double x, double y)>;
 
-// It has detail at all scales, and is neither periodic nor symmetric.
+// The landscape has detail at all scales, and is neither periodic nor symmetric.
 double landscape(double x, double y) {
   return 128 + 40 * std::sin(x * x / 2100 + y / 17) + 30 * std::cos(y * y / 900 - x / 23) +
          20 * std::sin(x * y / 700 + x / 3);
@@ -39,7 +39,7 @@ Picture paint(const Format& format, const Scene& scene) {
   return picture;
 }
 
-// A black frame whose window shows that part of the landscape.
+// Returns a black frame whose window shows that part of the landscape.
 Picture framed(const Size& frame, const Window& window, const Window& part) {
   return paint({frame.width, frame.height, 8, Chroma::k400}, [&](double x, double y) {
     const double across = (x - window.left) / window.width;
@@ -92,7 +92,7 @@ TEST(ShapeSearch, NamesEachOrientation) {
   const Picture reference = showing({320, 180}, kAll);
   const auto orientation = [&](const Size& size, const Scene& scene) {
     return shape_of(reference, paint({size.width, size.height, 8, Chroma::k400}, scene))
-        .geometry.orientation.cure();
+        .geometry.orientation.undoing_filters();
   };
   EXPECT_EQ(orientation({320, 180}, [](double x, double y) { return landscape(320 - x, y); }), "hflip");
   EXPECT_EQ(orientation({320, 180}, [](double x, double y) { return landscape(320 - x, 180 - y); }),

@@ -8,11 +8,11 @@
 namespace lockstep::video {
 namespace {
 
-// The evidence that a shift needs where something else speaks for it.
+// A shift needs only this much evidence if other facts make it likely, or if another rendition has it.
 constexpr double kLikely = 0.4;
 constexpr double kHinted = 0.05;
 
-// A shift with this much is followed if shifts are expected, and is worth a warning otherwise.
+// A shift with this much evidence is followed if shifts are expected, and gets a warning otherwise.
 constexpr double kPossible = 0.18;
 
 class Aligner {
@@ -25,12 +25,12 @@ class Aligner {
         settings_(settings),
         slack_(cadence.approximate ? cadence.stride + 1 : 0) {}
 
-  // Keeps the stretches that overwhelm the shift before them, and fills the places where frames were only
-  // replaced.
+  // Follows a stretch's shift only if it fits much better than the shift before it. Distorted frames between
+  // two stretches of the same shift were replaced rather than inserted, so they keep their pairs.
   Alignment settle(std::vector<Stretch> stretches) const {
     Alignment result{.frames = std::vector<int64_t>(distorted_.size(), -1)};
     std::vector<int64_t>& frames = result.frames;
-    const double bar = required_evidence(stretches);
+    const double threshold = required_evidence(stretches);
     for (size_t i = 1; i < stretches.size() && !cadence_.approximate; ++i)
       delay_stall(stretches[i - 1], stretches[i]);
     int64_t shift = 0;
@@ -43,16 +43,17 @@ class Aligner {
         const double weight = evidence(stretch, shift);
         // A return to no shift at all is far likelier than any other edit.
         const bool returns = std::abs(shift_at(stretch, 0)) <= slack_;
-        same = weight <= (is_hinted(stretch) ? kHinted : returns ? bar / 3 : bar);
+        same = weight <= (is_hinted(stretch) ? kHinted : returns ? threshold / 3 : threshold);
         if (same && weight > kPossible && !result.weak_shift)
           result.weak_shift = {stretch.first, shift_at(stretch, 0) - shift};
         if (same) stretch = shifted(stretch, shift);
       }
-      // Where rates differ, a short slate shifts by less than the slack. It shows in that no room is left for
-      // it.
+      // Where the rates differ, a short slate shifts the video by less than the slack. It is still an edit if
+      // the reference has no frames left to pair with it.
       if (same && cadence_.approximate && done < stretch.first && !has_room(stretch, shift)) same = false;
       for (; same && done < stretch.first; ++done) frames[done] = cadence_.frames[done] + shift;
-      // A stretch that was overruled may have gone past this one's start.
+      // An earlier stretch whose shift was rejected may overlap this one in the reference, so the overlapping
+      // pairs are dropped.
       for (int64_t i = done - 1;
            i >= 0 && (frames[i] < 0 || frames[i] + (same ? 0 : 1) > stretch.references[0]); --i)
         frames[i] = -1;
@@ -69,11 +70,14 @@ class Aligner {
     return result;
   }
 
-  // A bright logo spoils the pictures' match but not that of their changes, and a freeze does the opposite.
-  // Two films with the same bars look somewhat alike, but move in their own ways.
+  // True if the paired frames show the same content. Both the pictures and their changes are compared, since
+  // a bright logo disturbs only the former and a freeze only the latter. Two different films with the same
+  // bars look somewhat alike, but their motion differs.
   bool related(const std::vector<int64_t>& frames) const {
     constexpr double kEnoughMotion = 16;
     constexpr double kShare = 0.25;
+    constexpr double kClearCosine = 0.15;
+    constexpr double kFaintCosine = 0.06;
     std::vector<double> distances;
     double moving = 0;
     double cosines = 0;
@@ -85,9 +89,10 @@ class Aligner {
       cosines += fit.cosine();
     }
     const auto pairs = static_cast<double>(distances.size());
-    if (cosines > 0.15 * pairs) return true;
+    if (cosines > kClearCosine * pairs) return true;
     const bool motion_tells = moving >= kEnoughMotion && moving > (1 - kShare) * pairs;
-    const double near = !motion_tells ? kAlikeDistance : kAlikeDistance / (cosines > 0.06 * pairs ? 2 : 8);
+    const double near =
+        !motion_tells ? kAlikeDistance : kAlikeDistance / (cosines > kFaintCosine * pairs ? 2 : 8);
     return static_cast<double>(std::ranges::count_if(distances, [&](double apart) { return apart < near; })) >
            kShare * pairs;
   }
@@ -103,8 +108,8 @@ class Aligner {
     return stretch;
   }
 
-  // Where the reference repeats a frame just as a stall begins, any of the stall's frames would do. The first
-  // ones are those that were shown in their place.
+  // If the reference repeats a frame just where a stall begins, that frame matches any frame of the stall.
+  // This pairs it with the earliest, which was shown in its place.
   void delay_stall(Stretch& before, Stretch& after) const {
     while (after.size() > 1 && before.end() < after.first &&
            after.references.front() == before.references.back() + 1) {
@@ -131,20 +136,22 @@ class Aligner {
            (*settings_.hint)[stretch.first + middle] == stretch.references[middle];
   }
 
-  // There is no sound pair to protect once one stretch disproves it, or if a shift explains why the lengths
-  // differ.
+  // Returns the evidence that a shift needs. The threshold is high so as to protect videos that are in sync,
+  // and is lowered once a stretch proves that they are not, or a shift explains their different lengths.
   double required_evidence(const std::vector<Stretch>& stretches) const {
     const bool explains_lengths = settings_.whole_videos &&
                                   std::abs(cadence_.frames.back() + 1 - reference_.size()) > slack_ &&
                                   stretches.back().end() == distorted_.size() &&
                                   stretches.back().references.back() == reference_.size() - 1;
-    const bool disproved = std::ranges::any_of(
-        stretches, [&](const Stretch& stretch) { return evidence(stretch, 0) > kOverwhelmingEvidence; });
+    const bool disproved = std::ranges::any_of(stretches, [&](const Stretch& stretch) {
+      return evidence(stretch, /*rival_shift=*/0) > kOverwhelmingEvidence;
+    });
     if (settings_.expects_shifts) return kPossible;
     return explains_lengths || disproved ? kLikely : kOverwhelmingEvidence;
   }
 
-  // Noise must not disturb a steady cadence.
+  // Gives the whole stretch its median shift unless the frame-by-frame choice is clearly closer, so that
+  // noise does not disturb a steady cadence.
   void steady(Stretch& stretch) const {
     constexpr double kClearlyCloser = 1.5;
     std::vector<int64_t> shifts;
@@ -171,10 +178,12 @@ class Aligner {
   const Index& distorted_;
   const Cadence& cadence_;
   const AlignmentSettings& settings_;
-  int64_t slack_;  // Shifts that differ by no more than this are the same.
+  // Two shifts that differ by no more than this many frames count as equal.
+  int64_t slack_;
 };
 
-// A signature ignores the level, which alone changes in a fade.
+// The levels are compared as well as the signatures, since a signature ignores the brightness that changes in
+// a fade.
 bool is_duplicate(const Signature& one, const Signature& other) {
   int difference = 0;
   for (int cell = 0; cell < kThumbnailCells; ++cell)
@@ -182,8 +191,8 @@ bool is_duplicate(const Signature& one, const Signature& other) {
   return distance(one, other) <= kStillEnergy && 2 * difference < kThumbnailCells;
 }
 
-// Where the reference's times have a gap, a copy at a constant rate repeats a frame. Other pictures there are
-// frames that the reference lacks.
+// Where the reference's timestamps have a gap, a constant-rate copy repeats a frame. Any distorted frame
+// there that is not such a repeat has no counterpart in the reference, and is left out.
 void leave_out_gap_fillers(const Index& reference, const Index& distorted, std::vector<int64_t>& frames) {
   constexpr double kGap = 1.6;
   constexpr double kFarther = 4;
@@ -211,7 +220,7 @@ struct Attempt {
   Chain chain;
 };
 
-// The first is the one that holds unless the other fits far better.
+// Returns one or two cadences. The first is used unless the second fits far better.
 std::vector<Attempt> possible_cadences(const Index& reference, const Index& distorted,
                                        const AlignmentSettings& settings) {
   std::vector<Attempt> attempts;
@@ -219,7 +228,8 @@ std::vector<Attempt> possible_cadences(const Index& reference, const Index& dist
   if (!settings.by_time) return attempts;
   if (reference.period() == 0 || distorted.period() == 0) {
     Cadence stretched = cadence_by_lengths(reference, distorted);
-    if (settings.whole_videos && stretched.approximate) attempts.push_back({std::move(stretched), true});
+    if (settings.whole_videos && stretched.approximate)
+      attempts.push_back({std::move(stretched), /*timed=*/true});
     return attempts;
   }
   Cadence timed = cadence_by_time(reference, distorted);
@@ -228,14 +238,15 @@ std::vector<Attempt> possible_cadences(const Index& reference, const Index& dist
     differs |= timed.frames[i] != i && (reference.contains(timed.frames[i]) || reference.contains(i));
   if (!differs) return attempts;
   if (!settings.by_order) attempts.clear();
-  // Of two rates that are near each other, one may be a mere label. The rule that explains the lengths wins.
+  // If the two rates are close, the video may only have been relabelled with another rate. The cadence that
+  // better explains the lengths is then preferred.
   const int64_t timed_length = timed.frames.back() + timed.stride;
   const bool near_rates = std::abs(timed_length - distorted.size()) <= distorted.size() / 10 + 1;
   const bool order_explains =
       std::abs(distorted.size() - reference.size()) <= std::abs(timed_length - reference.size());
   const bool retimed =
       settings.whole_videos && (reference.size() == distorted.size() || (near_rates && order_explains));
-  attempts.insert(retimed ? attempts.end() : attempts.begin(), {std::move(timed), true});
+  attempts.insert(retimed ? attempts.end() : attempts.begin(), {std::move(timed), /*timed=*/true});
   return attempts;
 }
 
@@ -245,10 +256,10 @@ Alignment align(const Index& reference, const Index& distorted, const AlignmentS
   constexpr double kFarBetter = 1.5;
   std::vector<Attempt> attempts = possible_cadences(reference, distorted, settings);
   for (Attempt& attempt : attempts) attempt.chain = best_chain(reference, distorted, attempt.cadence);
-  // In a part of two videos their lengths favour neither rule, so the one that fits better wins.
-  const double rival = attempts.front().chain.earnings;
+  // The lengths of excerpts favour neither cadence, so for excerpts the better fit wins by any margin.
+  const double rival = attempts.front().chain.score;
   const bool overruled =
-      attempts.back().chain.earnings > (settings.whole_videos ? kFarBetter * rival + kEditCost : rival);
+      attempts.back().chain.score > (settings.whole_videos ? kFarBetter * rival + kEditCost : rival);
   Attempt& chosen = overruled ? attempts.back() : attempts.front();
 
   const Aligner aligner(reference, distorted, chosen.cadence, settings);

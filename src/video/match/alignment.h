@@ -1,4 +1,6 @@
-// Pairs the frames of two videos by what they show.
+// Pairs the frames of two videos by what they show. A cadence (cadence.h) gives the default pairing, and a
+// "shift" is an offset from it, in reference frames. The best chain of shifts (chain.h) is found first, and
+// then each shift is kept only if the evidence for it (evidence.h) is strong enough.
 #pragma once
 
 #include <cstdint>
@@ -10,30 +12,37 @@
 namespace lockstep::video {
 
 struct AlignmentSettings {
-  bool by_order = true;  // The rules that may hold where the pictures do not contradict them.
+  // These say which cadences may be tried: pairing frames by their order, or by their timestamps.
+  bool by_order = true;
   bool by_time = true;
-  bool expects_shifts = false;  // Weaker evidence is followed.
+  // If true, a shift is followed on weaker evidence, as --align asks.
+  bool expects_shifts = false;
 
-  // False if either goes on beyond its index, so that the ends say nothing.
+  // This is false if either video goes on beyond its index, in which case the lengths prove nothing.
   bool whole_videos = true;
 
-  // How a better encode of the same length was aligned. A shift that it has needs little evidence.
+  // This may point to the `frames` of another rendition of the same length. A shift that was proved there
+  // needs little evidence here.
   const std::vector<int64_t>* hint = nullptr;
 };
 
 struct Alignment {
-  // The reference frame of each distorted frame, or -1 if it is left out.
+  // This holds the reference frame of each distorted frame, or -1 where a distorted frame is left out.
   std::vector<int64_t> frames;
 
-  bool related = true;   // If not, no shift fits, and the frames are paired as if there were none.
-  bool retimed = false;  // The frames follow their order, though their times say otherwise.
-  int stride = 1;        // As the cadence has it.
+  // If false, the videos match at no shift, and `frames` follows the default cadence.
+  bool related = true;
+  // If true, the frames are paired by order although their timestamps disagree.
+  bool retimed = false;
+  // These are the chosen cadence's `stride` and `approximate`.
+  int stride = 1;
   bool converted_rate = false;
 
-  // A shift that fits better than the one taken, but not overwhelmingly.
+  // A weak shift fits better than the pairing that was chosen, but not by enough to be followed.
   struct WeakShift {
     int64_t frame = 0;
-    int64_t shift = 0;  // Positive if the distorted video is ahead.
+    // The shift is positive if the distorted video is ahead.
+    int64_t shift = 0;
   };
   std::optional<WeakShift> weak_shift;
 };
@@ -41,8 +50,8 @@ struct Alignment {
 // Neither video may be empty.
 Alignment align(const Index& reference, const Index& distorted, const AlignmentSettings& settings);
 
-// By reference frame: whether it is paired with nothing, though it differs from the paired frames on both
-// sides and no steady lower rate skips it.
+// Says for each reference frame whether the distorted video lacks it. An unpaired frame does not count if it
+// duplicates a paired neighbour, or if a lower frame rate explains why it was skipped.
 std::vector<bool> missing_frames(const Index& reference, const Alignment& alignment);
 
 }  // namespace lockstep::video

@@ -8,8 +8,8 @@
 namespace lockstep::video {
 namespace {
 
-// Where each distorted frame's time lies among the reference's frames: 2.5 is halfway from the third to the
-// fourth. Beyond its end, the reference is taken to go on at its usual rate.
+// Returns where each distorted frame's time lies among the reference's frames: 2.5 is halfway from the third
+// to the fourth. Beyond its end, the reference is taken to go on at its usual rate.
 std::vector<double> places_in_time(const Index& reference, const Index& distorted) {
   const double period = reference.period() > 0 ? reference.period() : std::max(distorted.period(), 1e-3);
   const auto time_of = [&](int64_t frame) { return reference.seconds(frame) - reference.seconds(0); };
@@ -20,13 +20,14 @@ std::vector<double> places_in_time(const Index& reference, const Index& distorte
     while (frame + 1 < reference.size() && time_of(frame + 1) <= time) ++frame;
     const double interval = frame + 1 < reference.size() ? time_of(frame + 1) - time_of(frame) : period;
     const double place = static_cast<double>(frame) + (interval > 0 ? (time - time_of(frame)) / interval : 0);
-    constexpr double kFarthest = 1e9;  // A damaged time must not overflow a frame's number.
+    // A damaged timestamp must not overflow a frame number.
+    constexpr double kFarthest = 1e9;
     places.push_back(std::clamp(place, places.empty() ? 0 : places.back(), kFarthest));
   }
   return places;
 }
 
-// Whether longer steps come at a steady beat from start to end, as where every fifth frame is dropped.
+// True if longer steps recur at regular intervals from start to end, as when every fifth frame is dropped.
 bool has_steady_gaps(const std::vector<double>& steps, double usual) {
   constexpr size_t kLeastGaps = 3;
   std::vector<int64_t> spacings;
@@ -39,7 +40,7 @@ bool has_steady_gaps(const std::vector<double>& steps, double usual) {
   return most - least <= 1 && std::max(spacings.front(), std::ssize(steps) - last) <= most + 1;
 }
 
-// The mean step, without gaps and bursts. A median alone would follow the rounding of times.
+// Returns the mean step, ignoring gaps and bursts. A median alone would be biased by rounded timestamps.
 double usual_step(const std::vector<double>& places) {
   if (places.size() < 2) return 1;
   std::vector<double> steps(places.size());
@@ -47,7 +48,7 @@ double usual_step(const std::vector<double>& places) {
   steps.erase(steps.begin());
   const std::vector<double> in_order = steps;
   std::ranges::sort(steps);
-  // A few far steps are gaps, and no rate.
+  // One or two very long steps are gaps, and say nothing about the rate.
   constexpr size_t kLeastSteps = 3;
   constexpr double kSpread = 2.5;
   const double median = steps[(steps.size() - 1) / 2];
@@ -61,7 +62,8 @@ double usual_step(const std::vector<double>& places) {
 
 Cadence cadence_at(const std::vector<double>& places) {
   constexpr double kSameRate = 0.02;
-  constexpr double kRounding = 0.07;  // Of a frame. Some containers round times to a millisecond.
+  // Some containers round times to a millisecond, so this fraction of a frame is tolerated.
+  constexpr double kRounding = 0.07;
   constexpr double kMostStride = 64;
   const double ratio = usual_step(places);
 

@@ -1,4 +1,5 @@
-// The pairing that holds unless the pictures contradict it: by order, or by the frames' times.
+// A cadence is the pairing of frames, by order or by timestamps, that holds unless the pictures contradict
+// it.
 #pragma once
 
 #include <cstdint>
@@ -9,14 +10,14 @@
 namespace lockstep::video {
 
 struct Cadence {
-  // The reference frame of each distorted frame. It may lie beyond the reference's end.
+  // This holds the reference frame of each distorted frame, which may lie beyond the reference's end.
   std::vector<int64_t> frames;
 
-  // The most reference frames that lie between two distorted frames at a steady rate.
+  // At a steady rate, the reference advances by at most this many frames for each distorted frame.
   int stride = 1;
 
-  // The rates differ, and each converter has a rule of its own for the frames that it keeps. So the frames
-  // above are only near the right ones.
+  // If true, the frame rates differ. Each rate converter has its own rule for which frames it keeps, so
+  // `frames` is then only close to the truth.
   bool approximate = false;
 
   int64_t step_to(int64_t frame) const { return frame > 0 ? frames[frame] - frames[frame - 1] : 0; }
@@ -27,11 +28,11 @@ Cadence cadence_by_order(const Index& distorted);
 // Times count from each video's first frame.
 Cadence cadence_by_time(const Index& reference, const Index& distorted);
 
-// For videos without times, as if both lasted equally long.
+// Pairs videos that have no timestamps as if both lasted equally long.
 Cadence cadence_by_lengths(const Index& reference, const Index& distorted);
 
-// For a pairing that the pictures have no say in: the reference frame that is nearest in time, or -1 beyond
-// the reference's end. Only between two frames that are equally near does the closer picture decide.
+// Pairs by time alone, giving each distorted frame the nearest reference frame, or -1 beyond the reference's
+// end. The pictures decide only where a time falls well between two reference frames.
 std::vector<int64_t> nearest_in_time(const Index& reference, const Index& distorted);
 
 }  // namespace lockstep::video

@@ -10,16 +10,19 @@
 namespace lockstep::video {
 namespace {
 
-constexpr int64_t kBand = 24;           // Frames on each side of a proposed shift that are tried too.
-constexpr double kOffBeatCost = 0.1;    // Of a step other than the cadence's.
-constexpr double kChanceCosine = 0.15;  // Unrelated changes reach this.
+// This many frames on each side of a proposed shift are tried too.
+constexpr int64_t kBand = 24;
+// A step other than the cadence's lowers the score by this much.
+constexpr double kOffBeatCost = 0.1;
+// The changes of unrelated frames reach this cosine by chance.
+constexpr double kChanceCosine = 0.15;
 constexpr double kNoPath = -std::numeric_limits<double>::infinity();
 
 struct Link;
 
-// The last leg of a path: distorted frames that all have one shift from the cadence. Paths share their
-// earlier legs, which are freed with the last path that has them. So memory does not grow with the pairs
-// tried.
+// A leg is the part of a path in which all distorted frames have the same shift from the cadence. Paths share
+// their earlier legs, which are freed with the last path that uses them, so memory does not grow with the
+// number of pairs tried.
 struct Leg {
   int32_t first = 0;
   int32_t last = 0;
@@ -42,12 +45,13 @@ struct Link {
 };
 
 struct Path {
-  double earnings = kNoPath;
+  double score = kNoPath;
   Leg leg;
-  bool alike = false;  // Its last two pictures are.
+  // If true, the two pictures of the path's last pair are alike.
+  bool alike = false;
 };
 
-// One distorted frame's products with reference frames, each computed when it is first needed.
+// Caches the dot products of one distorted frame with reference frames, computing each on first use.
 class Products {
  public:
   explicit Products(const Index& reference) : reference_(&reference), values_(kSlots), frames_(kSlots, -1) {}
@@ -93,15 +97,18 @@ class ChainFinder {
       choose_candidates(first, end, shifts[block]);
       for (int64_t frame = first; frame < end; ++frame) advance(frame);
     }
-    return trace(*std::ranges::max_element(best_, {}, &Path::earnings));
+    return trace(*std::ranges::max_element(best_, {}, &Path::score));
   }
 
  private:
-  // A reference frame that the block's frames are tried against.
+  // A candidate is a reference frame that each distorted frame of the current block is compared with.
   struct Candidate {
     int64_t frame = 0;
-    int64_t best_before = -1;     // Where the best path ended, of those that ended before this frame.
-    std::vector<double> changes;  // The energy of its change over each step, once that is known.
+    // Among the paths that end before `frame`, the best one ends at this reference frame.
+    int64_t best_before = -1;
+    // This caches the energy of the frame's change for each length of step, with -1 where it is not known
+    // yet.
+    std::vector<double> changes;
   };
 
   void choose_candidates(int64_t first, int64_t end, const std::vector<int64_t>& shifts) {
@@ -122,16 +129,18 @@ class ChainFinder {
     int64_t scanned = 0;
     for (const int64_t frame : frames) {
       for (scanned = std::max(scanned, frame - reach_); scanned < frame; ++scanned) {
-        if (best < 0 || best_[scanned].earnings >= best_[best].earnings) best = scanned;
+        if (best < 0 || best_[scanned].score >= best_[best].score) best = scanned;
       }
       candidates_.push_back({frame, best, std::vector<double>(cadence_.stride + 1, -1)});
     }
   }
 
-  // Only standing out from the other candidates earns, so a fixed background is no evidence.
-  std::vector<double> picture_earnings(int64_t frame) {
+  // Scores each candidate's picture. A candidate scores only by standing out from the others, so that a fixed
+  // background counts for nothing.
+  std::vector<double> picture_scores(int64_t frame) {
     constexpr double kNoise = 1e-4;
-    constexpr double kTieBreak = 0.01;  // It settles where a run ends in a still scene.
+    // This small score for merely being alike decides where a stretch ends in a still scene.
+    constexpr double kTieBreak = 0.01;
     std::vector<double> values;
     for (const Candidate& candidate : candidates_) {
       const double mean_energy = (distorted_[frame].energy() + reference_[candidate.frame].energy()) / 2;
@@ -145,7 +154,7 @@ class ChainFinder {
     return values;
   }
 
-  double change_earnings(Candidate& candidate, int64_t step) {
+  double change_score(Candidate& candidate, int64_t step) {
     if (step == 0) return 0;
     const int64_t frame = candidate.frame;
     double uncached = -1;
@@ -158,35 +167,36 @@ class ChainFinder {
     return std::max(fit.cosine() - kChanceCosine, 0.0);
   }
 
-  // The path that starts at this pair, after the best earlier path or after none.
+  // Returns the path that starts a new stretch at this pair. It continues the best path that ends at the
+  // reference frame `source`, if that path's score is positive.
   Path start_at(int64_t frame, const Candidate& candidate, int64_t source, bool alike) {
     const int64_t shift = candidate.frame - cadence_.frames[frame];
     Path path{.leg = {static_cast<int32_t>(frame), static_cast<int32_t>(frame), static_cast<int32_t>(shift)},
               .alike = alike};
-    if (source < 0 || best_[source].earnings <= 0) {
-      path.earnings =
-          std::abs(shift) > (cadence_.approximate && alike ? cadence_.stride : 0) ? -kEditCost : 0;
+    if (source < 0 || best_[source].score <= 0) {
+      path.score = std::abs(shift) > (cadence_.approximate && alike ? cadence_.stride : 0) ? -kEditCost : 0;
       return path;
     }
     if (source != linked_source_) link_ = std::make_shared<Link>(best_[source].leg);
     linked_source_ = source;
-    path.earnings = best_[source].earnings - kEditCost;
+    path.score = best_[source].score - kEditCost;
     path.leg.earlier = link_;
     return path;
   }
 
-  // Replaces `path` by the one that comes from the distorted frame before with that step, if that earns more.
+  // Tries reaching the candidate from the previous distorted frame by `step` reference frames, and replaces
+  // `path` if that scores at least as much.
   void try_step(int64_t frame, Candidate& candidate, int64_t step, Path& path) {
     const auto from = std::ranges::lower_bound(live_frames_, candidate.frame - step);
     if (from == live_frames_.end() || *from != candidate.frame - step) return;
     const Path& earlier = live_[from - live_frames_.begin()];
-    // Only matching pictures may leave the cadence cheaply.
+    // Leaving the cadence is cheap only between pairs whose pictures match.
     const double cost = step == cadence_.step_to(frame) ? 0
                         : path.alike && earlier.alike   ? kOffBeatCost
                                                         : kEditCost;
-    const double earnings = earlier.earnings + change_earnings(candidate, step) - cost;
-    if (earnings < path.earnings) return;
-    path.earnings = earnings;
+    const double score = earlier.score + change_score(candidate, step) - cost;
+    if (score < path.score) return;
+    path.score = score;
     if (step == cadence_.step_to(frame)) {
       path.leg = earlier.leg;
       path.leg.last = static_cast<int32_t>(frame);
@@ -201,26 +211,26 @@ class ChainFinder {
     now_.reset(distorted_[frame]);
     distorted_change_ = 2 * distance(distorted_[frame], distorted_[frame - 1]);
     linked_source_ = -1;
-    const std::vector<double> earned = picture_earnings(frame);
+    const std::vector<double> by_picture = picture_scores(frame);
     const int64_t usual = cadence_.step_to(frame);
 
     std::vector<Path> paths;
     paths.reserve(candidates_.size());
     int64_t source = -1;
     const auto consider = [&](int64_t end) {
-      if (end >= 0 && (source < 0 || best_[end].earnings >= best_[source].earnings)) source = end;
+      if (end >= 0 && (source < 0 || best_[end].score >= best_[source].score)) source = end;
     };
     for (size_t i = 0; i < candidates_.size(); ++i) {
       Candidate& candidate = candidates_[i];
       consider(candidate.best_before);
-      Path& path = paths.emplace_back(start_at(frame, candidate, source, earned[i] > 0));
-      path.earnings += change_earnings(candidate, usual);
+      Path& path = paths.emplace_back(start_at(frame, candidate, source, /*alike=*/by_picture[i] > 0));
+      path.score += change_score(candidate, usual);
       for (int64_t step = cadence_.stride > 1 ? 1 : 0; cadence_.approximate && step <= cadence_.stride;
            ++step) {
         if (step != usual) try_step(frame, candidate, step, path);
       }
       try_step(frame, candidate, usual, path);
-      path.earnings += earned[i];
+      path.score += by_picture[i];
       consider(candidate.frame);
     }
 
@@ -228,7 +238,7 @@ class ChainFinder {
     live_frames_.clear();
     for (size_t i = 0; i < candidates_.size(); ++i) {
       Path& best = best_[live_frames_.emplace_back(candidates_[i].frame)];
-      if (live_[i].earnings > best.earnings) best = live_[i];
+      if (live_[i].score > best.score) best = live_[i];
     }
   }
 
@@ -236,7 +246,7 @@ class ChainFinder {
     std::vector<const Leg*> legs;
     for (const Leg* leg = &path.leg; leg != nullptr; leg = leg->earlier ? &leg->earlier->leg : nullptr)
       legs.push_back(leg);
-    Chain chain{.earnings = path.earnings};
+    Chain chain{.score = path.score};
     for (auto next = legs.rbegin(); next != legs.rend(); ++next) {
       const Leg& leg = **next;
       if (leg.after_edit) chain.stretches.push_back({.first = leg.first});
@@ -251,12 +261,14 @@ class ChainFinder {
   const Cadence& cadence_;
   int64_t reach_;
 
-  std::vector<Path> best_;  // Of all paths so far that end on each reference frame.
+  // This holds, for each reference frame, the best path so far that ends on it.
+  std::vector<Path> best_;
   std::vector<Candidate> candidates_;
-  std::vector<Path> live_;  // Those that end on the last distorted frame, at each of `live_frames_`.
+  // These paths end on the latest distorted frame, one at each reference frame in `live_frames_`.
+  std::vector<Path> live_;
   std::vector<int64_t> live_frames_;
 
-  // Of the current distorted frame.
+  // The remaining members are working state for the distorted frame that is being added.
   Products now_;
   Products before_;
   double distorted_change_ = 0;

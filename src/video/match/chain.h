@@ -1,4 +1,4 @@
-// Finds the runs of pairs that fit best, by dynamic programming.
+// Finds the sequence of matching stretches with the highest score, by dynamic programming.
 #pragma once
 
 #include <cstdint>
@@ -8,11 +8,11 @@
 
 namespace lockstep::video {
 
-// What a new shift costs. A good pair earns up to 2 and a bad one nothing, so a freeze that shifts nothing
-// never pays for an edit.
+// Each change of shift lowers a chain's score by this much. A good pair adds up to 2 and a bad one nothing,
+// so a freeze that shifts nothing is never mistaken for an edit.
 inline constexpr double kEditCost = 2;
 
-// Consecutive distorted frames with no edit between them.
+// A stretch is a run of consecutive distorted frames with no edit inside it, and their reference frames.
 struct Stretch {
   int64_t first = 0;
   std::vector<int64_t> references;
@@ -22,8 +22,9 @@ struct Stretch {
 };
 
 struct Chain {
-  std::vector<Stretch> stretches;  // In order, and at least one.
-  double earnings = 0;
+  // There is at least one stretch, and they are in order.
+  std::vector<Stretch> stretches;
+  double score = 0;
 };
 
 Chain best_chain(const Index& reference, const Index& distorted, const Cadence& cadence);

@@ -11,7 +11,7 @@
 namespace lockstep::video {
 namespace {
 
-// Luma as an 8-bit level, and chroma as levels from grey.
+// Luma is an 8-bit level, and chroma is in 8-bit levels from neutral grey.
 struct Ycc {
   double y;
   double cb;
@@ -20,14 +20,16 @@ struct Ycc {
 
 struct Matrix {
   std::string_view family;
-  double red;  // The weights of luma.
+  // These are the weights of red and blue in luma, Kr and Kb.
+  double red;
   double blue;
 };
 constexpr std::array<Matrix, 3> kMatrices{
     {{"bt601", 0.299, 0.114}, {"bt709", 0.2126, 0.0722}, {"bt2020", 0.2627, 0.0593}}};
 
 constexpr double kBlack = 16;
-constexpr double kLumaShare = 219.0 / 255;  // Of the full range that the limited one uses.
+// Limited range uses these fractions of the full range.
+constexpr double kLumaShare = 219.0 / 255;
 constexpr double kChromaShare = 224.0 / 255;
 
 Ycc change_range(const Ycc& colour, Range to) {
@@ -37,7 +39,7 @@ Ycc change_range(const Ycc& colour, Range to) {
           colour.cr / kChromaShare};
 }
 
-// Luma and chroma have nearly one scale in either range, which is exact enough here.
+// This ignores the range, since luma and chroma have nearly the same scale in both ranges.
 Ycc change_matrix(const Ycc& colour, const Matrix& from, const Matrix& to, bool swap_red_and_blue) {
   double red = colour.y + 2 * (1 - from.red) * colour.cr;
   double blue = colour.y + 2 * (1 - from.blue) * colour.cb;
@@ -66,7 +68,7 @@ struct Suspect {
 };
 
 void reinterpret_range(const ColourMismatch& mismatch, const std::array<Suspect, 2>& videos, Match& match) {
-  // A video that is scored with too much contrast is full range and was taken for limited, and the reverse.
+  // A video that shows too much contrast is full range but was taken for limited, and vice versa.
   const auto explains = [&](const Suspect& suspect) {
     const Range shown =
         suspect.side == Side::kReference ? mismatch.reference_range : mismatch.distorted_range;
@@ -90,7 +92,7 @@ void reinterpret_matrix(const ColourMismatch& mismatch, const std::array<Suspect
   const auto shown = [&](const Suspect& suspect) -> const std::string& {
     return suspect.side == Side::kReference ? mismatch.reference_matrix : mismatch.distorted_matrix;
   };
-  // If converting one to the other's matrix has made them differ, they had the same before.
+  // If the videos differ only since one was converted to the other's matrix, a tag must be wrong.
   const bool converted = matrices_differ(videos[0].video.colour.matrix, videos[1].video.colour.matrix);
   for (const Suspect& suspect : videos) {
     const std::string& tag = suspect.video.colour.matrix;
@@ -158,40 +160,44 @@ void ColourCheck::add(const ColourSample& reference, const ColourSample& distort
 }
 
 bool ColourCheck::explains(const Hypothesis& hypothesis) const {
-  constexpr double kRounding = 0.5;  // The mean square that rounding and a converter's bias leave.
+  // Rounding and a converter's bias leave this mean squared error.
+  constexpr double kRounding = 0.5;
   const double cells = static_cast<double>(samples_) * kThumbnailCells;
   const bool of_range = hypothesis.mismatch.reference_matrix.empty();
   const Regression& luma = hypothesis.luma;
   const Regression& chroma = hypothesis.chroma;
 
-  // The mapping must make a visible difference, of the size that is seen, and leave little else.
+  // The predicted difference must be visible, match the observed one in size, and leave little unexplained.
   const double least_effect = of_range ? 4 : 1;
   const double tolerance = of_range ? 0.12 : 0.25;
   if (luma.predicted < least_effect * cells || std::abs(luma.products / luma.predicted - 1) > tolerance)
     return false;
   if (luma.residual() > luma.seen / 3) return false;
 
-  // Another contrast or brightness may come near a mapping, but a free line then fits clearly better.
+  // A change of contrast or brightness can resemble a mismatch, but a free line then fits clearly better.
   const double variance = line_.xx - line_.x * line_.x / cells;
   const double covariance = line_.xy - line_.x * line_.y / cells;
   const double line_residual =
       line_.yy - line_.y * line_.y / cells - covariance * covariance / std::max(variance, 1.0);
   if (luma.residual() > 1.5 * line_residual + kRounding * cells) return false;
 
-  // On a flat picture any offset looks like some mapping.
+  // On a flat picture, any offset would look like some mismatch.
   constexpr double kLeastVariance = 25;
   if (variance < kLeastVariance * cells) return false;
 
-  // A poor encode loses some saturation, so chroma need only come near, and less so the poorer it is.
-  const double least_share = 0.4 - 2 * line_residual / luma.seen;
+  // A poor encode loses saturation, so chroma need only roughly agree, with more tolerance the poorer the
+  // encode is.
+  constexpr double kLeastChromaShare = 0.4;
+  constexpr double kMostChromaShare = 1.9;
+  const double least_share = kLeastChromaShare - 2 * line_residual / luma.seen;
   const double share = chroma.products / chroma.predicted;
-  return chroma.predicted < kRounding * cells || (share > least_share && share < 1.9);
+  return chroma.predicted < kRounding * cells || (share > least_share && share < kMostChromaShare);
 }
 
 std::optional<ColourMismatch> ColourCheck::mismatch() const {
   const Hypothesis* best = nullptr;
   const auto cost = [](const Hypothesis& hypothesis) {
-    // BT.2020 lies near BT.709, and is by far the rarer.
+    // BT.2020 is close to BT.709 and far rarer, so it must fit clearly better to be chosen.
     const ColourMismatch& mismatch = hypothesis.mismatch;
     const bool rare = mismatch.reference_matrix == "bt2020" || mismatch.distorted_matrix == "bt2020";
     return (hypothesis.luma.residual() + hypothesis.chroma.residual()) * (rare ? 1.5 : 1);

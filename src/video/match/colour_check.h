@@ -1,4 +1,4 @@
-// Notices pictures that differ by just the mapping between two ranges, two matrices, or RGB and BGR.
+// Detects pictures that differ only by a wrong range, a wrong matrix, or swapped red and blue.
 #pragma once
 
 #include <optional>
@@ -10,37 +10,45 @@
 
 namespace lockstep::video {
 
-// What the pictures are, as they are scored. Either the ranges differ, or the matrices do.
+// Describes what the pictures really are, as they reach the metrics. Only the ranges or only the matrices are
+// set.
 struct ColourMismatch {
   Range reference_range = Range::kUnknown;
   Range distorted_range = Range::kUnknown;
-  std::string reference_matrix;  // Both are families, as matrix_family() gives them.
+  // Both matrices are family names, as matrix_family() returns them.
+  std::string reference_matrix;
   std::string distorted_matrix;
-  bool swaps_red_and_blue = false;  // The matrices are then the same.
+  // If red and blue are swapped, the two matrices are equal.
+  bool swaps_red_and_blue = false;
 };
 
 class ColourCheck {
  public:
-  // What may be wrong with a pair of videos.
+  // Says which mistakes are possible for a pair of videos.
   struct Suspects {
-    bool tags = true;             // the range or the matrix, which RGB does not have
-    bool channel_order = false;   // which only the caller's word gives for RGB in memory
-    bool without_chroma = false;  // One video is grey, so only luma can tell.
+    // The range or the matrix may be wrong. RGB video has neither.
+    bool tags = true;
+    // Red and blue may be swapped, since for RGB in memory only the caller says which is which.
+    bool channel_order = false;
+    // One video is grey, so only luma is compared.
+    bool without_chroma = false;
   };
   explicit ColourCheck(Suspects suspects);
 
-  // Give it only pairs that show the same.
+  // Both samples must show the same moment of the video.
   void add(const ColourSample& reference, const ColourSample& distorted);
 
   int samples() const { return samples_; }
 
-  // Only if that one mapping explains nearly all of the difference. Any other change is a distortion.
+  // Returns a mismatch only if it explains nearly all of the difference. Any other change of colour is a
+  // distortion to be scored.
   std::optional<ColourMismatch> mismatch() const;
 
  private:
-  // The sums for regressing the differences that were seen on those that a mapping predicts.
+  // These sums regress the observed differences on the differences that a mismatch predicts.
   struct Regression {
-    double seen = 0;  // The first two are sums of squares.
+    // `seen` and `predicted` are sums of squares.
+    double seen = 0;
     double predicted = 0;
     double products = 0;
 
@@ -52,7 +60,7 @@ class ColourCheck {
     Regression luma;
     Regression chroma;
   };
-  // The same for a free gain and offset of luma.
+  // These sums fit distorted luma (y) to reference luma (x) with any gain and offset.
   struct LineFit {
     double x = 0;
     double y = 0;

@@ -26,7 +26,7 @@ struct VideoToConvert {
   const Interpretation& interpretation;
   Recipe& recipe;
 
-  // Before scaling.
+  // Returns the size after cropping and before scaling.
   Size size() const {
     return recipe.crop ? Size{recipe.crop->width, recipe.crop->height}
                        : Size{info.format.width, info.format.height};
@@ -112,7 +112,7 @@ class Planner {
   void match_colours() {
     result_.colour = reference_.info.colour;
     if (reference_.info.rgb || distorted_.info.rgb) {
-      leave_rgb();
+      convert_from_rgb();
     } else if (settings_.keep_colours) {
       distorted_.recipe.matrix = distorted_.info.colour.matrix;
     } else {
@@ -122,7 +122,7 @@ class Planner {
     }
   }
 
-  void leave_rgb() {
+  void convert_from_rgb() {
     const SourceInfo& other = (reference_.info.rgb ? distorted_ : reference_).info;
     Colour& colour = result_.colour;
     colour.range = other.rgb ? Range::kLimited : range_of(other);
@@ -177,7 +177,7 @@ class Planner {
     const SourceInfo& info = side.info;
     Recipe& recipe = side.recipe;
     const Format& format = recipe.format;
-    // RGB in memory has become YUV of limited range before these steps.
+    // RGB frames from memory are already limited-range YUV when they reach these steps.
     const bool changes_matrix =
         info.rgb ? !info.in_memory() : matrices_differ(recipe.matrix, info.colour.matrix);
     const Range own_range = info.rgb ? Range::kLimited : range_of(info);

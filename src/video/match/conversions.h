@@ -13,7 +13,8 @@ namespace lockstep::video {
 struct Conversions {
   Recipe reference;
   Recipe distorted;
-  Colour colour;  // Of both, afterwards.
+  // Both videos have these colours after conversion.
+  Colour colour;
   std::vector<Diagnostic> notes;
 
   const Format& format() const { return reference.format; }
@@ -23,12 +24,12 @@ struct Conversions {
 struct ConversionGoal {
   int least_depth = 8;
 
-  // The range and matrix that an RGB reference gets for all of a ladder. If absent, it gets the other
-  // video's.
+  // An RGB reference gets this range and matrix for all renditions of a ladder. If it is absent, the
+  // reference gets those of the distorted video.
   std::optional<Colour> rgb_reference;
 };
 
-// The video with the tags that the interpretation gives it.
+// Returns the video with its tags replaced by those of the interpretation.
 SourceInfo interpreted(SourceInfo video, const Interpretation& interpretation);
 
 Deinterlacing deinterlacing_of(const SourceInfo& video, const Interpretation& interpretation,

@@ -6,7 +6,7 @@
 namespace lockstep::video {
 namespace {
 
-// Collects those of the frames from `first` up to `end` that are `listed`.
+// Collects into spans the frames in [first, end) for which `listed` is true.
 template <class Listed>
 std::vector<FrameSpan> spans_of(const Excerpt& video, int64_t first, int64_t end, Listed listed) {
   const Index& index = video.index;
@@ -24,12 +24,14 @@ std::vector<FrameSpan> spans_of(const Excerpt& video, int64_t first, int64_t end
   return spans;
 }
 
-// The last quarter of an excerpt has too little after it to be judged.
+// Frames in the last quarter of an excerpt have too few frames after them to be judged, unless the video ends
+// there.
 bool is_certain(const Excerpt& video, int64_t frame) {
   return video.reaches_end || frame < video.index.size() * 3 / 4;
 }
 
-// A freeze cannot be told from a stall before it has ended.
+// The certain pairs never end inside a freeze, since only its end shows whether it was a stall that delays
+// the later frames.
 int64_t end_of_certain_pairs(const Excerpt& reference, const Excerpt& distorted, const Alignment& alignment) {
   int64_t end = 0;
   for (int64_t i = 0; i < distorted.index.size(); ++i) {
@@ -114,7 +116,8 @@ std::optional<int64_t> last_proof(const Index& reference, const Index& distorted
 
 uint64_t allowed_missing(uint64_t frames, double period) {
   constexpr double kUsualPeriod = 1.0 / 25;
-  constexpr double kRounding = 0.25;  // Of a frame, for a period that was rounded to a millisecond.
+  // This fraction of a frame allows for a period that was rounded to a millisecond.
+  constexpr double kRounding = 0.25;
   const auto half_second = static_cast<uint64_t>(0.5 / (period > 0 ? period : kUsualPeriod) + kRounding);
   return std::min(std::max(half_second, frames / 100), frames / 4);
 }

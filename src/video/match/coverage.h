@@ -10,7 +10,7 @@
 
 namespace lockstep::video {
 
-// The frames of a video that were aligned.
+// An excerpt is the indexed part of a video, which starts at frame `first`.
 struct Excerpt {
   const Index& index;
   uint64_t first = 0;
@@ -19,28 +19,31 @@ struct Excerpt {
 
 struct Coverage {
   FrameMap pairs;
-  std::vector<FrameSpan> left_out;  // Of the distorted video.
-  std::vector<FrameSpan> missing;   // Of the reference.
+  // These distorted frames have no pair.
+  std::vector<FrameSpan> left_out;
+  // These reference frames have no pair.
+  std::vector<FrameSpan> missing;
 
-  // No more pairs are wanted, or a video has no more frames. If not, pairs near the excerpts' ends were left
-  // for the next excerpts, since what follows may change them.
+  // This is true if no more pairs are wanted, or a video has no more frames. Otherwise the pairs near the
+  // excerpts' ends are left for the next excerpts, since later frames may change them.
   bool final = false;
 };
 
-// With `anchored`, the first frames of the excerpts are a pair that is known already, and is not repeated.
+// With `anchored`, the excerpts begin with a pair that is already known, and the result leaves it out.
 Coverage cover(const Excerpt& reference, const Excerpt& distorted, const Alignment& alignment, bool anchored,
                uint64_t most_pairs);
 
-// Whether a check of those pairs in one pass would pass.
+// True if TimeCheck raises no doubt about the alignment's pairs.
 bool passes_check(const Index& reference, const Index& distorted, const Alignment& alignment);
 
-// Whether nearly all pairs are so close that the shape cannot be far wrong.
+// True if most pairs are so close that the crop and scaling cannot be far wrong.
 bool fits_closely(const Index& reference, const Index& distorted, const Alignment& alignment);
 
-// The last distorted frame at which such a check proves the pairs right.
+// Returns the last distorted frame at which TimeCheck proves the alignment's pairs right, if there is one.
 std::optional<int64_t> last_proof(const Index& reference, const Index& distorted, const Alignment& alignment);
 
-// How many frames of a reference may be missing. A period of 0 is unknown.
+// Returns how many of a reference's frames may be missing: half a second or 1%, whichever is more, but at
+// most a quarter. `period` is the duration of a frame in seconds, or 0 if that is unknown.
 uint64_t allowed_missing(uint64_t frames, double period);
 
 }  // namespace lockstep::video

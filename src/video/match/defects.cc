@@ -8,7 +8,7 @@
 namespace lockstep::video {
 namespace {
 
-// A distance of kAlikeDistance has this level, and each level below stands for half as much.
+// A distance of kAlikeDistance has this level, and each lower level stands for half the distance.
 constexpr int kReplacedLevel = 13;
 constexpr int kStaleLevel = kReplacedLevel - 8;
 
@@ -18,7 +18,7 @@ bool stands_still(Marks marks) {
   return (marks & kHeld) != 0 || ((marks & kStill) != 0 && level_of(marks) >= kStaleLevel);
 }
 
-// The root mean square of the chroma's distance from grey, in 8-bit levels.
+// Returns the root mean square of the chroma's distance from grey, in 8-bit levels.
 double colourfulness(const ChromaThumbnails& chroma) {
   int32_t sum = 0;
   for (const Thumbnail& plane : chroma) {
@@ -33,7 +33,7 @@ struct PairRange {
   size_t end = 0;
 };
 
-// A range starts at a pair that `starts`, and ends before the first one that does not go on with it.
+// Returns the ranges that begin where `starts` is true and last for as long as `goes_on` is true.
 template <class Starts, class GoesOn>
 std::vector<PairRange> ranges_of(std::span<const Marks> marks, Starts starts, GoesOn goes_on) {
   std::vector<PairRange> ranges;
@@ -55,7 +55,8 @@ std::vector<PairRange> freezes(std::span<const Marks> marks) {
                            level_of(marks[range.first - 1]) + 1 >= level_of(marks[range.first - 2]);
     (continues ? joined.back() : joined.emplace_back(range)).end = range.end;
   }
-  // A starved encoder holds still too, but it is far off before and after as well.
+  // An encoder that lacks bits also repeats pictures, but it is far from the reference before and after as
+  // well. Only a range whose neighbours are much closer is a freeze.
   std::erase_if(joined, [&](const PairRange& range) {
     constexpr size_t kShortest = 3;
     constexpr int kFarCloser = 3;
@@ -88,7 +89,7 @@ Marks mark_chroma(const ColourSample& reference, const ColourSample& distorted) 
   constexpr double kVisible = 3;
   constexpr double kGrey = 0.5;
   if (colourfulness(distorted.chroma) >= kGrey) return kColourSeen;
-  // Nothing is learnt where both are grey, or where the picture has faded out as a whole.
+  // Grey proves nothing if the reference is grey too, or if the whole picture has faded out.
   const auto contrast = [](const Thumbnail& luma) { return std::ranges::max(luma) - std::ranges::min(luma); };
   const bool lost =
       colourfulness(reference.chroma) > kVisible && 2 * contrast(distorted.luma) > contrast(reference.luma);
@@ -111,7 +112,7 @@ std::vector<Finding> find_defects(std::span<const Marks> marks, const FrameMap& 
   for (const PairRange& range : freezes(marks)) {
     const FrameSpan span = span_of(range);
     findings.push_back({diagnose(kFrozen, path, span.describe()), Side::kDistorted, span});
-    // A long freeze ends far from the reference, and is not listed twice.
+    // The end of a long freeze is far from the reference, and must not also be listed as replaced frames.
     std::fill(others.begin() + static_cast<ptrdiff_t>(range.first),
               others.begin() + static_cast<ptrdiff_t>(range.end), 0);
   }

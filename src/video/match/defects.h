@@ -1,4 +1,5 @@
-// Faults that are scored as they are, but that a score alone would not name.
+// Finds freezes, replaced frames and lost colour. They are scored as they are, but a low score alone would
+// not say what went wrong.
 #pragma once
 
 #include <cstdint>
@@ -12,22 +13,27 @@
 
 namespace lockstep::video {
 
-// What one pair shows. It depends on no pair but the one before, so a clip's chunks mark alike. Chunks store
-// these values.
+// Marks are flags that describe one pair. They depend only on that pair and the one before, so a clip gets
+// the same marks when it is scored in chunks. Chunk files store these values, so they must not change.
 using Marks = uint8_t;
-inline constexpr Marks kDistanceBits = 15;  // The binary logarithm of the pictures' distance.
-inline constexpr Marks kHeld = 16;          // The distorted video stands still, and the reference does not.
-inline constexpr Marks kStill = 32;         // The distorted video stands still.
-inline constexpr Marks kColourSeen = 64;    // The chroma of this pair was looked at.
+// These bits hold the distance between the two pictures, on a scale of binary logarithms.
+inline constexpr Marks kDistanceBits = 15;
+// The distorted video stands still while the reference moves.
+inline constexpr Marks kHeld = 16;
+// The distorted video stands still, whatever the reference does.
+inline constexpr Marks kStill = 32;
+// The chroma of this pair was compared, and the next flag says whether the distorted picture has lost it.
+inline constexpr Marks kColourSeen = 64;
 inline constexpr Marks kColourLost = 128;
 
 Marks mark_luma(const Fit& fit);
 Marks mark_chroma(const ColourSample& reference, const ColourSample& distorted);
 
-// Whether the pair may lie in a freeze or among foreign frames.
+// True if the pair may be part of a freeze, or its distorted frame may show something else.
 bool is_suspect(Marks marks);
 
-// `marks` and `times` are by pair; the times may be empty. `path` is that of the distorted video.
+// `marks` and `times` have an entry for each pair, but `times` may be empty. `path` names the distorted
+// video.
 std::vector<Finding> find_defects(std::span<const Marks> marks, const FrameMap& map,
                                   std::span<const double> times, const std::string& path);
 

@@ -21,7 +21,8 @@ class Tally {
     leads_ += lead;
     squared_leads_ += lead * lead;
 
-    // Held frames, and the leap that ends a hold, look like a small lag. So they count against one.
+    // Repeated frames, and the jump that follows them, look like a small shift. They therefore get less
+    // weight, and count against a shift.
     const double least_expected = 0.1 * std::min(own.reference_change, rival.reference_change);
     const double total = own.distorted_change + least_expected + kStillEnergy;
     const double moving = own.distorted_change / total;
@@ -37,26 +38,32 @@ class Tally {
 
   double picture_ratio() const { return rival_distance_ / own_distance_; }
 
-  // Closer pictures alone prove nothing, so the changes must fit better too. Short stretches are noisy and
-  // long ones add up an encoder's lag, so the bar has a part for each.
+  // Measures evidence by the ratio of the two pairings' errors. Closer pictures alone prove nothing, so the
+  // changes must fit better too. The divisor has one term for the lag of an encoder, which adds up in long
+  // stretches, and one for the noise of short ones.
   double by_ratios(bool may_be_lag) const {
+    const double lag_allowance = may_be_lag ? 0.8 : 0.25;
+    const double noise_allowance = 15 / weights_;
     const auto misfit = [&](double cosines) { return 1.05 - cosines / (weights_ + 0.5 * held_frames_); };
     const double change_ratio = misfit(weighted_rival_cosines_) / misfit(weighted_own_cosines_);
     const double combined = change_ratio * std::min(picture_ratio(), std::pow(change_ratio, 8));
-    return (combined - 1) / ((may_be_lag ? 0.8 : 0.25) + 15 / weights_);
+    return (combined - 1) / (lag_allowance + noise_allowance);
   }
 
   double by_lead() const { return moving_leads_ / (0.1 * moving_frames_ + 3); }
 
-  // Grain and a poor encode make every cosine small, but not the steadiness of a lead, which this measures in
-  // standard errors. Among a hundred wrong shifts, the best reaches 2 by chance.
+  // Measures evidence by how consistently the stretch's cosines exceed the rival's, in standard errors. Grain
+  // and a poor encode make every cosine small, but leave that consistency intact. The best of a hundred wrong
+  // shifts reaches 2 by chance.
   double by_steadiness(bool may_be_lag) const {
     constexpr double kLeastMeanLead = 0.05;
+    constexpr double kErrorsByChance = 2;
     if (leads_ < kLeastMeanLead * frames_) return 0;
-    const double surplus = leads_ / std::sqrt(squared_leads_) - 2;
+    const double surplus = leads_ / std::sqrt(squared_leads_) - kErrorsByChance;
     if (!may_be_lag) return surplus / 2.5;
 
-    // A lagging encode still shows some of each change on time. And even so this proves nothing alone.
+    // A lagging encode still shows part of each change on time, so the rival must explain little. Even then,
+    // the result stays below what proves a shift.
     const bool rival_explains_little = leads_ > 0.6 * own_cosines_ && picture_ratio() > 1.07;
     return rival_explains_little ? std::min(surplus / 5, 0.9 * kOverwhelmingEvidence) : 0;
   }

@@ -1,4 +1,4 @@
-// Weighs a shift that the pictures suggest against the one that would stand without it.
+// Weighs a shift that the pictures suggest against the pairing that would apply without it.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +7,11 @@
 
 namespace lockstep::video {
 
-// Evidence is scaled so that this is overwhelming. The poorest encodes of sound pairs reach less than half.
+// Evidence is scaled so that this value proves a shift. Even the poorest encodes that are in sync reach less
+// than half of it.
 inline constexpr double kOverwhelmingEvidence = 1;
 
-// How strongly the pictures prefer the stretch to its rival, which has the same distorted frames.
+// Returns how much better `stretch` fits than `rival`, which pairs the same distorted frames differently.
 double evidence_for(const Index& reference, const Index& distorted, const Stretch& stretch,
                     const Stretch& rival);
 

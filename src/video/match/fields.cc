@@ -34,8 +34,9 @@ bool shows_pulldown(std::span<const FieldChange> changes) {
   constexpr size_t kLeastCycles = 3;
   if (changes.size() < kLeastCycles * kCycle) return false;
 
-  // Whether the field that changes less is the same in every cycle at that place: 1 for the top, -1 for the
-  // bottom. A poor encode leaves little of the difference, so its steadiness counts.
+  // Returns which field consistently changes less at that place in the cycle: 1 for the top, -1 for the
+  // bottom, or 0 for neither. A poor encode leaves only a small difference, so its consistency is tested
+  // rather than its size.
   const auto repeated_field = [&](size_t place) {
     constexpr double kNoise = 0.2;
     constexpr double kLeastMean = 0.02;
@@ -70,13 +71,14 @@ bool has_both_fields(std::span<const PicturePair> pairs, Picture PicturePair::*i
   Picture PicturePair::*other =
       interlaced == &PicturePair::reference ? &PicturePair::distorted : &PicturePair::reference;
 
-  // Only where the fields differ can the two be told apart. A sample is combed if it lies beyond both its
-  // neighbours, and those agree with each other.
+  // A deinterlaced copy differs only where the picture is combed. A sample is combed if it differs from the
+  // rows beside it far more than from the nearest rows of its own field.
   double samples = 0;
   double combed = 0;
   double comb_energy = 0;
   double comb_left = 0;
-  std::array<double, 2> lost{};  // By field, the combed samples that the other video does not have.
+  // This counts, for each field, the combed samples that the other video does not reproduce.
+  std::array<double, 2> lost{};
   for (const PicturePair& pair : pairs) {
     const Picture& woven = pair.*interlaced;
     const Picture& copy = pair.*other;

@@ -1,4 +1,4 @@
-// What the pictures say about interlacing.
+// Detects telecine and deinterlacing from the pictures.
 #pragma once
 
 #include <span>
@@ -7,7 +7,7 @@
 
 namespace lockstep::video {
 
-// The mean absolute change of each field's luma since the frame before.
+// Holds the mean absolute change of each field's luma since the previous frame.
 struct FieldChange {
   double top = 0;
   double bottom = 0;
@@ -15,12 +15,13 @@ struct FieldChange {
   static FieldChange between(const Picture& before, const Picture& now);
 };
 
-// Whether consecutive frames have the cadence of a 3:2 pulldown, which repeats each field once in five
+// True if consecutive frames have the cadence of a 3:2 pulldown, which repeats each field once in five
 // frames.
 bool shows_pulldown(std::span<const FieldChange> changes);
 
-// For pictures of one size, of which those on the `interlaced` side are tagged so: whether the others hold
-// both of their fields, and are thus no deinterlaced copies.
+// True if the video that is not tagged as interlaced still holds both fields, and so has not been
+// deinterlaced. `interlaced` selects the side that has the tag. The pictures of a pair must have the same
+// size.
 bool has_both_fields(std::span<const PicturePair> pairs, Picture PicturePair::*interlaced);
 
 }  // namespace lockstep::video

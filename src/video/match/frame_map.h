@@ -1,4 +1,4 @@
-// Which frame of the reference each scored frame of a distorted video is compared with.
+// Records which reference frame each scored frame of a distorted video is compared with.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace lockstep::video {
 
-// Frames are numbered from 0 at each video's start, whatever is skipped.
+// Frames are numbered from 0 at each video's start, including any that are skipped.
 struct FramePair {
   uint64_t reference = 0;
   uint64_t distorted = 0;
@@ -16,21 +16,22 @@ struct FramePair {
   bool operator==(const FramePair&) const = default;
 };
 
-// Consecutive distorted frames whose reference frames are evenly spaced.
+// A run pairs consecutive distorted frames with evenly spaced reference frames.
 struct Run {
   uint64_t reference = 0;
   uint64_t distorted = 0;
   uint64_t length = 0;
-  uint64_t step = 1;  // From one reference frame to the next; 2 where the distorted video has half the rate.
+  // The reference advances by this much for each pair, such as 2 if the distorted video has half its rate.
+  uint64_t step = 1;
 
   FramePair at(uint64_t offset) const { return {reference + offset * step, distorted + offset}; }
   bool operator==(const Run&) const = default;
 };
 
-// The pairs in the order in which they are scored. Neither video ever goes backwards.
+// Lists the pairs in the order in which they are scored. Neither video ever goes backwards.
 class FrameMap {
  public:
-  // The length of a run that goes on until a video ends.
+  // A run of this length goes on until a video ends.
   static constexpr uint64_t kEndless = uint64_t{1} << 40;
 
   FrameMap() = default;
@@ -45,19 +46,19 @@ class FrameMap {
   bool endless() const { return size() >= kEndless; }
   std::optional<FramePair> at(uint64_t index) const;
 
-  // The index of that pair, if the map has it.
+  // Returns the index of the pair, if the map has it.
   std::optional<uint64_t> find(FramePair pair) const;
 
-  // The pairs from `first` up to, but not including, `end`.
+  // Returns the pairs from `first` up to, but not including, `end`.
   FrameMap slice(uint64_t first, uint64_t end) const;
 
-  // Whether it is one run in which both videos advance frame by frame.
+  // True if the map is a single run in which both videos advance frame by frame.
   bool one_to_one() const { return runs_.size() == 1 && runs_.front().step == 1; }
 
-  // The number of leading pairs that both have.
+  // Returns how many pairs at the start of the two maps are equal.
   uint64_t common_pairs(const FrameMap& other) const;
 
-  // Whether both take the same reference frames until one of them ends.
+  // True if both maps take the same reference frames until one of them ends.
   bool shares_reference(const FrameMap& other) const;
 
   bool operator==(const FrameMap& other) const {
@@ -65,12 +66,13 @@ class FrameMap {
   }
 
  private:
-  // The rest of the run that has that pair.
+  // Returns the part of a run from the pair at `index` to the run's end.
   Run run_from(uint64_t index) const;
   uint64_t agreement(const FrameMap& other, bool compare_distorted) const;
 
   std::vector<Run> runs_;
-  std::vector<uint64_t> ends_;  // The number of pairs up to the end of each run.
+  // This holds the total number of pairs up to the end of each run.
+  std::vector<uint64_t> ends_;
 };
 
 }  // namespace lockstep::video

@@ -8,7 +8,7 @@
 namespace lockstep::video {
 namespace {
 
-// The time from one frame to the next.
+// A period is the time from one frame to the next.
 struct Period {
   double seconds = 0;
   double uncertainty = 0;
@@ -17,10 +17,11 @@ struct Period {
   bool fits(double rate) const { return std::abs(1 / rate - seconds) <= uncertainty; }
 };
 
-// A few dropped frames or breaks in the clock do not count.
+// Measures the period, ignoring a few dropped frames or jumps of the clock.
 std::optional<Period> measure_period(std::span<const double> seconds) {
   constexpr double kClockRounding = 1e-3;
-  constexpr double kMostRatio = 1.6;  // A pulldown shows frames for two fields and for three.
+  // This ratio admits a pulldown, which shows frames alternately for two fields and for three.
+  constexpr double kMostRatio = 1.6;
   constexpr double kLeastRegularShare = 0.9;
   if (seconds.size() < 2 || !(seconds.back() > seconds.front())) return std::nullopt;
   std::vector<double> intervals;
@@ -40,7 +41,7 @@ std::optional<Period> measure_period(std::span<const double> seconds) {
   return Period{std::reduce(intervals.begin(), intervals.end()) / regular, error * runs / regular};
 }
 
-// The nearer of a whole number and its NTSC twin, if the period allows that.
+// Snaps the rate to a whole number or its NTSC variant (x 1000/1001), if the measured period allows either.
 double nominal_rate(double rate, const Period& period) {
   const double whole = std::round(rate);
   const double ntsc = whole * 1000 / 1001;

@@ -1,4 +1,4 @@
-// The rate at which a video is shown. Headers can be wrong about it, and containers round their times.
+// Finds the rate at which a video is shown. Headers can be wrong about it, and containers round their times.
 #pragma once
 
 #include <optional>
@@ -8,10 +8,12 @@ namespace lockstep::video {
 
 struct ShownRate {
   double frames_per_second = 0;
-  bool varies = false;  // If so, the rate is the mean.
+  // If the rate varies, `frames_per_second` is its mean.
+  bool varies = false;
 };
 
-// `seconds` has the sorted times of the frames, and may be empty. Null if nothing tells the rate.
+// `seconds` holds the frames' times in order, and may be empty. Returns null if neither argument gives a
+// rate.
 std::optional<ShownRate> shown_rate(std::optional<double> declared, std::span<const double> seconds);
 
 }  // namespace lockstep::video

@@ -21,7 +21,7 @@ Point scattered_point(int number) {
   return {static_cast<float>(count * kAcross >> 8) * kScale, static_cast<float>(count * kDown >> 8) * kScale};
 }
 
-// The position is in samples from the window's first one.
+// Interpolates luma bilinearly. `place` is in samples from the window's top left corner.
 float interpolate(const Picture& picture, const Window& window, Point place) {
   const float x = std::clamp(place.x, 0.0F, static_cast<float>(window.width - 1));
   const float y = std::clamp(place.y, 0.0F, static_cast<float>(window.height - 1));
@@ -38,7 +38,7 @@ float interpolate(const Picture& picture, const Window& window, Point place) {
   return down > 0 ? upper + down * (in_row(top + 1) - upper) : upper;
 }
 
-// Where a sample of the reference's window lies in the distorted one.
+// Maps a sample of the reference's window to its position in the distorted window.
 class Mapping {
  public:
   explicit Mapping(const Geometry& geometry) : geometry_(geometry) {
@@ -50,12 +50,12 @@ class Mapping {
                   static_cast<float>(geometry.reference.height)};
   }
 
-  // How many samples of the reference one distorted sample spans.
+  // Returns how many reference samples one distorted sample spans.
   int coarseness() const {
     return std::max(static_cast<int>(std::lround(1 / std::min(scale_.x, scale_.y))), 1);
   }
 
-  // If so, each sample of the reference falls on a distorted one.
+  // True if nothing is scaled, so that each reference sample falls exactly on a distorted one.
   bool keeps_size() const { return scale_.x == 1 && scale_.y == 1; }
 
   Point operator()(int x, int y) const {
@@ -86,7 +86,7 @@ struct Correlation {
   double distorted_energy = 0;
 };
 
-// `distorted_at` gives the level that belongs to a place in the reference's window.
+// `distorted_at` returns the distorted luma that corresponds to a position in the reference's window.
 template <class Level>
 Misfit correlate(const Picture& reference, const Window& window, int fine_step, int points,
                  Level distorted_at) {
@@ -94,7 +94,7 @@ Misfit correlate(const Picture& reference, const Window& window, int fine_step, 
   const int coarse_step = std::max(std::max(window.width, window.height) / kCoarseSteps, 2 * fine_step);
   if (std::min(window.width, window.height) <= coarse_step) return {};
 
-  // Each point reads five samples, so more than this would tell little that is new of a small picture.
+  // Each point reads five samples, so more points than this would add little in a small picture.
   constexpr int kSamplesPerPoint = 32;
   constexpr int kLeastPoints = 128;
   points = std::min(points, std::max(window.width * window.height / kSamplesPerPoint, kLeastPoints));
@@ -118,11 +118,13 @@ Misfit correlate(const Picture& reference, const Window& window, int fine_step, 
   return {fine.misfit(), coarse.misfit()};
 }
 
-// The lines from one edge inwards that are black. `level` gives a sample by line and place.
+// Counts the black lines from one edge inwards. `level` returns a sample, given its line and its position in
+// that line.
 template <class Level>
 int black_lines(int lines, int length, Level level) {
   constexpr int kPoints = 128;
-  constexpr float kBrightestMean = 20;    // Black is 16, or 0 in full range.
+  // Black is 16 in limited range, and 0 in full range.
+  constexpr float kBrightestMean = 20;
   constexpr float kBrightestSample = 56;  // An encoder leaves ringing beside the picture's edge.
   constexpr int kBlur = 6;
   const int points = std::min(length, kPoints);
@@ -143,7 +145,7 @@ int black_lines(int lines, int length, Level level) {
   }
   if (black == 0 || black + kBlur >= lines) return black;
 
-  // A poor encode smears the edge into the bar. It lies where the level is halfway up.
+  // A poor encode smears the edge into the bar, so the edge is taken to be where the level has risen halfway.
   const float halfway = (bar_level + mean_and_peak(black + kBlur).first) / 2;
   for (int line = black; line < black + kBlur; ++line) {
     if (mean_and_peak(line).first >= halfway) return line;
@@ -170,7 +172,7 @@ std::string_view Orientation::describe() const {
   return kNames.at(number_of(*this));
 }
 
-std::string_view Orientation::cure() const {
+std::string_view Orientation::undoing_filters() const {
   constexpr std::array kFilters{"null",
                                 "hflip",
                                 "vflip",
@@ -191,7 +193,8 @@ Misfit misfit(const PicturePair& pair, const Geometry& geometry, int points) {
   if (!map.keeps_size())
     return correlate_with([&](int x, int y) { return interpolate(pair.distorted, window, map(x, y)); });
 
-  // Whole steps lead from the first sample to any other, which is several times quicker than interpolation.
+  // Without scaling, all positions are integers, and reading them directly is several times faster than
+  // interpolating.
   const auto whole_place = [&](int x, int y) {
     const Point place = map(x, y);
     return std::pair(window.left + static_cast<int>(place.x), window.top + static_cast<int>(place.y));

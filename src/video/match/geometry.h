@@ -9,7 +9,7 @@
 
 namespace lockstep::video {
 
-// Two pictures on the host, which may differ in size and depth.
+// Holds two pictures in host memory, which may differ in size and depth.
 struct PicturePair {
   Picture reference;
   Picture distorted;
@@ -17,22 +17,22 @@ struct PicturePair {
   explicit operator bool() const { return reference && distorted; }
 };
 
-// What was done to the reference: first transposed, then mirrored.
+// Describes how the reference was turned to give the distorted picture: first transposed, then flipped.
 struct Orientation {
   bool transposed = false;
   bool mirrored = false;
   bool upside_down = false;
 
-  // As in "turned by 180 degrees".
+  // Returns a text such as "turned by 180 degrees".
   std::string_view describe() const;
 
-  // FFmpeg's filters that undo it.
-  std::string_view cure() const;
+  // Returns the FFmpeg filters that turn the distorted picture back.
+  std::string_view undoing_filters() const;
 
   bool operator==(const Orientation&) const = default;
 };
 
-// The windows that show the same.
+// A geometry names the window of each picture in which both show the same content.
 struct Geometry {
   Window reference;
   Window distorted;
@@ -42,32 +42,34 @@ struct Geometry {
   bool operator==(const Geometry&) const = default;
 };
 
-// One less the correlation of the luma's gradients: 0 for equal pictures, and 1 for unrelated ones. Unlike
-// the samples themselves, gradients give no weight to bars, gain or a large flat area.
+// A misfit is 1 minus the correlation of the luma gradients: 0 for equal pictures, and 1 for unrelated ones.
+// Unlike the samples themselves, gradients give no weight to bars, gain or a large flat area.
 struct Misfit {
-  double fine = 1;    // Between neighbouring samples. It tells one sample's shift.
-  double coarse = 1;  // Over a fiftieth of the window. A poor encode keeps it low.
+  // The fine gradients are between neighbouring samples, and reveal a displacement by one sample.
+  double fine = 1;
+  // The coarse gradients span a fiftieth of the window, so they still agree in a poor encode.
+  double coarse = 1;
 
   double total() const { return fine + coarse; }
 };
 
-// It looks at that many scattered points, or fewer in a small window.
+// Measures the misfit at `points` scattered positions, or at fewer in a small window.
 Misfit misfit(const PicturePair& pair, const Geometry& geometry, int points);
 
-// The mean of the totals.
+// Returns the mean of Misfit::total() over the pairs.
 double mean_misfit(std::span<const PicturePair> pairs, const Geometry& geometry, int points);
 
 inline Window whole(const Picture& picture) {
   return {0, 0, picture.format().width, picture.format().height};
 }
 
-// Whether the picture has too little in it to fit anything.
+// True if the picture has too little contrast to be matched with another.
 bool is_flat(const Picture& picture);
 
-// The picture without its black bars.
+// Returns the window that is left without the picture's black bars.
 Window active_area(const Picture& picture);
 
-// As an 8-bit level.
+// Returns a luma sample scaled to 8-bit levels.
 inline float luma_at(const Picture& picture, int x, int y) {
   const int depth = picture.format().depth;
   if (depth == 8) return picture.plane(0).row<uint8_t>(y)[x];

@@ -7,10 +7,10 @@
 namespace lockstep::video {
 namespace {
 
-// A variance that is added before normalising, so that the noise of a black frame is not blown up.
+// This variance is added before normalising, so that the noise of a black frame is not amplified.
 constexpr double kFlatVariance = 4;
 
-// Sums of integers are exact, so every machine matches alike.
+// Sums of integers are exact, so every machine finds the same match.
 int32_t sum_of_products(const Thumbnail& one, const Thumbnail& other) {
   int32_t sum = 0;
   for (int cell = 0; cell < kThumbnailCells; ++cell) sum += int16_t{one[cell]} * int16_t{other[cell]};

@@ -1,4 +1,4 @@
-// The times and thumbnails of a video, and how thumbnails are compared.
+// An index holds the time and the thumbnail of each frame of a video. This file also compares thumbnails.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,8 @@
 
 namespace lockstep::video {
 
-// A thumbnail less its mean and divided by its length, so that gain and offset drop out.
+// A signature is a thumbnail with its mean subtracted and its norm scaled to 1, so that brightness and
+// contrast do not affect comparisons.
 class Signature {
  public:
   explicit Signature(const Thumbnail& thumbnail);
@@ -19,7 +20,7 @@ class Signature {
     return (thumbnail_[cell] - static_cast<double>(sum_) / kThumbnailCells) * scale_;
   }
 
-  // Its product with itself: nearly 1, but nearly 0 for a flat picture.
+  // Returns the signature's dot product with itself, which is nearly 1, or nearly 0 for a flat picture.
   double energy() const { return centred(squares_, sum_) * scale_ * scale_; }
 
   friend double product(const Signature& one, const Signature& other);
@@ -35,7 +36,7 @@ class Signature {
   float scale_ = 0;
 };
 
-// 0 for equal pictures, and 1 for uncorrelated ones.
+// Returns 0 for equal pictures, and 1 for uncorrelated ones.
 inline double distance(const Signature& one, const Signature& other) {
   return std::max((one.energy() + other.energy()) / 2 - product(one, other), 0.0);
 }
@@ -43,31 +44,32 @@ inline double distance(const Signature& one, const Signature& other) {
 // Pictures further apart than this show different things.
 inline constexpr double kAlikeDistance = 0.4;
 
-// The energy of a change that is only rounding.
+// A change between frames with no more than this energy is only rounding noise.
 inline constexpr double kStillEnergy = 2e-5;
 
-// A frame, and the one against which its change is measured.
+// A step is a frame and an earlier one. The difference of their signatures is the frame's "change".
 struct Step {
   const Signature& now;
   const Signature& before;
 };
 
-// How a distorted frame fits a reference frame, and how its change fits that one's.
+// Describes how well a distorted frame matches a reference frame, both in its picture and in its change.
 struct Fit {
   double distance = 0;
-  double shared_change = 0;  // The product of the two changes.
+  // This is the dot product of the two changes. The next two members are the energy of each change.
+  double shared_change = 0;
   double distorted_change = 0;
   double reference_change = 0;
 
   static Fit of(const Step& reference, const Step& distorted);
 
-  // Of the angle between the two changes; near 0 where either video stands still.
+  // Returns the cosine of the angle between the two changes, which is near 0 if either video stands still.
   double cosine() const;
 
   bool both_move() const { return std::min(reference_change, distorted_change) > kStillEnergy; }
 };
 
-// Consecutive frames of a video.
+// Holds the signatures and times of consecutive frames of a video.
 class Index {
  public:
   void add(const Thumbnail& thumbnail, double seconds);
@@ -76,14 +78,14 @@ class Index {
   int64_t size() const { return size_; }
   bool contains(int64_t frame) const { return frame >= 0 && frame < size(); }
 
-  // A frame beyond either end stands for the one at that end.
+  // A frame number beyond either end is clamped to that end.
   const Signature& operator[](int64_t frame) const {
     return entry(std::clamp<int64_t>(frame, 0, size() - 1)).signature;
   }
   Step step(int64_t frame, int64_t length = 1) const { return {(*this)[frame], (*this)[frame - length]}; }
   double seconds(int64_t frame) const { return entry(frame).seconds; }
 
-  // The median time from one frame to the next; 0 if the frames have no times.
+  // Returns the median time from one frame to the next, or 0 if the frames have no times.
   double period() const;
 
  private:
@@ -92,14 +94,16 @@ class Index {
     double seconds;
   };
 
-  // One vector would need its memory twice while it grows, and many small blocks are never given back.
+  // Entries are kept in large blocks. A single vector would need twice its memory while it grows, and the
+  // allocator would not return many small blocks to the system.
   static constexpr int64_t kBlockFrames = 4096;
   const Entry& entry(int64_t frame) const {
     return blocks_[(first_ + frame) / kBlockFrames][(first_ + frame) % kBlockFrames];
   }
 
   std::vector<std::vector<Entry>> blocks_;
-  int64_t first_ = 0;  // The place of frame 0 in the first block.
+  // Frame 0 is at this position in the first block.
+  int64_t first_ = 0;
   int64_t size_ = 0;
 };
 

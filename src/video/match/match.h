@@ -1,4 +1,4 @@
-// All that was decided about two videos. Reading only carries it out.
+// A match records every decision about how two videos correspond. The readers only carry it out.
 #pragma once
 
 #include <optional>
@@ -10,11 +10,11 @@
 
 namespace lockstep::video {
 
-// How one video is to be understood.
+// An interpretation says how one video must be read.
 struct Interpretation {
   std::optional<Window> crop;
 
-  // These replace its tags, unless they are unknown or empty.
+  // The range and the matrix replace the video's own tags, unless they are unknown or empty.
   Range range = Range::kUnknown;
   std::string matrix;
 
@@ -33,11 +33,11 @@ struct Match {
   Interpretation distorted;
   std::vector<Finding> findings;
 
-  // The map is of the whole videos. If not, it rests on an assumption that reading will test, or covers a
-  // part.
+  // If true, `frames` covers the whole videos. Otherwise it covers only a part, or is an assumption that is
+  // checked during reading.
   bool complete = false;
 
-  // The map comes from an index of the videos from their start, so no part of it is merely assumed.
+  // If true, `frames` comes from an index of the videos from their start, so none of it is merely assumed.
   bool indexed = false;
 };
 

@@ -1,14 +1,15 @@
-// All that is said about how two videos belong together. docs/messages.md explains each warning.
+// These are the messages about matching two videos. docs/messages.md explains each warning.
 #pragma once
 
 #include "core/message.h"
 
 namespace lockstep::video {
 
-// Time.
+// These messages are about time.
 
-inline constexpr Message kAllSkipped{Severity::kError, "no_frames",
-                                     R"("{path}" has only {frames} frames, so skipping {skip} leaves none)"};
+inline constexpr Message kAllSkipped{
+    Severity::kError, "no_frames",
+    R"("{path}" has only {frames} frames, so skipping {skip} leaves none; give a smaller --frame_skip_ref or --frame_skip_dist)"};
 inline constexpr Message kLengthsDiffer{
     Severity::kError, "lengths_differ",
     R"(the lengths differ: "{shorter}" has {frames} and "{longer}" has {other_frames}; give --shortest to )"
@@ -17,7 +18,7 @@ inline constexpr Message kTooManyMissing{
     Severity::kError, "too_many_frames_missing",
     R"("{path}" lacks {frames} frames of "{reference}", from frame {first} on, and at most {allowed} may be )"
     "missing; give --shortest to score the frames that both show"};
-// Scripts look for these very words of libvmaf.
+// This is libvmaf's exact wording, which scripts look for.
 inline constexpr Message kEndedEarly{Severity::kWarning, "ended_early",
                                      R"("{shorter}" ended before "{longer}".)"};
 inline constexpr Message kCommonFramesScored{
@@ -54,10 +55,10 @@ inline constexpr Message kMoreFindings{
 inline constexpr Message kWeakShift{
     Severity::kWarning, "misaligned",
     R"(from frame {frame} on, "{path}" may be {shift} {direction} the reference, but the pictures do not prove it, )"
-    "so it is not followed; --align follows weaker evidence"};
+    "so the frames are scored unshifted; give --align to correct the shift on this weaker evidence"};
 inline constexpr Message kSkipsMisalign{
     Severity::kWarning, "misaligned",
-    R"("{path}" matches the reference frame for frame, and the unequal skips shift it by {shift}. It is scored so, )"
+    R"("{path}" matches the reference frame for frame, and the unequal skips shift it by {shift}. It is scored with that shift, )"
     "as libvmaf does; give equal skips, or --align, to pair the frames that belong together"};
 inline constexpr Message kUnrelated{
     Severity::kError, "unrelated",
@@ -76,10 +77,11 @@ inline constexpr Message kTooLongToAlign{
     "--frame_skip_ref, --frame_skip_dist and --frame_cnt, or give --pair order"};
 inline constexpr Message kMatchTooLong{
     Severity::kError, "match_of_other_videos",
-    R"("{path}" ends after {frames} frames, and its match has more. Either it has changed during the run, or )"
+    R"("{path}" ends after {frames} frames, but more frames of it were paired earlier. Either it has changed during the run, or )"
     "--match_from names a chunk of other videos"};
-inline constexpr Message kNoTimes{Severity::kError, "no_times",
-                                  R"({flag}: the frames of "{path}" have no times)"};
+inline constexpr Message kNoTimes{
+    Severity::kError, "no_times",
+    R"({flag}: the frames of "{path}" have no times. Count in frames instead of seconds, and leave out --pair time)"};
 inline constexpr Message kTimeGoesBack{
     Severity::kError, "time_goes_back",
     R"("{path}", frame {frame}: its time goes backwards, so it cannot be paired by time; give --pair order)"};
@@ -88,7 +90,7 @@ inline constexpr Message kTimesDifferInPipe{
     R"(the times of "{path}" and "{reference}" differ from frame {frame} on, and a pipe cannot be searched for )"
     "the reason; say how frames belong together with --pair order or --pair time"};
 
-// Shape.
+// These messages are about size, orientation and interlacing.
 
 inline constexpr Message kShapesDiffer{
     Severity::kError, "shapes_differ",
@@ -97,11 +99,11 @@ inline constexpr Message kShapesDiffer{
 inline constexpr Message kShapeUnseen{
     Severity::kError, "beyond_pipe_window",
     R"(the sizes of "{path}" and "{reference}" may differ by cropping or by scaling, and the first {window} frames )"
-    "of a pipe are too blank to tell. Give files, or say which with --crop_ref WxH+X+Y; the whole size means "
-    "scaling"};
+    "of a pipe are too blank to tell. Give files instead of pipes, or name the part that both show with "
+    "--crop_ref WxH+X+Y (the reference's whole size if the video was only scaled)"};
 inline constexpr Message kPictureLost{
     Severity::kError, "picture_cropped",
-    R"("{path}" shows only the part {window} of "{reference}", and what it lacks is more than bars; give )"
+    R"("{path}" shows only the part {window} of "{reference}", so more than black bars was cropped; give )"
     "--crop to score that part, or --crop_ref {window}"};
 inline constexpr Message kTurned{
     Severity::kError, "turned",
@@ -116,7 +118,7 @@ inline constexpr Message kBadCropOffset{
     R"(--crop_offset {offset} does not fit "{path}"; it must be a multiple of {step} from 0 to {most})"};
 inline constexpr Message kCropOutside{
     Severity::kError, "invalid_crop",
-    R"({flag} {window} reaches beyond "{path}", which is {width}x{height})"};
+    R"({flag} {window} reaches beyond "{path}", which is {width}x{height}; give a WxH+X+Y that lies inside it)"};
 inline constexpr Message kCropped{
     Severity::kNote, "cropped",
     R"("{path}" is cropped from {from_width}x{from_height} to {width}x{height}+{left}+{top}, the part that both )"
@@ -141,7 +143,7 @@ inline constexpr Message kTelecined{
     "to undo it"};
 inline constexpr Message kInterlaced{
     Severity::kWarning, "interlaced",
-    R"("{path}" is interlaced; whole frames are scored, and the models were made for progressive video)"};
+    R"("{path}" is interlaced; whole frames are scored, and the models were made for progressive video. Give --deinterlace to deinterlace it first)"};
 inline constexpr Message kInterlacingTagLost{
     Severity::kNote, "interlacing_tags_differ",
     R"("{path}" is tagged as interlaced and "{other}" is not; whole frames are scored)"};
@@ -150,23 +152,23 @@ inline constexpr Message kDeinterlaced{Severity::kNote, "deinterlaced",
 inline constexpr Message kTelecineUndone{
     Severity::kNote, "telecine_undone", R"(the telecine of "{path}" is undone with fieldmatch and decimate)"};
 
-// Colour.
+// These messages are about colour.
 
 inline constexpr Message kTransferAssumed{
     Severity::kWarning, "transfer_assumed",
-    R"("{path}" is HDR ({transfer}) and "{other}" has no transfer tag; it is taken to be the same)"};
+    R"("{path}" is HDR ({transfer}) and "{other}" has no transfer tag; it is taken to be the same. If it is not, give its transfer with --color_trc_ref or --color_trc_dist)"};
 inline constexpr Message kTransfersDiffer{
     Severity::kError, "transfers_differ",
     R"("{path}" is HDR ({transfer}) and "{other}" is {other_kind}; nothing is tone-mapped, so convert one first )"
-    "or correct its tags"};
+    "or correct its tags with --color_trc_ref or --color_trc_dist"};
 inline constexpr Message kRangeInferred{
     Severity::kWarning, "range_inferred",
-    R"("{path}" has no range tag, and its pictures are full range. It is scored so, but players will show it with )"
-    "too much contrast. --color_range_{side} says which it is"};
+    R"("{path}" has no range tag, and its pictures are full range. It is scored as full range, but players will show it with )"
+    "too much contrast. Tag the video, or state its range with --color_range_{side} full or limited"};
 inline constexpr Message kMatrixInferred{
     Severity::kWarning, "matrix_inferred",
-    R"("{path}" has no matrix tag, and its pictures have the matrix {matrix}. It is scored so, but players may show )"
-    "it in wrong colours. --color_matrix_{side} says which it is"};
+    R"("{path}" has no matrix tag, and its pictures have the matrix {matrix}. It is scored with that matrix, but players may show )"
+    "it in wrong colours. Tag the video, or state its matrix with --color_matrix_{side} NAME"};
 inline constexpr Message kRangeContradicted{
     Severity::kError, "range_contradicted",
     R"("{path}" is said to be {stated} range, but against the other video its pictures are {shown} range. Give )"
@@ -179,10 +181,11 @@ inline constexpr Message kLostColour{
     Severity::kNote, "colour_lost",
     R"("{path}" is grey where the reference has colour, for {frames}; metrics of luma alone do not see that)"};
 inline constexpr Message kMatrixAssumed{
-    Severity::kNote, "matrix_assumed", R"("{path}" has no matrix tag, so BT.601 is assumed, as FFmpeg does)"};
+    Severity::kNote, "matrix_assumed",
+    R"("{path}" has no matrix tag, so BT.601 is assumed, as FFmpeg does; --color_matrix_ref or --color_matrix_dist names another)"};
 inline constexpr Message kUnknownMatrix{
     Severity::kError, "unsupported_matrix",
-    R"("{path}" has the matrix {matrix}, to and from which nothing is converted; give both videos one matrix first)"};
+    R"("{path}" has the matrix {matrix}, which Lockstep cannot convert; convert both videos to the same matrix first)"};
 inline constexpr Message kChannelsSwapped{
     Severity::kError, "channels_swapped",
     R"("{path}" is "{reference}" with red and blue swapped. One of them is BGR, as from OpenCV; give that one as )"

@@ -15,7 +15,8 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 };
 
-// The mean difference of two runs of samples. Between thumbnails, slight motion hardly counts.
+// Returns the mean absolute difference of two runs of samples. On thumbnails, slight motion hardly affects
+// it.
 float mean_difference(std::span<const uint8_t> one, std::span<const uint8_t> other);
 
 // `changes` has the mean difference of each frame's thumbnail from the one before. The scenes cover all

@@ -27,7 +27,7 @@ ShapeRules::ShapeRules(const SourceInfo& reference, const SourceInfo& distorted,
       settings_(settings),
       stretched_{frame_of(reference), frame_of(distorted)} {}
 
-bool ShapeRules::is_open() const {
+bool ShapeRules::pictures_may_decide() const {
   const bool one_side_differs = stretched_.scaled() && (reference_.format.width == distorted_.format.width ||
                                                         reference_.format.height == distorted_.format.height);
   return !settings_.as_is && !settings_.crop_reference && !settings_.crop_distorted &&
@@ -38,7 +38,7 @@ bool ShapeRules::needs_pictures() const {
   const bool near_sizes = std::abs(reference_.format.width - distorted_.format.width) <= kThinBorder &&
                           std::abs(reference_.format.height - distorted_.format.height) <= kThinBorder;
   const bool larger = distorted_.format.width > reference_.format.width;
-  return is_open() && stretched_.scaled() &&
+  return pictures_may_decide() && stretched_.scaled() &&
          (settings_.crop || near_sizes || larger || !same_shape(stretched_));
 }
 
@@ -76,7 +76,7 @@ Geometry ShapeRules::cropped_by_sizes() const {
   const int grid =
       format.chroma == Chroma::k400 ? 1 : 1 << (sideways ? format.shift_x(1) : format.shift_y(1));
 
-  // Codecs pad at the end, to whole blocks. Bars lie on both sides.
+  // Codecs pad to whole blocks at the right or the bottom, whereas bars lie on both sides.
   constexpr int kBlock = 16;
   const bool padded = excess < kBlock && length_of(larger) % kBlock == 0;
   const int offset = settings_.crop_offset.value_or(padded ? 0 : excess / 2 / grid * grid);
@@ -93,7 +93,7 @@ std::optional<Geometry> ShapeRules::by_pictures(std::span<const PicturePair> pai
   const Geometry& geometry = fit->geometry;
   if (geometry.orientation != Orientation())
     fail(kTurned, distorted_.path, geometry.orientation.describe(), reference_.path,
-         geometry.orientation.cure());
+         geometry.orientation.undoing_filters());
   if (fit->loses_picture && !settings_.crop)
     fail(kPictureLost, distorted_.path, geometry.reference.describe(), reference_.path);
   return geometry;

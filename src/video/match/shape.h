@@ -12,28 +12,33 @@ namespace lockstep::video {
 
 class ShapeRules {
  public:
-  // All must outlive it.
+  // All arguments must outlive this object.
   ShapeRules(const SourceInfo& reference, const SourceInfo& distorted, const InputSettings& settings);
 
-  // Whether the pictures may be asked at all.
-  bool is_open() const;
+  // True if the flags leave the geometry to be decided from the pictures.
+  bool pictures_may_decide() const;
 
-  // Whether they must be asked before the first pair, since the sizes allow several geometries.
+  // True if pictures must be examined before the first pair is scored, since the sizes allow several
+  // geometries.
   bool needs_pictures() const;
 
-  // What holds without the pictures. Throws an Error if a flag does not fit the sizes.
+  // Returns the geometry that the sizes and flags alone imply. Throws an Error if a flag does not fit the
+  // sizes.
   Geometry by_sizes() const;
 
-  // Null if nothing fits. Throws an Error if what fits cannot be scored unasked.
+  // Returns the geometry that the pictures show, or null if none fits. Throws an Error if the distorted video
+  // is turned, or has lost part of the picture and --crop was not given.
   std::optional<Geometry> by_pictures(std::span<const PicturePair> pairs) const;
 
-  // For pictures that nothing fits. Throws an Error unless the sizes or the flags leave no doubt.
+  // Returns the geometry to use if by_pictures() finds none. Throws an Error unless the sizes or the flags
+  // leave no doubt.
   Geometry without_fit() const;
 
   // Sets the match's crops, and replaces its findings about them.
   void apply(const Geometry& geometry, Match& match) const;
 
-  // Throws an Error if the distorted video would be scaled down unasked.
+  // Throws an Error if the distorted video is the larger and no flag allows that, since -r and -d are then
+  // probably swapped.
   void check_not_swapped(const Geometry& geometry) const;
 
  private:

@@ -12,11 +12,14 @@ namespace {
 constexpr int kPoints = 3000;
 constexpr int kFewPoints = 300;
 constexpr int kSmallestSide = 16;
-constexpr int kEdgeError = 2;            // How far off the edge of a bar may be found.
-constexpr double kFittingMisfit = 0.25;  // The most coarse misfit of a pair that shows the same.
-constexpr double kOverwhelming = 0.6;    // The share of the expected geometry's misfit that overrules it.
+// The detected edge of a bar may be off by this many samples.
+constexpr int kEdgeError = 2;
+// A pair shows the same content if its coarse misfit is below this.
+constexpr double kFittingMisfit = 0.25;
+// A geometry overrules the expected one if its misfit is below this fraction of the expected one's.
+constexpr double kOverwhelming = 0.6;
 
-// One direction of a window, so that rows and columns need no code of their own.
+// An axis selects one direction of a window, so that rows and columns share their code.
 struct Axis {
   int Window::*start;
   int Window::*length;
@@ -36,8 +39,8 @@ bool lies_within(const Window& window, const Window& frame) {
   });
 }
 
-// Dark scenes make bars look wider and slates make them look absent, so both the narrowest and the usual bars
-// are candidates. The first is the narrowest.
+// Returns candidates for the picture inside the bars, starting with that of the narrowest bars. Dark scenes
+// make bars look wider and slates hide them, so the median bars are candidates too.
 std::vector<Window> active_areas(std::span<const PicturePair> pairs, Picture PicturePair::*side) {
   const Window frame = whole(pairs.front().*side);
   std::vector<Window> found;
@@ -67,7 +70,7 @@ std::vector<Window> active_areas(std::span<const PicturePair> pairs, Picture Pic
   return areas;
 }
 
-// The largest window in the middle of the frame that has the other's shape.
+// Returns the largest centred window of `frame` that has the aspect ratio of `other`.
 Window centred(const Window& frame, const Window& other) {
   const auto even = [](double length) { return 2 * static_cast<int>(std::lround(length / 2)); };
   const double shape = static_cast<double>(other.width) / other.height;
@@ -76,7 +79,7 @@ Window centred(const Window& frame, const Window& other) {
   return {(frame.width - width) / 2, (frame.height - height) / 2, width, height};
 }
 
-// Whether each window takes the same part of its frame, to within a hundredth.
+// True if both windows take the same part of their frames, to within 1%.
 bool is_near(const Geometry& geometry, const Geometry& frames) {
   return std::ranges::all_of(kAxes, [&](const Axis& axis) {
     const auto apart = [&](int Window::*member) {
@@ -103,9 +106,10 @@ class ShapeSearch {
 
   const Geometry& stretched() const { return stretched_; }
   double cost(const Geometry& geometry, int points = kPoints) const {
+    constexpr double kWorstMisfit = 4;
     const bool valid = lies_within(geometry.reference, stretched_.reference) &&
                        lies_within(geometry.distorted, stretched_.distorted);
-    return valid ? mean_misfit(pairs_, geometry, points) : 4;
+    return valid ? mean_misfit(pairs_, geometry, points) : kWorstMisfit;
   }
 
   bool fits(const Geometry& geometry) const {
@@ -125,7 +129,8 @@ class ShapeSearch {
     return candidates;
   }
 
-  // Bars that one video has in place of the other's picture. One black side alone is a defect, and is scored.
+  // Returns the geometries in which one video has bars painted over the other's picture. A bar on only one
+  // side is a defect, and is scored.
   std::vector<Geometry> masked() const {
     std::vector<Geometry> candidates;
     const Window& frame = stretched_.reference;
@@ -150,7 +155,8 @@ class ShapeSearch {
     return candidates;
   }
 
-  // In each direction, the smaller picture lies at that offset within the larger.
+  // Returns the geometry in which the smaller picture lies unscaled within the larger, at these horizontal
+  // and vertical offsets.
   Geometry unscaled(const std::array<int, 2>& offsets) const {
     Geometry geometry = stretched_;
     for (size_t i = 0; i < kAxes.size(); ++i) {
@@ -167,7 +173,8 @@ class ShapeSearch {
             std::abs(stretched_.reference.height - stretched_.distorted.height)};
   }
 
-  // The coarse gradients lead from a grid of offsets to the right one.
+  // Finds the best plain crop. The search starts from the centre, the corner or, with `anywhere`, a grid of
+  // offsets, and then descends in ever smaller steps.
   Geometry best_unscaled(bool anywhere) const {
     const std::array<int, 2> most = excess();
     const int grid = std::max(std::min(stretched_.reference.width, stretched_.distorted.width) / 100, 2);
@@ -215,7 +222,8 @@ class ShapeSearch {
     return geometry;
   }
 
-  // What both videos have beyond the windows, such as equal bars or a dark sky, is scored too.
+  // Widens the windows by what both videos have beyond them, such as equal bars or a dark sky, so that it is
+  // scored too.
   Geometry widen(Geometry geometry) const {
     constexpr double kNoWorse = 1.1;
     for (const Axis& axis : kAxes) {
@@ -259,7 +267,9 @@ class ShapeSearch {
     std::vector<Geometry> candidates;
     for (int bits = 1; bits < 8; ++bits)
       candidates.push_back(
-          {stretched_.reference, stretched_.distorted, {(bits & 4) != 0, (bits & 1) != 0, (bits & 2) != 0}});
+          {stretched_.reference,
+           stretched_.distorted,
+           {.transposed = (bits & 4) != 0, .mirrored = (bits & 1) != 0, .upside_down = (bits & 2) != 0}});
     return candidates;
   }
 
@@ -275,7 +285,7 @@ Geometry best_upright(const ShapeSearch& search, const ShapeSearchSettings& sett
   std::optional<Geometry> unscaled;
   if (stretched.scaled()) {
     const auto [across, down] = search.excess();
-    unscaled = search.best_unscaled(settings.cropped || std::min(across, down) <= kThinBorder);
+    unscaled = search.best_unscaled(/*anywhere=*/settings.cropped || std::min(across, down) <= kThinBorder);
     if (settings.cropped && search.fits(*unscaled) &&
         search.cost(*unscaled) < search.cost(stretched) / kOverwhelming)
       return *unscaled;
@@ -283,7 +293,7 @@ Geometry best_upright(const ShapeSearch& search, const ShapeSearchSettings& sett
   std::vector<Geometry> candidates = search.masked();
   if (const std::vector<Geometry> by_bars = search.by_bars(); !by_bars.empty())
     candidates.push_back(search.widen(search.refine(search.cheapest(by_bars))));
-  // Dark edges must not be a way to undo a displacement, which is a fault of the video.
+  // A displaced picture is a fault of the video, so dark edges must not allow a crop that hides it.
   std::erase_if(candidates,
                 [&](const Geometry& candidate) { return !stretched.scaled() && is_displacement(candidate); });
   candidates.push_back(stretched);
@@ -295,12 +305,12 @@ Geometry best_upright(const ShapeSearch& search, const ShapeSearchSettings& sett
     best = *unscaled;
   if (unscaled && search.cost(*unscaled) < search.cost(best)) best = *unscaled;
 
-  // Sizes that are nearly equal say nothing for scaling.
+  // If the sizes are nearly equal, scaling is no likelier than cropping.
   const bool near_sizes = stretched.scaled() && std::ranges::max(search.excess()) <= kThinBorder;
-  // Nor do bars that are even on both sides come by chance.
+  // Bars of equal width on both sides do not arise by chance, so they need less evidence too.
   const bool is_masked = std::ranges::count(search.masked(), best) > 0;
-  const double bar = is_masked ? 0.9 : settings.same_shape && !near_sizes ? kOverwhelming : 0.98;
-  return search.cost(best) < bar * search.cost(stretched) ? best : stretched;
+  const double required_ratio = is_masked ? 0.9 : settings.same_shape && !near_sizes ? kOverwhelming : 0.98;
+  return search.cost(best) < required_ratio * search.cost(stretched) ? best : stretched;
 }
 
 }  // namespace
@@ -327,7 +337,7 @@ std::vector<Geometry> guess_shapes(std::span<const PicturePair> pairs) {
   constexpr size_t kMostGuesses = 3;
   const ShapeSearch search(pairs);
   std::vector<Geometry> guesses = search.by_bars();
-  // Bars that both have alike make no other geometry.
+  // Bars that both videos have in the same place do not call for another geometry.
   std::erase_if(guesses, [&](const Geometry& guess) {
     return search.loses_picture(guess) || is_near(guess, search.stretched());
   });
@@ -368,7 +378,8 @@ Inspection inspect(const PicturePair& pair) {
     }
   }
   found.informative = least.coarse < kFittingMisfit;
-  // So few points may have led astray, and a poor encode fits nearly as well a sample to the side.
+  // The displacement is confirmed with more points, since a poor encode fits nearly as well one sample to the
+  // side.
   constexpr double kClearlyBetter = 0.85;
   if ((found.right != 0 || found.down != 0) &&
       displaced(found.right, found.down, kPoints).total() > kClearlyBetter * displaced(0, 0, kPoints).total())

@@ -1,5 +1,5 @@
-// Finds the parts of two videos' pictures that show the same. Sizes and black bars give the candidates, and
-// the pictures choose.
+// Finds the parts of two videos' pictures that show the same content. Sizes and black bars suggest
+// candidates, and the one that fits the pictures best is chosen.
 #pragma once
 
 #include <optional>
@@ -14,28 +14,35 @@ namespace lockstep::video {
 inline constexpr int kThinBorder = 32;
 
 struct ShapeSearchSettings {
-  bool same_shape = false;  // Scaling one whole picture to the other is to be expected.
-  bool cropped = false;     // The user has said that the sizes differ by cropping.
+  // The aspect ratios agree, so one whole picture was probably scaled to the other.
+  bool same_shape = false;
+  bool cropped = false;  // The user has said that the sizes differ by cropping.
 };
 
 struct ShapeFit {
   Geometry geometry;
-  bool loses_picture = false;  // More of the reference than bars or a thin border is not in the other.
+  // If true, the distorted video lacks more of the reference than its bars or a thin border.
+  bool loses_picture = false;
 };
 
-// Null if nothing fits, as when the pairs show different moments or are flat. There must be a pair.
+// Returns null if nothing fits, as when the pairs show different moments or are flat. `pairs` must not be
+// empty.
 std::optional<ShapeFit> find_shape(std::span<const PicturePair> pairs, const ShapeSearchSettings& settings);
 
 bool shows_the_same(const PicturePair& pair, const Geometry& geometry);
 
-// What sizes and bars alone suggest, the likeliest first. The pairs need not show the same moments.
+// Returns the geometries that sizes and bars alone suggest, the likeliest first. The pairs need not show the
+// same moments.
 std::vector<Geometry> guess_shapes(std::span<const PicturePair> pairs);
 
-// For a pair of one size, as it is about to be scored.
+// An inspection checks a pair of equal size just before it is scored.
 struct Inspection {
-  bool informative = false;  // The pictures show the same, in some way.
-  bool other_shape = false;  // They differ in their bars or their orientation.
-  int right = 0;             // How far the distorted picture is displaced.
+  // If true, the pictures show the same content in some geometry, so the other members are meaningful.
+  bool informative = false;
+  // If true, the pictures differ in their bars or their orientation.
+  bool other_shape = false;
+  // The distorted picture is displaced by this many samples.
+  int right = 0;
   int down = 0;
 };
 Inspection inspect(const PicturePair& pair);

@@ -10,17 +10,18 @@
 namespace lockstep::video {
 namespace {
 
-// A frame's change and its picture, each projected at random to a few numbers. Unlike a smaller thumbnail,
-// that keeps a small moving area.
+// A sketch is a random projection of a frame's change and of its picture to a few numbers. Unlike a smaller
+// thumbnail, it preserves a small moving area.
 constexpr int kChangeValues = 64;
 constexpr int kPictureValues = 32;
 using Sketch = std::array<int8_t, kChangeValues + kPictureValues>;
 
-// The lengths of the two parts. The change tells frames apart better, so it weighs more.
+// The two parts of a sketch are scaled to these norms. The change tells frames apart better, so it weighs
+// more.
 constexpr double kChangeLength = 240;
 constexpr double kPictureLength = kChangeLength / 2;
 
-// The mean product of two blocks' sketches, from which they are taken to show the same.
+// Two blocks are taken to match if the mean product of their sketches exceeds this.
 constexpr double kFits = 0.45;
 
 class Projection {
@@ -63,7 +64,8 @@ int32_t sketch_product(const Sketch& one, const Sketch& other) {
 
 struct Block {
   std::vector<Sketch> sketches;
-  std::span<const int64_t> places;  // In the reference, by the cadence.
+  // These are the reference frames that the cadence gives the block's frames.
+  std::span<const int64_t> places;
 
   double fit(const std::vector<Sketch>& reference, int64_t shift, size_t every = 1) const {
     int64_t sum = 0;
@@ -76,7 +78,7 @@ struct Block {
   }
 };
 
-// A few frames of the block sift all shifts within reach, and the whole block judges the best of those.
+// Ranks all shifts within reach by a few frames of the block, and then the best of them by the whole block.
 int64_t best_shift(const std::vector<Sketch>& reference, const Block& block, int64_t around, int64_t reach) {
   constexpr int64_t kFinalists = 256;
   constexpr size_t kSiftEvery = 7;
@@ -86,7 +88,7 @@ int64_t best_shift(const std::vector<Sketch>& reference, const Block& block, int
   std::vector<std::pair<double, int64_t>> ranking;
   ranking.reserve(high - low + 1);
   const auto rank = [&](int64_t shift, size_t every) {
-    // Of shifts that fit alike, as in a loop, the nearest wins.
+    // Among shifts that fit equally well, as in a looped clip, the nearest wins.
     const double remoteness = 1e-6 * static_cast<double>(std::abs(shift - around));
     return std::pair(remoteness - block.fit(reference, shift, every), shift);
   };
@@ -95,7 +97,7 @@ int64_t best_shift(const std::vector<Sketch>& reference, const Block& block, int
     std::ranges::nth_element(ranking, ranking.begin() + kFinalists);
     ranking.resize(kFinalists);
   }
-  for (auto& entry : ranking) entry = rank(entry.second, 1);
+  for (auto& entry : ranking) entry = rank(entry.second, /*every=*/1);
   return std::ranges::min(ranking).second;
 }
 
@@ -126,7 +128,8 @@ std::vector<std::vector<int64_t>> propose_shifts(const Index& reference, const I
 
   std::vector<std::array<int64_t, 2>> found;
   int64_t shift = 0;
-  double level = 2;  // How well the shift fitted last.
+  // This is how well `shift` fitted the last block that matched.
+  double level = 2;
   int idle_searches = 0;
   for (int64_t first = 0; first < distorted.size(); first += kBlockFrames) {
     const int64_t count = std::min(kBlockFrames, distorted.size() - first);

@@ -27,7 +27,7 @@ Fit TimeCheck::add(const Thumbnail& reference_thumbnail, const Thumbnail& distor
   last_reference_ = reference;
   last_distorted_ = distorted;
 
-  // The first look comes early, since little of a pipe of large frames can be kept.
+  // The first evaluation comes early, since only a few large frames from a pipe can be buffered.
   doubts_ = false;
   ++pairs_;
   if (pairs_ % kJudgeEvery == 0 || pairs_ == kJudgeEvery / 2) judge();
@@ -41,8 +41,9 @@ void TimeCheck::finish() {
 void TimeCheck::judge() {
   constexpr double kNoise = 1e-4;
   constexpr double kMostUnexplained = 0.8;
-  constexpr double kMostLag = 1.15;   // A starved encoder lags behind its source,
-  constexpr double kMostLead = 1.02;  // but hardly ever leads.
+  // An encoder that lacks bits lags behind its source but hardly ever leads it, so lag is tolerated more.
+  constexpr double kMostLag = 1.15;
+  constexpr double kMostLead = 1.02;
   constexpr double kProvingRatio = 1.5;
   constexpr double kProvingCosine = 0.5;
 
@@ -59,7 +60,7 @@ void TimeCheck::judge() {
 
   // At a far shift, the distorted video changes where the reference does not.
   const bool unexplained = change - shared > kMostUnexplained * (change + 2 * kNoise);
-  // Where little moves, that test drowns in noise. But the changes still do not agree.
+  // Where little moves, noise hides unexplained change, but the directions of the changes still disagree.
   constexpr double kLeastCosine = 0.06;
   const double cosine = mean([](const Pair& pair) { return pair.fit.cosine(); });
   const double moving = mean([](const Pair& pair) { return pair.fit.both_move() ? 1 : 0; });
@@ -71,7 +72,8 @@ void TimeCheck::judge() {
   }
 }
 
-// A shift ends the agreement of the changes at once, however slight that was.
+// True if the two videos' changes agreed in the first half of the window and no longer do. A shift ends even
+// a slight agreement at once.
 bool TimeCheck::has_lost_agreement() const {
   constexpr double kAgreement = 0.15;
   constexpr double kFraction = 0.2;
@@ -99,7 +101,7 @@ bool TimeCheck::doubts_end() const {
   const double last = window_.back().fit.distance;
   if (window_.size() < kJudgeEvery / 2) return last > kJump * kNoise;
 
-  // The closest pairs are those from before any shift, however many have come since.
+  // The smallest distances are those from before any shift, so they serve as the baseline.
   std::vector<double> distances;
   distances.reserve(window_.size());
   for (const Pair& pair : window_) distances.push_back(pair.fit.distance);

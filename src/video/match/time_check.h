@@ -1,4 +1,5 @@
-// Tests the pairs of an assumed map as they are read, so that a sound pair of videos is decoded only once.
+// Checks an assumed pairing while the frames are scored, so that videos that are in sync are decoded only
+// once.
 #pragma once
 
 #include <cstdint>
@@ -11,29 +12,31 @@ namespace lockstep::video {
 
 class TimeCheck {
  public:
-  // The most pairs that pass between a shift and the doubt that it raises.
+  // A shift raises a doubt within this many pairs.
   static constexpr uint64_t kDelay = 48;
 
-  // Gives how this pair fits. The first pair has no change.
+  // Returns how well this pair fits. The first pair has no earlier frames, so its changes are zero.
   Fit add(const Thumbnail& reference, const Thumbnail& distorted);
 
-  // Whether the latest pairs might fit better at another shift. That is judged every few pairs.
+  // True if the latest pairs might fit better at another shift. This is evaluated only every few pairs.
   bool doubts() const { return doubts_; }
 
-  // Judges the pairs since the last time too.
+  // Evaluates the pairs that were added since the last evaluation.
   void finish();
 
-  // Whether a shift may have begun too lately to outweigh the pairs before it.
+  // True if a shift may have begun so near the end that the earlier pairs outweigh it.
   bool doubts_end() const;
 
-  // How many pairs have come since the pictures last proved the pairing right; absent if they never did.
+  // Returns how many pairs have come since the pictures last proved the pairing right, or null if they never
+  // did.
   std::optional<uint64_t> pairs_since_proof() const;
 
  private:
   struct Pair {
     Fit fit;
-    double behind = 0;  // The distance to the reference frame before.
-    double ahead = 0;   // The same to the one after.
+    // These are the distances from the distorted frame to the previous and to the next reference frame.
+    double behind = 0;
+    double ahead = 0;
   };
 
   void judge();
@@ -50,7 +53,7 @@ class TimeCheck {
 // Tests whether the frames of each pair have the same time, counted from the first pair.
 class ClockCheck {
  public:
-  // False if they lie half a frame apart, or more.
+  // Returns false if the two times are half a frame or more apart.
   bool agrees(double reference_seconds, double distorted_seconds);
 
  private:
