@@ -1,4 +1,4 @@
-# Not a component of the library: FFmpeg links libvmaf, and inputs may need FFmpeg.
+# This is not a component of the library: FFmpeg links libvmaf, and inputs may need FFmpeg.
 add_library(lockstep_video STATIC
   read/byte_source.cc read/checkpoint.cc read/open_source.cc read/open_videos.cc read/pipe_buffer.cc
   read/pipe_source.cc read/planar_source.cc read/raw_layout.cc read/raw_samples.cc read/raw_source.cc
@@ -8,7 +8,7 @@ add_library(lockstep_video STATIC
   match/alignment.cc match/cadence.cc match/chain.cc match/colour_check.cc
   match/conversions.cc match/coverage.cc match/defects.cc match/evidence.cc match/fields.cc match/finding.cc match/frame_map.cc
   match/frame_rate.cc match/geometry.cc match/index.cc match/scenes.cc match/shape.cc match/shape_search.cc match/shift_search.cc match/time_check.cc
-  pair/index_reader.cc pair/inputs.cc pair/matcher.cc pair/pair_reader.cc pair/pair_watch.cc pair/picture_review.cc pair/pipeline.cc
+  pair/index_reader.cc pair/inputs.cc pair/matcher.cc pair/pair_reader.cc pair/pair_checker.cc pair/picture_review.cc pair/pipeline.cc
   pair/cuts.cc pair/probe.cc pair/segment_queue.cc pair/segment_reader.cc pair/segment_supply.cc pair/serial_supply.cc
   pair/scattered_pairs.cc pair/session.cc pair/tee.cc pair/time_review.cc pair/video_pair.cc)
 target_link_libraries(lockstep_video PUBLIC lockstep lockstep_playlist)

@@ -12,14 +12,15 @@ namespace {
 
 using testing::ElementsAre;
 
-Entries every(uint64_t period, uint64_t frames, Side side, FramePair first = {}) {
-  Entries video{
+EntryPoints every(uint64_t period, uint64_t frames, Side side, FramePair first = {}) {
+  EntryPoints video{
       .map = FrameMap::in_order(first), .side = side, .frames = frames, .exact = std::vector<uint64_t>()};
   for (uint64_t frame = 0; frame < frames; frame += period) video.exact->push_back(frame);
   return video;
 }
 
-std::vector<uint64_t> cuts_of(const Entries& reference, const Entries& distorted, uint64_t lead_in = 1) {
+std::vector<uint64_t> cuts_of(const EntryPoints& reference, const EntryPoints& distorted,
+                              uint64_t lead_in = 1) {
   return find_cuts(std::array{reference, distorted}, {.lead_in = lead_in, .sessions = 4});
 }
 
@@ -49,7 +50,7 @@ TEST(Cuts, AreNoneInOneGop) {
 }
 
 TEST(Cuts, EndWithTheReferenceOrTheLastRendition) {
-  const Entries brief = every(10, 300, Side::kDistorted);
+  const EntryPoints brief = every(10, 300, Side::kDistorted);
   EXPECT_EQ(cuts_of(every(10, 1000, Side::kReference), brief).back(), 300);
   EXPECT_EQ(cuts_of(every(10, 200, Side::kReference), brief).back(), 200);
   EXPECT_EQ(
@@ -60,7 +61,7 @@ TEST(Cuts, EndWithTheReferenceOrTheLastRendition) {
 
 constexpr uint64_t kPairs = 1000;
 
-// It fails at that pair.
+// The session fails when it reaches the given pair.
 void work(SegmentQueue& queue, size_t session, uint64_t bad_pair) {
   while (SegmentQueue::Segment* segment = queue.claim(session)) {
     uint64_t index = segment->first;
@@ -98,7 +99,7 @@ TEST(SegmentQueue, GivesPairsInOrderWithinAnyBound) {
 
 TEST(SegmentQueue, GivesAFailureInItsTurn) { EXPECT_EQ(consume(10000, 555), 555); }
 
-// Frames of one level, which is their number. It runs out of memory while more than two are being read.
+// Each frame is filled with its own number. Memory runs out while more than two sources are being read.
 class ScarceSource final : public Source {
  public:
   explicit ScarceSource(std::atomic<int>& started) : started_(started) {}

@@ -6,26 +6,26 @@
 namespace lockstep::video {
 namespace {
 
-// Long segments lose little at their ends, but their results wait longer for their turn, and the last ones
-// leave sessions idle. So they get shorter towards the end.
+// Long segments waste less decoding, but their results wait longer to be consumed, and the last ones leave
+// sessions idle. Segments therefore get shorter towards the end.
 constexpr uint64_t kLongestWanted = 512;
 constexpr uint64_t kShortest = 16;
 
-// A segment is at least this many times as long as what is decoded in vain to get to the next one.
+// A segment is at least this many times as long as the run-up that is decoded to reach the next one.
 constexpr double kLeastYield = 8;
 
-uint64_t frame_at(const Entries& video, uint64_t pair) {
+uint64_t frame_at(const EntryPoints& video, uint64_t pair) {
   return frame_of(video.map.at(pair).value(), video.side);
 }
 
-uint64_t count_pairs(const Entries& video) {
+uint64_t count_pairs(const EntryPoints& video) {
   const auto pairs = std::views::iota(uint64_t{0}, video.map.size());
   return *std::ranges::partition_point(pairs,
                                        [&](uint64_t pair) { return frame_at(video, pair) < video.frames; });
 }
 
-// How many pairs' worth of frames a session must decode before it has that frame of that video.
-double run_up(const Entries& video, uint64_t pair) {
+// Returns how many frames a session must decode and discard before it reaches the video's frame of that pair.
+double run_up(const EntryPoints& video, uint64_t pair) {
   if (!video.exact) return 0;
   const uint64_t frame = frame_at(video, pair);
   const auto after = std::ranges::upper_bound(*video.exact, frame);
@@ -34,9 +34,9 @@ double run_up(const Entries& video, uint64_t pair) {
 
 }  // namespace
 
-std::vector<uint64_t> find_cuts(std::span<const Entries> videos, const CutSettings& settings) {
+std::vector<uint64_t> find_cuts(std::span<const EntryPoints> videos, const CutSettings& settings) {
   std::vector<uint64_t> ends;
-  for (const Entries& video : videos) ends.push_back(count_pairs(video));
+  for (const EntryPoints& video : videos) ends.push_back(count_pairs(video));
   const uint64_t end = std::min(
       ends.front(), videos.size() > 1 ? *std::max_element(ends.begin() + 1, ends.end()) : ends.front());
   const auto waste_at = [&](uint64_t pair) {
@@ -56,7 +56,7 @@ std::vector<uint64_t> find_cuts(std::span<const Entries> videos, const CutSettin
     const uint64_t wanted =
         std::clamp<uint64_t>((end - start) / (2 * settings.sessions), kShortest, kLongestWanted);
     if (cut - start < wanted) continue;
-    // The waste grows from pair to pair, and falls at each entry. So the best cuts are where it has not
+    // The waste grows from pair to pair and drops at each entry point, so the best cuts are where it has not
     // grown.
     const double waste = waste_at(cut - settings.lead_in);
     if (waste > waste_at(cut - settings.lead_in - 1) ||

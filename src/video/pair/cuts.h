@@ -10,24 +10,26 @@
 
 namespace lockstep::video {
 
-// One video, as far as it matters where a session may enter it.
-struct Entries {
+// Describes where a session can start to decode one video.
+struct EntryPoints {
   FrameMap map;
   Side side = Side::kReference;
   uint64_t frames = 0;
-  std::optional<std::vector<uint64_t>>
-      exact;        // The frames from which decoding is exact. Null stands for all.
-  double cost = 1;  // Of decoding one frame.
+  // Decoding is exact when it starts at one of these frames. Null means at any frame.
+  std::optional<std::vector<uint64_t>> exact;
+  // This is the relative cost of decoding one frame.
+  double cost = 1;
 };
 
 struct CutSettings {
   uint64_t first = 0;
-  uint64_t lead_in = 1;  // How many pairs a session reads before its segment.
+  // A session reads this many pairs before the start of its segment.
+  uint64_t lead_in = 1;
   size_t sessions = 1;
 };
 
-// The pairs at which the segments after the first start, and then the end of the last. The first video is the
-// reference, and pairs end when it or all others do.
-std::vector<uint64_t> find_cuts(std::span<const Entries> videos, const CutSettings& settings);
+// Returns the first pair of each segment but the first, followed by the end of the last segment. The first
+// video is the reference, and the pairs end when it ends or all the others have.
+std::vector<uint64_t> find_cuts(std::span<const EntryPoints> videos, const CutSettings& settings);
 
 }  // namespace lockstep::video

@@ -20,7 +20,7 @@ Track open_for_index(const VideoPair& videos, Side side, Destination destination
         read_thumbnails_in_segments(inputs.pipeline(), videos.video(side), videos.recipe(side), destination),
         report};
   }
-  // So many idle cores decode as fast as two sessions of a GPU's decoder, which take half a second to open.
+  // This many idle cores decode as fast as two sessions of a GPU's decoder, which take half a second to open.
   constexpr unsigned kManyThreads = 12;
   if (inputs.threads() >= kManyThreads) destination.decoders = nullptr;
   inputs.catch_up_pipes();

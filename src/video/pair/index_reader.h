@@ -1,4 +1,4 @@
-// Reads a video for its index alone.
+// Reads a video only to build its index of thumbnails.
 #pragma once
 
 #include <cstdint>
@@ -17,13 +17,14 @@ class IndexReader {
 
   IndexReader(const VideoPair& videos, Side side, uint64_t first, Destination destination);
 
-  // Whether it can serve for those frames of a video that is converted so.
+  // True if this index can be reused for the frames from `first` on, converted by `recipe`.
   bool serves(const Recipe& recipe, uint64_t first) const { return recipe == recipe_ && first >= first_; }
 
-  // Drops the frames before that one.
+  // Drops the frames before `first`.
   void start_at(uint64_t first);
 
-  // Reads until each has that many frames or has ended. They go in step, since one program may feed both.
+  // Reads until each index has its number of frames or its video has ended. The two are read in step, since
+  // one program may be writing both pipes.
   static void read(IndexReader& one, uint64_t frames, IndexReader& other, uint64_t other_frames);
 
   const Index& index() const { return index_; }

@@ -53,8 +53,8 @@ uint64_t Inputs::frames_in(const Length& length, Video& video, Deinterlacing dei
   return std::llround(static_cast<double>(*end - std::min(*end, first)) * yield);
 }
 
-// Bytes beyond the last whole frame mean a cut file or wrong flags. The run goes on only if it may stop
-// before them, and something shows that the flags are right.
+// Bytes beyond the last whole frame mean a truncated file or wrong flags. The run goes on only if it may stop
+// before reaching them, and something else confirms the flags.
 void Inputs::check_raw_size(size_t rendition, bool of_reference) {
   const SourceInfo& info = (of_reference ? reference() : distorted(rendition)).info();
   const SourceInfo& other = (of_reference ? distorted(rendition) : reference()).info();
@@ -74,8 +74,8 @@ void Inputs::check_raw_size(size_t rendition, bool of_reference) {
 }
 
 void release_before(Video& video, uint64_t frame, Deinterlacing deinterlacing, bool keep_history) {
-  constexpr uint64_t kFilterReach =
-      16;  // A deinterlacer starts this far before the first frame that is wanted.
+  // A deinterlacer starts this many frames before the first one that is wanted.
+  constexpr uint64_t kFilterReach = 16;
   PipeBuffer* pipe = video.pipe();
   if (pipe == nullptr) return;
   const auto stored = static_cast<uint64_t>(static_cast<double>(frame) / frame_yield(deinterlacing));

@@ -1,4 +1,4 @@
-// The videos of one run.
+// Owns the videos of one run.
 #pragma once
 
 #include <cstdint>
@@ -13,15 +13,15 @@ namespace lockstep::video {
 
 class Inputs {
  public:
-  // The reference comes first among the videos. Each rendition has a sink, which also hears what is said
-  // about the reference. Throws an Error if a raw file's size does not fit its format.
+  // The reference is the first of `videos`. Each rendition has a sink, which also gets the diagnostics about
+  // the reference. Throws an Error if a raw file's size does not fit its format.
   Inputs(InputSettings settings, std::vector<Video> videos, std::vector<WarningSink> sinks, unsigned threads);
   Inputs(const Inputs&) = delete;
   Inputs& operator=(const Inputs&) = delete;
 
   const InputSettings& settings() const { return settings_; }
 
-  // Says that a model converts each video from its own colour space, so matching must leave that as it is.
+  // Stops matching from converting colours, because a model converts each video from its own colour space.
   void keep_colours() { settings_.keep_colours = true; }
 
   size_t renditions() const { return videos_.size() - 1; }
@@ -34,17 +34,19 @@ class Inputs {
   unsigned threads() const { return threads_; }
   Pipeline pipeline() const { return {settings_, threads_, videos_.size()}; }
 
-  // For a few scattered frames, where reading ahead would only waste work.
+  // Returns a pipeline without threads, for a few scattered frames where reading ahead would waste work.
   Pipeline serial_pipeline() const { return {settings_, 0, videos_.size()}; }
 
-  // A reader of pairs sets it, so that its sessions make way before others index a whole video.
+  // A reader of pairs sets this, so that its sessions can be closed before others are opened to index a whole
+  // video.
   std::function<void()> release_sessions;
 
-  // Passes over the frames that pipes have released unread. They go in step, since one program may be writing
-  // them all.
+  // Discards the frames that were released from pipes before they were read. All pipes advance in step, since
+  // one program may be writing them all.
   void catch_up_pipes();
 
-  // The frames of the video that a length stands for, once it is converted. `flag` is for messages.
+  // Converts a length, which may be a time, to a number of deinterlaced frames, counted from the frame
+  // `after`. `flag` is named in errors.
   static uint64_t frames_in(const Length& length, Video& video, Deinterlacing deinterlacing,
                             std::string_view flag, uint64_t after = 0);
 
@@ -57,7 +59,8 @@ class Inputs {
   unsigned threads_;
 };
 
-// Lets a pipe drop what lies further back than it keeps, from a frame that is numbered as it is converted.
+// Lets a pipe drop the frames before `frame`, which is counted after deinterlacing. With `keep_history`,
+// enough earlier frames stay for a review to go back.
 void release_before(Video& video, uint64_t frame, Deinterlacing deinterlacing, bool keep_history);
 
 }  // namespace lockstep::video

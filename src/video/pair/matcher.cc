@@ -30,8 +30,8 @@ void Matcher::begin(Rendition& rendition, const MatchRequest& request) {
   rendition.pictures.start_reading();
 }
 
-// How the videos are deinterlaced is not known yet, and may differ by rendition. So this counts as if each
-// field became a frame.
+// How the videos are deinterlaced is not known yet, and may differ by rendition. This assumes that each field
+// becomes a frame, which releases the fewest.
 void Matcher::release_skipped_frames(const VideoPair& videos) {
   for (const Side side : {Side::kReference, Side::kDistorted}) {
     const Deinterlacing most = videos.settings().deinterlace ? Deinterlacing::kFields : Deinterlacing::kNone;
@@ -39,7 +39,7 @@ void Matcher::release_skipped_frames(const VideoPair& videos) {
   }
 }
 
-// Skips and the limit count frames as they are once deinterlaced.
+// Skips and the limit count frames after deinterlacing.
 void Matcher::resolve_lengths(VideoPair& videos) {
   const InputSettings& settings = videos.settings();
   Video& reference = videos.video(Side::kReference);
@@ -57,8 +57,8 @@ void Matcher::resolve_lengths(VideoPair& videos) {
         Inputs::frames_in(settings.limit, distorted, of_distorted, "--frame_cnt", videos.start.distorted), 1);
 }
 
-// An RGB reference gets the colours of the first rendition that has some, so that all are judged against the
-// same pictures.
+// An RGB reference gets the range and matrix of the first YUV rendition, so that all renditions are compared
+// with the same pictures.
 void Matcher::plan_all_conversions() {
   std::optional<Colour> rgb_reference;
   const auto plan = [&](Rendition& rendition) {
@@ -92,13 +92,13 @@ void Matcher::anticipate(size_t index, const Plans& plans, const Destination& de
   if (!needed && !videos.piped() && plans.irrevocable && videos.follows_pictures())
     needed = videos.limit == FrameMap::kEndless && !videos.equal_lengths();
   if (needed) {
-    review(rendition, 0, destination);
+    review(rendition, /*next=*/0, destination);
   } else if (!videos.piped() && plans.starts_late && videos.follows_times() && !videos.times_agree()) {
-    resolve(index, 0, {.times = true}, destination);
+    resolve(index, /*next=*/0, {.times = true}, destination);
   }
 }
 
-PairWatch::Checks Matcher::checks(size_t rendition) const {
+PairChecker::Checks Matcher::checks(size_t rendition) const {
   const VideoPair& videos = renditions_.at(rendition).videos;
   const std::array both{&videos.reference(), &videos.distorted()};
   const auto is_rgb_in_memory = [](const SourceInfo* video) { return video->rgb && video->in_memory(); };
@@ -117,7 +117,7 @@ void Matcher::resolve(size_t index, uint64_t next, const Doubts& doubts, const D
   if (doubts.shape && rendition.pictures.look_again(next - std::min(next, kRecentPairs))) {
     const bool was_aligned = rendition.time.decided() > 0 || videos.match.complete;
     rendition.time.reset();
-    if (was_aligned && videos.follows_pictures()) review(rendition, 0, destination);
+    if (was_aligned && videos.follows_pictures()) review(rendition, /*next=*/0, destination);
     return;
   }
   if (!videos.match.complete && next >= rendition.time.decided()) {
@@ -125,8 +125,8 @@ void Matcher::resolve(size_t index, uint64_t next, const Doubts& doubts, const D
         videos.follows_pictures() && (doubts.shift || ((doubts.freeze || doubts.end) && videos.piped()));
     if (needs_review && !videos.piped() && !doubts.times)
       needs_review = !rendition.time.confirms_nearby(next, destination);
-    // The last pairs are too few to judge, so a doubt about them is often idle. A look at them alone costs
-    // little.
+    // The last pairs are too few to judge, so a doubt about them is often a false alarm. Examining only them
+    // is cheap.
     if (!needs_review && doubts.end && videos.follows_pictures())
       needs_review = !rendition.time.confirms_last_pairs(next, destination);
     if (doubts.times && !rendition.time.retimed()) {
@@ -140,7 +140,7 @@ void Matcher::resolve(size_t index, uint64_t next, const Doubts& doubts, const D
     if (needs_review) {
       const FrameMap before = videos.match.frames;
       review(rendition, next, destination);
-      // What was seen of the colours holds only for pairs that still stand.
+      // A doubt about the colours is void if the pairs that raised it have changed.
       if (videos.match.frames.common_pairs(before) < next) return;
     }
   }
@@ -166,7 +166,7 @@ void Matcher::resolve_end(size_t index, uint64_t next, const End& end, const Des
     rendition.time.end_by_rule(next, end.reference, end.distorted);
     return;
   }
-  // Where the last pairs have proved the order, only the ends of the files need a look.
+  // If recent pairs have proved the pairing, only the ends of the files need to be indexed.
   if (!videos.piped() && end.pairs_since_proof) {
     TimeReview::Outcome outcome = rendition.time.examine(
         std::max<uint64_t>(next - std::min(next, *end.pairs_since_proof), 1), destination, {});
@@ -180,17 +180,18 @@ void Matcher::resolve_end(size_t index, uint64_t next, const End& end, const Des
   review(rendition, next, destination);
 }
 
-void Matcher::stop(size_t index, uint64_t next, const PairWatch& watch, const Destination& destination) {
+void Matcher::stop(size_t index, uint64_t next, const PairChecker& checker, const Destination& destination) {
   Rendition& rendition = renditions_.at(index);
   VideoPair& videos = rendition.videos;
   if (!videos.match.complete && next >= videos.limit) {
     rendition.time.end_at(next);
   } else if (!videos.match.complete && !videos.piped() && videos.follows_pictures() &&
-             !watch.pairs_since_proof() && !videos.equal_lengths()) {
-    // A chunk in a still scene cannot see the shift that would explain the lengths.
+             !checker.pairs_since_proof() && !videos.equal_lengths()) {
+    // A chunk within a still scene cannot see a shift that would explain the different lengths, so the whole
+    // videos are reviewed.
     review(rendition, next, destination);
   }
-  if (const auto displacement = watch.displacement()) {
+  if (const auto displacement = checker.displacement()) {
     const Finding finding{
         diagnose(kPictureShifted, videos.distorted().path, displacement->first, displacement->second)};
     if (std::ranges::count(videos.match.findings, finding) == 0) videos.match.findings.push_back(finding);
@@ -205,15 +206,16 @@ void Matcher::review(Rendition& rendition, uint64_t next, const Destination& des
                                   : rendition.time.examine(first, destination, {}));
 }
 
-// The renditions of a ladder usually share a shift, which a poor one may hide and a good one prove.
+// Reviews a rendition, and the others of its frame rate too if it is shifted. The renditions of a ladder
+// usually share a shift, which a good encode can prove where a poor one cannot.
 void Matcher::review_ladder(Rendition& first, const Destination& destination) {
   std::vector<Rendition*> pending{&first};
   std::vector<Rendition*> unproved;
   std::vector<int64_t> proved;
-  TimeReview::Help help;
+  TimeReview::Hints hints;
   for (size_t i = 0; i < pending.size(); ++i) {
     Rendition& rendition = *pending[i];
-    TimeReview::Outcome outcome = rendition.pictures.align(rendition.time, destination, help);
+    TimeReview::Outcome outcome = rendition.pictures.align(rendition.time, destination, hints);
     const FrameMap map = rendition.time.map_of(outcome);
     const bool moved =
         outcome.alignment.related && (!map.one_to_one() || map.at(0) != rendition.videos.start);
@@ -224,19 +226,19 @@ void Matcher::review_ladder(Rendition& first, const Destination& destination) {
           !other.videos.piped())
         pending.push_back(&other);
     }
-    help.reference = pending.size() > 1 ? outcome.reference : nullptr;
+    hints.reference = pending.size() > 1 ? outcome.reference : nullptr;
     if (moved && !weak && proved.empty()) {
       proved = outcome.alignment.frames;
-      help.hint = &proved;
+      hints.hint = &proved;
     }
-    if (weak && help.hint == nullptr && i + 1 < pending.size()) {
+    if (weak && hints.hint == nullptr && i + 1 < pending.size()) {
       unproved.push_back(&rendition);
     } else {
       rendition.time.adopt(std::move(outcome));
     }
   }
   for (Rendition* rendition : unproved)
-    rendition->time.adopt(rendition->pictures.align(rendition->time, destination, help));
+    rendition->time.adopt(rendition->pictures.align(rendition->time, destination, hints));
 }
 
 }  // namespace lockstep::video

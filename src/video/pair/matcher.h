@@ -1,4 +1,6 @@
-// Makes the match of each rendition, and decides after each doubt what must be reviewed.
+// Makes and revises the match of each rendition. A match starts as an assumption from the headers. While the
+// pairs are read, cheap checks (pair_checker.h) may raise doubts. The matcher answers a doubt with a review
+// (time_review.h, picture_review.h), which examines the videos more closely and may change the match.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "video/pair/pair_watch.h"
+#include "video/pair/pair_checker.h"
 #include "video/pair/picture_review.h"
 
 namespace lockstep::video {
@@ -15,8 +17,8 @@ namespace lockstep::video {
 struct MatchRequest {
   int least_depth = 8;
 
-  // A match from an earlier run of the same videos, whose map counts if it is complete. Or else the tags that
-  // the user has corrected.
+  // `known` is a match from an earlier run of the same videos, whose frame map is used only if it is
+  // complete. Without it, the two interpretations give the tags that the user has corrected.
   std::optional<Match> known;
   Interpretation reference;
   Interpretation distorted;
@@ -24,8 +26,9 @@ struct MatchRequest {
 
 class Matcher {
  public:
-  // Matches by the headers, and by a few pictures where those leave a choice. There is a request for each
-  // rendition. The inputs must outlive it. All calls throw an Error if two videos cannot be compared.
+  // Matches by the headers, and by a few pictures where the headers leave a choice. There is one request for
+  // each rendition, and `inputs` must outlive the matcher. Any method throws an Error if two videos cannot be
+  // compared.
   Matcher(Inputs& inputs, std::span<const MatchRequest> requests);
   Matcher(const Matcher&) = delete;
   Matcher& operator=(const Matcher&) = delete;
@@ -34,25 +37,27 @@ class Matcher {
   const VideoPair& videos(size_t rendition) const { return renditions_.at(rendition).videos; }
 
   struct Plans {
-    bool starts_late = false;  // The first pairs will not be read, so nothing would notice what they show.
-    bool irrevocable = false;  // Scores leave the program as they come.
+    // Reading starts after the first pair, as for a chunk, so the checks will not see the earlier ones.
+    bool starts_late = false;
+    // Scores are streamed as they come, so they cannot be revised.
+    bool irrevocable = false;
   };
 
-  // Before reading: indexes at once where a doubt is to be expected, or would come too late.
+  // Call this before reading. It indexes the videos at once if a doubt is likely, or would come too late.
   void anticipate(size_t rendition, const Plans& plans, const Destination& destination);
 
-  // Whether a reader can start at any pair without reading those before, or indexing them.
+  // True if a reader can start at any pair without reading or indexing the earlier ones.
   bool pairs_can_be_sought(size_t rendition) const;
 
-  // A reader makes the remaining calls. `next` is the index of the pair that it would read next.
+  // The remaining methods are for a PairReader. `next` is the index of the pair that it would read next.
 
-  PairWatch::Checks checks(size_t rendition) const;
+  PairChecker::Checks checks(size_t rendition) const;
   void resolve(size_t rendition, uint64_t next, const Doubts& doubts, const Destination& destination);
 
-  // The map has no such pair, and is not complete.
+  // Extends an incomplete map that does not have the pair `next`.
   void extend_map(size_t rendition, uint64_t next, const Destination& destination);
 
-  // A track lacks the frame of that pair.
+  // Describes the two tracks when one of them has no frame for the next pair.
   struct End {
     const TrackProgress& reference;
     const TrackProgress& distorted;
@@ -60,8 +65,8 @@ class Matcher {
   };
   void resolve_end(size_t rendition, uint64_t next, const End& end, const Destination& destination);
 
-  // No more pairs are wanted, or the map has no more.
-  void stop(size_t rendition, uint64_t next, const PairWatch& watch, const Destination& destination);
+  // Says that reading has stopped, since no more pairs are wanted or the map has no more.
+  void stop(size_t rendition, uint64_t next, const PairChecker& checker, const Destination& destination);
 
  private:
   struct Rendition {
@@ -70,7 +75,7 @@ class Matcher {
           time(videos),
           pictures(videos, [&matcher] { matcher.plan_all_conversions(); }) {}
 
-    // Whether it is indexed before its first pair is read.
+    // True if the rendition is indexed before its first pair is read.
     bool starts_with_review() const {
       return pictures.needs_alignment() || (videos.settings().align && videos.follows_pictures());
     }

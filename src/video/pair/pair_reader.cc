@@ -24,7 +24,7 @@ PairReader::PairReader(Matcher& matcher, std::vector<Group> groups)
       Member& member = members_.at(rendition);
       member.group = groups_.size() - 1;
       member.alive = true;
-      member.watch.emplace(matcher.checks(rendition));
+      member.checker.emplace(matcher.checks(rendition));
     }
   }
 }
@@ -35,28 +35,29 @@ void PairReader::close(size_t rendition) {
 }
 
 std::optional<Pairs> PairReader::next() {
-  while (GroupState* group = outdated_ ? nullptr : hindmost_group()) {
+  while (GroupState* group = outdated_ ? nullptr : group_furthest_behind()) {
     if (std::optional<Pairs> pairs = step(*group)) return pairs;
   }
   return std::nullopt;
 }
 
-// Null if a member has something to settle first.
+// Returns the frame of the reference's file that the group needs next, or null if a doubt or the end of a map
+// must be dealt with first.
 std::optional<uint64_t> PairReader::next_stored_frame(const GroupState& group) const {
   std::optional<FramePair> pair;
   for (const size_t rendition : group.renditions) {
     const Member& member = members_[rendition];
     if (!member.alive) continue;
     pair = matcher_.videos(rendition).match.frames.at(group.next);
-    if (!pair || member.watch->has_doubts()) return std::nullopt;
+    if (!pair || member.checker->has_doubts()) return std::nullopt;
   }
   if (!pair) return std::nullopt;
   return stored_reference_frame(matcher_.videos(group.renditions.front()), *pair);
 }
 
 // The reference is read once and never goes back, so the group that needs its earliest frame is next.
-PairReader::GroupState* PairReader::hindmost_group() {
-  GroupState* hindmost = nullptr;
+PairReader::GroupState* PairReader::group_furthest_behind() {
+  GroupState* furthest_behind = nullptr;
   std::pair<uint64_t, uint64_t> least;
   for (GroupState& group : groups_) {
     if (group.ended) continue;
@@ -66,11 +67,11 @@ PairReader::GroupState* PairReader::hindmost_group() {
     const auto alive =
         std::ranges::find_if(group.renditions, [&](size_t rendition) { return members_[rendition].alive; });
     const std::pair place(*stored, matcher_.videos(*alive).match.frames.at(group.next).value().reference);
-    if (hindmost != nullptr && place >= least) continue;
-    hindmost = &group;
+    if (furthest_behind != nullptr && place >= least) continue;
+    furthest_behind = &group;
     least = place;
   }
-  return hindmost;
+  return furthest_behind;
 }
 
 template <class Call>
@@ -87,9 +88,9 @@ void PairReader::consult(Call call) {
     const uint64_t common = videos.conversions == conversions ? videos.match.frames.common_pairs(map) : 0;
     if (videos.conversions != conversions || common < std::min(group.next, map.size()))
       members_[i].valid_pairs = common;
-    if (members_[i].watch && videos.match.frames != map) members_[i].watch->restart_clock();
+    if (members_[i].checker && videos.match.frames != map) members_[i].checker->restart_clock();
 
-    // A track may have been read up to the next pair, which it cannot go back from.
+    // A track cannot go back, so the reader is outdated if it has already passed the new map's next pair.
     const std::optional<FramePair> pair = videos.match.frames.at(group.next);
     const bool passed = pair && members_[i].alive && supply_->has_passed(i, *pair);
     const bool parted = members_[i].alive && std::ranges::any_of(group.renditions, [&](size_t other) {
@@ -105,13 +106,14 @@ bool PairReader::has_next_pair(size_t rendition, const GroupState& group) {
   const VideoPair& videos = matcher_.videos(rendition);
   const bool ends =
       group.next >= videos.end() || (videos.match.complete && group.next >= videos.match.frames.size());
-  if (ends) member.watch->finish();
-  if (member.watch->has_doubts()) {
-    consult([&] { matcher_.resolve(rendition, group.next, member.watch->take_doubts(), group.destination); });
+  if (ends) member.checker->finish();
+  if (member.checker->has_doubts()) {
+    consult(
+        [&] { matcher_.resolve(rendition, group.next, member.checker->take_doubts(), group.destination); });
     return false;
   }
   if (ends) {
-    consult([&] { matcher_.stop(rendition, group.next, *member.watch, group.destination); });
+    consult([&] { matcher_.stop(rendition, group.next, *member.checker, group.destination); });
     close(rendition);
     return false;
   }
@@ -127,8 +129,8 @@ bool PairReader::has_frames(size_t rendition, GroupState& group) {
   const FrameSupply::Found reference = supply_->find(rendition, Side::kReference, group.next);
   const FrameSupply::Found distorted = supply_->find(rendition, Side::kDistorted, group.next);
   if (reference.frame != nullptr && distorted.frame != nullptr) return true;
-  member.watch->finish();
-  if (member.watch->has_doubts()) return false;
+  member.checker->finish();
+  if (member.checker->has_doubts()) return false;
 
   // A reader that starts late may have started beyond the end.
   const auto lacking = [](const TrackProgress& track, uint64_t frame) {
@@ -136,7 +138,7 @@ bool PairReader::has_frames(size_t rendition, GroupState& group) {
   };
   const uint64_t beyond =
       std::max(lacking(reference.progress, pair.reference), lacking(distorted.progress, pair.distorted));
-  const Matcher::End end{reference.progress, distorted.progress, member.watch->pairs_since_proof()};
+  const Matcher::End end{reference.progress, distorted.progress, member.checker->pairs_since_proof()};
   consult([&] {
     matcher_.resolve_end(rendition, group.next - std::min(group.next, beyond), end, group.destination);
   });
@@ -176,9 +178,9 @@ std::optional<Pairs> PairReader::step(GroupState& group) {
                                                .time = videos.seconds(Side::kDistorted, theirs.time),
                                                .bitrate = theirs.bitrate};
     given.marks =
-        member.watch->add({ours, videos.seconds(Side::kReference, ours.time)}, {theirs, given.time});
-    given.reference_change = member.watch->reference_change();
-    given.doubted = member.watch->has_doubts();
+        member.checker->add({ours, videos.seconds(Side::kReference, ours.time)}, {theirs, given.time});
+    given.reference_change = member.checker->reference_change();
+    given.doubted = member.checker->has_doubts();
     for (const Side side : {Side::kDistorted, Side::kReference}) {
       release_before(videos.video(side), frame_of(videos.match.frames.at(group.next).value(), side),
                      videos.recipe(side).deinterlacing, /*keep_history=*/true);

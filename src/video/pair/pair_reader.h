@@ -1,4 +1,5 @@
-// Carries out the matches of all renditions: reads their pairs side by side, and the reference once.
+// Reads the pairs of all renditions side by side, as their matches say, while reading the reference only
+// once.
 #pragma once
 
 #include <cstdint>
@@ -11,50 +12,61 @@
 
 namespace lockstep::video {
 
-// Whether two renditions may be in one group.
+// True if two renditions take the same reference pictures, and so may be in one group.
 bool share_reference(const VideoPair& one, const VideoPair& other);
 
-// One frame of a group.
+// Holds one reference frame and the distorted frame of each rendition in a group.
 struct Pairs {
   struct Member {
-    bool present = false;  // False for a rendition that has ended.
+    // This is false once the rendition has ended.
+    bool present = false;
     Picture picture;
-    std::optional<double> time;  // In seconds since its video's first frame.
-    double bitrate = 0;          // Of a compressed video so far.
+    // The time is in seconds since the video's first frame.
+    std::optional<double> time;
+    // This is the mean bitrate so far, if the video is compressed.
+    double bitrate = 0;
     Marks marks = 0;
-    std::optional<float> reference_change;  // As PairWatch gives it.
-    bool doubted = false;                   // The pairs up to this one are about to be reviewed.
+    // See PairChecker::reference_change().
+    std::optional<float> reference_change;
+    // If true, the pairs up to this one are about to be reviewed.
+    bool doubted = false;
   };
 
   size_t group = 0;
-  uint32_t index = 0;  // From 0, whatever was skipped or left out.
-  Picture reference;   // Empty once all members have ended.
+  // Pairs are numbered from 0, without gaps for frames that were skipped or left out.
+  uint32_t index = 0;
+  // The picture is empty once all members have ended.
+  Picture reference;
   std::vector<Member> members;
 
-  // If a session has scored the pair, the pictures may be empty. It is valid until the next pair is read.
+  // This is set if a session has scored the pair, in which case the pictures may be empty. The record is
+  // valid until the next pair is read.
   const PairRecord* scored = nullptr;
 };
 
 class PairReader {
  public:
-  // It tests the pairs as they come, and tells the matcher, which must outlive it, of every doubt.
+  // The reader checks the pairs as they come and tells the matcher of every doubt. The matcher must outlive
+  // it.
   PairReader(Matcher& matcher, std::vector<Group> groups);
 
-  // Null once every group has ended, or the reader is outdated. Throws if a frame is damaged, or if videos do
-  // not belong together.
+  // Returns null once every group has ended or the reader is outdated. Throws if a frame is damaged, or if
+  // the videos do not belong together.
   std::optional<Pairs> next();
 
-  // Whether a match has changed so that another reader must go on.
+  // True if a match has changed so much that a new reader must take over.
   bool outdated() const { return outdated_; }
 
-  // How many of a rendition's first pairs are still those of its match, if any that were read are not.
+  // If a revision has invalidated pairs that were already read, returns how many of the first pairs are still
+  // valid.
   std::optional<uint64_t> valid_pairs(size_t rendition) const { return members_.at(rendition).valid_pairs; }
 
  private:
   struct Member {
     size_t group = 0;
     bool alive = false;
-    std::optional<PairWatch> watch;  // Null for a rendition that is in no group.
+    // This is null for a rendition that is in no group.
+    std::optional<PairChecker> checker;
     std::optional<uint64_t> valid_pairs;
   };
   struct GroupState : Group {
@@ -63,21 +75,23 @@ class PairReader {
   };
 
   std::optional<uint64_t> next_stored_frame(const GroupState& group) const;
-  GroupState* hindmost_group();
+  GroupState* group_furthest_behind();
   void close(size_t rendition);
 
-  // These give null or false after they have changed something that calls for a new look at all groups.
+  // These return null or false if they have changed a match or closed a rendition, after which the next group
+  // must be chosen again.
   std::optional<Pairs> step(GroupState& group);
   bool has_next_pair(size_t rendition, const GroupState& group);
   bool has_frames(size_t rendition, GroupState& group);
 
-  // Runs a call of the matcher, and sees whether the reader can go on with what it has changed.
+  // Calls the matcher, and marks the reader as outdated if it cannot follow what the call has changed.
   template <class Call>
   void consult(Call call);
 
   Matcher& matcher_;
   std::vector<GroupState> groups_;
-  std::deque<Member> members_;  // By rendition.
+  // There is one member for each rendition.
+  std::deque<Member> members_;
   std::unique_ptr<FrameSupply> supply_;
   bool outdated_ = false;
 };

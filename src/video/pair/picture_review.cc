@@ -38,7 +38,8 @@ double PictureReview::rate_ratio(Side side) const {
   return rate && other ? *rate / *other : 1;
 }
 
-// The side that alone is tagged as interlaced, if whole frames are to be scored all the same.
+// Returns the side that is tagged as interlaced while the other is progressive, unless a flag says how to
+// treat that.
 std::optional<Side> PictureReview::interlaced_side() const {
   if (videos_.settings().deinterlace || videos_.settings().as_is) return std::nullopt;
   for (const Side side : {Side::kReference, Side::kDistorted}) {
@@ -64,26 +65,28 @@ void PictureReview::judge_telecine() {
 
 void PictureReview::judge_before_reading() {
   rules().apply(rules().by_sizes(), videos_.match);
-  shape_open_ = rules().needs_pictures();
-  if (shape_open_ || interlaced_side()) {
-    const std::vector<PicturePair> samples = sample_pairs(videos_, videos_.match.frames, 0);
-    if (shape_open_) judge_shape(samples);
+  shape_undecided_ = rules().needs_pictures();
+  if (shape_undecided_ || interlaced_side()) {
+    const std::vector<PicturePair> samples = sample_pairs(videos_, videos_.match.frames, /*near=*/0);
+    if (shape_undecided_) judge_shape(samples);
     const auto is_blank = [](const PicturePair& pair) {
       return is_flat(pair.reference) && is_flat(pair.distorted);
     };
-    if (shape_open_ && videos_.piped() && std::ranges::all_of(samples, is_blank) && fills_window(videos_))
+    if (shape_undecided_ && videos_.piped() && std::ranges::all_of(samples, is_blank) &&
+        fills_window(videos_))
       fail(kShapeUnseen, videos_.distorted().path, videos_.reference().path,
            videos_.window(Side::kDistorted));
-    if (shape_open_ && !samples.empty() && videos_.follows_pictures()) {
+    if (shape_undecided_ && !samples.empty() && videos_.follows_pictures()) {
       reshape(guess_shapes(samples).front());
-    } else if (std::exchange(shape_open_, false)) {
+    } else if (std::exchange(shape_undecided_, false)) {
       reshape(rules().without_fit());
     }
     const auto fits = [&](const PicturePair& pair) { return shows_the_same(pair, geometry()); };
-    fields_open_ = interlaced_side() && videos_.follows_pictures() && !std::ranges::all_of(samples, fits);
-    if (!fields_open_) judge_fields(samples);
+    fields_undecided_ =
+        interlaced_side() && videos_.follows_pictures() && !std::ranges::all_of(samples, fits);
+    if (!fields_undecided_) judge_fields(samples);
   }
-  if (!shape_open_) rules().check_not_swapped(geometry());
+  if (!shape_undecided_) rules().check_not_swapped(geometry());
 }
 
 void PictureReview::judge_fields(std::span<const PicturePair> samples) const {
@@ -105,7 +108,7 @@ std::optional<bool> PictureReview::judge_shape(std::span<const PicturePair> samp
   const std::optional<Geometry> found = rules().by_pictures(samples);
   if (!found) return std::nullopt;
   rules().check_not_swapped(*found);
-  shape_open_ = false;
+  shape_undecided_ = false;
   return reshape(*found);
 }
 
@@ -117,7 +120,7 @@ bool PictureReview::reshape(const Geometry& wanted) {
 }
 
 bool PictureReview::look_again(uint64_t pair) {
-  if (!rules().is_open() || std::exchange(looked_again_, true)) return false;
+  if (!rules().pictures_may_decide() || std::exchange(looked_again_, true)) return false;
   return judge_shape(sample_pairs(videos_, videos_.match.frames, pair)).value_or(false);
 }
 
@@ -130,21 +133,22 @@ void PictureReview::judge_colours(const ColourMismatch& mismatch) {
 }
 
 TimeReview::Outcome PictureReview::align(TimeReview& time, const Destination& destination,
-                                         const TimeReview::Help& help) {
-  TimeReview::Outcome outcome = align_and_find_shape(time, destination, help);
-  if (std::exchange(fields_open_, false)) judge_fields(sample_pairs(videos_, time.map_of(outcome), 0));
+                                         const TimeReview::Hints& hints) {
+  TimeReview::Outcome outcome = align_and_find_shape(time, destination, hints);
+  if (std::exchange(fields_undecided_, false))
+    judge_fields(sample_pairs(videos_, time.map_of(outcome), /*near=*/0));
   return outcome;
 }
 
-// The time cannot be aligned without the shape, nor the shape be found without pairs of the same moments. So
-// guesses of the shape are tried until one aligns, and its pairs then settle the shape.
+// Aligning in time needs the shape, and finding the shape needs pairs of the same moments. So guesses of the
+// shape are tried until one aligns, and its pairs then decide the shape.
 TimeReview::Outcome PictureReview::align_and_find_shape(TimeReview& time, const Destination& destination,
-                                                        const TimeReview::Help& help) {
-  const auto examine = [&] { return time.examine(0, destination, help); };
+                                                        const TimeReview::Hints& hints) {
+  const auto examine = [&] { return time.examine(/*first_pair=*/0, destination, hints); };
   TimeReview::Outcome outcome = examine();
-  if (!rules().is_open() || !videos_.follows_pictures()) return outcome;
+  if (!rules().pictures_may_decide() || !videos_.follows_pictures()) return outcome;
 
-  // Samples cost seeks, and the pairs will be inspected as they are scored anyway.
+  // Sampling costs seeks, and the pairs will be inspected anyway as they are scored.
   if (!rules().needs_pictures() &&
       fits_closely(outcome.reference->index(), outcome.distorted->index(), outcome.alignment))
     return outcome;
@@ -152,7 +156,8 @@ TimeReview::Outcome PictureReview::align_and_find_shape(TimeReview& time, const 
   std::vector<PicturePair> samples;
   const auto settles_shape = [&] {
     samples = sample_pairs(
-        videos_, outcome.alignment.related ? time.map_of(outcome) : FrameMap::in_order(videos_.start), 0);
+        videos_, outcome.alignment.related ? time.map_of(outcome) : FrameMap::in_order(videos_.start),
+        /*near=*/0);
     const std::optional<bool> changed = judge_shape(samples);
     if (changed.value_or(false)) outcome = examine();
     return changed.has_value();
@@ -165,7 +170,7 @@ TimeReview::Outcome PictureReview::align_and_find_shape(TimeReview& time, const 
     outcome = examine();
     if (outcome.alignment.related && settles_shape()) return outcome;
   }
-  const Geometry fallback = std::exchange(shape_open_, false) ? rules().without_fit() : first_tried;
+  const Geometry fallback = std::exchange(shape_undecided_, false) ? rules().without_fit() : first_tried;
   rules().check_not_swapped(fallback);
   return reshape(fallback) ? examine() : std::move(outcome);
 }

@@ -1,4 +1,4 @@
-// Gives a rendition's match the crops, fields and colours that the pictures show.
+// Decides a match's crops, interlacing and colours from the pictures.
 #pragma once
 
 #include <cstdint>
@@ -12,32 +12,33 @@
 
 namespace lockstep::video {
 
-// All calls throw an Error if the two videos cannot be compared.
+// Any method throws an Error if the two videos cannot be compared.
 class PictureReview {
  public:
-  // `replan` is called after each change of the match, once reading has started. The videos must
-  // outlive it.
+  // Once reading has started, `replan` is called after each change of the match. `videos` must outlive this
+  // object.
   PictureReview(VideoPair& videos, std::function<void()> replan)
       : videos_(videos), replan_(std::move(replan)) {}
 
-  // It comes first, since frames are counted as they are once a telecine is undone.
+  // Call this first, since frames are counted after a telecine is undone.
   void judge_telecine();
 
-  // By the sizes, and by a few pictures where those leave a choice.
+  // Decides by the sizes, and by a few pictures where the sizes leave a choice.
   void judge_before_reading();
 
   void start_reading() { reading_ = true; }
 
-  // Whether the pictures could not tell yet, since the videos may be shifted in time too.
-  bool needs_alignment() const { return shape_open_ || fields_open_; }
+  // True if the sampled pictures were inconclusive, perhaps because the videos are also shifted in time.
+  bool needs_alignment() const { return shape_undecided_ || fields_undecided_; }
 
-  // After a doubt, by pairs from that one on. Says whether the crops have changed.
+  // Answers a doubt about the shape by sampling pairs again, near `pair` where seeking is costly. Returns
+  // true if the crops have changed.
   bool look_again(uint64_t pair);
 
   void judge_colours(const ColourMismatch& mismatch);
 
-  // Aligns the videos from their start, and settles the shape and the fields with the pairs that this gives.
-  TimeReview::Outcome align(TimeReview& time, const Destination& destination, const TimeReview::Help& help);
+  // Aligns the videos from their start, and decides the shape and the interlacing from the aligned pairs.
+  TimeReview::Outcome align(TimeReview& time, const Destination& destination, const TimeReview::Hints& hints);
 
  private:
   ShapeRules rules() const { return {videos_.reference(), videos_.distorted(), videos_.settings()}; }
@@ -46,18 +47,19 @@ class PictureReview {
   std::optional<Side> interlaced_side() const;
   void judge_fields(std::span<const PicturePair> samples) const;
   TimeReview::Outcome align_and_find_shape(TimeReview& time, const Destination& destination,
-                                           const TimeReview::Help& help);
+                                           const TimeReview::Hints& hints);
 
-  // These say whether the crops have changed. The first gives null if nothing fits.
+  // Both return true if the crops have changed. judge_shape() returns null if no geometry fits.
   std::optional<bool> judge_shape(std::span<const PicturePair> samples);
   bool reshape(const Geometry& wanted);
 
   VideoPair& videos_;
   std::function<void()> replan_;
   bool reading_ = false;
-  bool shape_open_ = false;  // The sizes leave a choice, which no pictures have settled yet.
-  bool fields_open_ =
-      false;  // Only one is tagged as interlaced, and no pictures have shown yet that both are.
+  // If true, the sizes allow several geometries, and no pictures have decided between them yet.
+  bool shape_undecided_ = false;
+  // If true, only one video is tagged as interlaced, and no pictures have shown yet that both are.
+  bool fields_undecided_ = false;
   bool looked_again_ = false;
   bool ranges_judged_ = false;
   bool matrices_judged_ = false;

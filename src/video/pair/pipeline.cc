@@ -47,7 +47,8 @@ std::unique_ptr<Source> Pipeline::open_session(const Video& video, const Recipe&
   const SourceInfo stored = source->info();
   source = read_ahead(filter(std::move(source), recipe), Overlap::kReading, kSurfacesAhead,
                       Place::kBeforeConversion);
-  source = read_ahead(convert_frames(std::move(source), stored, recipe), Overlap::kNone, 1, Place::kLast);
+  source = read_ahead(convert_frames(std::move(source), stored, recipe), Overlap::kNone, /*frames=*/1,
+                      Place::kLast);
   source->start(suited_to(video, recipe, std::move(destination)));
   return source;
 }
@@ -103,10 +104,11 @@ std::unique_ptr<Source> Pipeline::convert(std::unique_ptr<Source> source, const 
 // Pipes and shared sources are read by the calling thread alone.
 std::unique_ptr<Source> Pipeline::overlap(std::unique_ptr<Source> source, Upstream upstream,
                                           Place place) const {
-  constexpr size_t kBurst = 3;  // A run of B-frames comes out of a decoder all at once.
-  if (threads_ < 2) return read_ahead(std::move(source), Overlap::kNone, 1, place);
+  // A run of B-frames comes out of a decoder all at once, so there is room for this many more frames.
+  constexpr size_t kBurst = 3;
+  if (threads_ < 2) return read_ahead(std::move(source), Overlap::kNone, /*frames=*/1, place);
   if (upstream == Upstream::kIsShared || !source->info().seekable)
-    return read_ahead(std::move(source), Overlap::kFills, 1, place);
+    return read_ahead(std::move(source), Overlap::kFills, /*frames=*/1, place);
   const size_t frames = frames_ahead(source->info().format, threads_, videos_);
   return upstream == Upstream::kReads
              ? read_ahead(std::move(source), Overlap::kFills, frames, place)

@@ -15,20 +15,21 @@ namespace lockstep::video {
 
 class Pipeline {
  public:
-  // The threads are shared among that many videos. With fewer than two, it starts none. The settings must
-  // outlive it.
+  // The threads are shared among `videos` videos, and none is started if there are fewer than two threads.
+  // `settings` must outlive the pipeline.
   Pipeline(const InputSettings& settings, unsigned threads, size_t videos)
       : settings_(settings), threads_(threads), videos_(videos) {}
 
-  // The source is started.
+  // Returns a source that has already been started.
   std::unique_ptr<Source> open(Video& video, const Recipe& recipe, Destination destination) const;
 
-  // For one of many sessions that read side by side, from any thread. It reads little ahead, since the others
-  // keep the machine busy, and all share the GPU's memory.
+  // Opens a source for one of several parallel sessions, and may be called from any thread. The source reads
+  // little ahead, since the other sessions keep the machine busy and all share the GPU's memory.
   std::unique_ptr<Source> open_session(const Video& video, const Recipe& recipe,
                                        Destination destination) const;
 
-  // One source for each recipe, while the video is read once. They must advance together, and all skip alike.
+  // Returns one source for each recipe, while the video is read only once. The sources must advance together,
+  // and all must skip the same frames.
   std::vector<std::unique_ptr<Source>> open_shared(Video& video, std::span<const Recipe> recipes,
                                                    std::span<const Destination> destinations) const;
 

@@ -24,7 +24,7 @@ Track open_unconverted(const VideoPair& videos, Side side, Deinterlacing deinter
 
 constexpr uint64_t kSamples = 5;
 
-// Where not all of the map can be reached, there are spare places for those that are blank.
+// If only the pairs after `near` can be reached, this returns extra places, since some may be blank.
 std::vector<uint64_t> places_to_sample(const VideoPair& videos, const FrameMap& map, uint64_t near) {
   constexpr uint64_t kWorthDecoding = 120;
   constexpr uint64_t kLongestBlank = 4096;

@@ -1,4 +1,4 @@
-// Reads a few pictures as they are stored, for the judgements that thumbnails cannot make.
+// Reads a few full pictures, for the decisions that thumbnails are too small for.
 #pragma once
 
 #include <cstdint>
@@ -9,15 +9,15 @@
 
 namespace lockstep::video {
 
-// Some pairs of the map, neither cropped nor scaled. They are spread over all of it where seeking is cheap,
-// and else lie a little after the pair `near`. Blank ones are passed over, unless all are. It gives
-// fewer, or none, where a video ends or is damaged.
+// Returns some pairs of the map, neither cropped nor scaled. They are spread over the whole map if seeking is
+// cheap, and otherwise follow the pair `near`. Blank pairs are skipped unless all are blank. There are fewer,
+// or none, if a video ends or is damaged.
 std::vector<PicturePair> sample_pairs(const VideoPair& videos, const FrameMap& map, uint64_t near);
 
-// Whether a piped pair goes on to the end of its first window.
+// True if the distorted video is at least as long as the window within which a pipe is aligned.
 bool fills_window(const VideoPair& videos);
 
-// Whether the pictures of that video show a hard telecine.
+// True if the pictures of the video on that side show a hard telecine.
 bool probe_pulldown(const VideoPair& videos, Side side);
 
 }  // namespace lockstep::video

@@ -9,7 +9,7 @@
 namespace lockstep::video {
 namespace {
 
-// One reading of a video, with the place where each of its frames is wanted.
+// Describes one pass over a video: its conversion, and where to store each wanted frame.
 struct Wanted {
   Recipe recipe;
   std::multimap<uint64_t, Picture*> frames;

@@ -9,7 +9,7 @@
 namespace lockstep::video {
 namespace {
 
-// A revision of the match wastes all that was read ahead.
+// Reading ahead is limited, since a revision of the match wastes all of it.
 constexpr size_t kSegmentsAheadPerSession = 4;
 
 // The session that the consumer waits for must go on, however many records of the others are waiting.
@@ -65,7 +65,7 @@ SegmentQueue::Segment* SegmentQueue::claim(size_t session) {
     segment->first = segment->reached_ = cuts_.front();
     segment->follows_a_cut = true;
     cuts_.pop_front();
-    // The last one goes on until a video really ends.
+    // The last segment goes on until a video really ends, which may be later than expected.
     segment->end_ = cuts_.empty() ? FrameMap::kEndless : cuts_.front();
   }
   paces_[session].claimed = Clock::now();

@@ -1,4 +1,4 @@
-// Hands segments to sessions, and what those have read to one consumer, in order.
+// Hands segments to sessions, and hands their results to one consumer in order.
 #pragma once
 
 #include <chrono>
@@ -16,21 +16,24 @@
 
 namespace lockstep::video {
 
-// All that a session has found out about one pair.
+// Holds everything that a session has found out about one pair.
 struct PairRecord {
   struct Part {
-    std::optional<Frame> frame;  // Null where the video has none. It seldom keeps its picture.
+    // This is null if the video has no such frame. Most frames have had their picture dropped.
+    std::optional<Frame> frame;
     TrackProgress progress;
     std::vector<Diagnostic> diagnostics;
   };
 
   uint64_t index = 0;
   size_t session = 0;
-  std::vector<Part> parts;  // By video.
+  // There is one part for each video, starting with the reference.
+  std::vector<Part> parts;
   std::vector<std::byte> sums;
 };
 
-// Until the cuts are known there is one endless segment, so that session 0 can start at once. Thread-safe.
+// Until the cuts are known there is one endless segment, so that session 0 can start at once. All methods are
+// thread-safe.
 class SegmentQueue {
  public:
   struct Segment {
@@ -40,30 +43,33 @@ class SegmentQueue {
    private:
     friend class SegmentQueue;
     uint64_t end_ = 0;
-    uint64_t reached_ = 0;  // The session has been allowed the pairs before this one.
+    // The session has been allowed to read the pairs before this one.
+    uint64_t reached_ = 0;
     std::deque<PairRecord> records_;
     bool closed_ = false;
     std::exception_ptr failure_;
   };
 
-  // Sessions wait while `most_records` wait for their turn.
+  // Sessions block while `most_records` records are waiting to be consumed.
   SegmentQueue(uint64_t first, size_t sessions, size_t most_records);
 
-  // As find_cuts gives them. Those that session 0 has passed are left out.
+  // Takes the result of find_cuts(). Cuts that session 0 has already passed are ignored.
   void set_cuts(std::span<const uint64_t> cuts);
 
-  // For sessions. A segment is theirs until they close it. Null if there is no more work for that session.
+  // Gives the session a segment, which it owns until it calls close(). Returns null if there is no more work
+  // for it.
   Segment* claim(size_t session);
   bool may_read(Segment& segment, uint64_t index);
   void add(Segment& segment, PairRecord record);
 
-  // The consumer gets a failure in place of the segment's next record.
+  // If there is a failure, take() throws it after the segment's records.
   void close(size_t session, Segment& segment, std::exception_ptr failure = nullptr);
 
-  // The consumer gets this one at once.
+  // Makes take() throw the failure at once.
   void fail(std::exception_ptr failure);
 
-  // Null after the last. It passes the thread's checkpoint while it waits.
+  // Returns the next record, or null after the last. It calls Checkpoint::pass() while it waits, so it can be
+  // interrupted.
   std::optional<PairRecord> take();
 
   void stop();
@@ -84,10 +90,14 @@ class SegmentQueue {
   std::mutex mutex_;
   std::condition_variable for_sessions_;
   std::condition_variable for_consumer_;
-  std::deque<Segment> claimed_;  // The consumer is at the front.
-  std::deque<uint64_t> cuts_;    // The starts of those that are not claimed.
-  std::optional<uint64_t> end_;  // It comes with the cuts.
-  std::vector<Pace> paces_;      // By session.
+  // The consumer reads from the first of these segments.
+  std::deque<Segment> claimed_;
+  // These are the first pairs of the segments that no session has claimed yet.
+  std::deque<uint64_t> cuts_;
+  // The end of the last segment is known once the cuts are set.
+  std::optional<uint64_t> end_;
+  // There is one pace for each session.
+  std::vector<Pace> paces_;
   bool started_ = false;
   size_t most_records_;
   size_t records_ = 0;

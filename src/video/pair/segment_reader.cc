@@ -23,8 +23,8 @@ size_t most_waiting_records(const SegmentWork& work) {
                        (plan ? plan->steps().sums_bytes : 0));
 }
 
-// It reads all packets. A video that cannot seek has no entry but its start.
-Entries find_entries(const SegmentWork::Input& input) {
+// This reads all of the video's packets. A video that cannot seek can only be entered at its start.
+EntryPoints find_entries(const SegmentWork::Input& input) {
   const std::unique_ptr<Source> source = input.video->open_another();
   const SourceInfo& info = source->info();
   return {.map = input.map,
@@ -37,7 +37,7 @@ Entries find_entries(const SegmentWork::Input& input) {
 class ThumbnailSource final : public Source {
  public:
   ThumbnailSource(SourceInfo info, SegmentWork work)
-      : info_(std::move(info)), reader_(heard(std::move(work))) {}
+      : info_(std::move(info)), reader_(collecting_diagnostics(std::move(work))) {}
 
   const SourceInfo& info() const override { return info_; }
   void start(const Destination& /*destination*/) override {}
@@ -57,26 +57,26 @@ class ThumbnailSource final : public Source {
   }
 
  private:
-  SegmentWork heard(SegmentWork work) {
-    work.inputs.front().report = [this](const Diagnostic& diagnostic) { said_.push_back(diagnostic); };
+  SegmentWork collecting_diagnostics(SegmentWork work) {
+    work.inputs.front().report = [this](const Diagnostic& diagnostic) { diagnostics_.push_back(diagnostic); };
     return work;
   }
 
   const PairRecord::Part& read(const WarningSink& report) {
     const PairRecord::Part& part = reader_.at(position_).parts.front();
-    std::ranges::for_each(std::exchange(said_, {}), report);
+    std::ranges::for_each(std::exchange(diagnostics_, {}), report);
     return part;
   }
 
   SourceInfo info_;
   uint64_t position_ = 0;
-  std::vector<Diagnostic> said_;
+  std::vector<Diagnostic> diagnostics_;
   SegmentReader reader_;
 };
 
 }  // namespace
 
-// The threads of the sessions, and of finding the cuts meanwhile.
+// Owns the threads of the sessions, and the threads that find the cuts while session 0 is already reading.
 class SegmentReader::Run {
  public:
   Run(const SegmentWork& work, uint64_t first)
@@ -87,7 +87,8 @@ class SegmentReader::Run {
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
 
-  // It is no part of the constructor, since the threads must be stopped if a further one cannot start.
+  // This is separate from the constructor so that the destructor stops the running threads if another cannot
+  // start.
   void start(uint64_t first) {
     launch([this] { run_session(work_, 0, queue_); });
     entries_.resize(work_.inputs.size());
@@ -122,9 +123,10 @@ class SegmentReader::Run {
 
   SegmentWork work_;
   SegmentQueue queue_;
-  std::vector<Entries> entries_;
+  std::vector<EntryPoints> entries_;
   std::vector<std::future<void>> indexing_;
-  ThreadPool threads_;  // It comes last, so that it stops first.
+  // The pool is declared last, so that its threads stop before the other members are destroyed.
+  ThreadPool threads_;
 };
 
 SegmentReader::SegmentReader(SegmentWork work) : work_(std::move(work)) {}
@@ -147,7 +149,8 @@ PairRecord SegmentReader::take(uint64_t index) {
     } catch (const std::bad_alloc&) {
       if (work_.sessions.size() == 1) throw;
     }
-    // A GPU may have less memory to spare than was thought, or lose some to another program.
+    // Memory ran out, so half as many sessions try again. A GPU may have less to spare than was estimated, or
+    // lose some to another program.
     run_.reset();
     work_.sessions.resize(work_.sessions.size() / 2);
   }
@@ -158,7 +161,7 @@ const PairRecord& SegmentReader::at(uint64_t index) {
   latest_ = take(index);
   for (size_t i = 0; i < work_.inputs.size(); ++i) {
     for (const Diagnostic& diagnostic : latest_->parts[i].diagnostics) {
-      // Each session says this of the first interlaced frame that it meets.
+      // Each session reports the first interlaced frame that it meets, but only one report is passed on.
       if (!is(diagnostic, kTurnsInterlaced) || turned_interlaced_.insert(i).second)
         work_.inputs[i].report(diagnostic);
     }
@@ -169,7 +172,7 @@ const PairRecord& SegmentReader::at(uint64_t index) {
 void SegmentReader::follow(std::span<const FrameMap> maps) {
   for (size_t i = 0; i < maps.size(); ++i) {
     FrameMap& own = work_.inputs.at(i).map;
-    // The reference's map is that of any rendition, and only its own frames count.
+    // The reference borrows a rendition's map, so only the reference frames in that map matter.
     const bool still_valid = i == 0 ? maps[i].shares_reference(own) && maps[i].size() <= own.size()
                                     : maps[i].common_pairs(own) == maps[i].size();
     if (!still_valid) {

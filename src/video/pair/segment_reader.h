@@ -1,4 +1,4 @@
-// Reads pairs in segments, side by side, and gives them as one reader would.
+// Reads segments of the videos in parallel, and returns their pairs in order as a single reader would.
 #pragma once
 
 #include <cstdint>
@@ -23,10 +23,10 @@ class SegmentReader {
   const PairRecord& at(uint64_t index);
   const std::optional<PairRecord>& latest() const { return latest_; }
 
-  // Takes a new map for each input. What was read ahead is kept if they have only become shorter.
+  // Takes a new map for each input. What was read ahead is kept if the maps have only become shorter.
   void follow(std::span<const FrameMap> maps);
 
-  // Ends the sessions and forgets what they have read ahead. The next pair starts them again.
+  // Ends the sessions and discards what they have read ahead. Asking for the next pair starts them again.
   void release_sessions();
 
  private:
@@ -36,12 +36,13 @@ class SegmentReader {
 
   SegmentWork work_;
   std::optional<PairRecord> latest_;
-  std::set<size_t> turned_interlaced_;  // These are inputs.
+  // These inputs have already reported that they turn interlaced.
+  std::set<size_t> turned_interlaced_;
   std::unique_ptr<Run> run_;
 };
 
-// The thumbnails and times of a video's frames, from as many sessions as the destination asks for. It may
-// skip only before its first frame.
+// Returns a source of a video's thumbnails and times, decoded by as many sessions as the destination asks
+// for. The source can skip only before its first frame is read.
 std::unique_ptr<Source> read_thumbnails_in_segments(const Pipeline& pipeline, const Video& video,
                                                     const Recipe& recipe, const Destination& destination);
 

@@ -41,8 +41,8 @@ class SegmentSupply final : public FrameSupply {
     return record ? &*record : nullptr;
   }
 
-  // Sessions could go back. But the checks start anew where a single track cannot, and must see the same
-  // here.
+  // Sessions could go back, but this answers as a single track would, so that the checks restart at the same
+  // pairs either way.
   bool has_passed(size_t rendition, FramePair pair) const override {
     const PairRecord* record = scored(rendition);
     return record != nullptr &&
@@ -66,7 +66,8 @@ class SegmentSupply final : public FrameSupply {
  private:
   struct Member {
     size_t group = 0;
-    size_t input = 0;  // Its place among those of the group's reader.
+    // This is the rendition's position among the inputs of its group's reader.
+    size_t input = 0;
     bool open = false;
   };
   struct GroupReader {
@@ -76,7 +77,7 @@ class SegmentSupply final : public FrameSupply {
     std::optional<SegmentReader> reader;
   };
 
-  // The reference follows the longest.
+  // Returns the map of each input. The reference comes first, and takes the longest rendition's map.
   std::vector<FrameMap> maps_of(std::span<const size_t> renditions) const {
     std::vector<FrameMap> maps(1);
     for (const size_t rendition : renditions) {
@@ -94,7 +95,7 @@ class SegmentSupply final : public FrameSupply {
         .sessions = group.sessions,
         .first_scored = group.first_scored,
         .keeps_pictures = [first = group.first_pair, needed = group.needs_pictures](uint64_t index) {
-          return (index >= first && PairWatch::inspects(index - first)) || (needed && needed(index));
+          return (index >= first && PairChecker::inspects(index - first)) || (needed && needed(index));
         }};
     const std::vector<FrameMap> maps = maps_of(group.renditions);
     const auto add = [&](size_t rendition, Side side, WarningSink report) {
@@ -109,7 +110,8 @@ class SegmentSupply final : public FrameSupply {
   }
 
   Matcher& matcher_;
-  std::vector<Member> members_;  // By rendition.
+  // There is one member for each rendition.
+  std::vector<Member> members_;
   std::deque<GroupReader> groups_;
 };
 

@@ -73,11 +73,13 @@ class SerialSupply final : public FrameSupply {
  private:
   struct Member {
     size_t reference = 0;
-    std::optional<Track> track;  // Null once it has ended.
+    // The track is null once the rendition has ended.
+    std::optional<Track> track;
   };
   struct Reference {
     Recipe recipe;
-    std::optional<Track> track;  // Null once all its renditions have ended.
+    // The track is null once all renditions that use it have ended.
+    std::optional<Track> track;
   };
 
   FramePair pair_of(size_t rendition, uint64_t index) const {
@@ -97,7 +99,8 @@ class SerialSupply final : public FrameSupply {
     return matcher_.inputs().sink_of_all(std::move(listeners));
   }
 
-  // A stored frame is kept until each conversion has had it, so none of them may fall behind.
+  // A stored frame is kept until every conversion of the reference has read it, so none of them may fall
+  // behind.
   void advance_references(uint64_t stored_frame) {
     if (references_.size() == 1) return;
     const auto is_unread = [](const Reference& reference) {
@@ -120,9 +123,11 @@ class SerialSupply final : public FrameSupply {
   }
 
   Matcher& matcher_;
-  std::deque<Member> members_;  // By rendition.
+  // There is one member for each rendition.
+  std::deque<Member> members_;
   std::deque<Reference> references_;
-  uint64_t stored_position_ = 0;  // That all references have reached, where there are several.
+  // If the reference has several conversions, all have reached this frame of its file.
+  uint64_t stored_position_ = 0;
 };
 
 }  // namespace

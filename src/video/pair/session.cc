@@ -17,14 +17,15 @@ class Session {
         plan_(work.sessions.at(number)),
         number_(number),
         queue_(queue),
-        said_(work.inputs.size()) {
+        diagnostics_(work.inputs.size()) {
     for (size_t i = 0; i < work.inputs.size(); ++i) {
       const SegmentWork::Input& input = work.inputs[i];
       Destination destination = plan_.destination;
       destination.thumbnails = input.thumbnails;
       destination.sparse_chroma_from = input.sparse_chroma_from;
-      tracks_.emplace_back(work.pipeline.open_session(*input.video, input.recipe, destination),
-                           [this, i](const Diagnostic& diagnostic) { said_[i].push_back(diagnostic); });
+      tracks_.emplace_back(
+          work.pipeline.open_session(*input.video, input.recipe, destination),
+          [this, i](const Diagnostic& diagnostic) { diagnostics_[i].push_back(diagnostic); });
     }
     if (!plan_.plan) return;
     scorer_.emplace(*plan_.plan, std::span<ScoreTable>(),
@@ -39,7 +40,7 @@ class Session {
   void read(SegmentQueue::Segment& segment) {
     segment_ = &segment;
     const uint64_t scored = std::max(segment.first, work_.first_scored);
-    // An index starts at frames that the user wants, and those before may be damaged.
+    // The first segment of an index has no lead-in, since the frames that the user skips may be damaged.
     const uint64_t lead_in = scorer_ || segment.follows_a_cut ? lead_in_of(plan_.plan) : 0;
     const uint64_t start = std::min(segment.first, scored - std::min(scored, lead_in));
     // A segment that follows closely on the last one is reached by reading on.
@@ -66,13 +67,13 @@ class Session {
       const std::optional<FramePair> pair = work_.inputs[i].map.at(index);
       const Frame* frame = pair ? tracks_[i].at(frame_of(*pair, work_.inputs[i].side)) : nullptr;
       PairRecord::Part& part = record.parts.emplace_back(
-          PairRecord::Part{.progress = tracks_[i], .diagnostics = std::exchange(said_[i], {})});
+          PairRecord::Part{.progress = tracks_[i], .diagnostics = std::exchange(diagnostics_[i], {})});
       if (frame != nullptr) {
         part.frame = *frame;
         part.frame->decoded.reset();
         if (!work_.keeps_pictures(index)) part.frame->picture = {};
       }
-      // A rendition that has ended keeps its place in the plan.
+      // A rendition that has ended still has a slot in the plan, which is filled with the reference picture.
       pictures.push_back(frame != nullptr ? frame->picture : (i > 0 ? pictures.front() : Picture()));
     }
     const auto has_frame = [](const PairRecord::Part& part) { return part.frame.has_value(); };
@@ -85,7 +86,7 @@ class Session {
       pending_.push_back({std::move(record), is_pushed && index >= first_scored_});
     if (is_pushed)
       scorer_->push(static_cast<uint32_t>(index), pictures.front(), std::span(pictures).subspan(1));
-    hand_on();
+    deliver_finished_records();
     return is_pair || index < segment_->first;
   }
 
@@ -94,10 +95,10 @@ class Session {
     Pending& pending = pending_.at(index - pending_.front().record.index);
     pending.record.sums.assign(sums.begin(), sums.end());
     pending.awaits_sums = false;
-    hand_on();
+    deliver_finished_records();
   }
 
-  void hand_on() {
+  void deliver_finished_records() {
     for (; !pending_.empty() && !pending_.front().awaits_sums; pending_.pop_front())
       queue_.add(*segment_, std::move(pending_.front().record));
   }
@@ -108,8 +109,9 @@ class Session {
   SegmentQueue& queue_;
   SegmentQueue::Segment* segment_ = nullptr;
   std::optional<uint64_t> next_;
-  uint64_t first_scored_ = 0;  // Since the last leap.
-  std::vector<std::vector<Diagnostic>> said_;
+  // This is the first pair to be scored since the session last jumped ahead.
+  uint64_t first_scored_ = 0;
+  std::vector<std::vector<Diagnostic>> diagnostics_;
   std::deque<Pending> pending_;
   std::vector<Track> tracks_;
   std::optional<Scorer> scorer_;

@@ -20,18 +20,22 @@ inline constexpr unsigned kSessionFramesInFlight = 2;
 
 struct SessionPlan {
   Destination destination;
-  std::optional<Plan> plan;      // Null if nothing is scored.
-  unsigned threads = 0;          // Of the scorer.
-  bool uses_idle_cores = false;  // It must not slow the threads that feed a GPU's decoders.
+  // The plan is null if the session only reads and does not score.
+  std::optional<Plan> plan;
+  // The session's scorer gets this many threads.
+  unsigned threads = 0;
+  // If true, the session runs at low priority, so that it does not slow the threads that feed a GPU's
+  // decoders.
+  bool uses_idle_cores = false;
 };
 
-// How many pairs are read before the first that is scored. Whatever the metrics need, a pair's marks depend
-// on the one before, and the first frame after a leap may seem to change the video's format.
+// Returns how many pairs are read before the first that is scored. It is at least one, since a pair's marks
+// depend on the pair before, and the first frame after a seek may seem to change the video's format.
 inline uint64_t lead_in_of(const std::optional<Plan>& plan) {
   return std::max(plan ? plan->lead_in() : 0, 1);
 }
 
-// What the sessions of one reader do.
+// Describes the work that the sessions of one reader share.
 struct SegmentWork {
   struct Input {
     const Video* video = nullptr;
@@ -50,7 +54,7 @@ struct SegmentWork {
   std::function<bool(uint64_t index)> keeps_pictures;
 };
 
-// Reads and scores segments until the queue has no more for it. Failures go to the queue.
+// Reads and scores segments until the queue has no more for this session. Failures are passed to the queue.
 void run_session(const SegmentWork& work, size_t session, SegmentQueue& queue);
 
 }  // namespace lockstep::video

@@ -18,10 +18,12 @@ struct Trunk {
   }
 
   std::unique_ptr<Source> source;
-  std::optional<Destination> destination;  // what the branches have asked for together
+  // This combines what all the branches have asked for.
+  std::optional<Destination> destination;
   size_t started = 0;
   std::deque<Reading> log;
-  uint64_t first = 0;  // the number of the log's oldest entry
+  // This is the number of the oldest entry in the log.
+  uint64_t first = 0;
   std::vector<const uint64_t*> cursors;
 };
 

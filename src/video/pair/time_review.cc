@@ -19,7 +19,7 @@ uint64_t total_frames(const std::vector<FrameSpan>& spans) {
                                std::mem_fn(&FrameSpan::frames));
 }
 
-// The declared rate is the rounder, but it is not always true.
+// Prefers the declared rate, which is the rounder number, unless the timestamps contradict it.
 double mean_rate(IndexReader& reader) {
   constexpr double kTolerance = 0.02;
   const Index& index = reader.index();
@@ -51,14 +51,14 @@ void TimeReview::accept_retiming() {
   videos_.report(diagnose(kRetimed, videos_.distorted().path, videos_.reference().path));
 }
 
-TimeReview::Outcome TimeReview::examine(uint64_t first_pair, Destination destination, const Help& help) {
-  Outcome outcome{.reference = help.reference ? help.reference : std::exchange(reference_, nullptr),
+TimeReview::Outcome TimeReview::examine(uint64_t first_pair, Destination destination, const Hints& hints) {
+  Outcome outcome{.reference = hints.reference ? hints.reference : std::exchange(reference_, nullptr),
                   .distorted = std::move(distorted_),
                   .first_pair = first_pair,
                   .anchored = first_pair > 0};
   const FramePair base = outcome.anchored ? videos_.match.frames.at(first_pair - 1).value() : videos_.start;
-  // A look at a few frames is not worth several sessions.
-  if (outcome.anchored || help.nearby) destination.sessions = 1;
+  // Reading a few frames is not worth several sessions.
+  if (outcome.anchored || hints.nearby) destination.sessions = 1;
   if (!outcome.reference || !outcome.reference->serves(videos_.conversions.reference, base.reference))
     outcome.reference = std::make_shared<IndexReader>(videos_, Side::kReference, base.reference, destination);
   if (!outcome.distorted || !outcome.distorted->serves(videos_.conversions.distorted, base.distorted))
@@ -69,17 +69,18 @@ TimeReview::Outcome TimeReview::examine(uint64_t first_pair, Destination destina
   if (videos_.piped()) {
     IndexReader::read(*outcome.reference, videos_.window(Side::kReference), *outcome.distorted,
                       videos_.window(Side::kDistorted));
-    outcome.alignment = align_indexes(outcome, nullptr);
+    outcome.alignment = align_indexes(outcome, /*hint=*/nullptr);
     outcome.coverage = cover(outcome.reference->excerpt(), outcome.distorted->excerpt(), outcome.alignment,
                              outcome.anchored, videos_.limit - first_pair);
   } else {
-    read_files(outcome, help);
+    read_files(outcome, hints);
   }
   return outcome;
 }
 
-// Where only the start of a long video is wanted, or one video is far the shorter, a part is tried first.
-void TimeReview::read_files(Outcome& outcome, const Help& help) const {
+// Indexes and aligns two files. If only the start of a long video is wanted, or one video is far shorter, a
+// part is tried first and then enlarged.
+void TimeReview::read_files(Outcome& outcome, const Hints& hints) const {
   constexpr double kMargin = 256;
   constexpr double kGrowth = 4;
   const std::optional<double> reference_rate = videos_.frame_rate(Side::kReference);
@@ -92,24 +93,26 @@ void TimeReview::read_files(Outcome& outcome, const Help& help) const {
   };
   const double of_reference = frames_left(Side::kReference, *outcome.reference);
   const double of_distorted = frames_left(Side::kDistorted, *outcome.distorted);
-  const uint64_t wanted = std::min(videos_.limit, help.end) - outcome.first_pair;
+  const uint64_t wanted = std::min(videos_.limit, hints.end) - outcome.first_pair;
   const double common =
       std::max(std::min({of_reference / ratio, of_distorted, static_cast<double>(wanted)}), 0.0);
-  constexpr double kNoticeableSamples = 4e9;  // It takes some seconds, in which a progress bar stands still.
+  // Indexing this many samples takes some seconds, during which the progress bar stands still, so a note
+  // explains the wait.
+  constexpr double kNoticeableSamples = 4e9;
   const Format& format = videos_.conversions.format();
-  if (!help.nearby && common * format.width * format.height > kNoticeableSamples)
+  if (!hints.nearby && common * format.width * format.height > kNoticeableSamples)
     videos_.report(diagnose(kIndexing, videos_.distorted().path));
   const auto part = [](double frames, double available) {
     return available <= 2 * frames ? FrameMap::kEndless : static_cast<uint64_t>(frames);
   };
-  for (double extent = 1.5 * common + (help.nearby ? 0 : kMargin);; extent *= kGrowth) {
+  for (double extent = 1.5 * common + (hints.nearby ? 0 : kMargin);; extent *= kGrowth) {
     IndexReader::read(*outcome.reference, part(extent * std::max(ratio, 1.0), of_reference),
                       *outcome.distorted, part(extent, of_distorted));
-    outcome.alignment = align_indexes(outcome, help.hint);
+    outcome.alignment = align_indexes(outcome, hints.hint);
     const Excerpt reference = outcome.reference->excerpt();
     const Excerpt distorted = outcome.distorted->excerpt();
     outcome.coverage = cover(reference, distorted, outcome.alignment, outcome.anchored, wanted);
-    if (help.nearby || (reference.reaches_end && distorted.reaches_end)) return;
+    if (hints.nearby || (reference.reaches_end && distorted.reaches_end)) return;
     const bool out_of_reach = extent > common + static_cast<double>(search_reach(reference.index));
     if (out_of_reach && !outcome.alignment.related) return;
     if (outcome.coverage.final && (out_of_reach || !videos_.follows_pictures() ||
@@ -158,7 +161,8 @@ bool TimeReview::confirms_last_pairs(uint64_t next, const Destination& destinati
 bool TimeReview::confirms_nearby(uint64_t next, const Destination& destination) {
   constexpr uint64_t kFirstSpan = 64;
   constexpr uint64_t kLongestSpan = 4096;
-  constexpr uint64_t kMostShare = 3;  // Beyond a third of the pairs, one whole index is the cheaper.
+  // Once a third of the pairs have been read this way, one whole index is cheaper.
+  constexpr uint64_t kMostShare = 3;
   if (next <= confirmed_) return true;
   if (!videos_.both_skip_by_seeking()) return false;
   const uint64_t first = next - std::min(next, TimeCheck::kDelay);
@@ -197,7 +201,8 @@ void TimeReview::refuse_unrelated(Outcome& outcome) const {
   pair_in_order(outcome);
 }
 
-// With libvmaf, that is how the cost of a shift is measured.
+// Keeps the shift that unequal skips give two uncompressed videos, since libvmaf's users measure the cost of
+// a shift that way.
 void TimeReview::keep_deliberate_shift(Outcome& outcome) const {
   const auto [of_reference, of_distorted] = videos_.start;
   const FrameMap& pairs = outcome.coverage.pairs;
@@ -220,7 +225,7 @@ void TimeReview::pair_in_order(Outcome& outcome) const {
       cover(reference, distorted, outcome.alignment, outcome.anchored, videos_.limit - outcome.first_pair);
 }
 
-// Damage ends an index. It is harmless only beyond the other video's end.
+// A damaged frame ends an index. This throws unless the damage lies beyond the other video's end.
 void TimeReview::check_damage(Outcome& outcome) const {
   if (outcome.first_pair + outcome.coverage.pairs.size() >= videos_.limit) return;
   const std::vector<int64_t>& frames = outcome.alignment.frames;
@@ -235,13 +240,14 @@ void TimeReview::check_damage(Outcome& outcome) const {
                                                     outcome.reference->index().size();
     const bool excused = videos_.uncompressed() || videos_.settings().shortest;
     if (!other.ended() || other.damage() || !other_is_paired || !excused) throw Error(*damage);
-    // A raw file's partial frame has had its warning.
+    // A raw file's partial last frame has already been warned about.
     if (videos_.video(side).info().extra_bytes == 0)
       videos_.report(diagnose(kDamageBeyondEnd, damage->what()));
   }
 }
 
-// Nothing waits for the end of a pipe, so its frames count only as far as its window reaches.
+// Adds the frames beyond the index to `spans`. A pipe is not read to its end, so only the frames within its
+// window are known.
 void TimeReview::add_unread_tail(Outcome& outcome, Side side, std::vector<FrameSpan>& spans) const {
   const Track& track = (side == Side::kReference ? *outcome.reference : *outcome.distorted).track();
   if (track.ended() || videos_.match.frames.size() >= videos_.limit) return;
@@ -297,7 +303,7 @@ void TimeReview::adopt(Outcome outcome) {
     conclude();
     return;
   }
-  // Pipes go back to the cheap check, unless each window needs a look.
+  // Pipes return to the cheap checks on an assumed map, unless every window must be aligned.
   if (!alignment.converted_rate && videos_.follows_pictures() && !videos_.settings().align) {
     const FramePair last = match.frames.at(decided_ - 1).value();
     match.frames.append(Run{last.reference + 1, last.distorted + 1, FrameMap::kEndless});
@@ -361,7 +367,8 @@ void TimeReview::conclude() {
   const uint64_t missing = total_frames(missing_);
   const uint64_t last = match.frames.at(decided_ - 1).value().reference;
   uint64_t end = std::max(last + 1, missing_.empty() ? 0 : missing_.back().first + missing_.back().frames);
-  // A count of frames must not make a start unacceptable that the whole video may have.
+  // The allowance is based on the whole reference, so that --frame_cnt does not reject a start that the whole
+  // video would pass with.
   if (decided_ >= videos_.limit && missing > 0)
     end = std::max(end, videos_.count_frames(Side::kReference)
                             .value_or(videos_.start.reference + videos_.window(Side::kReference)));

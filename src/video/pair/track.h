@@ -1,4 +1,4 @@
-// A source whose frames are asked for by number, in rising order.
+// A track wraps a source so that its frames can be asked for by number, in rising order.
 #pragma once
 
 #include <cstdint>
@@ -10,14 +10,15 @@
 
 namespace lockstep::video {
 
-// How far a track has come.
+// Says how far a track has been read.
 class TrackProgress {
  public:
-  // The frames that have been read or skipped. Once it has ended, that is all of them.
+  // Returns how many frames have been read or skipped, which is the video's length once the track has ended.
   uint64_t position() const { return position_; }
   bool ended() const { return ended_; }
 
-  // Set if it has ended at a damaged frame. That is fatal only if the frame is needed.
+  // Returns the error if the track has ended at a damaged frame. The damage is fatal only if that frame is
+  // needed.
   const std::optional<Error>& damage() const { return damage_; }
 
  private:
@@ -40,7 +41,7 @@ class Track : public TrackProgress {
     if (frame == position_ && !ended_) source_->prefetch();
   }
 
-  // Makes that frame the next to be read, unless it has been read.
+  // Makes `frame` the next to be read, unless the track is already past it.
   void skip_to(uint64_t frame) {
     if (frame <= position_ || ended_) return;
     const Reading reading = Reading::skip(*source_, frame - position_);
@@ -49,7 +50,8 @@ class Track : public TrackProgress {
     take_note(reading, position_ < frame);
   }
 
-  // Null beyond the end or damage. It is valid until a later one is asked for.
+  // Returns null beyond the end or beyond a damaged frame. The result is valid until a later frame is asked
+  // for.
   const Frame* at(uint64_t frame) {
     skip_to(frame);
     if (frame == position_ && !ended_) {
@@ -67,7 +69,7 @@ class Track : public TrackProgress {
   void take_note(const Reading& reading, bool ended) {
     ended_ = ended;
     damage_ = reading.damage;
-    reading.tell(report_);
+    reading.report_diagnostics(report_);
   }
 
   std::unique_ptr<Source> source_;

@@ -8,7 +8,7 @@
 namespace lockstep::video {
 namespace {
 
-uint64_t less(uint64_t count, uint64_t taken) { return count - std::min(count, taken); }
+uint64_t saturating_sub(uint64_t count, uint64_t taken) { return count - std::min(count, taken); }
 
 uint64_t converted_count(uint64_t stored, const Recipe& recipe) {
   return std::llround(static_cast<double>(stored) * frame_yield(recipe.deinterlacing));
@@ -16,8 +16,8 @@ uint64_t converted_count(uint64_t stored, const Recipe& recipe) {
 
 }  // namespace
 
-// Only a deinterlacer changes the ticks, and describing its result anew for each frame costs little beside
-// it.
+// Only a deinterlacer changes the time base. Calling converted() for each frame costs little beside
+// deinterlacing.
 std::optional<double> VideoPair::seconds(Side side, int64_t ticks) const {
   const SourceInfo& stored = video(side).info();
   return recipe(side).deinterlacing == Deinterlacing::kNone ? stored.seconds(ticks)
@@ -38,7 +38,7 @@ std::optional<ShownRate> VideoPair::shown_rate(Side side) const {
 
 bool VideoPair::follows_times() const {
   if (settings().pairing == Pairing::kTime) return true;
-  // Without the pictures to judge by, two Y4M files pair as they do in libvmaf.
+  // With --as_is, two uncompressed videos pair by order, as they do in libvmaf.
   if (settings().pairing == Pairing::kOrder || (settings().as_is && uncompressed())) return false;
   return reference().time_base && distorted().time_base;
 }
@@ -57,8 +57,8 @@ std::optional<uint64_t> VideoPair::count_frames(Side side) const {
 }
 
 bool VideoPair::equal_lengths() const {
-  return !piped() && less(*count_frames(Side::kReference), start.reference) ==
-                         less(*count_frames(Side::kDistorted), start.distorted);
+  return !piped() && saturating_sub(*count_frames(Side::kReference), start.reference) ==
+                         saturating_sub(*count_frames(Side::kDistorted), start.distorted);
 }
 
 bool VideoPair::times_agree() const {
@@ -68,8 +68,8 @@ bool VideoPair::times_agree() const {
   const std::vector<int64_t>& ours = video(Side::kReference).packet_times();
   const std::vector<int64_t>& theirs = video(Side::kDistorted).packet_times();
   ClockCheck clock;
-  const uint64_t pairs =
-      std::min({less(ours.size(), start.reference), less(theirs.size(), start.distorted), limit});
+  const uint64_t pairs = std::min(
+      {saturating_sub(ours.size(), start.reference), saturating_sub(theirs.size(), start.distorted), limit});
   for (uint64_t i = 0; i < pairs; ++i) {
     if (!clock.agrees(reference().seconds(ours[start.reference + i]).value_or(0),
                       distorted().seconds(theirs[start.distorted + i]).value_or(0)))
@@ -84,8 +84,9 @@ std::optional<uint64_t> VideoPair::expected_pairs() const {
     const SourceInfo& info = video(side).info();
     const std::optional<uint64_t> frames = info.most_frames ? info.most_frames : info.promised_frames;
     if (!frames || match.complete) continue;
-    pairs = std::min(pairs, less(converted_count(*frames, recipe(side)), frame_of(start, side)));
-    if (info.kind == Kind::kDecoded) break;  // Each of its frames gets a pair, whatever the reference's rate.
+    pairs = std::min(pairs, saturating_sub(converted_count(*frames, recipe(side)), frame_of(start, side)));
+    // Each frame of a compressed video gets a pair, whatever the reference's rate.
+    if (info.kind == Kind::kDecoded) break;
   }
   return pairs == FrameMap::kEndless ? std::nullopt : std::optional(std::min(pairs, kMaxFrames));
 }
@@ -100,7 +101,7 @@ uint64_t VideoPair::history() const {
   return pairs;
 }
 
-// A file's window lasts as long as the pipe's.
+// A file that is paired with a pipe gets a window of the same duration as the pipe's.
 uint64_t VideoPair::window(Side side) const {
   uint64_t frames = FrameMap::kEndless;
   for (const Side piped_side : {Side::kReference, Side::kDistorted}) {

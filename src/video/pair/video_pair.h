@@ -1,4 +1,4 @@
-// A rendition with its reference, and what is decided about the two so far.
+// Holds a rendition, its reference, and what has been decided about the two so far.
 #pragma once
 
 #include <algorithm>
@@ -17,8 +17,10 @@ struct VideoPair {
 
   Match match;
   Conversions conversions;
-  FramePair start;                      // The first frames that are not skipped.
-  uint64_t limit = FrameMap::kEndless;  // The most pairs that are wanted.
+  // These are the first frames that are not skipped.
+  FramePair start;
+  // At most this many pairs are wanted.
+  uint64_t limit = FrameMap::kEndless;
 
   Video& video(Side side) const {
     return side == Side::kReference ? inputs.reference() : inputs.distorted(rendition);
@@ -29,13 +31,13 @@ struct VideoPair {
     return side == Side::kReference ? conversions.reference : conversions.distorted;
   }
 
-  // The time of a converted frame, and the rate of those.
+  // These return the time of a frame and the frame rate, both after deinterlacing.
   std::optional<double> seconds(Side side, int64_t ticks) const;
   std::optional<double> frame_rate(Side side) const {
     return converted(video(side).info(), recipe(side)).frame_rate;
   }
 
-  // The same by the times of all frames, for which it may read the whole file.
+  // Returns the frame rate as measured from all timestamps, which may mean reading the whole file.
   std::optional<ShownRate> shown_rate(Side side) const;
 
   const InputSettings& settings() const { return inputs.settings(); }
@@ -49,36 +51,37 @@ struct VideoPair {
     return reference().kind != Kind::kDecoded && distorted().kind != Kind::kDecoded;
   }
 
-  // Whether the pictures, or the times, have a say in which frames pair.
+  // These say whether the pictures, or the timestamps, may decide which frames are paired.
   bool follows_pictures() const {
     return !settings().as_is && (settings().pairing == Pairing::kAuto || settings().align);
   }
   bool follows_times() const;
 
-  // Whether the frames pair in order from the start.
+  // True if the frames pair one to one from the start.
   bool in_order() const { return match.frames.one_to_one() && match.frames.at(0) == start; }
 
-  // How many frames the settings skip, if the video is deinterlaced so.
+  // Returns how many frames the settings skip, counted after the given deinterlacing.
   uint64_t skipped_frames(Side side, Deinterlacing deinterlacing) const;
 
-  // The converted frames of a video, counted without decoding. Null for a pipe.
+  // Counts a video's frames after deinterlacing, without decoding them. Returns null for a pipe.
   std::optional<uint64_t> count_frames(Side side) const;
 
-  // Whether both have as many after the skips. False for a pipe.
+  // True if both videos have equally many frames after the skips. It is false for a pipe.
   bool equal_lengths() const;
 
-  // Whether the times of all their packets agree in order, as far as both go.
+  // True if the timestamps of the two videos' packets agree one to one, as far as both go.
   bool times_agree() const;
 
-  // No pair from this one on is read.
+  // Returns the index at which reading stops.
   uint64_t end() const {
     return settings().pause_at > 0 ? std::min<uint64_t>(limit, settings().pause_at) : limit;
   }
 
-  // As the headers and the settings promise.
+  // Returns the number of pairs that the headers and the settings promise.
   std::optional<uint64_t> expected_pairs() const;
 
-  // How many pairs a pipe lets a review go back, and how many frames it lets one read. Endless for files.
+  // A pipe limits how many pairs a review can go back (the history), and how many frames it can read (the
+  // window). For files, both are FrameMap::kEndless.
   uint64_t history() const;
   uint64_t window(Side side) const;
 };

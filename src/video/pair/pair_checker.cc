@@ -1,4 +1,4 @@
-#include "video/pair/pair_watch.h"
+#include "video/pair/pair_checker.h"
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,7 @@
 namespace lockstep::video {
 namespace {
 
-// Colours and shapes seldom change, so they are looked at ever more rarely, and judged on several looks.
+// Colours and shapes seldom change, so they are sampled at growing intervals and judged on several samples.
 constexpr uint64_t kFirstGap = 4;
 constexpr uint64_t kLongestGap = 1024;
 constexpr int kLeastColourSamples = 2;
@@ -19,11 +19,11 @@ uint64_t next_look(uint64_t pair) { return pair + std::clamp(pair, kFirstGap, kL
 
 }  // namespace
 
-bool PairWatch::inspects(uint64_t pair) {
+bool PairChecker::inspects(uint64_t pair) {
   return pair % kLongestGap == 0 || (pair >= kFirstGap && pair < kLongestGap && std::has_single_bit(pair));
 }
 
-Marks PairWatch::add(const Seen& reference, const Seen& distorted) {
+Marks PairChecker::add(const Seen& reference, const Seen& distorted) {
   if (checks_.times)
     doubts_.times |= !clock_.agrees(reference.seconds.value_or(0), distorted.seconds.value_or(0));
   if (!checks_.pictures) return 0;
@@ -48,16 +48,18 @@ Marks PairWatch::add(const Seen& reference, const Seen& distorted) {
   return marks;
 }
 
-void PairWatch::check_colours(const ColourSample& reference, const ColourSample& distorted, const Fit& fit) {
+void PairChecker::check_colours(const ColourSample& reference, const ColourSample& distorted,
+                                const Fit& fit) {
   constexpr double kSamePicture = 0.1;
-  constexpr double kLeastEnergy = 0.8;  // A flatter picture, as in a fade, says too little.
+  // A picture with less energy is too flat to judge colours by, as in a fade.
+  constexpr double kLeastEnergy = 0.8;
   if (fit.distance > kSamePicture || Signature(reference.luma).energy() < kLeastEnergy) return;
   next_colour_sample_ = next_look(pairs_);
   colours_.add(reference, distorted);
   if (colours_.samples() > kLeastColourSamples) doubts_.colours = colours_.mismatch();
 }
 
-void PairWatch::check_shape(const Frame& reference, const Frame& distorted) {
+void PairChecker::check_shape(const Frame& reference, const Frame& distorted) {
   const Inspection found =
       inspect({downloader_.on_host(reference.picture), downloader_.on_host(distorted.picture)});
   if (!found.informative) return;
@@ -70,7 +72,7 @@ void PairWatch::check_shape(const Frame& reference, const Frame& distorted) {
   }
 }
 
-void PairWatch::finish() {
+void PairChecker::finish() {
   if (!checks_.pictures || std::exchange(finished_, true)) return;
   time_.finish();
   doubts_.shift |= time_.doubts();
@@ -79,7 +81,7 @@ void PairWatch::finish() {
   if (colours_.samples() <= kLeastColourSamples) doubts_.colours = colours_.mismatch();
 }
 
-std::optional<std::pair<int, int>> PairWatch::displacement() const {
+std::optional<std::pair<int, int>> PairChecker::displacement() const {
   for (const auto& [offset, count] : displacements_) {
     if (offset != std::pair(0, 0) && count >= kLeastInspections && 2 * count > inspections_) return offset;
   }

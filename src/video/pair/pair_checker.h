@@ -1,4 +1,4 @@
-// Runs every check of a rendition's pairs as they are read.
+// Runs the cheap checks of time, shape and colour on a rendition's pairs as they are read.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +14,13 @@
 
 namespace lockstep::video {
 
-// What speaks against the match. Each is a reason to look closer, and no proof.
+// Doubts are signs that the match may be wrong. Each is a reason to look closer, and none is proof.
 struct Doubts {
   bool shift = false;
-  bool freeze = false;  // It may yet turn out to be a stall.
-  bool end = false;     // The very last pairs fit less well than those before.
+  // The distorted video seems frozen, which may turn out to be a stall that delays the later frames.
+  bool freeze = false;
+  // The very last pairs fit less well than the earlier ones.
+  bool end = false;
   bool times = false;
   bool shape = false;
   std::optional<ColourMismatch> colours;
@@ -26,42 +28,43 @@ struct Doubts {
   bool any() const { return shift || freeze || end || times || shape || colours; }
 };
 
-class PairWatch {
+class PairChecker {
  public:
   struct Checks {
     bool pictures = true;
     bool times = true;
     ColourCheck::Suspects colours;
   };
-  explicit PairWatch(Checks checks) : checks_(checks), colours_(checks.colours) {}
+  explicit PairChecker(Checks checks) : checks_(checks), colours_(checks.colours) {}
 
-  // A frame with the time that its source gives it.
+  // Holds a frame and its timestamp.
   struct Seen {
     const Frame& frame;
     std::optional<double> seconds;
   };
   Marks add(const Seen& reference, const Seen& distorted);
 
-  // How much the reference's thumbnail of the last pair differs from that of the pair before, which shows
-  // cuts. Null if the pictures are not checked, and so have no thumbnails.
+  // Returns how much the reference's thumbnail changed at the latest pair, which reveals scene cuts. It is
+  // null if the pictures are not checked, since there are no thumbnails then.
   std::optional<float> reference_change() const { return reference_change_; }
 
-  // Whether `add` looks at the pictures of that pair, counting from its first, and not only at thumbnails.
+  // True if add() needs the full pictures of that pair, and not only thumbnails. Pairs count from the first
+  // one added.
   static bool inspects(uint64_t pair);
 
-  // Judges the last pairs too, which were too few to be judged yet.
+  // Evaluates the last pairs, which were too few to be evaluated yet.
   void finish();
 
-  // Each doubt is given once.
+  // Returns the doubts and clears them.
   Doubts take_doubts() { return std::exchange(doubts_, {}); }
   bool has_doubts() const { return doubts_.any(); }
 
-  // The pairs that come next follow an edit, so their times count anew.
+  // Restarts the comparison of timestamps, since the next pairs follow an edit.
   void restart_clock() { clock_ = {}; }
 
   std::optional<uint64_t> pairs_since_proof() const { return time_.pairs_since_proof(); }
 
-  // How far right and down the distorted picture lies, if most of those that were looked at agree.
+  // Returns how far right and down the distorted picture is displaced, if most of the inspected pairs agree.
   std::optional<std::pair<int, int>> displacement() const;
 
  private:
@@ -77,14 +80,16 @@ class PairWatch {
   std::optional<float> reference_change_;
 
   TimeCheck time_;
-  int suspect_pairs_ = 0;  // In a row.
+  // This counts the latest consecutive pairs that may be frozen or replaced.
+  int suspect_pairs_ = 0;
   ClockCheck clock_;
   ColourCheck colours_;
   uint64_t next_colour_sample_ = 0;
 
   int inspections_ = 0;
   int other_shapes_ = 0;
-  std::map<std::pair<int, int>, int> displacements_;  // How often each was seen.
+  // This counts how often each displacement was seen.
+  std::map<std::pair<int, int>, int> displacements_;
   gpu::Downloader downloader_{1};
 };
 
