@@ -19,7 +19,7 @@ class Pipes : public InputTest {
     ::mkfifo(settings.distorted[0].c_str(), 0600);
   }
 
-  // One program that opens the distorted video first, and writes `step` bytes to each in turn.
+  // Acts as one program that opens the distorted video first, and writes `step` bytes to each in turn.
   std::jthread feed(const std::string& reference_bytes, const std::string& distorted_bytes,
                     size_t step) const {
     return std::jthread([=, this] {

@@ -14,7 +14,7 @@ using testing::IsEmpty;
 using testing::SizeIs;
 using Raw = InputTest;
 
-// One 4:2:0 frame of 160x96 with grey chroma.
+// Returns one 4:2:0 frame of 160x96 with grey chroma.
 std::string frame_of(const std::function<double(int, int)>& luma, int depth = 8, int shift = 0) {
   std::string bytes;
   for (int index = 0; index < 160 * 96 * 3 / 2; ++index) {

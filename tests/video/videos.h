@@ -12,12 +12,13 @@
 
 namespace lockstep::video {
 
-using Samples = std::vector<int>;  // the planes of one picture, row after row
+// Holds the planes of one picture, row after row.
+using Samples = std::vector<int>;
 
-// Frame `frame` as a file holds it, with chroma rounded up.
+// Returns the frame as a file holds it, with chroma rounded up.
 std::string stored_frame(const Format& format, int frame);
 
-// The same frames as pictures hold them, with chroma rounded down.
+// Returns the frames as pictures hold them, with chroma rounded down.
 std::vector<Samples> expected_frames(const Format& format, int count, int first = 0, int planes = 3);
 
 std::string raw_video(const Format& format, int frames);
@@ -48,7 +49,7 @@ class InputTest : public testing::Test {
   Format format;
   std::vector<Samples> reference;
   std::vector<Samples> distorted;
-  std::vector<std::string> warnings;  // their codes
+  std::vector<std::string> warnings;  // Only the codes are kept.
   std::vector<Diagnostic> diagnostics;
 };
 

@@ -7,7 +7,7 @@
 namespace lockstep::video {
 namespace {
 
-// It shares the samples.
+// The result shares the picture's samples.
 Picture crop(const Picture& picture, const Window& window) {
   Format format = picture.format();
   format.width = window.width;
@@ -28,7 +28,7 @@ class Conversion final : public Stage {
         filter_(scale::filter_for(recipe.scaler).value_or(scale::Filter::kBicubic)),
         from_rgb_(stored.rgb),
         stored_range_(recipe.source_range != Range::kUnknown ? recipe.source_range : stored.colour.range) {
-    // The YUV that an earlier stage makes of RGB has limited range, unless its frames say otherwise.
+    // An earlier stage converts RGB to YUV of limited range, unless its frames say otherwise.
     if (from_rgb_) stored_range_ = Range::kLimited;
     own_info() = converted(stored, recipe);
   }
@@ -36,7 +36,8 @@ class Conversion final : public Stage {
   void start(const Destination& destination) override {
     destination_ = destination;
     if (recipe_.filtered || (!recipe_.resampled && !recipe_.crop)) return upstream().start(destination);
-    // Thumbnails are made here, and a change of range shows in those of chroma too.
+    // Thumbnails must be made after this stage, and need the chroma planes, since a change of range affects
+    // chroma too.
     Destination before = destination;
     before.chroma |= destination.thumbnails;
     before.thumbnails = false;
@@ -81,7 +82,8 @@ class Conversion final : public Stage {
     PicturePool pictures;
   };
 
-  // Where chroma is not scored, its thumbnails are those of the source, unless the range changes.
+  // Chroma that is not scored is not converted, and its thumbnails come from the source, unless the range
+  // changes.
   int planes_for(const scale::Change& change) const {
     const bool shows_in_thumbnails =
         destination_.thumbnails && change.from_full_range != change.to_full_range;
@@ -114,7 +116,8 @@ class Conversion final : public Stage {
   bool from_rgb_;
   Range stored_range_;
   Destination destination_;
-  std::shared_ptr<const HostConverter> on_host_;  // Fills keep it, since a stream may change its format.
+  // Pending fills share ownership of the converter, since it is replaced if the stream changes its format.
+  std::shared_ptr<const HostConverter> on_host_;
   std::optional<DeviceConverter> on_device_;
 };
 

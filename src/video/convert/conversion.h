@@ -8,8 +8,8 @@
 
 namespace lockstep::video {
 
-// `stored` describes the video before any part of the recipe. What the decoding module has done already is
-// not done again.
+// `stored` describes the video before any step of the recipe. Steps that the decoding module has already done
+// are not repeated.
 std::unique_ptr<Source> convert_frames(std::unique_ptr<Source> source, const SourceInfo& stored,
                                        const Recipe& recipe);
 

@@ -68,7 +68,7 @@ void DeviceConverter::convert(const Window& window, Frame& frame) {
 
   if (of_source_chroma_) of_source_chroma_->give_to(frame);
   if (of_result_) of_result_->give_to(frame);
-  // A decoder has few surfaces.
+  // The surface is released at once, since a decoder has few of them.
   frame.surface.reset();
   frame.decoded.reset();
 }

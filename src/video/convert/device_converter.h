@@ -18,7 +18,8 @@ class DeviceConverter {
 
   const scale::Change& change() const { return change_; }
 
-  // Gives the frame a picture of that part of its surface or picture, and its thumbnails. It waits for both.
+  // Gives the frame a converted picture of that window of its surface or picture, and its thumbnails. It
+  // returns once both are ready.
   void convert(const Window& window, Frame& frame);
 
  private:
@@ -27,7 +28,7 @@ class DeviceConverter {
     int shift = 0;
   };
 
-  // The pictures that hold the samples go into `uploads`.
+  // The pictures that hold the samples are added to `uploads`, which keeps them alive.
   Samples locate(const Frame& frame, gpu::Uploads& uploads);
   Picture upload(const Picture& picture, gpu::Uploads& uploads);
 
@@ -41,7 +42,8 @@ class DeviceConverter {
   std::optional<gpu::Uploader> uploader_;
   Format uploaded_;
   std::unique_ptr<vulkan::Importer> importer_;
-  std::unique_ptr<gpu::Lane> lane_;  // It comes last, so that it is waited for before anything is freed.
+  // The lane is declared last, so that its work finishes before the other members are freed.
+  std::unique_ptr<gpu::Lane> lane_;
 };
 
 }  // namespace lockstep::video

@@ -1,4 +1,4 @@
-// Thumbnails of frames in a GPU's memory. They equal those of the same frames on the host.
+// Makes thumbnails of frames in a GPU's memory. They equal those of the same frames on the host.
 #pragma once
 
 #include <memory>
@@ -11,19 +11,19 @@ namespace lockstep::video {
 
 class DeviceThumbnails {
  public:
-  // Luma, chroma or both. The chroma of a grey format is neutral.
+  // Selects the planes [first, end): luma, chroma or both. A grey format gets neutral chroma.
   struct Planes {
     int first = 0;
     int end = 3;
   };
   DeviceThumbnails(const DeviceHandle& device, const Format& format, Planes planes);
 
-  // Makes the submission bring the rows that thumbnails read to the host, in one copy. The components start
-  // with luma.
+  // Adds to the submission one copy to the host of the rows that thumbnails need. `components` starts with
+  // luma.
   void gather(std::span<const gpu::Component> components, const gpu::SampleBits& bits,
               gpu::Submission& submission, int stage = 0) const;
 
-  // Once that submission has ended.
+  // Stores the thumbnails in the frame. The submission must have finished.
   void give_to(Frame& frame) const;
 
  private:
@@ -32,7 +32,8 @@ class DeviceThumbnails {
   Format format_;
   Planes planes_;
   gpu::Repacker repacker_;
-  Picture rows_;  // The rows of all planes, one below the other.
+  // This holds the sampled rows of all planes, one plane below the other.
+  Picture rows_;
   std::unique_ptr<gpu::Buffer> on_host_;
 };
 

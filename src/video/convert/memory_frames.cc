@@ -16,7 +16,8 @@ class MemoryFrames final : public Stage {
  public:
   MemoryFrames(std::unique_ptr<Source> source, const Recipe& recipe)
       : Stage(std::move(source)), format_(info().format), batch_frames_(most_batch_frames()) {
-    // FFmpeg's filters get the levels of RGB, and the scaler gets YUV before it is rounded.
+    // If FFmpeg's filters follow, they get RGB. Otherwise YUV is made here, at a greater depth if it will be
+    // resampled.
     if (!info().rgb || recipe.filtered) return;
     matrix_ = scale::rgb_matrix(matrix_family(recipe.matrix));
     format_.depth = recipe.resampled ? scale::precise_depth(format_.depth) : recipe.format.depth;
@@ -54,7 +55,7 @@ class MemoryFrames final : public Stage {
   }
 
  private:
-  // What one frame of a batch needs on the device.
+  // A slot holds the device resources for one frame of a batch.
   struct Slot {
     std::optional<scale::GpuRgbConverter> converter;
     std::optional<DeviceThumbnails> thumbnails;
@@ -70,8 +71,8 @@ class MemoryFrames final : public Stage {
   size_t most_batch_frames() const { return on_device() && info().seekable ? kMostBatchFrames : 1; }
   int planes() const { return destination_.chroma ? format_.planes() : 1; }
 
-  // Waiting for a GPU takes longer than converting a frame there, so one submission serves several. After a
-  // leap, batches start small, for a reader who wants only a frame here and there.
+  // Waiting for a GPU takes longer than converting a frame there, so one submission serves several frames.
+  // After a skip, batches start small again, since the reader may want only scattered frames.
   void read_batch(const WarningSink& report) {
     gpu::Submission submission;
     while (batch_.size() < batch_frames_) {
@@ -83,7 +84,7 @@ class MemoryFrames final : public Stage {
     }
     batch_frames_ = std::min(2 * batch_frames_, most_batch_frames());
     if (submission.dispatches.empty()) return;
-    // A back end launches like dispatches as one if they follow each other.
+    // A back end merges similar dispatches into one launch if they are adjacent.
     std::ranges::stable_sort(submission.dispatches, {}, [](const gpu::Dispatch& dispatch) {
       return std::pair(dispatch.stage, dispatch.groups.y);
     });
@@ -128,10 +129,12 @@ class MemoryFrames final : public Stage {
   std::deque<Entry> batch_;
   size_t batch_frames_;
 
-  DeviceHandle device_;  // It holds the frames.
+  // The frames are on this device.
+  DeviceHandle device_;
   std::array<Slot, kMostBatchFrames> slots_;
   std::optional<gpu::Downloader> downloader_;
-  std::unique_ptr<gpu::Lane> lane_;  // It comes last, so that it is waited for before anything is freed.
+  // The lane is declared last, so that its work finishes before the other members are freed.
+  std::unique_ptr<gpu::Lane> lane_;
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Makes the frames that lie in a caller's memory, on the host or on a GPU, like those that come from a file.
+// Adapts frames in a caller's memory, on the host or on a GPU, so that later stages can treat them like
+// frames from a file.
 #pragma once
 
 #include <functional>
@@ -12,15 +13,17 @@ namespace lockstep::video {
 
 struct RgbFrame {
   scale::RgbSamples samples;
-  DeviceHandle device;  // Null if they lie on the host.
-  Picture owner;        // It holds them, unless they outlive the job.
+  // The device is null if the samples are in host memory.
+  DeviceHandle device;
+  // This keeps the samples alive, and may be empty if they outlive the job.
+  Picture owner;
 
-  // If set, it hears what they were like whenever they are converted, on any thread. It may throw.
+  // If set, this gets statistics of the samples each time they are converted, on any thread. It may throw.
   std::function<void(const scale::RgbCensus&)> judge;
 };
 
-// Converts RGB where it lies, and brings a picture to the host unless it lies on the destination's device.
-// The rest of the recipe is left to later stages.
+// Converts RGB to YUV where the samples are, and copies a picture to the host unless it is on the
+// destination's device. The rest of the recipe is left to later stages.
 std::unique_ptr<Source> adopt_memory_frames(std::unique_ptr<Source> source, const Recipe& recipe);
 
 }  // namespace lockstep::video

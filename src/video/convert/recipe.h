@@ -1,4 +1,4 @@
-// How one video's frames are changed so that they can be compared with another's.
+// A recipe says how one video's frames are changed so that they can be compared with another's.
 #pragma once
 
 #include <cmath>
@@ -11,13 +11,13 @@ namespace lockstep::video {
 
 enum class Deinterlacing { kNone, kFrames, kFields, kPulldown };
 
-// How many frames come out for each that goes in.
+// Returns how many frames come out of the deinterlacer for each that goes in.
 inline double frame_yield(Deinterlacing deinterlacing) {
   if (deinterlacing == Deinterlacing::kPulldown) return 0.8;
   return deinterlacing == Deinterlacing::kFields ? 2 : 1;
 }
 
-// In the order of its members.
+// The steps are applied in the order of the members.
 struct Recipe {
   // These replace the frames' tags, unless they are unknown or empty.
   Range source_range = Range::kUnknown;
@@ -26,24 +26,30 @@ struct Recipe {
   Deinterlacing deinterlacing = Deinterlacing::kNone;
   std::optional<Window> crop;
 
-  // One step gives all of these.
+  // One scaling step produces this format, range and matrix.
   Format format;
-  Range range = Range::kLimited;  // never unknown
-  std::string matrix;             // empty leaves it as it is
+  // The range is never unknown.
+  Range range = Range::kLimited;
+  // An empty matrix leaves the video's own.
+  std::string matrix;
   std::string scaler;
 
-  bool resampled = false;  // more than a crop, a greater depth or neutral chroma is needed
-  bool filtered = false;   // it takes FFmpeg's filters
+  // If true, more is needed than cropping, raising the depth or adding neutral chroma.
+  bool resampled = false;
+  // If true, the conversion needs FFmpeg's filters.
+  bool filtered = false;
   bool repeat_top_bits = false;
-  bool may_change = false;  // frames that differ from the first are converted, not refused
+  // If true, frames whose format differs from the first are converted rather than refused.
+  bool may_change = false;
 
   bool operator==(const Recipe&) const = default;
 };
 
-// What a video is once it is converted. A deinterlacer's ticks are half as long, and after a pulldown is
-// undone they count frames.
+// Describes a video after conversion. Deinterlacing halves the length of a tick, and after a pulldown is
+// undone the ticks count frames.
 inline SourceInfo converted(SourceInfo info, const Recipe& recipe) {
-  constexpr int64_t kTicksPerSecond = 120000;  // Every rate of film is a whole number of these.
+  // At every film rate, a frame lasts a whole number of these ticks.
+  constexpr int64_t kTicksPerSecond = 120000;
   info.format = recipe.format;
   if (info.frame_rate) *info.frame_rate *= frame_yield(recipe.deinterlacing);
   if (recipe.deinterlacing == Deinterlacing::kPulldown && info.frame_rate) {
@@ -54,14 +60,14 @@ inline SourceInfo converted(SourceInfo info, const Recipe& recipe) {
   return info;
 }
 
-// The name by which FFmpeg's scale filter knows a matrix; empty if it cannot convert it.
+// Returns the name by which FFmpeg's scale filter knows a matrix, or nothing if the filter cannot convert it.
 inline std::string matrix_family(const std::string& matrix) {
   if (matrix == "bt470bg" || matrix == "smpte170m") return "bt601";
   if (matrix == "bt2020nc") return "bt2020";
   return matrix == "bt709" || matrix == "fcc" || matrix == "smpte240m" ? matrix : "";
 }
 
-// A tag that has the family's matrix.
+// Returns a tag that stands for the family's matrix.
 inline std::string matrix_tag(const std::string& family) {
   if (family == "bt601") return "smpte170m";
   return family == "bt2020" ? "bt2020nc" : family;

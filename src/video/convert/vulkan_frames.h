@@ -1,5 +1,5 @@
-// What decoding through Vulkan Video needs of the Vulkan back end, which a build may lack. These are called
-// only for a device of that back end.
+// Wraps the parts of the Vulkan back end that decoding through Vulkan Video needs, since a build may lack
+// that back end. These are called only for a Vulkan device.
 #pragma once
 
 #include <memory>
@@ -8,10 +8,10 @@
 
 namespace lockstep::video {
 
-// The index by which FFmpeg knows that device.
+// Returns the index by which FFmpeg knows the device.
 int vulkan_driver_index(const gpu::Device& device);
 
-// The device that reads the frames of these decoders. It keeps them alive.
+// Returns the device that can read these decoders' frames. The device keeps the decoders alive.
 DeviceHandle borrow_vulkan_device(const std::shared_ptr<const HardwareDecoders>& decoders);
 
 std::unique_ptr<vulkan::Importer> make_image_importer(const DeviceHandle& device);

@@ -62,7 +62,8 @@ std::vector<Node> videos_of(Node period) {
   return videos;
 }
 
-// The seconds of an xs:duration such as PT1M30.5S. Years and months have no fixed length, and must be 0.
+// Returns the seconds of an xs:duration such as PT1M30.5S. Years and months have no fixed length, and must be
+// 0.
 std::optional<double> seconds_of(pugi::xml_attribute duration) {
   std::string_view text = trimmed(duration.value());
   if (!text.starts_with('P')) return std::nullopt;
@@ -113,7 +114,7 @@ bool is_absent(const Segment& segment) {
   return !std::filesystem::exists(segment.path, unreadable);
 }
 
-// The segments of one representation in one period.
+// Lists the segments of one representation in one period.
 class SegmentLister {
  public:
   SegmentLister(const std::string& path, const Folder& folder, Node representation)
@@ -138,7 +139,7 @@ class SegmentLister {
     return std::move(period_);
   }
 
-  // These are known once it has listed.
+  // These are valid after list() has been called.
   const AbsentEnd& absent_end() const { return absent_end_; }
   double media_start_seconds() const {
     return setting("presentationTimeOffset").as_double() / setting("timescale").as_double(1);
@@ -163,7 +164,7 @@ class SegmentLister {
     const std::optional<uint64_t> first = parse_exactly<uint64_t>(range.substr(0, dash));
     const std::optional<uint64_t> last = parse_exactly<uint64_t>(range.substr(dash + 1));
     if (!first || (!range.ends_with('-') && last < first))
-      refuse(fmt::format("{:?} is no range of bytes", range));
+      refuse(fmt::format("{:?} is not a range of bytes", range));
     result.offset = *first;
     if (last) result.length = *last - *first + 1;
     return result;
@@ -190,7 +191,7 @@ class SegmentLister {
       add(segment(url.attribute("media").value(), url.attribute("mediaRange").value()));
   }
 
-  // Replaces $RepresentationID$, $Number%05d$ and their like.
+  // Replaces the placeholders of a template, such as $RepresentationID$ and $Number%05d$.
   std::string fill_in(std::string_view pattern, uint64_t number, uint64_t time) const {
     std::string uri;
     for (size_t open = 0; (open = pattern.find('$')) != std::string_view::npos;) {
@@ -231,7 +232,7 @@ class SegmentLister {
   void list_template() {
     read_header();
     if (const pugi::xml_attribute header = setting("initialization"); !header.empty())
-      period_.header = segment(fill_in(header.value(), 0, 0));
+      period_.header = segment(fill_in(header.value(), /*number=*/0, /*time=*/0));
     const Node timeline = element("SegmentTimeline");
     timeline.empty() ? list_by_duration() : list_timeline(timeline);
   }
@@ -254,8 +255,8 @@ class SegmentLister {
     }
   }
 
-  // Writers round the period's length, and take it from the sound if that is longer. So a segment that would
-  // start close to the end counts only if its file is there.
+  // Writers round the period's length, and take it from the audio if that is longer. So a segment that would
+  // start close to the end counts only if its file exists.
   void list_by_duration() {
     constexpr double kUncertainSeconds = 0.25;
     const uint64_t duration = setting("duration").as_ullong();
@@ -281,12 +282,14 @@ class SegmentLister {
   const Folder& folder_;
   Node representation_;
   std::string base_;
-  std::string kind_;  // the element that says how segments are named
+  // This names the element that addresses the segments, such as SegmentTemplate.
+  std::string kind_;
   Period period_;
   AbsentEnd absent_end_;
 };
 
-// A later period continues the variants by their ids if it has them all, and else by their places.
+// Returns the representation in a later period that continues the variant at `index`. They are matched by id
+// if the period has all the ids, and otherwise by position.
 Node continuation(const std::string& path, const std::vector<Node>& videos,
                   const std::vector<Variant>& variants, size_t index) {
   const auto namesake = [&](const Variant& variant) {

@@ -14,7 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// What a web server would look for. FFmpeg on Windows writes backslashes between folders.
+// Returns the file name that a web server would look for. Backslashes count as slashes, since FFmpeg on
+// Windows writes them.
 std::string served_name(std::string_view uri) {
   uri = uri.substr(0, uri.find_first_of("?#"));
   std::string name;
@@ -33,7 +34,8 @@ std::string served_name(std::string_view uri) {
   return name;
 }
 
-// Windows would call on that server, with the user's credentials, merely to look for the file.
+// True for a network path. Merely looking for such a file would make Windows contact the server with the
+// user's credentials.
 bool names_server(std::string name) {
   std::ranges::replace(name, '\\', '/');
   return name.starts_with("//") || name.starts_with(R"(/??/)");
@@ -64,7 +66,7 @@ std::string Folder::resolve(const std::string& playlist, std::string_view uri) c
     fail(kUrlInPlaylist, playlist, uri);
   if (uri.find('\0') != std::string_view::npos)
     fail(kInvalidPlaylist, playlist, "a name in it has a zero byte");
-  // Packagers write a file's name as it is, and others escape it as a URI.
+  // Some packagers write a file's name as it is and others escape it as a URI, so both are tried.
   const fs::path folder = fs::path(playlist).parent_path();
   std::error_code unreadable;
   std::string path =
@@ -77,7 +79,7 @@ std::string read_text(const std::string& playlist) {
   constexpr uintmax_t kMaxMebibytes = 32;
   std::error_code problem;
   const uintmax_t size = fs::file_size(playlist, problem);
-  if (problem == std::errc::not_supported) fail(kInvalidPlaylist, playlist, "it is no regular file");
+  if (problem == std::errc::not_supported) fail(kInvalidPlaylist, playlist, "it is not a regular file");
   if (problem) fail_with_code(problem, "open", playlist);
   if (size > kMaxMebibytes << 20) fail(kPlaylistTooLarge, playlist, kMaxMebibytes, "MiB");
   std::string text(size, '\0');

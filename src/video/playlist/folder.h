@@ -1,5 +1,5 @@
-// The files that a playlist may name. Playlists come with uploads, so one must not reach other people's
-// videos.
+// Limits which files a playlist may name. Playlists may come from untrusted uploads, and must not reach other
+// people's videos.
 #pragma once
 
 #include <filesystem>
@@ -11,19 +11,21 @@ namespace lockstep::playlist {
 
 class Folder {
  public:
-  // Allows the folder of `playlist` and, unless it is empty, `root`, each with all that lies below it.
+  // Allows the folder of `playlist` and, unless it is empty, the folder `root`, including their subfolders.
   Folder(const std::string& playlist, const std::string& root);
 
   bool holds(const std::string& path) const;
 
-  // The path that a URI in `playlist` stands for. Throws for a URL, and for a file that is not allowed.
+  // Returns the path that a URI in `playlist` stands for. Throws for a URL, and for a file that is not
+  // allowed.
   std::string resolve(const std::string& playlist, std::string_view uri) const;
 
  private:
-  std::vector<std::filesystem::path> roots_;  // without links
+  // The roots have their symbolic links resolved.
+  std::vector<std::filesystem::path> roots_;
 };
 
-// Throws if it is no regular file, or too large for a playlist.
+// Throws if the playlist is not a regular file, or is too large.
 std::string read_text(const std::string& playlist);
 
 }  // namespace lockstep::playlist

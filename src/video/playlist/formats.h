@@ -1,4 +1,4 @@
-// The reader of each kind of list.
+// Declares the reader of each kind of playlist.
 #pragma once
 
 #include <string>
@@ -10,15 +10,16 @@
 namespace lockstep::playlist {
 
 inline constexpr size_t kMaxVariants = 64;
-inline constexpr size_t kMaxSegments = 250'000;  // of one variant
+// This limit applies to each variant.
+inline constexpr size_t kMaxSegments = 250'000;
 
-// RFC 8216.
+// HLS is defined by RFC 8216.
 std::vector<Variant> read_hls(const std::string& path, const Folder& folder);
 
-// ISO/IEC 23009-1.
+// DASH is defined by ISO/IEC 23009-1.
 std::vector<Variant> read_dash(const std::string& path, const Folder& folder);
 
-// Whether the file's name has one %d or %0Nd.
+// True if the file's name contains %d or %0Nd.
 bool is_image_pattern(const std::string& path);
 
 // Each image is a period of its own.

@@ -12,7 +12,7 @@
 namespace lockstep::playlist {
 namespace {
 
-// A tag with what follows its colon, or else a URI, which has no tag.
+// A line is either a tag and what follows its colon, or a URI with an empty tag.
 struct Line {
   std::string tag;
   std::string value;
@@ -41,7 +41,8 @@ std::vector<Line> read_lines(const std::string& path) {
   return lines;
 }
 
-// One value of a list such as BANDWIDTH=1000,CODECS="a,b", without its quotes; empty if it is absent.
+// Returns one value of a list such as BANDWIDTH=1000,CODECS="a,b" without its quotes, or nothing if it is
+// absent.
 std::string_view attribute(std::string_view list, std::string_view name) {
   while (list.find('=') != std::string_view::npos) {
     const std::string_view key = trimmed(list.substr(0, list.find('=')));
@@ -59,7 +60,7 @@ bool is_master(const std::vector<Line>& lines) {
   return std::ranges::count(lines, "EXT-X-STREAM-INF", &Line::tag) > 0;
 }
 
-// LENGTH@OFFSET. Without an offset it follows the range before it.
+// A range is LENGTH@OFFSET. Without an offset, it follows the range before it.
 void set_range(Segment& segment, std::string_view range, uint64_t next_offset, const std::string& path) {
   if (range.empty()) return;
   const size_t at = range.find('@');
@@ -67,7 +68,7 @@ void set_range(Segment& segment, std::string_view range, uint64_t next_offset, c
       at == std::string_view::npos ? next_offset : parse_exactly<uint64_t>(range.substr(at + 1));
   segment.length = parse_exactly<uint64_t>(range.substr(0, at));
   if (!offset || !segment.length)
-    fail(kInvalidPlaylist, path, fmt::format("{:?} is no range of bytes", range));
+    fail(kInvalidPlaylist, path, fmt::format("{:?} is not a range of bytes", range));
   segment.offset = *offset;
 }
 
@@ -107,7 +108,7 @@ std::vector<Period> read_periods(const std::string& path, const std::vector<Line
   return periods;
 }
 
-// A variant that does not name its codecs is taken for video, so that none is left out of a gate.
+// A variant that does not name its codecs is taken for video, so that no video escapes a quality check.
 bool is_sound_only(std::string_view attributes) {
   const std::string codecs = lower_case(attribute(attributes, "CODECS"));
   if (codecs.empty() || !attribute(attributes, "RESOLUTION").empty()) return false;
@@ -138,7 +139,8 @@ Variant read_variant(const std::string& master, std::string_view attributes, con
                   .playlists = {master, path},
                   .periods = read_periods(path, lines, folder)};
 
-  // Its own path does not say which master allowed its files, so that serves only if they lie beside it.
+  // The variant's own path does not say which master allowed its files, so it is used only if they all lie in
+  // or below its own folder.
   const Folder own(path, "");
   const std::vector<std::string> files = variant.files();
   const bool stands_alone =
@@ -155,7 +157,7 @@ std::vector<Variant> read_hls(const std::string& path, const Folder& folder) {
   if (!is_master(lines))
     return {{.path = path, .playlists = {path}, .periods = read_periods(path, lines, folder)}};
 
-  // FFmpeg lists a sound track as a variant too, and for some codecs without naming them.
+  // FFmpeg lists an audio track as a variant too, and sometimes without naming its codec.
   std::set<std::string_view> sound_tracks;
   for (const auto& [tag, value] : lines) {
     if (tag == "EXT-X-MEDIA" && attribute(value, "TYPE") == "AUDIO")
@@ -171,7 +173,7 @@ std::vector<Variant> read_hls(const std::string& path, const Folder& folder) {
       fail(kInvalidPlaylist, path, fmt::format("{:?} has no #EXT-X-STREAM-INF before it", value));
     const bool sound_only = is_sound_only(*attributes) ||
                             (sound_tracks.contains(value) && attribute(*attributes, "RESOLUTION").empty());
-    // A video is listed once for each group of sound tracks that goes with it.
+    // A video is listed once for each group of audio tracks that goes with it.
     if (!sound_only && std::ranges::count(variants, value, &Variant::id) == 0) {
       if (variants.size() == kMaxVariants) fail(kPlaylistTooLarge, path, kMaxVariants, "variants");
       variants.push_back(read_variant(path, *attributes, value, folder));

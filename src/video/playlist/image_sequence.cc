@@ -14,12 +14,13 @@ namespace fs = std::filesystem;
 
 struct Pattern {
   std::string before;
-  int digits = 1;  // numbers with fewer get zeros in front
+  // Numbers with fewer digits are padded with zeros.
+  int digits = 1;
   std::string after;
 
   std::string name(uint64_t number) const { return fmt::format("{}{:0{}}{}", before, number, digits, after); }
 
-  // With any padding.
+  // Returns the number in a file's name, however it is padded.
   std::optional<uint64_t> number_of(std::string_view file) const {
     if (file.size() <= before.size() + after.size() || !file.starts_with(before) || !file.ends_with(after))
       return std::nullopt;
@@ -60,7 +61,7 @@ Variant read_image_sequence(const std::string& pattern) {
   }
   if (numbers.empty()) fail(kNoImages, pattern);
   std::ranges::sort(numbers);
-  // Of 0001 to 1200, the pattern %d fits only those from 1000 on.
+  // A wrong padding can fit part of a sequence: among 0001 to 1200, %d fits only those from 1000 on.
   if (const auto before = padded_otherwise.find(numbers.front() - 1); before != padded_otherwise.end())
     fail(kOtherPadding, pattern, numbers.front(), before->second);
 

@@ -1,4 +1,4 @@
-// Why a playlist or an image sequence is refused.
+// These messages say why a playlist or an image sequence is refused.
 #pragma once
 
 #include "core/message.h"
@@ -6,7 +6,7 @@
 namespace lockstep::playlist {
 
 inline constexpr Message kInvalidPlaylist{Severity::kError, "invalid_playlist",
-                                          R"("{playlist}" is no valid playlist: {problem})"};
+                                          R"("{playlist}" is not a valid playlist: {problem})"};
 inline constexpr Message kPlaylistTooLarge{Severity::kError, "playlist_too_large",
                                            R"("{playlist}" is beyond the limit of {limit} {unit})"};
 inline constexpr Message kLivePlaylist{

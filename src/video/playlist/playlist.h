@@ -1,5 +1,5 @@
-// The files that an HLS or DASH playlist, or the pattern of an image sequence, stands for. Only names are
-// read here, and no video.
+// Lists the files that an HLS or DASH playlist, or the pattern of an image sequence, stands for. Only names
+// are read here, and no video.
 #pragma once
 
 #include <cstdint>
@@ -10,50 +10,57 @@
 
 namespace lockstep::playlist {
 
-// A file, or a range of its bytes. It need not exist.
+// A segment is a file, or a range of its bytes. The file need not exist.
 struct Segment {
   std::string path;
   uint64_t offset = 0;
-  std::optional<uint64_t> length;  // the rest of the file if absent
+  // Without a length, the segment is the rest of the file.
+  std::optional<uint64_t> length;
 
   bool operator==(const Segment&) const = default;
 };
 
-// Segments whose times run on without a break.
+// A period is a run of segments whose timestamps continue without a break.
 struct Period {
-  std::optional<Segment> header;  // the initialisation segment, which fragments need in front of them
+  // This is the initialisation segment, which must precede the fragments.
+  std::optional<Segment> header;
   std::vector<Segment> segments;
 };
 
-// A template counts segments by their nominal duration, and long GOPs make fewer. So a file at the end may be
-// absent, if the others last until the period ends.
+// A DASH template counts segments by their nominal duration, but long GOPs make fewer of them. So the last
+// files may be absent, provided that the others last for `least_seconds`.
 struct AbsentEnd {
-  std::string path;  // of the first that is absent; empty if all are there
+  // This is the first absent file, and is empty if all are there.
+  std::string path;
   double least_seconds = 0;
 };
 
-// One video of a playlist.
+// A variant is one video of a playlist.
 struct Variant {
-  std::string id;                      // its URI in a master playlist, or its id in an MPD
-  std::string path;                    // names this variant alone: its own playlist, or else "PLAYLIST#ID"
-  int64_t pixels = 0;                  // of a frame; 0 if the playlist does not say
-  int64_t bandwidth = 0;               // in bits per second; likewise
-  std::vector<std::string> playlists;  // that were read for it
+  // The id is the variant's URI in a master playlist, or its id in an MPD.
+  std::string id;
+  // This path names only this variant. It is the variant's own playlist, or else "PLAYLIST#ID".
+  std::string path;
+  // The pixels per frame and the bits per second are 0 if the playlist does not state them.
+  int64_t pixels = 0;
+  int64_t bandwidth = 0;
+  // These playlists were read to find the variant.
+  std::vector<std::string> playlists;
   std::vector<Period> periods;
   AbsentEnd absent_end;
 
-  // The playlists and the segments.
+  // Returns the paths of the playlists and of the segments.
   std::vector<std::string> files() const;
 };
 
-// Whether the path is that of a playlist, of one of its variants, or of an image sequence.
+// True if the path names a playlist, one of its variants, or an image sequence.
 bool names_segments(const std::string& path);
 
-// At least one, in the playlist's order. Throws an Error unless each file lies in or below the playlist's
-// folder, or `root` if that is not empty.
+// Returns at least one variant, in the playlist's order. Throws an Error unless each file lies in or below
+// the playlist's folder, or `root` if that is not empty.
 std::vector<Variant> read_variants(const std::string& path, const std::string& root);
 
-// A path taken apart at the "#" that follows a playlist's name. Any other path is all `file`.
+// An address is a path split at the "#" that follows a playlist's name. Any other path has no variant.
 struct Address {
   std::string file;
   std::optional<std::string> variant;

@@ -21,7 +21,8 @@ class FileSource final : public ByteSource {
   std::string_view peek(size_t count) override {
     if (window_position_ != position_ || window_.size() < count) {
       window_position_ = position_;
-      window_.resize(2 * count);  // a line is found by peeking ever further
+      // Twice as much is read, since a caller that looks for the end of a line peeks ever further.
+      window_.resize(2 * count);
       os::Piece whole{window_.data(), window_.size()};
       window_.resize(read({&whole, 1}));
       position_ = window_position_;
@@ -60,8 +61,8 @@ class FileSource final : public ByteSource {
   std::string window_;
 };
 
-// Before any input is opened: that would take the lowest free descriptor, and a name such as "-" or /dev/fd/3
-// would then lead to the other video.
+// This must run before any input is opened. An opened file takes the lowest free descriptor, so a name such
+// as "-" or /dev/fd/3 could otherwise lead to the other video.
 void require_present(const std::string& path) {
   if (names_standard_input(path)) {
     if (!os::status_of(stdin)) fail(kClosedInput, path);
@@ -104,8 +105,8 @@ std::unique_ptr<ByteSource> open_file(const std::string& path) {
   std::optional<os::File> file = os::File::open_to_read(path);
   const std::optional<os::FileStatus> status = file ? file->status() : std::nullopt;
   if (!status) fail_with_errno("open", path);
-  if (status->kind != os::FileKind::kRegular) fail(kSystemError, "open", path, "it is no regular file");
-  return std::make_unique<FileSource>(path, std::make_shared<os::File>(std::move(*file)), 0);
+  if (status->kind != os::FileKind::kRegular) fail(kSystemError, "open", path, "it is not a regular file");
+  return std::make_unique<FileSource>(path, std::make_shared<os::File>(std::move(*file)), /*position=*/0);
 }
 
 std::vector<std::unique_ptr<ByteSource>> open_byte_sources(std::span<const std::string> paths,

@@ -5,8 +5,9 @@
 
 namespace lockstep::video {
 
-// While it lives, its thread calls `check` before each read, and every so often while a pipe is silent. To
-// stop the reading, `check` throws anything but an Error, which would pass for damage to the video.
+// While a Checkpoint exists, its thread calls `check` before each read, and periodically while waiting for a
+// pipe. To stop the reading, `check` throws anything but an Error, which would be taken for damage to the
+// video.
 class Checkpoint {
  public:
   explicit Checkpoint(std::function<void()> check);
@@ -14,7 +15,7 @@ class Checkpoint {
   Checkpoint(const Checkpoint&) = delete;
   Checkpoint& operator=(const Checkpoint&) = delete;
 
-  // Does nothing on a thread that has none.
+  // Calls the check of this thread's Checkpoint, if there is one.
   static void pass();
 
  private:

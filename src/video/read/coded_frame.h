@@ -1,4 +1,4 @@
-// How one frame of a compressed video is stored.
+// Describes how one frame of a compressed video is stored.
 #pragma once
 
 #include <cstdint>
@@ -6,9 +6,11 @@
 namespace lockstep::video {
 
 struct CodedFrame {
-  double seconds = 0;  // Since the video's first frame.
+  // The time counts from the video's first frame.
+  double seconds = 0;
   uint32_t bytes = 0;
-  char type = '?';  // I, P or B, if that is known.
+  // The type is I, P or B, or ? if it is unknown.
+  char type = '?';
 };
 
 }  // namespace lockstep::video

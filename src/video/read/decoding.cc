@@ -23,12 +23,14 @@ fs::path module_path(const InputSettings& settings) {
 }  // namespace
 
 const Decoding& load_decoding(const InputSettings& settings, std::string_view need) {
-  static std::mutex loading;  // inputs open side by side, and TSan cannot see the loader's own lock
+  // Inputs are opened in parallel, and ThreadSanitizer cannot see the dynamic loader's own lock.
+  static std::mutex loading;
   const std::scoped_lock lock(loading);
   const fs::path path = module_path(settings);
   const os::SharedLibrary module(path.string());
   if (!module) {
-    // The loader gives only a text, so this tries whether FFmpeg's libraries would fit under the limits.
+    // The loader's error is only a text, so a lack of memory is detected by testing whether FFmpeg's
+    // libraries would fit under the process's limits.
     constexpr size_t kLibraryBytes = size_t{512} << 20;
     if (const auto limit = os::memory_limit_without_room_for(kLibraryBytes);
         limit && os::status_of(path.string()))

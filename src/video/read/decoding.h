@@ -1,4 +1,5 @@
-// The module that holds all use of FFmpeg. It is slow to load, so only a run that needs it does.
+// This is the interface of the module that holds all use of FFmpeg. The module is slow to load, so it is
+// loaded only when a run needs it.
 #pragma once
 
 #include <memory>
@@ -16,37 +17,42 @@ struct Recipe;
 
 struct DecoderSettings {
   unsigned threads = 1;
-  std::optional<int> stream;     // among the video streams; the one that the ffmpeg command takes if absent
-  std::string_view stream_flag;  // that chooses it, for messages
-  bool stream_may_be_variant = false;  // if so, a video with only one stream ignores the choice
+  // This selects one of the video streams. If it is absent, the stream is chosen as the ffmpeg command would.
+  std::optional<int> stream;
+  // Messages name this flag as the way to choose a stream.
+  std::string_view stream_flag;
+  // If true, `stream` may have chosen a playlist's variant, so a video with only one stream ignores it.
+  bool stream_may_be_variant = false;
   playlist::AbsentEnd absent_end;
   bool no_film_grain = false;
   bool allow_errors = false;
-  bool require_hardware = false;  // if the destination asks for it
+  // If true, it is an error when the destination's hardware decoders cannot take the video.
+  bool require_hardware = false;
 };
 
 class Decoding {
  public:
-  // It takes the digest of these headers that the caller was built with, and gives null for another than its
-  // own.
+  // The module's entry point takes the digest of these headers that the caller was built with. It returns
+  // null if the module was built with different ones.
   static constexpr const char* kEntry = "lockstep_decoding";
   using Entry = const Decoding* (*)(const char* interface);
 
   virtual ~Decoding() = default;
 
-  // Its frames have no pictures until they are converted.
+  // The source's frames have no pictures until they have passed through convert().
   virtual std::unique_ptr<Source> decode(Parts parts, const DecoderSettings& settings) const = 0;
 
-  // Takes the index that the GPU's driver gives it. Throws an Error if FFmpeg cannot decode there.
+  // `index` is the GPU's number as its driver counts. Throws an Error if FFmpeg cannot decode on that GPU.
   virtual std::shared_ptr<const HardwareDecoders> open_decoders(std::string_view backend,
                                                                 int index) const = 0;
 
-  // Gives planar pictures, or surfaces. It leaves to the caller all of the recipe that needs no FFmpeg.
+  // Returns a source of planar pictures or of surfaces. The steps of the recipe that need no FFmpeg are left
+  // to the caller.
   virtual std::unique_ptr<Source> convert(std::unique_ptr<Source> source, const Recipe& recipe,
                                           unsigned threads) const = 0;
 };
 
-// `need` starts the Error if the module cannot be loaded, as in: "a.mp4" must be decoded.
+// If the module cannot be loaded, the Error begins with `need`, a text such as: "a.mp4" must be decoded.
 const Decoding& load_decoding(const InputSettings& settings, std::string_view need);
 
 }  // namespace lockstep::video

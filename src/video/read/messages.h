@@ -1,11 +1,11 @@
-// All that the readers of videos say. docs/messages.md explains each warning.
+// These are the messages about reading videos. docs/messages.md explains each warning.
 #pragma once
 
 #include "core/message.h"
 
 namespace lockstep::video {
 
-// Opening a file.
+// These messages are about opening a file.
 
 inline constexpr Message kUrl{Severity::kError, "url",
                               R"("{url}" is a URL, and only local files are read; download it first)"};
@@ -16,8 +16,9 @@ inline constexpr Message kClosedInput{
 inline constexpr Message kPipeNamedTwice{
     Severity::kError, "pipe_named_twice",
     R"("{path}" is a pipe that is named twice; each input needs its own)"};
-inline constexpr Message kInputNamedTwice{Severity::kError, "pipe_named_twice",
-                                          "only one input can be standard input"};
+inline constexpr Message kInputNamedTwice{
+    Severity::kError, "pipe_named_twice",
+    "only one input can be standard input; give the other as a file or a named pipe"};
 inline constexpr Message kDirectory{Severity::kError, "no_video", R"("{path}" is a directory, not a video)",
                                     std::errc::is_a_directory};
 inline constexpr Message kTerminal{Severity::kError, "no_video",
@@ -33,7 +34,7 @@ inline constexpr Message kHeaderCutShort{
     "again; an MP4 whose index is at its end cannot come through a pipe"};
 inline constexpr Message kHeaderDamaged{
     Severity::kError, "header_damaged",
-    R"(the {container} header of "{path}" is damaged: {reason}. Get a sound copy)"};
+    R"(the {container} header of "{path}" is damaged: {reason}. Get an undamaged copy)"};
 inline constexpr Message kNamesOtherFiles{
     Severity::kError, "names_other_files",
     R"("{path}" holds no video, but names other files. Only HLS playlists called .m3u8 and DASH playlists )"
@@ -55,14 +56,14 @@ inline constexpr Message kModuleOfOtherBuild{
     std::errc::not_supported};
 inline constexpr Message kNoDecoder{
     Severity::kError, "no_decoder",
-    R"("{path}" is {codec} video, for which this FFmpeg has no decoder; install one that has, or make Y4M first)",
+    R"("{path}" is {codec} video, for which this FFmpeg has no decoder; install an FFmpeg that has one, or convert the video to Y4M first)",
     std::errc::not_supported};
 inline constexpr Message kPipeStalled{
     Severity::kNote, "pipe_stalled",
     R"(waiting for "{path}" while "{other}" is {mebibytes} MiB ahead; a program that writes both must )"
     "alternate between them"};
 
-// Choosing among the videos of a file.
+// These messages are about choosing among the videos of a file.
 
 inline constexpr Message kStreamChosen{
     Severity::kNote, "stream_chosen",
@@ -78,7 +79,7 @@ inline constexpr Message kVariantChosen{
     Severity::kNote, "variant_chosen",
     R"(the reference is "{path}", the best of the {variants} video variants of "{playlist}")"};
 
-// Raw video and Y4M.
+// These messages are about raw video and Y4M.
 
 inline constexpr Message kRawFlagsUnused{
     Severity::kError, "raw_flags_contradicted",
@@ -90,8 +91,7 @@ inline constexpr Message kRawSize{
     Severity::kError, "raw_size",
     R"("{path}" holds {frames} frames of {given} ({frame_bytes} bytes each) and {extra_bytes} bytes more; it )"
     "is cut short, or -w, -h, -p or -b is wrong{fitting}. If the flags are right, score its whole frames "
-    "with "
-    "--frame_cnt and --as_is"};
+    "with --frame_cnt and --as_is"};
 inline constexpr Message kPartialLastFrame{
     Severity::kWarning, "partial_last_frame",
     R"("{path}" is cut short: it holds {frames} frames and {extra_bytes} bytes more, which are not scored)"};
@@ -106,11 +106,11 @@ inline constexpr Message kFewerFramesThanPromised{
     Severity::kWarning, "fewer_frames_than_promised",
     R"("{path}" ends after {frames} frames, but its header promises {promised} (XLENGTH))"};
 
-// Decoding.
+// These messages are about decoding.
 
 inline constexpr Message kBadSegment{
     Severity::kError, "bad_segment",
-    R"("{playlist}" names "{segment}", which {problem}. Get a sound copy, or score the rest with )"
+    R"("{playlist}" names "{segment}", which {problem}. Get an undamaged copy, or score the rest with )"
     "--allow_decode_errors"};
 inline constexpr Message kSegmentLeftOut{
     Severity::kWarning, "segment_left_out",
@@ -123,7 +123,7 @@ inline constexpr Message kNothingDecoded{
     R"("{path}" is damaged or cut short before its first frame, or has none{details})"};
 inline constexpr Message kDamagedFrame{
     Severity::kError, "damaged_frame",
-    R"("{path}", frame {frame}: damaged or cut short: {cause}. Get a sound copy, or score it as it is with )"
+    R"("{path}", frame {frame}: damaged or cut short: {cause}. Get an undamaged copy, or score it as it is with )"
     "--allow_decode_errors"};
 inline constexpr Message kDamageAllowed{Severity::kWarning, "damage_allowed",
                                         R"("{path}", frame {frame}: damaged or cut short: {cause})"};
@@ -132,8 +132,9 @@ inline constexpr Message kMoreDamageAllowed{Severity::kWarning, "more_damage_all
 inline constexpr Message kLeadingFrames{
     Severity::kNote, "frames_before_key_frame",
     R"("{path}" starts with {frames} frames before its first key frame, which are left out)"};
-inline constexpr Message kTurnedUpright{Severity::kNote, "turned_upright",
-                                        R"("{path}" is shown as its tags say: {filters})"};
+inline constexpr Message kTurnedUpright{
+    Severity::kNote, "turned_upright",
+    R"("{path}" is turned or cropped as its tags say, with FFmpeg's filters {filters})"};
 inline constexpr Message kFilmGrain{
     Severity::kNote, "film_grain",
     R"("{path}" has synthetic film grain, which metrics count as error; --no_film_grain scores the pictures )"
@@ -157,27 +158,26 @@ inline constexpr Message kDecodedOnGpu{
     Severity::kNote, "decoded_on_gpu",
     R"("{path}" is decoded on the GPU, which may miss damage inside a picture that --hwdec off would report)"};
 
-// Frames that do not come, or that differ from the first.
+// These messages are about frames that are missing, or that differ from the first.
 
 inline constexpr Message kNoFrames{Severity::kError, "no_frames", R"("{path}" has no frames)"};
 inline constexpr Message kPipeRewound{
     Severity::kError, "beyond_pipe_window",
-    R"(what the pictures show would change the pairs from frame {frame} of "{path}" on, and that pipe has moved )"
-    "past it. Give a file in its place; or --align for a shift, and flags for a crop or a colour tag; or "
-    "--as_is "
-    "to score the frames as they come"};
+    R"(the pictures show that reading must go back to frame {frame} of "{path}", but that pipe has moved )"
+    "past it. Give a file in its place, or state the difference in advance: --align for a shift, --crop_ref "
+    "for a crop, or the --color flags for a colour tag. Give --as_is to score the frames as they come"};
 inline constexpr Message kTurnsInterlaced{
     Severity::kWarning, "interlaced",
     R"("{path}" turns interlaced at frame {frame}; whole frames are scored)"};
 inline constexpr Message kFormatChanges{
     Severity::kError, "format_changes",
-    R"("{path}" changes from {from} to {to} at frame {frame}; score its parts one by one, with --frame_cnt and )"
-    "--frame_skip_*"};
+    R"("{path}" changes from {from} to {to} at frame {frame}; score its parts one by one, with --frame_cnt, )"
+    "--frame_skip_ref and --frame_skip_dist"};
 inline constexpr Message kChangeConverted{
     Severity::kNote, "format_change_converted",
     R"("{path}" changes from {from} to {to} at frame {frame}, and is converted to {format})"};
 inline constexpr Message kTransferChanges{
     Severity::kError, "format_changes",
-    R"("{path}" changes between SDR and HDR at frame {frame}; score its parts one by one)"};
+    R"("{path}" changes between SDR and HDR at frame {frame}; score its parts one by one, with --frame_cnt, --frame_skip_ref and --frame_skip_dist)"};
 
 }  // namespace lockstep::video

@@ -13,8 +13,9 @@
 namespace lockstep::video {
 namespace {
 
-// The raw flags may be meant for the other video. Without a sure signature, a file is taken as compressed if
-// two things speak for that, or one does and it is no whole number of raw frames.
+// Decides whether a file without a clear signature is raw, since the raw flags may be meant for the other
+// video. The file is taken as compressed if both its first bytes and its extension suggest that, or if one
+// does and its size is not a whole number of raw frames.
 bool is_raw(ByteSource& bytes, const Format& format) {
   if (has_raw_extension(bytes.path())) return true;
   const bool by_start = may_be_bare_stream(bytes.peek(kSignatureBytes));
@@ -63,7 +64,8 @@ std::unique_ptr<Source> open_segmented(const std::string& path, const InputSetti
                                        DecoderSettings decoding, const WarningSink& report) {
   const std::vector<playlist::Variant> variants = playlist::read_variants(path, settings.playlist_root);
   if (variants.size() > 1) fail("\"{}\" has several variants, and must be expanded first", path);
-  // If the playlist was a master, the flag has chosen this variant, and says nothing about its segments.
+  // If the playlist was a master, the stream flag has chosen this variant, and does not refer to the streams
+  // in its segments.
   decoding.stream_may_be_variant = !variants.front().playlists.empty();
   decoding.absent_end = variants.front().absent_end;
   Parts parts = open_segments(variants.front(), path, settings.allow_decode_errors, report);

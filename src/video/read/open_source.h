@@ -14,7 +14,7 @@ namespace lockstep::video {
 std::unique_ptr<Source> open_source(std::unique_ptr<ByteSource> bytes, const InputSettings& settings,
                                     const DecoderSettings& decoding);
 
-// For a path that names one variant of a playlist, or an image sequence.
+// Opens a path that names one variant of a playlist, or an image sequence.
 std::unique_ptr<Source> open_segmented(const std::string& path, const InputSettings& settings,
                                        DecoderSettings decoding, const WarningSink& report);
 

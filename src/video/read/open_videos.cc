@@ -16,13 +16,14 @@ namespace {
 Video open_one(const std::string& path, std::unique_ptr<ByteSource> bytes, const InputSettings& settings,
                const DecoderSettings& decoding) {
   if (!bytes) {
-    std::vector<Diagnostic> diagnostics;  // They are held back, since videos are opened on other threads.
+    // The diagnostics are stored rather than reported, since videos are opened on other threads.
+    std::vector<Diagnostic> diagnostics;
     Video video(open_segmented(path, settings, decoding,
-                               [&](const Diagnostic& said) { diagnostics.push_back(said); }));
+                               [&](const Diagnostic& diagnostic) { diagnostics.push_back(diagnostic); }));
     video.diagnostics = std::move(diagnostics);
     return video;
   }
-  // The file stays open, so it is the same one even if it is renamed or replaced meanwhile.
+  // The file stays open, so that reopening gives the same file even if it has been renamed or replaced.
   const std::shared_ptr<const ByteSource> start = bytes->fork();
   InputSettings unchecked = settings;
   unchecked.as_is = true;
@@ -44,7 +45,8 @@ std::vector<Video> open_videos(const InputSettings& settings, unsigned threads, 
   });
   std::vector<std::unique_ptr<ByteSource>> bytes = open_byte_sources(plain_paths, report);
 
-  // Opening a compressed file decodes its first frames. Pipes must stay on this thread.
+  // Files are opened in parallel, since opening a compressed one decodes its first frames. Pipes must stay on
+  // this thread.
   const auto is_file = [](const auto& source) { return source->remaining().has_value(); };
   const bool side_by_side = threads > 1 && std::ranges::all_of(bytes, is_file);
   const std::launch policy =
@@ -69,7 +71,8 @@ std::vector<Video> open_videos(const InputSettings& settings, unsigned threads, 
         .no_film_grain = settings.no_film_grain,
         .allow_errors = settings.allow_decode_errors,
         .require_hardware = settings.hardware_decoding == HardwareDecoding::kOn};
-    // The bytes are no argument, since libstdc++ loses those when no thread starts and it defers the call.
+    // The bytes are captured rather than passed, since libstdc++ loses moved arguments when it cannot start a
+    // thread and defers the call.
     futures.push_back(std::async(
         policy, [&, i, decoding] { return open_one(paths[i], std::move(bytes[i]), settings, decoding); }));
   }

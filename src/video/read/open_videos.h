@@ -8,9 +8,9 @@
 
 namespace lockstep::video {
 
-// The reference comes first, and may be the only one. Master playlists must have been expanded. Throws an
-// Error that names the file, the cause and the remedy. The sink hears what pipes have to say, for as long as
-// they are read. The supplied videos take the places of the empty paths, in order.
+// Returns the reference, followed by any distorted videos. Master playlists must already be expanded. The
+// `supplied` videos take the places of the empty paths, in order. `report` is kept, and gets the pipes'
+// diagnostics for as long as they are read. An Error names the file, the cause and the remedy.
 std::vector<Video> open_videos(const InputSettings& settings, unsigned threads, const WarningSink& report,
                                std::vector<Video> supplied = {});
 

@@ -13,7 +13,8 @@ class PipeBuffer::Cursor final : public Source {
 
   const SourceInfo& info() const override { return buffer_->pipe_->info(); }
 
-  // A later reader may need all of a frame, and a pipe's bytes must be read anyway.
+  // All planes are read whatever the destination needs, since a later reader may need them and a pipe's bytes
+  // must be read anyway.
   void start(const Destination& destination) override {
     if (!std::exchange(buffer_->started_, true) || destination.device)
       buffer_->pipe_->start({.device = destination.device});
@@ -50,11 +51,17 @@ uint64_t PipeBuffer::frames_within(uint64_t bytes) const {
 }
 
 uint64_t PipeBuffer::history() const {
-  return std::clamp<uint64_t>(frames_within(uint64_t{256} << 20), 16, 64);
+  constexpr uint64_t kBytes = uint64_t{256} << 20;
+  constexpr uint64_t kLeastFrames = 16;
+  constexpr uint64_t kMostFrames = 64;
+  return std::clamp(frames_within(kBytes), kLeastFrames, kMostFrames);
 }
 
 uint64_t PipeBuffer::window() const {
-  return std::clamp<uint64_t>(frames_within(uint64_t{1} << 30), 32, 4096);
+  constexpr uint64_t kBytes = uint64_t{1} << 30;
+  constexpr uint64_t kLeastFrames = 32;
+  constexpr uint64_t kMostFrames = 4096;
+  return std::clamp(frames_within(kBytes), kLeastFrames, kMostFrames);
 }
 
 void PipeBuffer::release_before(uint64_t frame) {

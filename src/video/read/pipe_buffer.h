@@ -9,22 +9,23 @@
 
 namespace lockstep::video {
 
-// Use it, and all that it opens, from one thread.
+// The buffer and all sources that it opens must be used from one thread.
 class PipeBuffer : public std::enable_shared_from_this<PipeBuffer> {
  public:
   explicit PipeBuffer(std::unique_ptr<Source> pipe);
 
-  // A source that starts at frame 0. Its `next` throws an Error for a frame that was released.
+  // Returns a source that starts at frame 0. Its next() throws an Error for a frame that was released.
   std::unique_ptr<Source> open();
 
-  // How many frames should be kept behind the one that is scored, and how many may be read from there on.
+  // history() is how many frames should be kept before the one being scored, and window() is how many may be
+  // buffered in all.
   uint64_t history() const;
   uint64_t window() const;
 
-  // Every frame that is read stays in memory until this passes it.
+  // Frees the frames before `frame`. Every frame that is read stays in memory until it is released.
   void release_before(uint64_t frame);
 
-  // Passes over one frame that was released before it came. False if there is none.
+  // Skips one frame that was released before it was read. Returns false if there is none.
   bool discard_one();
 
  private:
@@ -33,14 +34,16 @@ class PipeBuffer : public std::enable_shared_from_this<PipeBuffer> {
   uint64_t frames_within(uint64_t bytes) const;
   uint64_t frames_read() const { return first_ + frames_.size(); }
 
-  // Reads up to that frame. Null beyond the last.
+  // Reads up to `frame` and returns it, or null if the video ends before it.
   const Reading* find(uint64_t frame);
 
   std::unique_ptr<Source> pipe_;
   std::deque<Reading> frames_;
-  uint64_t first_ = 0;  // The number of the oldest of those.
+  // This is the number of the oldest frame in `frames_`.
+  uint64_t first_ = 0;
   uint64_t released_ = 0;
-  std::optional<Reading> end_;  // What came in place of one more frame.
+  // This holds the end of the video, or the damage, that followed the last frame.
+  std::optional<Reading> end_;
   bool started_ = false;
 };
 

@@ -15,11 +15,11 @@ namespace {
 
 constexpr size_t kChunkBytes = size_t{256} << 10;
 constexpr size_t kLineBytes = 256;
-// A signal may go to another thread, and so not end the wait.
+// Waits time out, since a signal may be delivered to another thread and so not interrupt them.
 constexpr std::chrono::milliseconds kCheckInterval(100);
 
-// A slow writer looks like a stuck one, so what may be held back grows with the length of a single silence: a
-// slow writer costs a few megabytes, and a stuck one is freed within seconds.
+// A slow writer looks like a blocked one, so the allowed backlog grows with the length of a single wait. A
+// slow writer then costs a few megabytes, and a blocked one is freed within seconds.
 constexpr std::chrono::milliseconds kBacklogTick(20);
 constexpr size_t kBacklogPerTick = size_t{1} << 20;
 constexpr size_t kMaxBacklog = size_t{512} << 20;
@@ -143,9 +143,11 @@ class PipeGroup::Pipe final : public ByteSource {
 
   os::Pipe pipe_;
   std::shared_ptr<Members> group_;
-  std::deque<std::string> backlog_;  // read from the pipe, but not yet asked for
+  // The backlog has been read from the pipe, but not yet asked for.
+  std::deque<std::string> backlog_;
   size_t backlog_bytes_ = 0;
-  size_t consumed_ = 0;  // of the backlog's first chunk
+  // This many bytes of the backlog's first chunk have been consumed.
+  size_t consumed_ = 0;
   std::vector<char> scratch_;
   bool ended_ = false;
   bool stall_announced_ = false;

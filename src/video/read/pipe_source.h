@@ -1,4 +1,4 @@
-// Pipes, FIFOs and devices as sources of bytes.
+// Reads bytes from pipes, FIFOs and devices.
 #pragma once
 
 #include <memory>
@@ -9,8 +9,8 @@
 
 namespace lockstep::video {
 
-// One program may feed several pipes, and be stuck writing to one while we wait for another. So a pipe that
-// has to wait empties the others of its group into memory, by a bounded amount.
+// One program may feed several pipes, and be blocked writing to one while we wait for another. To avoid that
+// deadlock, a pipe that has to wait drains the others of its group into memory, up to a limit.
 class PipeGroup {
  public:
   explicit PipeGroup(WarningSink report);

@@ -16,8 +16,10 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "samples are read as they are stored");
 
-constexpr size_t kCachedBytes = size_t{128} << 10;  // rows that are checked are read this much at a time
-constexpr int kMaxScatteredRows = 512;              // readv takes at most 1024 pieces
+// Rows whose samples are checked are read this many bytes at a time, so that they are still in the cache.
+constexpr size_t kCachedBytes = size_t{128} << 10;
+// readv takes at most 1024 pieces.
+constexpr int kMaxScatteredRows = 512;
 
 size_t stored_row_bytes(const Format& format, int plane) {
   return size_t{1} * format.stored_width(plane) * format.sample_bytes();
@@ -68,7 +70,8 @@ std::optional<Frame> PlanarSource::next(const WarningSink& report) {
   return frame;
 }
 
-// Each row costs a call of the system. The first frames are sampled more often, for short clips.
+// Only some frames get chroma thumbnails, since each row costs a system call. The first frames are sampled
+// more often, so that short clips get several.
 bool PlanarSource::samples_chroma(uint64_t frame) const {
   constexpr uint64_t kPeriod = 32;
   if (!destination_.thumbnails || destination_.chroma || info_.format.planes() == 1) return false;

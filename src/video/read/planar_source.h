@@ -1,4 +1,4 @@
-// What Y4M and raw files share: frames of bare planes, one after another.
+// Reads frames of bare planes, one after another, as both Y4M and raw files store them.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace lockstep::video {
 
-// The bytes of one frame in a file, where subsampled chroma rounds up.
+// Returns the size of one frame in a file, where the size of subsampled chroma is rounded up.
 uint64_t stored_frame_bytes(const Format& format);
 
 class PlanarSource : public Source {
@@ -21,11 +21,11 @@ class PlanarSource : public Source {
   std::vector<int64_t> packet_times() override;
 
  protected:
-  // `frame_bytes` counts the planes alone, any alpha included.
+  // `frame_bytes` is the size of a frame's planes, including any alpha but no header.
   PlanarSource(std::unique_ptr<ByteSource> bytes, SourceInfo info, uint64_t frame_bytes)
       : bytes_(std::move(bytes)), info_(std::move(info)), frame_bytes_(frame_bytes) {}
 
-  // Moves to the first sample of the frame; false if the video has ended.
+  // Moves to the first sample of the frame. Returns false if the video has ended.
   virtual bool begin_frame(ByteSource& bytes, uint64_t frame, const WarningSink& report) = 0;
 
  private:
@@ -40,7 +40,8 @@ class PlanarSource : public Source {
   SourceInfo info_;
   uint64_t frame_bytes_;
   uint64_t next_frame_ = 0;
-  std::optional<PicturePool> pool_;  // of an even size if odd chroma is kept
+  // The pool's pictures have room for the extra chroma row and column of an odd size.
+  std::optional<PicturePool> pool_;
   Destination destination_;
 };
 

@@ -21,12 +21,13 @@ constexpr int kLeastSide = 32;
 // A file is looked at in several places, since films start with black.
 constexpr uint64_t kPlaces = 4;
 
-// Enough of a pipe to find frames that are twice as long as the given ones.
+// Returns how much of a pipe is needed to detect frames that are twice as long as the given ones.
 uint64_t pipe_bytes(const Format& given) { return stored_frame_bytes(given) * 9 / 4; }
 
 uint64_t frame_samples(const Format& format) { return stored_frame_bytes(format) / format.sample_bytes(); }
 
-// The first sample of a few frames, all but the last of which leave room to compare with later ones.
+// Returns the first sample of a few frames that are spread over the video, leaving room to compare each with
+// later ones.
 std::vector<uint64_t> places_in(const RawSamples& video, uint64_t frame) {
   std::vector<uint64_t> places(kPlaces);
   for (uint64_t i = 0; i < kPlaces; ++i) places[i] = video.size() / frame * i / kPlaces * frame;
@@ -35,14 +36,14 @@ std::vector<uint64_t> places_in(const RawSamples& video, uint64_t frame) {
 }
 
 LayoutVerdict contradiction(std::string evidence, std::string flags) {
-  return {false, std::move(evidence), std::move(flags)};
+  return {/*confirmed=*/false, std::move(evidence), std::move(flags)};
 }
 
 std::string depth_flag(unsigned bits) {
   return bits < 1 << 10 ? "-b 10" : bits < 1 << 12 ? "-b 12" : "-b 16";
 }
 
-// Bytes taken two at a time, as the low and the high byte of a sample would be.
+// Gathers statistics of bytes taken two at a time, as the low and the high byte of a sample would be.
 struct BytePairs {
   explicit BytePairs(std::span<const uint16_t> bytes) {
     for (size_t at = 0; at + RawSamples::kRunLength <= bytes.size(); at += RawSamples::kRunLength) {
@@ -64,16 +65,20 @@ struct BytePairs {
     across /= std::max(runs, 1);
   }
 
-  unsigned bits = 0;  // that any pair uses
-  double within = 0;  // the mean difference between the two bytes of a pair
-  double across = 0;  // and between a pair's second byte and the next pair's first
+  // This has every bit that is set in any pair.
+  unsigned bits = 0;
+  // This is the mean difference between the two bytes of a pair.
+  double within = 0;
+  // This is the mean difference between a pair's second byte and the next pair's first.
+  double across = 0;
   int runs = 0;
-  int paired_runs = 0;  // where a byte is far closer to the next but one than to the next
+  // This counts the runs in which a byte is far closer to the next but one than to the next.
+  int paired_runs = 0;
 };
 
 // The spot checks include chroma, which lies around half of the maximum however dark the picture is.
 BytePairs spot_check(ByteSource& bytes, const Format& given) {
-  const RawSamples video(bytes, 1, pipe_bytes(given));
+  const RawSamples video(bytes, /*sample_bytes=*/1, pipe_bytes(given));
   const uint64_t frame = stored_frame_bytes(given);
   std::vector<uint16_t> spots;
   for (const uint64_t place : places_in(video, frame))
@@ -96,19 +101,22 @@ LayoutVerdict check_depth(const BytePairs& pairs, const Format& given) {
         fmt::format("no sample uses more than {} bits", std::bit_width(pairs.bits)),
         pairs.bits > 0xff ? depth_flag(pairs.bits) : "-b 8, after converting it to one byte a sample");
   }
-  // At other depths such samples are above the maximum, which every frame is checked for.
-  constexpr double kNeighbours = 32;  // the two bytes of a real sample differ by about 85
+  // Only 16 bits need this test. At lower depths such samples exceed the maximum, which every frame is
+  // checked for.
+  // The two bytes of a real 16-bit sample differ by about 85 on average, far more than this.
+  constexpr double kNeighbours = 32;
   if (given.depth == 16 && pairs.within < kNeighbours && pairs.within > pairs.across / 2)
     return contradiction("the two bytes of each sample are as alike as neighbouring 8-bit samples", "-b 8");
   return {};
 }
 
-// The layouts with rows of about that length whose frames have that many samples.
+// Returns the layouts whose rows have about `row` samples and whose frames have exactly `frame` samples.
 std::vector<Format> layouts_with(int row, uint64_t frame, const Format& given) {
   constexpr int kWidestShape = 8;
   constexpr int kTallestShape = 4;
   std::vector<Format> layouts;
-  for (const int width : {row, row - 1, row + 1, row - 2, row + 2}) {  // slanted detail moves the best match
+  // Nearby widths are tried too, since slanted detail moves the best match.
+  for (const int width : {row, row - 1, row + 1, row - 2, row + 2}) {
     for (const Chroma chroma : kChromas) {
       Format format{std::max(width, 1), 2, given.depth, chroma};
       const uint64_t height = 2 * frame / frame_samples(format);
@@ -123,7 +131,8 @@ std::vector<Format> layouts_with(int row, uint64_t frame, const Format& given) {
   return layouts;
 }
 
-// One place of the video, where a frame starts if the flags are right. Differences are in 8-bit levels.
+// Examines one place in the video, where a frame starts if the flags are right. All differences are in 8-bit
+// levels.
 class RawPlace {
  public:
   RawPlace(const RawSamples& video, uint64_t first, const Format& given)
@@ -170,7 +179,8 @@ class RawPlace {
                        kNames.at(static_cast<size_t>(format.chroma)), format.depth);
   }
 
-  // Compares runs of luma with the samples that lie every distance up to a few rows behind them.
+  // Fills `row_costs_` by comparing runs of luma with the samples that follow at each distance up to a few
+  // rows.
   void measure_rows() {
     constexpr int kRuns = 24;
     constexpr size_t kRunLength = 96;
@@ -180,7 +190,8 @@ class RawPlace {
     row_costs_.resize(lags);
     const uint64_t room = luma - lags - kRunLength;
     for (uint64_t run = 0; run < kRuns; ++run) {
-      const uint64_t sideways = run * run * 37 % given_.width;  // else all runs may lie in one column
+      // Each run is moved sideways, since all might otherwise lie in the same column.
+      const uint64_t sideways = run * run * 37 % given_.width;
       const std::vector<uint16_t> samples =
           video_.read(first_ + std::min(room, room * run / kRuns + sideways), lags + kRunLength);
       const std::span all(samples);
@@ -191,14 +202,14 @@ class RawPlace {
 
   double row_cost(int lag) const { return lag < std::ssize(row_costs_) ? row_costs_[lag] : 0; }
 
-  // Whether samples are closer to those at this distance than to those a little before and after it.
+  // True if samples match those at distance `lag` clearly better than those a little before and after it.
   bool is_dip(int lag, double depth) const {
     const int aside = std::max(2, lag / 8);
     return lag > aside && row_cost(lag) < depth * std::min(row_cost(lag - aside), row_cost(lag + aside));
   }
 
-  // The first of the deep dips, since a row's multiples fit too. In a regular pattern that is the pattern's
-  // period, which makes no layout. It is 0 if there is none.
+  // Returns the first of the deep dips, since multiples of the row length fit too, or 0 if there is none. In
+  // a regular pattern this is the pattern's period, which fits no layout.
   int best_row_length() const {
     std::vector<int> dips;
     for (int lag = 3; lag < std::ssize(row_costs_); ++lag) {
@@ -212,7 +223,8 @@ class RawPlace {
     return *std::ranges::find_if(dips, [&](int lag) { return row_cost(lag) <= 1.5 * least; });
   }
 
-  // Between `length` samples from here on and those `lag` later; negative if the video ends too soon.
+  // Returns the mean difference between `length` samples from this place and those `lag` later, or -1 if the
+  // video ends too soon.
   double frame_cost(uint64_t lag, uint64_t length) const {
     const uint64_t room = video_.size() - std::min(video_.size(), first_ + lag);
     if (room < length / 4) return -1;
@@ -220,7 +232,7 @@ class RawPlace {
     return mean_difference(video_.spread(first_, length), video_.spread(first_ + lag, length)) / level_;
   }
 
-  // Whether that distance fits far better than unrelated ones do.
+  // True if the distance `lag` fits far better than two arbitrary distances do.
   bool stands_out(uint64_t lag, uint64_t length) const {
     const double cost = frame_cost(lag, length);
     const double unrelated =
@@ -228,7 +240,7 @@ class RawPlace {
     return cost >= 0 && unrelated > 2 && cost < unrelated / 2;
   }
 
-  // How much the row before that sample differs from the row after it.
+  // Returns how much the row before the sample `border` differs from the row after it.
   double jump_at(uint64_t border, uint64_t row) const {
     return mean_difference(video_.read(border - std::min(border, row), row), video_.read(border, row)) /
            level_;
@@ -260,7 +272,8 @@ class RawPlace {
     double total = 0;
   };
 
-  // How much the picture jumps where frames of that length would start, as it does from chroma to luma.
+  // Measures how much the picture jumps where frames of that length would start, as it does from chroma to
+  // luma.
   Jumps jumps_between_frames(uint64_t frame, uint64_t row) const {
     constexpr uint64_t kBorders = 8;
     const uint64_t frames = video_.size() / frame;
@@ -278,7 +291,7 @@ class RawPlace {
     const double cost = frame_cost(frame, length);
     const double given_cost = frame_cost(frame_, length);
     if (cost < 0) return false;
-    // Several real frames may make up a given one. It then repeats too, but no better than they do.
+    // A given frame may consist of several real ones. It then repeats too, but no better than they do.
     if (frame_ % frame == 0) {
       return (given_cost < 0 || cost <= 1.1 * given_cost) && stands_out(frame, length) &&
              jumps_between_frames(frame, row).least > row_cost(row);
@@ -300,14 +313,18 @@ class RawPlace {
   Format given_;
   uint64_t frame_;
   double level_;
-  std::vector<double> row_costs_;  // by distance
+  // This holds the mean difference between samples at each distance.
+  std::vector<double> row_costs_;
 };
 
-// In rising order. A real frame divides the file, and a pipe gets the lengths that common mistakes give.
+// Returns the frame lengths worth trying, in rising order. For a file these divide its size, and for a pipe
+// they are the lengths that common mistakes give.
 std::vector<uint64_t> other_frame_lengths(uint64_t given, std::optional<uint64_t> total) {
   constexpr uint64_t kReach = 16;
   std::vector<uint64_t> lengths;
-  const uint64_t whole = total.value_or(given * 72);
+  // The divisors of this multiple include the ratios between the chroma formats and between the depths.
+  constexpr uint64_t kMultipleForPipes = 72;
+  const uint64_t whole = total.value_or(given * kMultipleForPipes);
   for (uint64_t divisor = 1; divisor * divisor <= whole; ++divisor) {
     if (whole % divisor == 0) lengths.insert(lengths.end(), {divisor, whole / divisor});
   }
@@ -323,7 +340,7 @@ std::vector<uint64_t> other_frame_lengths(uint64_t given, std::optional<uint64_t
 LayoutVerdict check_raw_layout(ByteSource& bytes, const Format& given) {
   if (std::min(given.width, given.height) < kLeastSide) return {};
   const BytePairs pairs = spot_check(bytes, given);
-  // Reading a frame refuses samples above the maximum, and names the likely format.
+  // Samples above the maximum are left to the reader, which refuses them and names the likely format.
   if (given.depth > 8 && pairs.bits >> given.depth != 0) return {};
   if (LayoutVerdict verdict = check_depth(pairs, given); !verdict.evidence.empty()) return verdict;
 

@@ -1,4 +1,4 @@
-// Spot checks of a raw video, as one long row of samples.
+// Gives random access to a raw video as one long row of samples, for spot checks.
 #pragma once
 
 #include <cstdint>
@@ -12,15 +12,16 @@ namespace lockstep::video {
 
 class RawSamples {
  public:
-  // Of a pipe, only the first `pipe_bytes` can be read. Nothing is consumed.
+  // No bytes are consumed. In a pipe, only the first `pipe_bytes` can be read.
   RawSamples(ByteSource& bytes, int sample_bytes, uint64_t pipe_bytes);
 
   uint64_t size() const { return size_; }
 
-  // Fewer if the video ends first.
+  // Returns fewer than `count` samples if the video ends first.
   std::vector<uint16_t> read(uint64_t first, size_t count) const;
 
-  // Short runs at even positions, spread over `length` samples from `first` on, and joined.
+  // Returns short runs of samples, joined together. They start at even offsets, spread over `length` samples
+  // from `first` on.
   std::vector<uint16_t> spread(uint64_t first, uint64_t length) const;
 
   static constexpr size_t kRunLength = 64;
@@ -32,7 +33,7 @@ class RawSamples {
   uint64_t size_;
 };
 
-// The mean of the absolute differences, over the shorter of the two.
+// Returns the mean absolute difference, over the length of the shorter argument.
 double mean_difference(std::span<const uint16_t> one, std::span<const uint16_t> other);
 
 }  // namespace lockstep::video

@@ -16,7 +16,7 @@
 namespace lockstep::video {
 namespace {
 
-// Formats one mistake away from the given one whose frames divide the file.
+// Returns the formats that are one mistake away from the given one, and whose frames divide the file exactly.
 std::vector<std::string> formats_that_fit(const Format& given, uint64_t file_bytes) {
   constexpr std::array<std::pair<int, int>, 14> kCommonSizes{{{7680, 4320},
                                                               {4096, 2160},

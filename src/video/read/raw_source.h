@@ -8,10 +8,10 @@
 
 namespace lockstep::video {
 
-// Unless `as_is`, it throws if the bytes contradict the format.
+// Throws if the bytes contradict the format, unless `as_is` is set.
 std::unique_ptr<Source> open_raw(std::unique_ptr<ByteSource> bytes, const Format& format, bool as_is);
 
-// For a file that is no whole number of frames. The Error lists the formats that would fit.
+// Throws the Error for a file that is not a whole number of frames, listing the formats that would fit.
 [[noreturn]] void fail_for_raw_size(const SourceInfo& info);
 
 }  // namespace lockstep::video

@@ -54,7 +54,7 @@ class ReadAhead final : public Stage {
   }
 
   uint64_t skip(uint64_t count, const WarningSink& report) override {
-    // Passing over a few frames should not bring the reading thread to a stop.
+    // A short skip reads and discards its frames, which is cheaper than stopping the reading thread.
     constexpr uint64_t kWorthStopping = 16;
     if (overlap_ == Overlap::kReading && !pending_.empty() && count < window_ + kWorthStopping)
       return discard(count, report);
@@ -88,7 +88,8 @@ class ReadAhead final : public Stage {
   bool thumbnails_ = false;
   bool ended_ = false;
   std::deque<Pending> pending_;
-  ThreadPool workers_;  // last, so that it stops first
+  // The pool is declared last, so that its threads stop before the other members are destroyed.
+  ThreadPool workers_;
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Reads frames before they are asked for, in bounded memory. They come filled, and with their thumbnails.
+// Reads frames before they are asked for, in bounded memory. The frames come with their fills already run,
+// and with their thumbnails.
 #pragma once
 
 #include <cstddef>
@@ -9,15 +10,19 @@
 namespace lockstep::video {
 
 enum class Overlap {
-  kNone,     // all happens on the calling thread
-  kFills,    // the fills run side by side on other threads
-  kReading,  // one other thread does everything
+  // Everything happens on the calling thread.
+  kNone,
+  // The frames' fills run in parallel on other threads.
+  kFills,
+  // One other thread both reads and fills the frames.
+  kReading,
 };
 
-// Thumbnails are of the pictures as they are scored, so only the last stage makes them.
+// Thumbnails show the pictures as they are scored, so only the last stage makes them.
 enum class Place { kBeforeConversion, kLast };
 
-// A frame's messages and errors come with that frame, so those beyond the last one used stay unheard.
+// A frame's diagnostics and errors are delivered with that frame, so nothing is reported about frames that
+// were read ahead but never used.
 std::unique_ptr<Source> read_ahead(std::unique_ptr<Source> source, Overlap overlap, size_t frames,
                                    Place place);
 

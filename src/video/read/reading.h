@@ -1,4 +1,5 @@
-// The outcome of asking a source for frames, kept for whoever is to act on it later.
+// Stores the result of one call to a source, with its diagnostics and any error, so that it can be acted on
+// later.
 #pragma once
 
 #include <cstdint>
@@ -21,13 +22,13 @@ struct Reading {
         [&](Reading& reading, const WarningSink& report) { reading.skipped = source.skip(count, report); });
   }
 
-  void tell(const WarningSink& report) const {
+  void report_diagnostics(const WarningSink& report) const {
     for (const Diagnostic& diagnostic : diagnostics) report(diagnostic);
   }
 
-  // Does what the source did.
+  // Reports the diagnostics and throws the error, as the source did.
   void replay(const WarningSink& report) const {
-    tell(report);
+    report_diagnostics(report);
     if (damage) throw Error(*damage);
   }
 
@@ -43,7 +44,7 @@ struct Reading {
     try {
       ask(reading, [&](const Diagnostic& diagnostic) { reading.diagnostics.push_back(diagnostic); });
     } catch (const Error& error) {
-      // A lack of memory says nothing about the video, and damage may be excused.
+      // A lack of memory must not be stored as damage, since damage may be tolerated.
       if (error.code() == std::errc::not_enough_memory) throw;
       reading.damage = error;
     }

@@ -10,12 +10,12 @@
 namespace lockstep::video {
 namespace {
 
-// A segment at its place among those that are joined.
+// An extent is `length` bytes that lie at `offset` in a segment's file, and at `start` in the joined bytes.
 struct Extent {
   std::string path;
-  uint64_t offset = 0;  // in its file
+  uint64_t offset = 0;
   uint64_t length = 0;
-  uint64_t start = 0;  // in the joined bytes
+  uint64_t start = 0;
 };
 
 // Only one file is open at a time, since a film has thousands.
@@ -74,13 +74,16 @@ class JoinedBytes final : public ByteSource {
 
   std::shared_ptr<const std::vector<Extent>> extents_;
   uint64_t position_;
-  std::unique_ptr<ByteSource> file_;  // at that position
+  // If a file is open, its cursor corresponds to `position_`.
+  std::unique_ptr<ByteSource> file_;
   std::string window_;
 };
 
 enum class Packaging {
-  kTransportStream,  // it goes on from the segment before
-  kFragment,         // of MP4 or WebM, which needs the period's header
+  // The segment continues the stream of the segment before.
+  kTransportStream,
+  // The segment is a fragment of MP4 or WebM, which needs the period's header.
+  kFragment,
   kHeader,
   kWholeFile,
 };
@@ -88,7 +91,8 @@ enum class Packaging {
 struct SegmentFacts {
   Extent extent;
   Packaging packaging = Packaging::kWholeFile;
-  std::string problem;  // empty if it is sound
+  // This is empty if the segment is intact.
+  std::string problem;
 };
 
 uint64_t big_endian(std::string_view bytes) {
@@ -96,7 +100,7 @@ uint64_t big_endian(std::string_view bytes) {
                          [](uint64_t number, uint8_t byte) { return number << 8 | byte; });
 }
 
-// The types of an MP4's top-level boxes. Empty unless they fill the segment exactly.
+// Returns the types of an MP4's top-level boxes, or nothing unless they fill the segment exactly.
 std::vector<std::string> box_types(ByteSource& bytes, uint64_t length) {
   constexpr size_t kHeaderBytes = 8;
   std::vector<std::string> types;
@@ -114,7 +118,7 @@ std::vector<std::string> box_types(ByteSource& bytes, uint64_t length) {
   return length == 0 ? types : std::vector<std::string>();
 }
 
-// Only what the period's header is for can follow it, so anything else there is damage.
+// In a period that has a header, any segment that is not MP4 or WebM is damaged.
 void inspect_fragment(ByteSource& bytes, SegmentFacts& found) {
   constexpr std::string_view kWebmHeader = "\x1a\x45\xdf\xa3";
   constexpr std::string_view kWebmCluster = "\x1f\x43\xb6\x75";
@@ -130,7 +134,7 @@ void inspect_fragment(ByteSource& bytes, SegmentFacts& found) {
   } else if (count("moof") > 0 && count("mdat") >= count("moof")) {
     found.packaging = Packaging::kFragment;
   } else {
-    found.problem = "is cut short or damaged: it is no whole fragment of MP4 or WebM";
+    found.problem = "is cut short or damaged: it is not a whole fragment of MP4 or WebM";
   }
 }
 
@@ -165,7 +169,7 @@ SegmentFacts inspect(const playlist::Segment& segment, bool period_has_header) {
   return found;
 }
 
-// Joins the segments that cannot be read apart.
+// Joins into one part the segments that cannot be decoded separately.
 class PartList {
  public:
   explicit PartList(const std::string& path) : path_(path) {}
@@ -180,7 +184,7 @@ class PartList {
   void end_part() {
     if (extents_.empty()) return;
     auto extents = std::make_shared<const std::vector<Extent>>(std::exchange(extents_, {}));
-    parts_.push_back(std::make_unique<JoinedBytes>(path_, std::move(extents), 0));
+    parts_.push_back(std::make_unique<JoinedBytes>(path_, std::move(extents), /*position=*/0));
   }
 
   Parts take() { return std::move(parts_); }
@@ -210,7 +214,8 @@ Parts open_segments(const playlist::Variant& variant, const std::string& path, b
   PartList list(path);
   for (const playlist::Period& period : variant.periods) {
     std::optional<SegmentFacts> header;
-    if (period.header && !is_sound(header.emplace(inspect(*period.header, true)))) continue;
+    if (period.header && !is_sound(header.emplace(inspect(*period.header, /*period_has_header=*/true))))
+      continue;
     for (const playlist::Segment& segment : period.segments) {
       SegmentFacts found = inspect(segment, header.has_value());
       if (found.packaging == Packaging::kHeader) found.problem = "holds a header and no frames";

@@ -1,4 +1,4 @@
-// The segments of a playlist, or the images of a sequence, as bytes for the decoder.
+// Joins the segments of a playlist, or the images of a sequence, into bytes for the decoder.
 #pragma once
 
 #include <memory>
@@ -10,11 +10,12 @@
 
 namespace lockstep::video {
 
-// A compressed video. Each part reads as one file, and all have the path by which the video was named.
+// A compressed video consists of parts that each read as one file. All of them have the path by which the
+// video was named.
 using Parts = std::vector<std::unique_ptr<ByteSource>>;
 
-// Throws an Error that names the first segment that is missing, empty or not whole. With `allow_errors` such
-// segments are left out, and reported.
+// Throws an Error that names the first segment that is missing, empty or incomplete. With `allow_errors`,
+// such segments are reported and left out.
 Parts open_segments(const playlist::Variant& variant, const std::string& path, bool allow_errors,
                     const WarningSink& report);
 

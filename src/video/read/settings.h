@@ -1,4 +1,4 @@
-// Which videos are compared, and how their frames are brought together.
+// Says which videos are compared, and how their frames are paired and converted.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace lockstep::video {
 enum class Pairing { kAuto, kOrder, kTime };
 enum class HardwareDecoding { kAuto, kOn, kOff };
 
-// A length as the user gave it. A time counts in place of the frames.
+// A length is a number of frames or, if `seconds` is set, a time.
 struct Length {
   uint32_t frames = 0;
   std::optional<double> seconds;
@@ -23,44 +23,58 @@ struct Length {
 };
 
 struct Scaler {
-  std::string flags = "bicubic+accurate_rnd+bitexact";  // of libswscale
+  // These are libswscale's flags.
+  std::string flags = "bicubic+accurate_rnd+bitexact";
 };
 
 struct InputSettings {
   // A path is "-" for standard input, and empty for a video that the caller supplies.
   std::string reference;
-  std::vector<std::string> distorted;  // the renditions of a ladder, or one video
-  std::optional<Format> raw_format;    // of inputs that have no signature
-  std::string playlist_root;           // a folder that playlists may reach besides their own
+  // There are several distorted videos if they are the renditions of a ladder.
+  std::vector<std::string> distorted;
+  // This is the format of any input that has no header.
+  std::optional<Format> raw_format;
+  // Playlists may name files in this folder as well as in their own.
+  std::string playlist_root;
 
-  // Among a file's video streams, or a master playlist's variants.
+  // These choose among a file's video streams, or among a master playlist's variants.
   std::optional<int> stream_reference;
   std::optional<int> stream_distorted;
 
-  Length skip_reference;  // leading frames to discard
+  // These lengths are discarded from the start of each video.
+  Length skip_reference;
   Length skip_distorted;
-  Length limit;           // of the pairs; empty is all
-  uint32_t pause_at = 0;  // where a chunk stops reading; 0 is nowhere
+  // At most this many pairs are scored. An empty length means all.
+  Length limit;
+  // A chunk stops reading at this pair. The value 0 means no stop.
+  uint32_t pause_at = 0;
   Pairing pairing = Pairing::kAuto;
   bool align = false;
   bool shortest = false;
 
-  std::optional<Scaler> scaler;  // the default one if absent
+  // The default Scaler is used if this is absent.
+  std::optional<Scaler> scaler;
   std::optional<Size> display;
   bool crop = false;
-  std::optional<int> crop_offset;  // from the top or the left; guessed if absent
+  // The offset counts from the top or the left, and is guessed if absent.
+  std::optional<int> crop_offset;
   std::optional<Window> crop_reference;
   std::optional<Window> crop_distorted;
   bool deinterlace = false;
-  bool widen_by_shift_only = false;  // even in full range, as the AOM test conditions do
-  bool keep_colours = false;         // a model converts each video from its own colour space
+  // If true, the bit depth is raised by a plain shift even in full range, as the AOM test conditions do.
+  bool widen_by_shift_only = false;
+  // If true, colours are not matched, because a model converts each video from its own colour space.
+  bool keep_colours = false;
 
-  bool as_is = false;  // nothing is judged by what the samples look like
+  // If true, nothing is decided or checked from the content of the pictures.
+  bool as_is = false;
   bool no_film_grain = false;
   bool allow_decode_errors = false;
   HardwareDecoding hardware_decoding = HardwareDecoding::kAuto;
-  std::optional<int> sessions;  // segments that are read at once; as the devices allow if absent
-  std::string decoder_module;   // its path, if it does not lie where the program expects it
+  // This many segments are read at once. If it is absent, the devices decide.
+  std::optional<int> sessions;
+  // This is the path of the decoding module, if it is not in its usual place relative to the program.
+  std::string decoder_module;
 };
 
 }  // namespace lockstep::video

@@ -40,8 +40,8 @@ constexpr auto kContainers = std::to_array<MagicBytes>({
     {8, "WEBPVP8", "WebP"},
 });
 
-// Flat raw video can have the sync byte at every stride too, but it cannot have a legal adaptation field
-// control there, which is never 0.
+// Flat raw video can have the sync byte at every stride too, but then its adaptation field control would be
+// 0, which is illegal.
 bool is_transport_stream(ByteSource& bytes, size_t first, size_t stride) {
   constexpr size_t kPackets = 8;
   constexpr int kAdaptationFieldControl = 0x30;
@@ -64,8 +64,10 @@ bool has_extension(std::string_view path, std::initializer_list<std::string_view
 }  // namespace
 
 std::string_view container_of(ByteSource& bytes) {
-  constexpr size_t kTimeCodeBytes = 4;  // in front of each packet of a Blu-ray's stream
-  constexpr size_t kParityBytes = 16;   // behind each packet of some broadcast recordings
+  // A Blu-ray's stream has a time code in front of each packet.
+  constexpr size_t kTimeCodeBytes = 4;
+  // Some broadcast recordings have parity bytes behind each packet.
+  constexpr size_t kParityBytes = 16;
   const std::string_view start = bytes.peek(kSignatureBytes);
   for (const auto& [offset, signature, container] : kContainers) {
     if (start.size() > offset && start.substr(offset).starts_with(signature)) return container;
@@ -78,9 +80,9 @@ std::string_view container_of(ByteSource& bytes) {
 }
 
 bool may_be_bare_stream(std::string_view start) {
-  constexpr std::array kStarts{"\0\0\1"sv, "\0\0\0\1"sv,  // the start codes of MPEG, H.264, HEVC and VVC
-                               "\x12\0\x0a"sv,            // AV1's temporal delimiter and sequence header
-                               "\xff\xd8\xff"sv};
+  // These are the two start codes of MPEG, H.264, HEVC and VVC; AV1's temporal delimiter with the start of
+  // its sequence header; and the start of a JPEG.
+  constexpr std::array kStarts{"\0\0\1"sv, "\0\0\0\1"sv, "\x12\0\x0a"sv, "\xff\xd8\xff"sv};
   return std::ranges::any_of(kStarts, [&](std::string_view bytes) { return start.starts_with(bytes); });
 }
 

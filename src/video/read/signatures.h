@@ -1,4 +1,4 @@
-// What the first bytes and the name of a file say about its kind.
+// Recognises the kind of a file by its first bytes and its name.
 #pragma once
 
 #include <cstddef>
@@ -12,14 +12,14 @@ inline constexpr size_t kSignatureBytes = 16;
 inline constexpr char kTransportSyncByte = 0x47;
 inline constexpr size_t kTransportPacketBytes = 188;
 
-// The name of a container or image format whose signature raw video does not imitate; empty if there is none.
-// It consumes nothing.
+// Returns the name of the container or image format, or nothing unless the signature is one that raw video
+// would not have by chance. No bytes are consumed.
 std::string_view container_of(ByteSource& bytes);
 
-// Whether it starts as a bare compressed stream or a JPEG does. A few bytes of raw video can do so too.
+// True if the bytes start like a bare compressed stream or a JPEG. Raw video can start that way by chance.
 bool may_be_bare_stream(std::string_view start);
 
-// Whether it starts as an HLS playlist or FFmpeg's list of files does.
+// True if the bytes start like an HLS or DASH playlist, or like FFmpeg's list of files.
 bool lists_files(std::string_view start);
 
 bool has_raw_extension(std::string_view path);

@@ -1,4 +1,4 @@
-// A video as a sequence of pictures, whatever its file format.
+// A source gives a video as a sequence of pictures, whatever its file format.
 #pragma once
 
 #include <array>
@@ -19,92 +19,104 @@
 
 namespace lockstep::video {
 
-// What the pictures of a source are for.
+// Tells a source what its pictures are needed for, and where.
 struct Destination {
   bool chroma = true;
   DeviceHandle device;
-  bool convert_on_device = false;                    // All metrics run there, so pictures need not come back.
-  std::shared_ptr<const HardwareDecoders> decoders;  // Those of the device, if they may be used.
+  // If true, all metrics run on the device, so the pictures need not come back to the host.
+  bool convert_on_device = false;
+  // These are the device's decoders, if they may be used.
+  std::shared_ptr<const HardwareDecoders> decoders;
   uint32_t cpumask = 0;
 
-  // How many segments of a video should be read at once, if all of it is wanted.
+  // If a whole video is wanted, this many of its segments should be read at once.
   unsigned sessions = 1;
 
-  // Whether frames get thumbnails.
+  // If true, the frames get thumbnails.
   bool thumbnails = false;
 
-  // Where chroma would be read for its thumbnails alone, only some frames get them, counted from this one. So
-  // two videos that pair in order have them in the same pairs. If it is absent, all frames get them.
+  // If chroma would be read only for its thumbnails, only some frames get them, at intervals counted from
+  // this frame. Two videos that pair in order thus have them in the same pairs. If this is absent, all frames
+  // get them.
   std::optional<uint64_t> sparse_chroma_from;
 
-  // In the host memory that reaches the device fastest.
+  // Returns a pool in the kind of host memory that reaches the device fastest.
   PicturePool pool(const Format& format) const;
 };
 
 struct RgbFrame;
 
 struct Frame {
-  Picture picture;  // Its chroma, if it has any, is of the format's stored size.
+  // Any chroma planes have the format's stored size, which rounds up.
+  Picture picture;
 
   // If set, the picture has its samples only once this has run. Fills may run on any thread, in any order and
-  // at the same time, for as long as the source lives.
+  // at the same time, for as long as the source exists.
   std::function<void()> fill;
 
-  int64_t time = 0;    // ticks since the video's first frame
-  double bitrate = 0;  // of a compressed video so far
+  // The time is in ticks since the video's first frame.
+  int64_t time = 0;
+  // This is the mean bitrate so far, if the video is compressed.
+  double bitrate = 0;
 
   // Until a decoded frame is converted, these stand in for its picture.
   std::shared_ptr<void> decoded;
   std::optional<Surface> surface;
 
-  // Likewise for a frame of RGB samples in memory.
+  // Until an RGB frame from memory is converted, this stands in for its picture.
   std::shared_ptr<const RgbFrame> rgb;
 
-  // What the decoding module says of a frame that it hands on. A stream may change its range.
+  // The decoding module sets these to the frame's range, which may change within a stream, and to whether it
+  // has already applied the crop.
   Range range = Range::kUnknown;
   bool cropped = false;
 
-  // If the destination asks for them, from the reading-ahead stage on. Chroma's may stay null.
+  // If the destination asks for thumbnails, the last read-ahead stage sets them. Those of chroma may stay
+  // null.
   Thumbnail thumbnail{};
   std::shared_ptr<const ChromaThumbnails> chroma_thumbnails;
 };
 
-// Calls throw an Error that names the file and the frame if that is cut short or damaged. Notes and warnings
-// go to `report`.
+// The methods throw an Error that names the file and the frame if a frame is cut short or damaged. Notes and
+// warnings go to `report`.
 class Source {
  public:
   virtual ~Source() = default;
   virtual const SourceInfo& info() const = 0;
 
-  // A thread-safe way to further sources of this video, which share what is known of it. It may be empty.
+  // An opener makes further sources of this video, which share what is known about it. It is thread-safe, and
+  // may be empty.
   using Opener = std::function<std::unique_ptr<Source>()>;
   virtual Opener opener() const { return {}; }
 
-  // Before the first frame.
+  // Must be called before the first frame is read.
   virtual void start(const Destination& destination) = 0;
 
   // Says that `next` will be called soon.
   virtual void prefetch() {}
 
-  // Null at the end.
+  // Returns null at the end of the video.
   virtual std::optional<Frame> next(const WarningSink& report) = 0;
 
-  // Returns how many frames there were to skip.
+  // Returns how many frames were skipped, which is less than `count` only at the end.
   virtual uint64_t skip(uint64_t count, const WarningSink& report) = 0;
 
-  // Of a source as it was opened: whether `skip` gets far without reading every frame on the way.
+  // The next five methods are meaningful only on the source that opened the file, and not on a Stage.
+  //
+  // True if skip() can go far without reading every frame on the way.
   virtual bool skips_by_seeking() { return info().seekable; }
 
-  // Of a source as it was opened: the times of all frames, found without decoding. Empty if it cannot seek.
+  // Returns the times of all frames, found without decoding, or nothing if the source cannot seek.
   virtual std::vector<int64_t> packet_times() { return {}; }
 
-  // Likewise the frames from which decoding is exact. Null if each frame stands alone.
+  // Returns the frames at which decoding can start and give exact pictures, or null if every frame can.
   virtual std::optional<std::vector<uint64_t>> entry_frames() { return std::nullopt; }
 
-  // Likewise the bits per second of those frames of a compressed video, or else 0.
+  // Returns the bits per second of the frames in [first, end), or 0 unless the video is compressed.
   virtual double bitrate(uint64_t /*first*/, uint64_t /*end*/) { return 0; }
 
-  // Likewise how each frame of a compressed video is stored, in order of time. Empty if that is unknown.
+  // Returns how each frame of a compressed video is stored, in presentation order, or nothing if that is
+  // unknown.
   virtual std::vector<CodedFrame> coded_frames() { return {}; }
 
  protected:
@@ -115,7 +127,7 @@ class Source {
   }
 };
 
-// A source that works on the frames of another.
+// A stage is a source that processes the frames of another source.
 class Stage : public Source {
  public:
   const SourceInfo& info() const override { return info_; }

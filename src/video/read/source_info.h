@@ -1,4 +1,4 @@
-// What is known of a video once it is open.
+// Describes a video once it is open.
 #pragma once
 
 #include <fmt/format.h>
@@ -30,7 +30,7 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
-// A part of a picture.
+// A window is a rectangular part of a picture.
 struct Window {
   int left = 0;
   int top = 0;
@@ -39,7 +39,8 @@ struct Window {
 
   Size size() const { return {width, height}; }
 
-  // The bytes before its corner, in a plane of that format whose samples lie `step` samples apart.
+  // Returns the byte offset of the window's corner, in a plane of that format whose samples lie `step`
+  // samples apart.
   ptrdiff_t offset_in(const Format& format, int plane, ptrdiff_t pitch, int step = 1) const {
     return (top >> format.shift_y(plane)) * pitch +
            ptrdiff_t{left >> format.shift_x(plane)} * step * format.sample_bytes();
@@ -72,20 +73,27 @@ struct Ratio {
 struct SourceInfo {
   std::string path;
   Kind kind = Kind::kY4m;
-  Origin origin = Origin::kFile;  // Frames in memory are the caller's, who has done any decoding.
-  std::string codec;              // of a decoded video
-  int stream = 0;                 // which of the file's video streams it is
-  Format format;                  // upright, and as the nearest planar format that loses nothing
+  // Frames in memory belong to the caller, who has already done any decoding.
+  Origin origin = Origin::kFile;
+  // Only a compressed video has a codec.
+  std::string codec;
+  // This is the video's number among the file's video streams.
+  int stream = 0;
+  // This is the nearest planar format that loses nothing, after turning the picture upright.
+  Format format;
   Scan scan = Scan::kUnknown;
   bool bottom_field_first = false;
   Colour colour;
   bool rgb = false;
-  bool palette = false;  // libswscale looks its colours up as BT.601, unless they become plain RGB first.
-  std::optional<double> frame_rate;  // as declared
+  // libswscale treats a palette's colours as BT.601, unless they are first converted to plain RGB.
+  bool palette = false;
+  // This is the rate that the file declares, which may be wrong.
+  std::optional<double> frame_rate;
   std::optional<double> sample_aspect;
-  std::optional<Ratio> time_base;  // seconds per tick, if the frames have times
+  // The time base is the seconds per tick, and is absent if the frames have no timestamps.
+  std::optional<Ratio> time_base;
 
-  // A frame's time, in seconds since the first. Without a time base, the ticks count frames.
+  // Returns a frame's time in seconds since the first frame. Without a time base, the ticks count frames.
   std::optional<double> seconds(int64_t ticks) const {
     if (time_base)
       return static_cast<double>(ticks) * static_cast<double>(time_base->numerator) /
@@ -98,15 +106,20 @@ struct SourceInfo {
 
   bool seekable = false;
 
-  // Why a GPU's decoder might not give the frames that software gives; empty if nothing speaks against it.
+  // This says why a GPU's decoder might not give the same frames as software, and is empty if a GPU may be
+  // used.
   std::string hardware_obstacle = "it is not compressed";
-  int frames_in_decoder = 0;  // About how many frames' memory such a decoder takes.
+  // A GPU's decoder takes about the memory of this many frames.
+  int frames_in_decoder = 0;
 
-  // Whole frames, if the size of the file tells. Tags between the frames can make it too high.
+  // This is the number of whole frames that the file's size allows. Tags between the frames can make it too
+  // high.
   std::optional<uint64_t> most_frames;
-  std::optional<uint64_t> promised_frames;  // what the header says
+  // This is the number of frames that the header states.
+  std::optional<uint64_t> promised_frames;
 
-  // For raw files: the bytes that follow the last whole frame, and whether the samples bear the format out.
+  // For raw files, these give the bytes after the last whole frame, and whether the samples confirm the
+  // format.
   uint64_t extra_bytes = 0;
   bool format_confirmed = false;
 };

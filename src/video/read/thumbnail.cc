@@ -11,9 +11,11 @@ namespace {
 
 constexpr int kLeastLumaRows = 4 * kThumbnailRows;
 constexpr int kLeastChromaRows = 2 * kThumbnailRows;
-constexpr int kLeastLumaSamples = 1 << 16;  // Fewer would leave too much of a coarse grain in the means.
+// With fewer samples, coarse grain would not average out.
+constexpr int kLeastLumaSamples = 1 << 16;
 
-// The part of `length` places that one of `cells` cells covers. Cells of a tiny picture share places.
+// Returns the range of positions that a cell covers when `length` is divided into `cells`. In a tiny picture,
+// cells overlap.
 std::pair<int, int> extent_of(int cell, int cells, int length) {
   const int begin = cell * length / cells;
   return {begin, std::max((cell + 1) * length / cells, begin + 1)};
@@ -46,12 +48,12 @@ Thumbnail cell_means(const Plane& rows, int width, int count, int depth) {
         sums[column] = static_cast<int32_t>(std::accumulate(
             columns.begin() + extents[column].first, columns.begin() + extents[column].second, uint32_t{0}));
     } else {
-      // A running total has no loop for each cell, whose set-up would cost more than a narrow cell's sum.
+      // For narrow cells, a running total is cheaper than setting up a loop for each.
       std::inclusive_scan(columns.begin(), columns.end(), totals.begin() + 1, std::plus(), uint32_t{0});
       for (int column = 0; column < kThumbnailColumns; ++column)
         sums[column] = static_cast<int32_t>(totals[extents[column].second] - totals[extents[column].first]);
     }
-    // Floats divide in vectors, and alike on every machine.
+    // The division is in floats since that vectorises, and it still gives the same result on every machine.
     const auto height = static_cast<float>(bottom - top);
     for (int column = 0; column < kThumbnailColumns; ++column) {
       const auto level =
@@ -71,7 +73,8 @@ Thumbnail neutral() {
 }  // namespace
 
 SampledRows thumbnail_rows(const Format& format, int plane) {
-  constexpr int kMostRows = 32 * kThumbnailRows;  // With more, a column's sum could pass 16 bits.
+  // With more rows, a column's sum could overflow 16 bits.
+  constexpr int kMostRows = 32 * kThumbnailRows;
   const int height = format.plane_height(plane);
   const int wanted = plane > 0
                          ? kLeastChromaRows

@@ -13,7 +13,7 @@ namespace {
 
 using playlist::Variant;
 
-// Empty unless the path is that of a master playlist, or of an MPD with several videos.
+// Returns nothing unless the path is a master playlist or an MPD with several videos.
 std::vector<Variant> variants_of(const std::string& path, const InputSettings& settings,
                                  std::optional<int> chosen, std::string_view flag) {
   if (!playlist::names_segments(path)) return {};
@@ -24,7 +24,7 @@ std::vector<Variant> variants_of(const std::string& path, const InputSettings& s
   return {variants[*chosen]};
 }
 
-// Sizes decide only if the playlist gives all of them.
+// Chooses by frame size and then by bandwidth, or by bandwidth alone unless the playlist gives every size.
 const Variant& best_of(const std::vector<Variant>& variants) {
   const bool sizes_known = std::ranges::count(variants, 0, &Variant::pixels) == 0;
   return *std::ranges::max_element(variants, {}, [&](const Variant& variant) {
@@ -50,7 +50,8 @@ InputSettings expand_variants(InputSettings settings, const WarningSink& report)
     if (variants.empty()) settings.distorted.push_back(path);
     if (variants.size() > 1) report(diagnose(kLadderOfVariants, path, variants.size()));
     for (const Variant& variant : variants) {
-      // A pattern such as *.m3u8 names the variants beside their master.
+      // A pattern such as *.m3u8 names the variants as well as their master, and they must not be scored
+      // twice.
       const auto is_it = [&](const std::string& other) {
         return !other.empty() && std::filesystem::absolute(other).lexically_normal() ==
                                      std::filesystem::absolute(variant.path).lexically_normal();

@@ -9,11 +9,11 @@
 
 namespace lockstep::video {
 
-// A master playlist or an MPD becomes all of its video variants if it is a distorted video, and its best one
-// if it is the reference. Other paths stay as they are, so expanding twice changes nothing.
+// Replaces a master playlist or an MPD by all of its video variants if it is a distorted video, and by its
+// best variant if it is the reference. Other paths stay as they are, so expanding twice changes nothing.
 InputSettings expand_variants(InputSettings settings, const WarningSink& report = ignore_warning);
 
-// All the files that reading this video opens.
+// Returns every file that is opened to read the video.
 std::vector<std::string> files_of(const std::string& video, const InputSettings& settings);
 
 }  // namespace lockstep::video

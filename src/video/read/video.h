@@ -1,4 +1,4 @@
-// A video of any kind, which may be read from its start more than once.
+// A Video is an input of any kind, which can be opened at its start more than once.
 #pragma once
 
 #include <cstdint>
@@ -16,26 +16,26 @@ namespace lockstep::video {
 
 class Video {
  public:
-  // `reopen` gives further sources like the first, unless that one has an opener of its own. It may be empty
-  // unless the source is seekable.
+  // `reopen` makes further sources like the first, unless that has an opener of its own. It may be empty if
+  // the source cannot seek.
   explicit Video(std::unique_ptr<Source> source, Source::Opener reopen = {});
 
   const SourceInfo& info() const { return info_; }
   void correct_transfer(const std::string& transfer) { info_.colour.transfer = transfer; }
 
-  // No GPU will decode it.
+  // Rules out decoding this video on a GPU.
   void leave_to_software(std::string reason) { info_.hardware_obstacle = std::move(reason); }
 
-  // Lets a video that cannot seek be opened more than once, within a window. Call it before `open`.
+  // Lets a video that cannot seek be opened more than once, within a window of frames. Call it before open().
   void buffer();
 
-  // Null unless it is buffered.
+  // Returns null unless the video is buffered.
   PipeBuffer* pipe() const { return pipe_.get(); }
 
-  // A source at the first frame.
+  // Returns a source at the first frame.
   std::unique_ptr<Source> open();
 
-  // The same for a video that can seek, from any thread.
+  // Returns a source at the first frame, and may be called from any thread. The video must be seekable.
   std::unique_ptr<Source> open_another() const { return reopen_(); }
 
   // These may read the whole file, but decode nothing.
@@ -48,10 +48,11 @@ class Video {
     return info_.seekable ? unread_source().coded_frames() : std::vector<CodedFrame>();
   }
 
-  // The number of frames that start before that time. Null if the frames have no times.
+  // Returns how many frames start before that time, or null if the video has neither timestamps nor a frame
+  // rate.
   std::optional<uint64_t> frames_before(double seconds);
 
-  // What was said while it was opened.
+  // These are the notes and warnings from opening the video.
   std::vector<Diagnostic> diagnostics;
 
  private:

@@ -17,7 +17,7 @@ int parse_side(std::string_view tag) {
   return *side;
 }
 
-// A malformed one is merely unknown.
+// A malformed ratio is treated as unknown, and is not an error.
 std::optional<Ratio> parse_ratio(std::string_view text) {
   const size_t colon = text.find(':');
   if (colon == std::string_view::npos) return std::nullopt;

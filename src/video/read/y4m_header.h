@@ -1,4 +1,4 @@
-// The first line of a YUV4MPEG2 stream.
+// Parses the first line of a YUV4MPEG2 stream.
 #pragma once
 
 #include <string_view>
@@ -11,10 +11,11 @@ constexpr std::string_view kY4mSignature = "YUV4MPEG2";
 
 struct Y4mHeader {
   SourceInfo info;
-  bool alpha = false;  // a fourth plane follows
+  // If true, each frame has a fourth plane.
+  bool alpha = false;
 };
 
-// `line` has no line ending. Throws an Error that names the tag.
+// `line` must not include its line ending. Throws an Error that names the faulty tag.
 Y4mHeader parse_y4m_header(std::string_view line);
 
 }  // namespace lockstep::video

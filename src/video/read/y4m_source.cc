@@ -51,7 +51,8 @@ class Y4mSource final : public PlanarSource {
   }
 
   bool read_marker(ByteSource& bytes) {
-    while (bytes.peek(kBareMarker.size()) == kY4mSignature.substr(0, kBareMarker.size())) skip_joint(bytes);
+    while (bytes.peek(kBareMarker.size()) == kY4mSignature.substr(0, kBareMarker.size()))
+      skip_repeated_header(bytes);
 
     const std::string_view start = bytes.peek(kBareMarker.size());
     // A line ending after the last frame is harmless.
@@ -65,8 +66,8 @@ class Y4mSource final : public PlanarSource {
     return true;
   }
 
-  // Where two files were joined end to end.
-  void skip_joint(ByteSource& bytes) {
+  // Skips a second header, as found where two files were concatenated.
+  void skip_repeated_header(ByteSource& bytes) {
     const std::string header = read_line(bytes, kMarker.size(), "second header");
     if (header != header_) {
       fail("a second header, {:?}, differs from the first, {:?}; score the parts one by one", header,
