@@ -24,7 +24,7 @@ class LongVideoTest(VideoTest):
         return super().command(f"{line} --threads 1" if one_thread else line, stdin)
 
     def like_one_session(self, arguments, sessions="--sessions 3", **options):
-        """The status, the log and the messages are those of one session. Returns the frames that each has scored."""
+        """Asserts the status, log and messages of a single session. Returns how many frames each session scored."""
         expected = self.vmaf(f"{arguments} --sessions 1", **options)
         run = self.vmaf(f"{arguments} {sessions} --explain", **options)
         messages = [line for line in run.said.splitlines() if not re.match(r"session \d+ scored |\w+: (cpu|vulkan) ", line)]
@@ -33,7 +33,7 @@ class LongVideoTest(VideoTest):
         return [int(frames) for frames in re.findall(r"^session \d+ scored (\d+) frames", run.said, re.MULTILINE)]
 
     def in_segments(self, arguments, sessions="--sessions 3", **options):
-        """The same, for a run that succeeds and is shared. Session 1 starts alone, and may now and then finish so."""
+        """Also asserts that the run succeeds and is shared. The first session starts alone, and may finish alone."""
         for _ in range(20):
             shares = self.like_one_session(arguments, sessions, **options)
             self.assertTrue(shares, "the run has failed, or had no sessions")

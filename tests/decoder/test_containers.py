@@ -8,7 +8,7 @@ from videos import FRAMES, H264, VideoTest
 class Containers(VideoTest):
     def test_remuxes_meet_their_own_frames(self) -> None:
         copies = ["copy.mkv", "copy.ts", "copy.flv", "copy.avi", "copy.h264"]
-        # The clock of the last one passes 2^33 in mid-clip.
+        # The clock of the last container passes 2^33 in mid-clip.
         self.ffmpeg("dis.mp4", *(f"-c copy {name}" for name in copies), "-c copy -output_ts_offset 95441.5 wrap.ts")
         for name in [*copies, "wrap.ts"]:
             with self.subTest(name):

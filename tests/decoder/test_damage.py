@@ -71,7 +71,7 @@ class Damage(VideoTest):
         self.score("-r ref.mp4 -d dis.mp4 --hwdec off")
 
     def packets(self, name):
-        """The place and size of each video packet."""
+        """Returns the position and size of each video packet."""
         probe = ["ffprobe", "-v", "error", "-select_streams", "v", "-show_entries", "packet=pos,size", "-of", "json", name]
         listed = json.loads(subprocess.check_output(probe, cwd=self.folder))["packets"]
         return [(int(packet["pos"]), int(packet["size"])) for packet in listed]

@@ -133,7 +133,7 @@ class Damaged(PlaylistTest):
         for name in ["ts3.ts", "ts2.ts"]:
             data = bytearray((self.folder / name).read_bytes())
             counters = [at + 3 for at in range(0, len(data), 188) if (data[at + 1] & 0x1F, data[at + 2]) == (1, 0)]
-            if data[counters[0]] & 0x0F != 0:  # Else it has come round to 0 by itself.
+            if data[counters[0]] & 0x0F != 0:  # Otherwise the counter has wrapped to 0 by itself.
                 break
         for number, at in enumerate(counters):
             data[at] = data[at] & 0xF0 | number % 16

@@ -6,7 +6,7 @@ import unittest
 from long_videos import GOPS, PAIRS, LongVideoTest
 from videos import H264, HEVC
 
-# Slow enough that the cuts are known long before the first session is through.
+# Scoring is slow enough that the cuts are known long before the first session is through.
 SLOW = "-m version=vmaf_estimate --feature psnr"
 
 

@@ -70,7 +70,7 @@ class VideoTest(unittest.TestCase):
         return Run(done.returncode, done.stdout.decode(), done.stderr.decode())
 
     def score(self, arguments: str, *phrases: str, metrics: str = METRICS, stdin: str | None = None) -> Run:
-        """The run succeeds, says each phrase once, and says nothing else."""
+        """Asserts that the run succeeds, prints each phrase once, and prints nothing else."""
         run = self.vmaf(arguments, metrics, stdin)
         self.assertEqual(run.status, 0, run.said)
         for phrase in phrases:
@@ -85,11 +85,11 @@ class VideoTest(unittest.TestCase):
         self.assertEqual(self.score(arguments, *phrases, metrics=metrics).log, expected.log)
 
     def identical(self, arguments: str, frames: int, *phrases: str) -> None:
-        """Every frame meets its own copy."""
+        """Asserts that every frame is paired with its own copy."""
         self.assertEqual(self.score(arguments, *phrases).column("psnr_y"), [60.0] * frames)
 
     def summary(self, arguments: str, stdin: str | None = None) -> list[dict]:
-        """Each rendition's part of it, from a run that succeeds."""
+        """Returns each rendition's part of the summary, from a run that must succeed."""
         run = self.vmaf(f"{arguments} --summary summary.json -o {{name}}.csv", stdin=stdin)
         self.assertEqual(run.status, 0, run.said)
         return json.loads((self.folder / "summary.json").read_text())["renditions"]

@@ -24,7 +24,7 @@ constexpr int kHevcFiller = 38;
 constexpr int kHevcPrefixSei = 39;
 constexpr int kHevcSuffixSei = 40;
 
-// The index of the first two zeros from `from` on, or the size.
+// Returns the index of the first two consecutive zeros from `from` on, or the size if there are none.
 size_t find_two_zeros(Bytes bytes, size_t from) {
   // Coded data has few zeros, and memchr is ten times as fast as memmem.
   for (; from + 1 < bytes.size(); from += 2) {
@@ -57,7 +57,7 @@ std::vector<uint8_t> unescaped(Bytes bytes) {
   return plain;
 }
 
-// Reads the first fields of a unit. Beyond its end, all bits are 0.
+// Reads the first fields of a NAL unit. Any bits beyond its end are read as 0.
 class BitReader {
  public:
   explicit BitReader(Bytes escaped)
@@ -91,7 +91,8 @@ bool is_intra_slice(Bytes unit) {
   return header.exp_golomb() % 5 == kIntra;
 }
 
-// The id follows a profile and a level for each temporal layer that has its own.
+// Reads the id of an HEVC sequence parameter set, which follows the profiles and levels of its temporal
+// layers.
 uint64_t hevc_sequence_id(BitReader& fields) {
   constexpr size_t kProfileBits = 88;
   constexpr size_t kLevelBits = 8;
@@ -112,7 +113,7 @@ struct SeiMessage {
   Bytes payload;
 };
 
-// `bytes` are unescaped, and follow the unit's header. Absent if a message reaches beyond them.
+// `bytes` are the unescaped bytes after the unit's header. Returns null if a message extends beyond them.
 std::optional<std::vector<SeiMessage>> sei_messages(Bytes bytes) {
   const auto read_number = [&] {
     size_t number = 0;
@@ -121,7 +122,8 @@ std::optional<std::vector<SeiMessage>> sei_messages(Bytes bytes) {
     return number;
   };
   std::vector<SeiMessage> messages;
-  while (without_trailing_zeros(bytes).size() > 1) {  // The last byte holds the closing bit.
+  // The last byte holds only the stop bit.
+  while (without_trailing_zeros(bytes).size() > 1) {
     const size_t type = read_number();
     const size_t size = read_number();
     if (size > bytes.size()) return std::nullopt;
@@ -131,7 +133,7 @@ std::optional<std::vector<SeiMessage>> sei_messages(Bytes bytes) {
   return messages;
 }
 
-// Whether an H.264 SEI unit has a recovery point whose count of frames is 0, which Exp-Golomb writes as one
+// True if an H.264 SEI unit has a recovery point whose count of frames is 0, which Exp-Golomb writes as one
 // set bit.
 bool recovers_at_once(Bytes unit) {
   constexpr size_t kRecoveryPoint = 6;
@@ -157,7 +159,7 @@ bool is_malformed_hevc_sei(Bytes unit) {
   });
 }
 
-// film_grain_params_present is the last field of a sequence header, so it is the bit before the closing one.
+// film_grain_params_present is the last field of a sequence header, so it is the bit before the stop bit.
 bool has_film_grain_header(Bytes obus) {
   constexpr int kSequenceHeader = 1;
   while (!obus.empty()) {
@@ -188,11 +190,13 @@ Bitstream::Bitstream(const AVCodecParameters& parameters) : codec_(parameters.co
   configure({parameters.extradata, static_cast<size_t>(parameters.extradata_size)});
 }
 
-// The configuration records of ISO/IEC 14496-15 give the size of the lengths. Other extradata has start
-// codes.
+// The configuration records of ISO/IEC 14496-15 give the size of the length prefix. Any other extradata
+// implies start codes.
 void Bitstream::configure(Bytes extradata) {
   constexpr size_t kAv1RecordBytes = 4;
-  const size_t field = codec_ == AV_CODEC_ID_H264 ? 4 : 21;
+  constexpr size_t kH264LengthSizeField = 4;
+  constexpr size_t kHevcLengthSizeField = 21;
+  const size_t field = codec_ == AV_CODEC_ID_H264 ? kH264LengthSizeField : kHevcLengthSizeField;
   const bool is_record =
       extradata.size() > field && (extradata[0] != 0 || extradata[1] != 0 || extradata[2] > 1);
   length_bytes_ = is_record ? (extradata[field] & 3) + 1 : 0;
@@ -268,7 +272,8 @@ std::vector<Bitstream::ParameterSet> Bitstream::parameter_sets(const AVPacket& p
   return sets;
 }
 
-// No slice may end in a zero, but the encoders of many phones pad each with some. They do so from the start.
+// True if a slice ends in zeros that stand for lost data. No slice may end in a zero, but many phones pad
+// every slice, so a stream that does so from its start is tolerated.
 bool Bitstream::ends_in_hole(Bytes slice) {
   constexpr uint64_t kSlicesThatTell = 24;
   constexpr size_t kMostAlignment = 64;
@@ -278,7 +283,8 @@ bool Bitstream::ends_in_hole(Bytes slice) {
   return zeros > 0 && !pads_slices_;
 }
 
-// Units that make no picture are let off, since devices write their own data into them without escaping it.
+// Only slices and parameter sets are checked for forbidden bytes, since devices write their own data into
+// other units without escaping it.
 std::string_view Bitstream::find_hole(const AVPacket& packet) {
   if (codec_ != AV_CODEC_ID_H264 && codec_ != AV_CODEC_ID_HEVC) return {};
   std::vector<Bytes> units;
@@ -311,7 +317,7 @@ void Bitstream::mute_malformed_sei(AVPacket& packet) const {
 }
 
 bool Bitstream::is_exact_entry(const AVPacket& packet) const {
-  // VVC has gradual refresh too, and its units are not read here.
+  // VVC has gradual refresh too, and its units are not parsed here, so none of its key frames is trusted.
   if ((packet.flags & AV_PKT_FLAG_KEY) == 0 || codec_ == AV_CODEC_ID_VVC) return false;
   if (codec_ != AV_CODEC_ID_H264 && codec_ != AV_CODEC_ID_HEVC) return true;
   std::vector<Bytes> units;

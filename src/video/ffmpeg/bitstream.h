@@ -1,4 +1,4 @@
-// What a packet's own bytes say, whichever decoder gets them.
+// Parses a packet's own bytes, for facts that must not depend on which decoder gets them.
 #pragma once
 
 #include <cstdint>
@@ -15,38 +15,41 @@ class Bitstream {
  public:
   explicit Bitstream(const AVCodecParameters& parameters);
 
-  // For a packet that brings new extradata.
+  // Call this when a packet brings new extradata.
   void configure(std::span<const uint8_t> extradata);
 
-  // For H.264 and HEVC: how the packet breaks the rules for NAL units, as a run of zeros does that stands in
-  // for lost data. Empty if it keeps them. Other wrong bytes pass. Call it for each packet in turn.
+  // Returns how an H.264 or HEVC packet breaks the rules for NAL units, or nothing if it keeps them. This
+  // catches runs of zeros that replace lost data, but not other wrong bytes. Call it for each packet in turn.
   std::string_view find_hole(const AVPacket& packet);
 
-  // For HEVC: turns each SEI unit that cannot be parsed into filler. Devices write such units, and they harm
-  // no picture, but a decoder that is told to report every error would stop at them.
+  // Turns each HEVC SEI unit that cannot be parsed into filler. Some devices write such units, which harm no
+  // picture, but a decoder that is told to report every error would stop at them.
   void mute_malformed_sei(AVPacket& packet) const;
 
-  // Whether decoding from this packet on gives the pictures that decoding from the start gives. FFmpeg also
-  // marks the start of an intra refresh as a key frame, and that does not.
+  // True if decoding from this packet on gives the same pictures as decoding from the start. FFmpeg's key
+  // frame flag is not enough, since it also marks the start of an intra refresh.
   bool is_exact_entry(const AVPacket& packet) const;
 
-  // For H.264 and HEVC. A set replaces the last one with its key, and the keys sort as a decoder needs them.
+  // An H.264 or HEVC parameter set replaces any earlier one with the same key. The keys sort in the order in
+  // which a decoder needs the sets.
   struct ParameterSet {
     std::pair<int, uint64_t> key;
-    std::vector<uint8_t> bytes;  // with its length or start code, as the stream's packets have it
+    // The bytes include a length or a start code, whichever the stream's packets use.
+    std::vector<uint8_t> bytes;
 
-    // Where an H.264 sequence has no colour tags, FFmpeg keeps those of the one before.
+    // This is true of H.264 sequence sets, since FFmpeg keeps their colour tags for a later sequence that has
+    // none.
     bool has_colour_tags_that_linger = false;
   };
   std::vector<ParameterSet> parameter_sets(const AVPacket& packet) const;
 
-  // For AV1: whether the sequence header, in this packet or the extradata, announces film grain.
+  // True if an AV1 sequence header, in this packet or in the extradata, announces film grain.
   bool announces_film_grain(const AVPacket& packet) const;
 
  private:
   using Bytes = std::span<const uint8_t>;
 
-  // False if the lengths do not add up to the packet.
+  // Splits a packet into NAL units. Returns false if their lengths do not add up to the packet's size.
   bool split(const AVPacket& packet, std::vector<Bytes>& units) const;
   int type_of(Bytes unit) const;
   bool is_parameter_set(Bytes unit) const;
@@ -54,8 +57,10 @@ class Bitstream {
   bool ends_in_hole(Bytes slice);
 
   AVCodecID codec_;
-  size_t length_bytes_ = 0;  // in front of each NAL unit; 0 if start codes part them
-  uint64_t slices_ = 0;      // seen so far
+  // Each NAL unit's length prefix has this many bytes, or 0 if start codes separate the units.
+  size_t length_bytes_ = 0;
+  // This counts the slices seen so far.
+  uint64_t slices_ = 0;
   bool pads_slices_ = false;
   bool film_grain_in_extradata_ = false;
 };

@@ -1,4 +1,4 @@
-// The type and size of each frame of a video, found without decoding.
+// Finds the type and size of each frame of a video without decoding it.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +9,8 @@
 
 namespace lockstep::ffmpeg {
 
-// Reads the demuxer to its end. `origin` is the time of the first frame that is shown. The frames are sorted
-// by time; there are none if the packets' times do not tell which frame each one is.
+// Reads the demuxer to its end. `origin` is the time of the first frame that is shown. Returns the frames
+// sorted by time, or nothing if the packets' times do not identify their frames.
 std::vector<video::CodedFrame> read_coded_frames(Demuxer& demuxer, int64_t origin);
 
 }  // namespace lockstep::ffmpeg

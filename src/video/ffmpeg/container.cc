@@ -19,8 +19,8 @@ bool names_other_files(const AVInputFormat& format) {
   return std::ranges::count(names, std::string_view(format.name)) > 0;
 }
 
-// The ffmpeg command prefers a stream that has frames, and then the largest, where the default one counts as
-// five megapixels more.
+// Ranks streams as the ffmpeg command does. It prefers a stream that has frames, and then the largest, with a
+// bonus of five megapixels for the default stream.
 std::pair<bool, int64_t> rank_of(const AVStream* stream) {
   constexpr int64_t kDefaultBonus = 5'000'000;
   return {(stream->event_flags & AVSTREAM_EVENT_FLAG_NEW_PACKETS) != 0,
@@ -63,7 +63,8 @@ void Container::open() {
     static_cast<Container*>(self->opaque)->wanted_other_file_ = true;
     return AVERROR(EACCES);
   };
-  // With these, a MOV that refers to other files asks for them and is refused, and does not just lack frames.
+  // With these options, a MOV that refers to other files tries to open them and is refused, instead of
+  // silently lacking frames.
   AVDictionary* options = nullptr;
   for (const char* option : {"enable_drefs", "use_absolute_path"}) av_dict_set(&options, option, "1", 0);
   const int opened = avformat_open_input(&file, url.c_str(), format, &options);
@@ -81,7 +82,7 @@ void Container::open() {
   }
   take_demuxer_error();
 
-  // Bare streams and images have no times but those that FFmpeg makes up from this option.
+  // Bare streams and images have no timestamps except those that FFmpeg makes up from a "framerate" option.
   const AVClass* settings = format->priv_class;
   timed_ = (format->flags & AVFMT_NOTIMESTAMPS) == 0 &&
            (settings == nullptr || av_opt_find(static_cast<void*>(&settings), "framerate", nullptr, 0,
@@ -183,7 +184,8 @@ void Container::note_logged_error() {
 }
 
 Packet Container::demux() {
-  take_demuxer_error();  // of another file
+  // Any error that is still stored on this thread belongs to another file.
+  take_demuxer_error();
   OwnedPacket data(allocated(av_packet_alloc()));
   int result = 0;
   do {
@@ -203,7 +205,8 @@ Packet Container::demux() {
     if (result != AVERROR_EOF && !damage) damage = {explain(result), segment_at(avio_tell(io_.get()) - 1)};
     return {nullptr, std::move(damage)};
   }
-  // FFmpeg also takes a counter that starts anew in a segment for a loss.
+  // FFmpeg mistakes a continuity counter that restarts in a new segment for a loss, so its flag is ignored
+  // there.
   const bool segments_of_transport_stream = is_format("mpegts") && bytes_->segment_at(0);
   if ((data->flags & AV_PKT_FLAG_CORRUPT) != 0 && !segments_of_transport_stream)
     damage = {std::string(is_format("mpegts") ? kPacketsLost : "its packet is incomplete"),
@@ -228,7 +231,7 @@ Packet Container::read() {
   return packet;
 }
 
-// Only a file whose index has found no damage is sought in, so the check of its transport packets can end.
+// Seeking happens only in a file whose index has found no damage, so the transport check is no longer needed.
 bool Container::seek(int64_t time) {
   logged_error_.reset();
   transport_.reset();

@@ -1,4 +1,4 @@
-// One file that FFmpeg demuxes. FFmpeg gets its bytes from us, and may open nothing itself.
+// Demuxes one file with FFmpeg. FFmpeg gets its bytes from a ByteSource, and may not open anything itself.
 #pragma once
 
 #include <cstdint>
@@ -17,13 +17,15 @@
 namespace lockstep::ffmpeg {
 
 struct Packet {
-  OwnedPacket data;  // null at the end
-  Damage damage;     // of this packet or of what is missing next to it, or of the end
+  // The data is null at the end of the stream.
+  OwnedPacket data;
+  // The damage may concern this packet, missing data next to it, or the end of the stream.
+  Damage damage;
 };
 
 class Container {
  public:
-  // `describe` makes FFmpeg find out all about the streams, which costs the decoding of a frame.
+  // With `describe`, FFmpeg probes the streams in full, which costs the decoding of a frame.
   Container(std::unique_ptr<video::ByteSource> bytes, const video::DecoderSettings& settings, bool describe);
   Container(const Container&) = delete;
   Container& operator=(const Container&) = delete;
@@ -31,7 +33,7 @@ class Container {
   AVFormatContext& file() const { return *file_; }
   AVStream& stream() const { return *stream_; }
 
-  // Cover art counts in neither.
+  // Both ignore streams of cover art.
   int video_streams() const { return video_streams_; }
   int stream_number() const { return stream_number_; }
 
@@ -39,18 +41,18 @@ class Container {
   bool holds_images() const;
   bool is_format(std::string_view name) const { return name == file_->iformat->name; }
 
-  // As the container states it, before FFmpeg has guessed one from the stream.
+  // Returns the field order that the container states, before FFmpeg has guessed one from the stream.
   AVFieldOrder stated_field_order() const;
 
-  // The playlist's segment that holds that byte, in quotes; empty for a plain file.
+  // Returns the quoted path of the playlist's segment that holds that byte, or nothing for a plain file.
   std::string segment_at(int64_t position) const;
 
   Packet read();
 
-  // Whether reading its bytes has thrown, as every later call will.
+  // True if reading the bytes has thrown, in which case every later call throws too.
   bool has_failed() const { return failure_ != nullptr; }
 
-  // To a key frame at or before this time. False if the format cannot.
+  // Seeks to a key frame at or before `time`. Returns false if the format cannot seek.
   bool seek(int64_t time);
 
  private:
@@ -66,11 +68,15 @@ class Container {
   Packet demux();
 
   std::unique_ptr<video::ByteSource> bytes_;
-  std::unique_ptr<video::ByteSource> start_;  // null for a pipe
-  std::string name_;                          // for messages about its header
-  uint64_t position_ = 0;                     // of `bytes_`
+  // This cursor stays at the first byte, and is null for a pipe.
+  std::unique_ptr<video::ByteSource> start_;
+  // Messages about the header use this name, which for a playlist is that of the first segment.
+  std::string name_;
+  // This is the position of `bytes_`.
+  uint64_t position_ = 0;
   bool reached_end_ = false;
-  std::exception_ptr failure_;  // of the bytes, on its way through FFmpeg
+  // An exception from `bytes_` is stored here, since it cannot be thrown through FFmpeg.
+  std::exception_ptr failure_;
   bool wanted_other_file_ = false;
   std::optional<TransportCheck> transport_;
 
@@ -80,12 +86,14 @@ class Container {
   int video_streams_ = 0;
   int stream_number_ = 0;
   bool timed_ = true;
-  std::vector<AVFieldOrder> stated_field_orders_;  // by stream
+  // There is one field order for each stream.
+  std::vector<AVFieldOrder> stated_field_orders_;
 
-  // FFmpeg reads ahead, so an error that it logs waits for the first packet behind the place where that was.
+  // FFmpeg reads ahead, so an error that it logs is stored with its position until a packet reaches that
+  // position.
   std::optional<std::pair<int64_t, std::string>> logged_error_;
-  std::optional<Packet>
-      following_;  // in a transport stream, where it shows how far the packet before reaches
+  // In a transport stream the next packet is read early, since it shows where the current one ends.
+  std::optional<Packet> following_;
 };
 
 }  // namespace lockstep::ffmpeg

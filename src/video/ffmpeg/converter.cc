@@ -21,9 +21,10 @@ using video::Deinterlacing;
 using video::Frame;
 using video::Range;
 
-// All about a frame that decides how it is converted.
+// Holds every property of a frame that decides how it is converted.
 struct Shape {
-  Format format;  // upright
+  // This is the format after turning the frame upright.
+  Format format;
   bool rgb = false;
   bool full_range = false;
   std::string matrix;
@@ -39,14 +40,17 @@ struct Shape {
   }
 };
 
-// How frames of one shape are converted.
+// Describes how frames of one shape are converted.
 struct Route {
   Format result;
   Range range = Range::kLimited;
   bool crops = false;
-  std::string filters;                    // empty if the frames are used as they are
-  AVPixelFormat label = AV_PIX_FMT_NONE;  // what the filters are told that the frames are
-  int planes = 3;                         // of the result that count
+  // There are no filters if the frames are used as they are.
+  std::string filters;
+  // The filters are told that the frames have this pixel format.
+  AVPixelFormat label = AV_PIX_FMT_NONE;
+  // Only this many planes of the result hold real samples.
+  int planes = 3;
 };
 
 Picture picture_of(OwnedFrame owned, const Format& format, int planes) {
@@ -56,7 +60,7 @@ Picture picture_of(OwnedFrame owned, const Format& format, int planes) {
   return Picture(format, rows, std::shared_ptr<AVFrame>(std::move(owned))).with_odd_chroma();
 }
 
-// A copy, since FFmpeg's filters read beyond the ends of rows.
+// The samples are copied, since FFmpeg's filters read beyond the ends of rows.
 OwnedFrame frame_of(const Picture& picture, bool rgb) {
   const Format& format = picture.format();
   OwnedFrame frame = make_frame();
@@ -77,7 +81,8 @@ OwnedFrame frame_of(const Picture& picture, bool rgb) {
   return frame;
 }
 
-// The filters' options say all, so that no version of FFmpeg draws its own conclusions from the tags.
+// Clears the frame's tags, so that only the filters' options count and every version of FFmpeg converts
+// alike.
 void relabel(AVFrame& frame, AVPixelFormat label) {
   if (frame.data[1] == nullptr && av_pix_fmt_count_planes(label) == 3) {
     std::fill_n(frame.data + 1, 2, frame.data[0]);
@@ -125,8 +130,8 @@ class Converter final : public video::Stage {
 
   uint64_t skip(uint64_t count, const WarningSink& report) override {
     if (recipe_.deinterlacing == Deinterlacing::kNone) return upstream().skip(count, report);
-    // These filters look only a frame or two back, so they may start a whole cycle of pulldown before the
-    // goal.
+    // Deinterlacers look only a frame or two back, so it is enough to start them a few cycles of pulldown
+    // before the goal.
     constexpr uint64_t kCycle = 5;
     const auto per_cycle =
         static_cast<uint64_t>(std::lround(kCycle * video::frame_yield(recipe_.deinterlacing)));
@@ -172,7 +177,7 @@ class Converter final : public video::Stage {
     if (route_.filters.empty()) return deliver(std::move(source));
     if (route_.planes == 1 && thumbnails_) unscaled_chroma_ = chroma_thumbnails_of(*source);
     relabel(*source, route_.label);
-    // Between two matrices, libswscale's chroma depends on the number of threads.
+    // A change of matrix runs on one thread, since libswscale's chroma would depend on the number of threads.
     if (!graph_) graph_.emplace(route_.filters, *source, changes_matrix() ? 1 : threads_, stored_.path);
     graph_->push(std::move(source));
     drain();
@@ -240,7 +245,8 @@ class Converter final : public video::Stage {
            (shape_.format.chroma != recipe_.format.chroma && shape_.format.chroma != Chroma::k400);
   }
 
-  // Otherwise the frames are only made planar, upright and progressive here.
+  // Unless this is true, frames are only made planar, upright and progressive here, and Lockstep's own scaler
+  // does the rest.
   bool needs_libswscale() const {
     return changes_matrix() || (resamples() && !scale::filter_for(recipe_.scaler));
   }
@@ -303,7 +309,7 @@ class Converter final : public video::Stage {
     return text + ":out_color_matrix=" + video::matrix_family(recipe_.matrix);
   }
 
-  // No real decoder can give a sample above the maximum.
+  // Only raw video in a container needs this, since no real decoder gives a sample above the maximum.
   void check_samples(const AVFrame& frame, uint64_t number) const {
     const Format format = planar_format(frame);
     if (!is_planar(frame)) return;
@@ -350,8 +356,8 @@ class Converter final : public video::Stage {
   std::deque<Frame> ready_;
   double bitrate_ = 0;
   int64_t delivered_ = 0;
-  std::shared_ptr<const video::ChromaThumbnails>
-      unscaled_chroma_;  // of the latest frame, if only luma is scaled
+  // If only luma is scaled, these are the chroma thumbnails of the latest frame before scaling.
+  std::shared_ptr<const video::ChromaThumbnails> unscaled_chroma_;
 };
 
 }  // namespace

@@ -12,20 +12,20 @@ namespace {
 
 class DecodedSource final : public video::Source {
  public:
-  // It opens a decoder only when a frame is wanted.
+  // This constructor defers opening a decoder until a frame is wanted.
   explicit DecodedSource(std::shared_ptr<DecodedVideo> video)
-      : video_(std::move(video)), remarks_(video_->remarks()) {}
+      : video_(std::move(video)), pending_diagnostics_(video_->opening_diagnostics()) {}
 
   DecodedSource(std::shared_ptr<DecodedVideo> video, std::unique_ptr<StreamDecoder> stream,
                 StreamDecoder::Output first)
       : video_(std::move(video)),
         stream_(std::move(stream)),
-        coming_(std::move(first)),
-        remarks_(video_->remarks()) {}
+        next_output_(std::move(first)),
+        pending_diagnostics_(video_->opening_diagnostics()) {}
 
   ~DecodedSource() override {
     const LogScope scope;
-    coming_.reset();
+    next_output_.reset();
     video_->keep_idle(std::move(stream_));
   }
   DecodedSource(const DecodedSource&) = delete;
@@ -45,7 +45,7 @@ class DecodedSource final : public video::Source {
   }
 
   std::optional<video::Frame> next(const WarningSink& report) override {
-    for (const Diagnostic& remark : std::exchange(remarks_, {})) report(remark);
+    for (const Diagnostic& diagnostic : std::exchange(pending_diagnostics_, {})) report(diagnostic);
     seek(number_);
     StreamDecoder::Output output = take_due();
     if (const Damage inherited = std::exchange(skipped_damage_, {});
@@ -108,7 +108,7 @@ class DecodedSource final : public video::Source {
   StreamDecoder::Output take() {
     const LogScope scope;
     if (!stream_) restart();
-    return coming_ ? *std::exchange(coming_, std::nullopt) : stream_->next();
+    return next_output_ ? *std::exchange(next_output_, std::nullopt) : stream_->next();
   }
 
   // Damage in a frame that is skipped spreads to those that follow, up to the next key frame.
@@ -125,33 +125,35 @@ class DecodedSource final : public video::Source {
         session = video_->open(hardware);
         video_->check_first_frame(*hardware, first.emplace(session->next()));
       }
-      adrift_ = !first;
-      coming_ = std::move(first);
+      must_seek_ = !first;
+      next_output_ = std::move(first);
       stream_ = std::move(session);
       hardware_ = hardware;
-      if (!hardware->report_errors(info())) remarks_.push_back(diagnose(video::kDecodedOnGpu, info().path));
+      if (!hardware->report_errors(info()))
+        pending_diagnostics_.push_back(diagnose(video::kDecodedOnGpu, info().path));
     } catch (const Error& error) {
       if (video_->settings().require_hardware) fail(video::kGpuCannotDecode, info().path, error.what());
-      remarks_.push_back(diagnose(video::kDecodedInSoftware, info().path, error.what()));
+      pending_diagnostics_.push_back(diagnose(video::kDecodedInSoftware, info().path, error.what()));
     }
   }
 
-  // Gets to that frame if an exact entry allows it, and is nearer. If that fails, all starts again.
+  // Seeks to the frame `goal` if an exact entry point lies between here and there. If the seek fails,
+  // decoding restarts from the first frame.
   void seek(uint64_t goal) {
     constexpr uint64_t kWorthAnIndex = 16;
-    if (!adrift_ && (goal < number_ + kWorthAnIndex || seeking_fails_ || !skips_by_seeking())) return;
+    if (!must_seek_ && (goal < number_ + kWorthAnIndex || seeking_fails_ || !skips_by_seeking())) return;
     const std::vector<int64_t>& frames = index().frames;
     goal = std::min<uint64_t>(goal, frames.size() - 1);
     const auto after = std::ranges::upper_bound(index().entries, frames[goal]);
     const bool leaps = after != index().entries.begin() && number_<goal&& * std::prev(after)> frames[number_];
-    if (!std::exchange(adrift_, false) && !leaps) return;
+    if (!std::exchange(must_seek_, false) && !leaps) return;
     if (enter_before(goal, /*entries_passed=*/0)) return;
     restart();
     number_ = 0;
   }
 
-  // The frame's time proves the place. Containers seek by decoding or by presentation time, so the entry
-  // before may be needed.
+  // Seeks to an entry point and decodes up to `goal`, whose timestamp confirms the position. Containers may
+  // seek by decoding time or by presentation time, so the previous entry point is tried too.
   bool enter_before(uint64_t goal, int entries_passed) {
     constexpr int kTries = 2;
     const LogScope scope;
@@ -160,33 +162,37 @@ class DecodedSource final : public video::Source {
     const std::vector<int64_t>& entries = index().entries;
     const ptrdiff_t nearest = std::ranges::upper_bound(entries, time) - entries.begin() - 1 - entries_passed;
     for (ptrdiff_t entry = nearest; entry >= 0 && entry > nearest - kTries; --entry) {
-      coming_.reset();
+      next_output_.reset();
       if (!stream_->seek(entries[entry] + video_->origin(), index().parameter_sets)) break;
       skipped_damage_ = {};
-      for (coming_ = stream_->next(); coming_->frame && time_of(*coming_) < time; coming_ = stream_->next())
-        pass_over(*coming_);
-      if (coming_->frame && time_of(*coming_) == time && !coming_->damage && !skipped_damage_) {
+      for (next_output_ = stream_->next(); next_output_->frame && time_of(*next_output_) < time;
+           next_output_ = stream_->next())
+        pass_over(*next_output_);
+      if (next_output_->frame && time_of(*next_output_) == time && !next_output_->damage &&
+          !skipped_damage_) {
         number_ = goal;
         return sought_ = true;
       }
     }
-    // Each further failure would cost the decoding of all frames before it.
+    // Seeking is given up, since each further failure would cost decoding all the earlier frames again.
     seeking_fails_ = true;
     return false;
   }
 
   void restart() {
     const LogScope scope;
-    coming_.reset();
+    next_output_.reset();
     stream_.reset();
     stream_ = video_->open(hardware_);
-    // Some encoders say only there how their streams must be decoded.
-    coming_ = stream_->next();
+    // The first frame is always decoded, since some encoders say only there how their streams must be
+    // decoded.
+    next_output_ = stream_->next();
     skipped_damage_ = {};
     sought_ = false;
   }
 
-  // After a seek into an open GOP, FFmpeg's H.264 decoder may drop a frame that a whole decode gives.
+  // Returns the frame that the index says is next. After a seek into an open GOP, FFmpeg's H.264 decoder may
+  // drop a frame that a whole decode gives, so this retries from further back.
   StreamDecoder::Output take_due() {
     StreamDecoder::Output output = take();
     if (!sought_ || number_ >= index().frames.size() || output.damage ||
@@ -207,19 +213,23 @@ class DecodedSource final : public video::Source {
   }
 
   std::shared_ptr<DecodedVideo> video_;
-  const PacketIndex* index_ = nullptr;  // The video keeps it alive.
+  // `video_` owns the index.
+  const PacketIndex* index_ = nullptr;
 
   std::shared_ptr<const Hardware> hardware_;
   std::unique_ptr<StreamDecoder> stream_;
-  std::optional<StreamDecoder::Output> coming_;
+  std::optional<StreamDecoder::Output> next_output_;
   uint64_t number_ = 0;
   uint64_t damaged_frames_ = 0;
-  bool adrift_ = false;  // The session has served another source, and must seek before it is read.
-  bool sought_ = false;  // The index then says which frames must come.
+  // If true, the decoder was taken over from another source, and must seek before it is read.
+  bool must_seek_ = false;
+  // If true, the decoder has sought, so its frames are checked against the index.
+  bool sought_ = false;
   bool seeking_fails_ = false;
   bool interlacing_seen_ = false;
   Damage skipped_damage_;
-  std::vector<Diagnostic> remarks_;  // for the next frame
+  // These diagnostics are reported with the next frame.
+  std::vector<Diagnostic> pending_diagnostics_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// A compressed video as a source.
+// Reads a compressed video as a Source.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,7 @@
 
 namespace lockstep::ffmpeg {
 
-// Decodes the first frame, since only that tells the true format and tags.
+// Opening decodes the first frame, since only that tells the true format and tags.
 std::unique_ptr<video::Source> open_decoded(video::Parts parts, const video::DecoderSettings& settings);
 
 }  // namespace lockstep::ffmpeg

@@ -21,7 +21,7 @@ DecodedVideo::DecodedVideo(video::Parts start, video::DecoderSettings settings, 
                      start_.empty() ? "; an MP4 whose index is at its end cannot come through a pipe" : ""));
   }
   describe(decoder, *first.frame);
-  remark_on_start(decoder);
+  diagnose_start(decoder);
   info_.hardware_obstacle = find_hardware_obstacle(decoder, *first.frame);
   info_.frames_in_decoder = decoder.frames_on_hardware();
   if (info_.hardware_obstacle.empty())
@@ -63,19 +63,21 @@ void DecodedVideo::describe(const StreamDecoder& decoder, AVFrame& frame) {
   }
 }
 
-void DecodedVideo::remark_on_start(const StreamDecoder& decoder) {
+void DecodedVideo::diagnose_start(const StreamDecoder& decoder) {
   const Container& container = decoder.demuxer().first();
   if (container.video_streams() > 1 && !settings_.stream) {
-    remarks_.push_back(diagnose(video::kStreamChosen, info_.path, container.video_streams(), info_.stream,
-                                info_.format.width, info_.format.height, settings_.stream_flag));
+    opening_diagnostics_.push_back(diagnose(video::kStreamChosen, info_.path, container.video_streams(),
+                                            info_.stream, info_.format.width, info_.format.height,
+                                            settings_.stream_flag));
   }
   if (const uint64_t lost = decoder.leading_packets(); lost > 0)
-    remarks_.push_back(diagnose(video::kLeadingFrames, info_.path, lost));
+    opening_diagnostics_.push_back(diagnose(video::kLeadingFrames, info_.path, lost));
   if (const std::string& filters = upright_->filters(); !filters.empty())
-    remarks_.push_back(diagnose(video::kTurnedUpright, info_.path, filters.substr(0, filters.size() - 1)));
+    opening_diagnostics_.push_back(
+        diagnose(video::kTurnedUpright, info_.path, filters.substr(0, filters.size() - 1)));
   if (decoder.has_film_grain()) {
-    remarks_.push_back(settings_.no_film_grain ? diagnose(video::kFilmGrainLeftOut, info_.path)
-                                               : diagnose(video::kFilmGrain, info_.path));
+    opening_diagnostics_.push_back(settings_.no_film_grain ? diagnose(video::kFilmGrainLeftOut, info_.path)
+                                                           : diagnose(video::kFilmGrain, info_.path));
   }
 }
 

@@ -20,18 +20,21 @@ namespace {
 
 using Line = std::array<char, 256>;
 
-// These are no strings, since MinGW frees a thread's variables before it runs their destructors.
+// These are arrays rather than strings, since MinGW frees a thread's variables before it runs their
+// destructors.
 thread_local Line last_error{};
 thread_local Line demuxer_error{};
 thread_local int open_scopes = 0;
 
-// The process may have other users of FFmpeg, whose contexts point to other things.
+// The set tells our codecs from those of other users of FFmpeg in the process, whose `opaque` points to other
+// things.
 std::mutex listeners_mutex;
 std::set<void*> listeners;
-std::string first_codec_error;  // since the latest codec was opened
+// This is the first error since the latest codec was opened.
+std::string first_codec_error;
 
-// H.264's decoder logs errors about sound streams too, such as those that start in an open GOP. Whatever
-// damages a picture makes it conceal, and that is all that it logs at the level of information.
+// H.264's decoder logs errors about intact streams too, such as those that start in an open GOP. Real damage
+// makes it conceal errors, which is the only thing that it logs at AV_LOG_INFO.
 bool means_damage(const AVCodecContext& codec, int level) {
   if (codec.codec_id == AV_CODEC_ID_H264) return !kThreadsKeepErrorFlags && level == AV_LOG_INFO;
   return level <= AV_LOG_ERROR;
@@ -59,9 +62,10 @@ void note_damage([[maybe_unused]] const AVCodecContext& codec, DamageLog& log, s
 #endif
 }
 
-// A decoder's own threads have no scope, so their messages are known by the codec.
-bool hear(void* context, int level, const char* format, va_list arguments) {
-  level &= 0xff;  // above lies a colour
+// A decoder's own threads have no LogScope, so their messages are recognised by the codec context.
+bool capture_message(void* context, int level, const char* format, va_list arguments) {
+  // The higher bits of the level hold a colour.
+  level &= 0xff;
   const AVClass* type = context != nullptr ? *static_cast<const AVClass**>(context) : nullptr;
   const auto* codec = type == avcodec_get_class() ? static_cast<const AVCodecContext*>(context) : nullptr;
   const std::scoped_lock lock(listeners_mutex);
@@ -82,14 +86,15 @@ bool hear(void* context, int level, const char* format, va_list arguments) {
 
 }  // namespace
 
-void capture_log() { listen_to_log(hear); }
+void capture_log() { listen_to_log(capture_message); }
 
 LogScope::LogScope() { ++open_scopes; }
 
 LogScope::~LogScope() { --open_scopes; }
 
 std::string explain(int code) {
-  if (code == AVERROR(ENOMEM)) throw std::bad_alloc();  // it must never pass for damage, which may be allowed
+  // A lack of memory must never be taken for damage, which may be tolerated.
+  if (code == AVERROR(ENOMEM)) throw std::bad_alloc();
   const std::string logged = take_text(last_error);
   return logged.empty() ? error_text(code) : fmt::format("{} ({})", error_text(code), logged);
 }

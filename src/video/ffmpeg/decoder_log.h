@@ -1,5 +1,5 @@
-// FFmpeg reports much damage only in its log. This listens to the messages about our own files, and keeps
-// them off the terminal. A message counts by its level and its source; its text is only quoted.
+// FFmpeg reports much damage only in its log. This captures the messages about our own files, and keeps them
+// off the terminal. A message is judged by its level and its source, and its text is only quoted.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +11,11 @@
 
 namespace lockstep::ffmpeg {
 
-// Call it whenever a video is opened.
+// Call this whenever a video is opened.
 void capture_log();
 
-// While one lives, whatever FFmpeg logs on this thread is about our files, and not the host program's.
+// While a LogScope exists, whatever FFmpeg logs on this thread is taken to be about our files, and not the
+// host program's.
 class LogScope {
  public:
   LogScope();
@@ -23,27 +24,30 @@ class LogScope {
   LogScope& operator=(const LogScope&) = delete;
 };
 
-// The text of a failed call's code, and what FFmpeg has logged about it on this thread.
+// Returns the text of an FFmpeg error code, with any error that FFmpeg has logged on this thread.
 std::string explain(int code);
 
-// From any thread. It is a decoder's only word on why it has fallen back to software.
+// Returns the first error that the latest codec has logged on any thread. It is a decoder's only explanation
+// of why it has fallen back to software.
 std::string last_logged_error();
 
 // Throws an Error that starts with `action` if the code is negative.
 void check(int code, std::string_view action);
 
-// The first error that a demuxer has logged on this thread since the last call; empty if none.
+// Returns the first error that a demuxer has logged on this thread since the last call, if there is one.
 std::string take_demuxer_error();
 
 struct Damage {
-  std::string cause;    // empty if there is none
-  std::string segment;  // of a playlist, in quotes, if it is known
+  // The cause is empty if there is no damage.
+  std::string cause;
+  // This is the quoted path of the playlist's segment, if that is known.
+  std::string segment;
 
   explicit operator bool() const { return !cause.empty(); }
   std::string describe() const { return segment.empty() ? cause : cause + ", in " + segment; }
 };
 
-// The damage that is known of one stream, until the frames that it concerns come out. Thread-safe.
+// Stores the known damage of one stream until the affected frames come out of the decoder. It is thread-safe.
 class DamageLog {
  public:
   DamageLog();
@@ -51,13 +55,13 @@ class DamageLog {
   DamageLog(const DamageLog&) = delete;
   DamageLog& operator=(const DamageLog&) = delete;
 
-  // The codec must be freed first.
+  // Captures the codec's messages. The codec must be freed before this log is destroyed.
   void listen_to(AVCodecContext& codec);
 
-  // So that what the codec says of its next packet is put down to that time, where FFmpeg allows.
+  // Attributes the codec's messages about its next packet to `time`, in the versions of FFmpeg that allow it.
   static void expect(AVCodecContext& codec, int64_t time);
 
-  // Without a time, it concerns the next frame.
+  // If `time` is AV_NOPTS_VALUE, the damage concerns the next frame.
   void add(int64_t time, Damage damage);
 
   // Removes the entries up to `last`, and returns the earliest that is not before `first`.

@@ -1,4 +1,4 @@
-// All that the rest of the program asks of FFmpeg.
+// Gives the rest of the program its only access to FFmpeg.
 #pragma once
 
 #include "video/read/decoding.h"

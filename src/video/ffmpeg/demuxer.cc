@@ -20,14 +20,14 @@ Demuxer::Demuxer(video::Parts parts, const video::DecoderSettings& settings)
     : settings_(settings),
       path_(parts.front()->path()),
       parts_(std::move(parts)),
-      first_(std::move(parts_.front()), settings, true),
+      first_(std::move(parts_.front()), settings, /*describe=*/true),
       bitstream_(*stream().codecpar) {}
 
 Packet Demuxer::read_across_parts() {
   Packet packet = current().read();
   while (!packet.data && next_part_ < parts_.size()) {
     const std::string segment = parts_[next_part_]->segment_at(0)->path;
-    later_ = std::make_unique<Container>(std::move(parts_[next_part_++]), settings_, false);
+    later_ = std::make_unique<Container>(std::move(parts_[next_part_++]), settings_, /*describe=*/false);
     const AVCodecParameters& parameters = *later_->stream().codecpar;
     if (parameters.codec_id != stream().codecpar->codec_id ||
         later_->is_format("mpegts") != first_.is_format("mpegts"))
@@ -85,7 +85,7 @@ Damage Demuxer::check_end() const {
           segment_at(INT64_MAX)};
 }
 
-// FFmpeg undoes only the first turn of a clock.
+// FFmpeg corrects only the first wrap-around of a clock, so this corrects the later ones.
 void Demuxer::unwrap(int64_t& time) {
   constexpr int kEndless = 62;
   const int bits = current().stream().pts_wrap_bits;

@@ -1,4 +1,4 @@
-// FFmpeg's libraries, 5.1 to 9.0, with owners for their objects.
+// Includes FFmpeg's libraries, versions 5.1 to 9.0, and defines smart pointers for their objects.
 #pragma once
 
 extern "C" {

@@ -1,4 +1,4 @@
-// A chain of FFmpeg's filters.
+// Runs a chain of FFmpeg's filters.
 #pragma once
 
 #include <string>
@@ -9,13 +9,13 @@ namespace lockstep::ffmpeg {
 
 class FilterGraph {
  public:
-  // For frames like `first`. `path` is for messages.
+  // All frames must have the size and pixel format of `first`. `path` is named in errors.
   FilterGraph(const std::string& filters, const AVFrame& first, unsigned threads, const std::string& path);
 
-  // Null ends the stream.
+  // Pushing null ends the stream.
   void push(OwnedFrame frame);
 
-  // Null if more must be pushed, or at the end.
+  // Returns null if more frames must be pushed first, or at the end.
   OwnedFrame pull();
 
  private:

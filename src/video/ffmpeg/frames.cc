@@ -47,11 +47,13 @@ Upright::Upright(const AVStream& stream, const AVFrame& first) {
   turn(matrix.data());
 }
 
-// Older versions do not read a container's crop.
+// Versions of FFmpeg before 7.1 do not read a container's crop.
 void Upright::crop([[maybe_unused]] const AVStream& stream) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100)
   const std::span<const uint8_t> bytes = side_data(stream, AV_PKT_DATA_FRAME_CROPPING);
-  std::array<uint16_t, 8> halves{};  // of four little-endian 32-bit margins
+  // The data is four little-endian 32-bit margins (top, bottom, left, right), of which only the low halves
+  // matter.
+  std::array<uint16_t, 8> halves{};
   if (bytes.size() < sizeof halves) return;
   std::memcpy(halves.data(), bytes.data(), sizeof halves);
   const int top = halves[0];

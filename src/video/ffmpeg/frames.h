@@ -1,4 +1,4 @@
-// What FFmpeg's frames are, in this project's terms.
+// Describes FFmpeg's frames in Lockstep's terms.
 #pragma once
 
 #include <cstdint>
@@ -10,13 +10,13 @@
 
 namespace lockstep::ffmpeg {
 
-// A stream's own crop and display matrix, applied as the ffmpeg command does.
+// Applies a stream's own crop and display matrix, as the ffmpeg command does.
 class Upright {
  public:
   Upright() = default;
   Upright(const AVStream& stream, const AVFrame& first);
 
-  // Each ends in a comma.
+  // Returns the FFmpeg filters that do so, each followed by a comma.
   const std::string& filters() const { return filters_; }
   bool transposed() const { return transposed_; }
   Format apply(Format format) const;
@@ -31,14 +31,14 @@ class Upright {
   bool transposed_ = false;
 };
 
-// What Frame::decoded points to.
+// Frame::decoded points to one of these.
 struct Decoded {
   OwnedFrame frame;
   uint64_t number = 0;
   std::shared_ptr<const Upright> upright;
 };
 
-// Of the samples, also where they lie on a GPU.
+// Returns the pixel format of the samples, even if the frame is on a GPU.
 AVPixelFormat sample_format(const AVFrame& frame);
 
 bool is_rgb(AVPixelFormat format);
@@ -46,13 +46,13 @@ bool is_rgb(AVPixelFormat format);
 // RGB of a byte a pixel or less counts too, since libswscale reads it through a palette.
 bool has_palette(AVPixelFormat format);
 
-// The least planar format that holds all of the frame but its alpha.
+// Returns the smallest planar format that holds everything in the frame except its alpha.
 Format planar_format(const AVFrame& frame);
 
-// Whether the frame's planes are those of its planar format.
+// True if the frame's planes are already laid out as planar_format() says.
 bool is_planar(const AVFrame& frame);
 
-// Throws if FFmpeg has none.
+// These throw if FFmpeg has no such pixel format.
 AVPixelFormat pixel_format(Chroma chroma, int depth);
 AVPixelFormat planar_rgb_format(int depth);
 

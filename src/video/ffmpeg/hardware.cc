@@ -10,7 +10,7 @@
 namespace lockstep::ffmpeg {
 namespace {
 
-// Whether a quarter of the luma samples differ from their neighbours.
+// True if more than a quarter of the luma samples differ from their left neighbours.
 bool has_detail(const AVFrame& frame) {
   int64_t steps = 0;
   for (int y = 0; y < frame.height; ++y) {
@@ -30,8 +30,8 @@ std::string hardware_obstacle(AVCodecID codec, const AVFrame& first) {
   const Format format = planar_format(first);
   if (format.chroma != Chroma::k420 || format.depth > (may_be_deep ? 10 : 8))
     return fmt::format("it is {}", format.describe());
-  // MPEG-2 leaves the rounding of its transform to the decoder, and a flat picture would not show another
-  // one.
+  // MPEG-2 leaves the rounding of its transform to the decoder, and a flat first frame would not reveal a
+  // difference.
   if (codec == AV_CODEC_ID_MPEG2VIDEO && !has_detail(first))
     return "its first frame is too flat to show that the GPU rounds as software does";
   return is_interlaced(first) ? "it is interlaced" : "";

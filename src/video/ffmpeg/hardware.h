@@ -1,4 +1,4 @@
-// Decoding on a GPU, whichever interface reaches it.
+// Declares what decoding on a GPU needs, whichever API reaches the GPU.
 #pragma once
 
 #include <string>
@@ -16,32 +16,32 @@ inline constexpr bool kPatched = true;
 inline constexpr bool kPatched = false;
 #endif
 
-// Every video::HardwareDecoders of this module is one of these.
+// Every video::HardwareDecoders that this module makes is a Hardware.
 class Hardware : public video::HardwareDecoders {
  public:
   virtual AVHWDeviceType type() const = 0;
 
-  // Before the codec is opened. FFmpeg then prefers the GPU, and falls back to software for what that
-  // refuses.
+  // Call this before the codec is opened. FFmpeg then prefers the GPU, and falls back to software for streams
+  // that the GPU refuses.
   virtual void attach(AVCodecContext& codec) const = 0;
 
-  // Until a frame that the codec has given out has its samples.
+  // Waits until the GPU has finished writing a frame that the codec has returned.
   virtual void wait_for(const AVFrame& frame) const = 0;
 };
 
-// Why a GPU may not give the samples that software gives for this stream; empty if it does.
+// Returns why a GPU might not give the same samples as software for this stream, or nothing if it will.
 std::string hardware_obstacle(AVCodecID codec, const AVFrame& first);
 
-// The codec of a video that the module has described.
+// The video must have been opened by this module.
 AVCodecID codec_of(const video::SourceInfo& video);
 
-// Software adds film grain that a GPU is told to leave out.
+// True if the frame's film grain was exported as parameters and not applied, whereas software would apply it.
 bool lacks_film_grain(const AVFrame& frame);
 
-// It is valid for as long as the frame.
+// The surface is valid for as long as the frame exists.
 video::Surface surface_of(const AVFrame& frame);
 
-// NV12 or P010.
+// Copies a frame from the GPU to the host, as NV12 or P010.
 OwnedFrame download(const AVFrame& frame);
 
 // Compares a frame of a GPU with one of the software decoder.

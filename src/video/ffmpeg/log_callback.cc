@@ -33,9 +33,9 @@ std::vector<Words> data_shared_with_host() {
 
 }  // namespace
 
-// FFmpeg has no call that gives the present callback. So this only reads its data before and after setting
-// ours: the word that has turned into ours held the host's. Were there none, messages would go to FFmpeg's
-// default.
+// FFmpeg has no call that returns the current callback. So this reads the library's data before and after
+// setting ours, and the word that has changed to ours held the host's. If no such word is found, other
+// messages go to FFmpeg's default callback.
 void listen_to_log(LogListener listener) {
   static const std::vector<Words> data = data_shared_with_host();
   static std::mutex mutex;

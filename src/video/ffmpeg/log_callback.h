@@ -5,11 +5,11 @@
 
 namespace lockstep::ffmpeg {
 
-// Returns whether the message was its own. It must leave the arguments of any other unread.
+// A listener returns true if the message was for it. Otherwise it must leave `arguments` unread.
 using LogListener = bool (*)(void* context, int level, const char* format, va_list arguments);
 
-// Puts the listener in front of the callback that the process has, which gets every other message as before.
-// Call it before each use of FFmpeg, since the host may have set a new callback meanwhile.
+// Installs the listener in front of the process's callback, which gets every other message as before. Call
+// this before each use of FFmpeg, since the host may have set a new callback meanwhile.
 void listen_to_log(LogListener listener);
 
 }  // namespace lockstep::ffmpeg

@@ -1,4 +1,4 @@
-// The module's one entry.
+// Defines the module's only entry point.
 #include <cstring>
 
 #include "video/ffmpeg/decoding.h"

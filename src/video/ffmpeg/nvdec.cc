@@ -10,7 +10,7 @@
 #include "gpu/driver_library.h"
 #include "video/ffmpeg/decoder_log.h"
 
-// All that FFmpeg's header needs of CUDA's, which the build may lack.
+// These are all the declarations that FFmpeg's header needs from CUDA's, which the build may lack.
 #define CUDA_VERSION 12000
 using CUcontext = struct CUctx_st*;
 using CUstream = struct CUstream_st*;
@@ -20,14 +20,16 @@ using CUevent = struct CUevent_st*;
 namespace lockstep::ffmpeg {
 namespace {
 
-// The layout of CUVIDDECODECAPS in NVIDIA's Video Codec SDK.
+// This has the layout of CUVIDDECODECAPS in NVIDIA's Video Codec SDK.
 struct Capabilities {
   int32_t codec = 0;
-  int32_t chroma = 1;  // This stands for 4:2:0.
+  // The value 1 stands for 4:2:0.
+  int32_t chroma = 1;
   uint32_t depth_above_8 = 0;
   std::array<uint32_t, 3> reserved{};
   uint8_t supported = 0;
-  uint8_t engines = 0;  // An old driver leaves it at 0.
+  // An old driver leaves the number of engines at 0.
+  uint8_t engines = 0;
   uint16_t output_formats = 0;
   uint32_t most_width = 0;
   uint32_t most_height = 0;
@@ -85,7 +87,7 @@ class PrimaryContext : public Driver {
 
   CUcontext get() const { return context_; }
 
-  // Whether the calls, which need the context to be current, have succeeded.
+  // Makes the context current while `calls` runs, and returns true if that succeeded.
   template <class Calls>
   bool run(Calls calls) const {
     if (push_context(context_) != 0) return false;
@@ -99,8 +101,8 @@ class PrimaryContext : public Driver {
   CUcontext context_ = nullptr;
 };
 
-// FFmpeg copies each frame out of the decoder on this stream. On the default one, sessions would wait for
-// each other's frames, and every metric for all of them.
+// FFmpeg copies each frame out of the decoder on this stream. On the default stream, sessions would wait for
+// each other's frames, and every metric would wait for all of them.
 class SessionStream {
  public:
   explicit SessionStream(std::shared_ptr<const PrimaryContext> context) : context_(std::move(context)) {
@@ -187,7 +189,7 @@ class Nvdec final : public Hardware {
     static_cast<const SessionStream*>(frames.device_ctx->user_opaque)->wait();
   }
 
-  // NVIDIA documents the status for these codecs alone.
+  // NVIDIA documents a decoding status only for these codecs.
   bool report_errors(const video::SourceInfo& video) const override {
     return kPatched && (codec_of(video) == AV_CODEC_ID_H264 || codec_of(video) == AV_CODEC_ID_HEVC);
   }
@@ -195,7 +197,8 @@ class Nvdec final : public Hardware {
  private:
   std::shared_ptr<const PrimaryContext> context_;
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<AVCodecID, int>, Capabilities> known_;  // By codec and depth.
+  // This caches the capabilities for each codec and bit depth.
+  mutable std::map<std::pair<AVCodecID, int>, Capabilities> known_;
 };
 
 }  // namespace

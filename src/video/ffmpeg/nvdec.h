@@ -1,4 +1,4 @@
-// Decoding on an NVIDIA GPU, into the memory that the CUDA back end reads.
+// Decodes on an NVIDIA GPU, into memory that the CUDA back end reads.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,7 @@
 
 namespace lockstep::ffmpeg {
 
-// It decodes in the primary context of that CUDA device. Throws an Error if the driver has no decoders.
+// Decoding uses the primary context of that CUDA device. Throws an Error if the driver has no decoders.
 std::shared_ptr<const Hardware> open_nvdec(int device);
 
 }  // namespace lockstep::ffmpeg

@@ -23,11 +23,11 @@ class SetsInForce {
     started_ = true;
   }
 
-  // Whether a decoder is configured otherwise than it was after the first packet.
+  // True if a decoder's configuration has changed since the first packet.
   bool changed() const { return changed_ || new_extradata_; }
 
-  // Not all containers repeat new extradata after a seek. And a decoder that leaps over a whole sequence
-  // lacks the tags that it would have kept from it.
+  // True if a seek can restore the configuration. Not all containers repeat new extradata after a seek, and a
+  // decoder that skips a whole sequence lacks the colour tags that it would have kept from it.
   bool can_be_restored() const { return !new_extradata_ && new_sequences_ < 2; }
 
   void note_entry(int64_t time, ParameterSets& by_entry) const {
@@ -77,7 +77,8 @@ PacketIndex read_index(Demuxer& demuxer, int64_t origin) {
     in_force.add(demuxer.bitstream(), packet);
     const bool is_entry = in_force.can_be_restored() && demuxer.bitstream().is_exact_entry(packet);
     if (is_entry) in_force.note_entry(time, index.parameter_sets);
-    // Without presentation times, the first frame's is merely that of a later packet.
+    // A packet before the origin is dropped only if it has a presentation time, since otherwise the origin is
+    // just the decoding time of a later packet.
     if (time == AV_NOPTS_VALUE || (packet.flags & AV_PKT_FLAG_DISCARD) != 0 ||
         (packet.pts != AV_NOPTS_VALUE && time < origin)) {
       continue;

@@ -1,4 +1,4 @@
-// The times of all frames of a video, found without decoding.
+// Finds the times of all frames of a video without decoding them.
 #pragma once
 
 #include <cstdint>
@@ -9,12 +9,12 @@
 
 namespace lockstep::ffmpeg {
 
-// What the packets of shown frames add up to.
+// Adds up the packets of the frames that are shown.
 struct PacketTotals {
   void add(int size, int64_t time);
 
-  // In bits per second; 0 if it is unknown. Frames without times have a `tick` of 0, and then the rate
-  // serves.
+  // Returns bits per second, or 0 if that is unknown. For frames without timestamps `tick` is 0, and
+  // `frame_rate` is used instead.
   double bitrate(double tick, double frame_rate) const;
 
   uint64_t packets = 0;
@@ -23,19 +23,22 @@ struct PacketTotals {
   int64_t latest = INT64_MIN;
 };
 
-// The parameter sets that the packets have brought before an entry, by the time in the stream from which
-// entries have just those. A decoder that leaps there has not seen them.
+// A decoder that seeks to an entry point misses the parameter sets of earlier packets. This maps a time in
+// the stream to the sets that the entry points from that time on need.
 using ParameterSets = std::map<int64_t, std::vector<uint8_t>>;
 
-// Times are sorted, and count from the first frame that is shown.
+// All times are sorted, and count from the first frame that is shown.
 struct PacketIndex {
   std::vector<int64_t> frames;
-  std::vector<int> sizes;        // of their packets
-  std::vector<int64_t> entries;  // the frames from which decoding is exact
+  // This holds the size of each frame's packet.
+  std::vector<int> sizes;
+  // These are the times of the frames at which decoding can start and give exact pictures.
+  std::vector<int64_t> entries;
   ParameterSets parameter_sets;
-  bool exact = false;  // each packet is one sound frame, and its time tells which
+  // If true, each packet is one undamaged frame, and its timestamp says which.
+  bool exact = false;
 
-  // A decoder would keep what it learns on the way, so it cannot go back.
+  // If true, the stream changes the decoder's configuration on the way, so a used decoder cannot go back.
   bool reconfigures = false;
 };
 

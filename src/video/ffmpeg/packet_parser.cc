@@ -15,7 +15,8 @@ PacketParser::PacketParser(const AVCodecParameters& parameters)
 AVPictureType PacketParser::picture_type(const AVPacket& packet) {
   uint8_t* frame = nullptr;
   int size = 0;
-  parser_->pict_type = AV_PICTURE_TYPE_NONE;  // Some parsers never set it, and it starts as I.
+  // Some parsers never set the type, and its initial value is I.
+  parser_->pict_type = AV_PICTURE_TYPE_NONE;
   av_parser_parse2(parser_.get(), codec_.get(), &frame, &size, packet.data, packet.size, packet.pts,
                    packet.dts, packet.pos);
   return static_cast<AVPictureType>(parser_->pict_type);

@@ -11,10 +11,10 @@ class PacketParser {
  public:
   explicit PacketParser(const AVCodecParameters& parameters);
 
-  // False if FFmpeg has no parser for the codec.
+  // This is false if FFmpeg has no parser for the codec.
   explicit operator bool() const { return parser_ != nullptr; }
 
-  // It takes the packets in the order of storage, and only if there is a parser.
+  // Packets must come in the order in which they are stored, and there must be a parser.
   AVPictureType picture_type(const AVPacket& packet);
 
  private:

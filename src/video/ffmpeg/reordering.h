@@ -1,5 +1,5 @@
-// MXF, and bare streams that were remuxed, may stamp reordered frames in the order of storage. Such times do
-// not tell which frame a packet is.
+// MXF files, and bare streams that were remuxed, may timestamp reordered frames in the order of storage. This
+// detects such times, which do not tell which frame a packet holds.
 #pragma once
 
 #include <cstdint>
@@ -13,10 +13,10 @@ class ReorderingCheck {
  public:
   explicit ReorderingCheck(const AVCodecParameters& parameters);
 
-  // Each packet, in the order of storage.
+  // Call this for each packet, in the order of storage.
   void add(const AVPacket& packet);
 
-  // Whether frames may be reordered, though their times never go back.
+  // True if the frames may be reordered although their timestamps never go back.
   bool times_hide_order() const { return may_reorder_ && !times_go_back_; }
 
  private:

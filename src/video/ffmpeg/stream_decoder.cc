@@ -11,15 +11,17 @@
 namespace lockstep::ffmpeg {
 namespace {
 
-// Before FFmpeg 6, a frame of NVDEC is no copy, but one of the decoder's own surfaces, each with a twin.
+// Before FFmpeg 6, an NVDEC frame is not a copy but one of the decoder's own surfaces, and each surface takes
+// twice a frame's memory.
 constexpr bool kFramesHoldSurfaces = LIBAVCODEC_VERSION_MAJOR < 60;
 constexpr int kSurfacesInUse = 4;
 
-// Only H.264's decoder says how many it keeps.
+// Estimates how many reference frames the decoder keeps. Only H.264's decoder states the number.
 int reference_frames(const AVCodecContext& codec) {
   constexpr int kUsualInHevc = 6;
   constexpr int kSlotsOfVp9 = 8;
-  constexpr int kSlotsOfAv1 = 16;  // Each also has a picture with film grain.
+  // AV1 has eight slots, and each also has a picture with film grain.
+  constexpr int kSlotsOfAv1 = 16;
   switch (codec.codec_id) {
     case AV_CODEC_ID_HEVC: return kUsualInHevc;
     case AV_CODEC_ID_VP9: return kSlotsOfVp9;
@@ -46,7 +48,8 @@ bool may_start_between_keys(AVCodecID codec) {
   return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_MPEG2VIDEO;
 }
 
-// A damaged field is not concealed, so the log does not tell of it. Only its frame's flags do.
+// With frame threads, old versions of FFmpeg lose the error flags of H.264 frames. The log usually makes up
+// for that, but a damaged field is not concealed and so is not logged.
 bool threads_hide_damage(const AVCodecParameters& parameters) {
   return !kThreadsKeepErrorFlags && parameters.codec_id == AV_CODEC_ID_H264 &&
          parameters.field_order > AV_FIELD_PROGRESSIVE;
@@ -62,7 +65,7 @@ const AVCodec& StreamDecoder::find_decoder() const {
          av_hwdevice_get_type_name(hardware_->type()));
   }
   const AVCodec* decoder = avcodec_find_decoder(parameters.codec_id);
-  // FFmpeg's own decoder of that name only drives hardware.
+  // FFmpeg's own decoder named "av1" only drives hardware.
   if (decoder != nullptr && decoder->name != std::string_view("av1")) return *decoder;
   std::array<char, AV_FOURCC_MAX_STRING_SIZE> tag{};
   fail(video::kNoDecoder, path_,
@@ -85,12 +88,15 @@ StreamDecoder::StreamDecoder(video::Parts parts, const video::DecoderSettings& s
   codec_.reset(allocated(avcodec_alloc_context3(decoder)));
   check(avcodec_parameters_to_context(codec_.get(), &parameters), action);
   codec_->pkt_timebase = demuxer_.stream().time_base;
-  // Frame threads conceal damage from pictures that are still being decoded, and so differently in each run.
+  // Frame threads conceal damage by copying from pictures that are still being decoded, which gives different
+  // results in each run.
   const unsigned threads = settings.allow_errors || threads_hide_damage(parameters) ? 1 : settings.threads;
   // A GPU gains nothing from threads, and each would take a frame of its memory.
   codec_->thread_count = hardware_ ? 1 : static_cast<int>(threads);
-  codec_->thread_type = FF_THREAD_FRAME;     // slice threads conceal nothing, and so would hide damage
-  codec_->flags |= AV_CODEC_FLAG_UNALIGNED;  // else a crop on the left is rounded
+  // Slice threads do not conceal errors, and so would not report damage.
+  codec_->thread_type = FF_THREAD_FRAME;
+  // Without this flag, a crop on the left would be rounded.
+  codec_->flags |= AV_CODEC_FLAG_UNALIGNED;
   codec_->err_recognition |= AV_EF_CRCCHECK;
   // HEVC's decoder conceals nothing, and would pass over a slice that it cannot decode.
   if (parameters.codec_id == AV_CODEC_ID_HEVC && !settings.allow_errors)
@@ -137,8 +143,8 @@ StreamDecoder::Output StreamDecoder::next() {
 }
 
 void StreamDecoder::complete_tags(AVFrame& frame) const {
-  // Many lossless codecs leave it to the container. FFmpeg takes the field that is coded first as the
-  // earlier.
+  // Many lossless codecs leave the field order to the container. FFmpeg takes the field that is coded first
+  // as the earlier.
   if (const AVFieldOrder order = demuxer_.first().stated_field_order();
       order > AV_FIELD_PROGRESSIVE && !is_interlaced(frame))
     mark_interlaced(frame, order == AV_FIELD_TT || order == AV_FIELD_TB);
@@ -156,7 +162,8 @@ Packet StreamDecoder::read_packet() {
                : awaited_ == Awaited::kAnyPacket || (packet.flags & AV_PKT_FLAG_KEY) != 0;
   };
   Packet packet = demuxer_.read();
-  Damage damage;  // It may be why the first key frame is missing.
+  // Damage in a skipped packet is kept, since it may be why the first key frame is missing.
+  Damage damage;
   for (; packet.data && !is_awaited(*packet.data); packet = demuxer_.read()) {
     ++leading_packets_;
     if (!damage) damage = packet.damage;
@@ -182,7 +189,7 @@ void StreamDecoder::add_parameter_sets(OwnedPacket& entry) const {
 void StreamDecoder::feed() {
   const auto [packet, damage] = read_packet();
   const bool shown = packet && (packet->flags & AV_PKT_FLAG_DISCARD) == 0;
-  // Damage is put down to the earliest frame that it can concern.
+  // Damage is attributed to the earliest frame that it can affect.
   if (damage) {
     const bool placed = demuxer_.timed() && decoded_until_ != AV_NOPTS_VALUE && shown_.earliest != INT64_MAX;
     damage_.add(placed ? std::max(decoded_until_ + 1, first_time_.value_or(entry_time_)) : AV_NOPTS_VALUE,
@@ -204,7 +211,7 @@ void StreamDecoder::feed() {
   if (result < 0 && result != AVERROR_EOF) damage_.add(AV_NOPTS_VALUE, {explain(result)});
 }
 
-// The last frames of an AVI have no time.
+// A missing timestamp is extrapolated, since the last frames of an AVI have none.
 int64_t StreamDecoder::time_of(const AVFrame& frame) {
   const bool known = demuxer_.timed() && frame.best_effort_timestamp != AV_NOPTS_VALUE;
   const int64_t time = known ? frame.best_effort_timestamp : last_time_ + interval_;

@@ -1,4 +1,4 @@
-// One pass of a codec over a demuxer's packets.
+// Runs one decoder over a demuxer's packets.
 #pragma once
 
 #include <cstdint>
@@ -16,12 +16,15 @@ namespace lockstep::ffmpeg {
 class StreamDecoder {
  public:
   struct Output {
-    OwnedFrame frame;  // null at the end
-    int64_t time = 0;  // in the stream's ticks; the frame's number if it has none
-    Damage damage;     // of this frame, or of what is missing just before it
+    // The frame is null at the end of the stream.
+    OwnedFrame frame;
+    // The time is in the stream's ticks, or is the frame's number if the stream has no timestamps.
+    int64_t time = 0;
+    // The damage concerns this frame, or data that is missing just before it.
+    Damage damage;
   };
 
-  // Without hardware, it decodes in software.
+  // If `hardware` is null, decoding is in software.
   StreamDecoder(video::Parts parts, const video::DecoderSettings& settings,
                 std::shared_ptr<const Hardware> hardware = nullptr);
 
@@ -29,26 +32,26 @@ class StreamDecoder {
 
   const Demuxer& demuxer() const { return demuxer_; }
 
-  // What the bitstream says, which is all that a stream without times has; 0/1 if nothing.
+  // Returns the frame rate that the bitstream states, or 0/1. A stream without timestamps has no other.
   AVRational coded_rate() const { return codec_->framerate; }
 
-  // About how many frames a GPU would keep for this stream. Known once the first frame has come.
+  // Returns about how many frames a GPU would keep for this stream. It is valid after the first frame.
   int frames_on_hardware() const;
 
-  // In presentation order.
+  // Returns the frames in presentation order.
   Output next();
 
-  // The frames that follow start at an exact entry. That is not after `time`, if the container's index is
-  // sound. The parameter sets must outlive the decoder.
+  // Makes decoding go on from an exact entry point, which is at or before `time` unless the container's index
+  // is wrong. The parameter sets must outlive the decoder.
   bool seek(int64_t time, const ParameterSets& parameter_sets);
 
-  // Packets before the first key frame, which cannot be decoded.
+  // Returns how many packets came before the first key frame, and so could not be decoded.
   uint64_t leading_packets() const { return leading_packets_; }
 
-  // Known once the first frame has come.
+  // This is valid after the first frame.
   bool has_film_grain() const { return has_film_grain_; }
 
-  // Of the packets read so far; 0 if unknown.
+  // Returns the bitrate of the packets read so far, or 0 if it is unknown.
   double bitrate() const;
 
  private:
@@ -69,10 +72,13 @@ class StreamDecoder {
   bool no_film_grain_;
   bool has_film_grain_ = false;
   Awaited awaited_;
-  const ParameterSets* parameter_sets_ = nullptr;  // from the first seek on
-  int64_t entry_time_ = AV_NOPTS_VALUE;            // of the first packet that was decoded and is shown
+  // This is null until the first seek.
+  const ParameterSets* parameter_sets_ = nullptr;
+  // This is the time of the first packet that was decoded and is shown.
+  int64_t entry_time_ = AV_NOPTS_VALUE;
   uint64_t leading_packets_ = 0;
-  int64_t decoded_until_ = AV_NOPTS_VALUE;  // every frame up to this time has had its packet
+  // The packets of all frames up to this time have been sent to the decoder.
+  int64_t decoded_until_ = AV_NOPTS_VALUE;
 
   std::optional<int64_t> first_time_;
   int64_t last_time_ = -1;

@@ -12,7 +12,8 @@ namespace {
 using video::kTransportPacketBytes;
 using video::kTransportSyncByte;
 
-// Plain packets, those with a time code in front, and those with parity bytes behind.
+// These are the sizes of plain packets, of those with a time code in front, and of those with parity bytes
+// behind.
 constexpr std::array<size_t, 3> kStrides{188, 192, 204};
 constexpr size_t kPacketsForSync = 5;
 constexpr int kPaddingPid = 0x1fff;
@@ -30,12 +31,12 @@ void TransportCheck::add(uint64_t position, std::span<const uint8_t> bytes) {
   buffer_.erase(buffer_.begin(), buffer_.end() - std::ssize(unscanned()));
   buffer_.insert(buffer_.end(), bytes.begin(), bytes.end());
   end_ += bytes.size();
-  scan(false);
+  scan(/*at_end=*/false);
 }
 
 void TransportCheck::finish(uint64_t position) {
   if (position != end_) return;
-  scan(true);
+  scan(/*at_end=*/true);
   if (stride_ > 0 && next_ < end_)
     faults_.push_back({next_, std::nullopt, "the transport stream ends within a packet"});
   next_ = end_;
@@ -93,7 +94,7 @@ void TransportCheck::check_packet(std::span<const uint8_t> packet) {
   stream.position = next_;
 }
 
-// Many packagers count anew in each segment, but none does so only now and then.
+// Many packagers restart the continuity counter in every segment, but none does so only now and then.
 void TransportCheck::check_counter(int pid, Stream& stream, int counter) {
   const bool follows = counter == (stream.counter + 1) % 16;
   if (follows && (stream.counts_on || counter == stream.first_counter)) return;

@@ -21,15 +21,16 @@ class TransportCheck {
  public:
   struct Fault {
     uint64_t position;
-    std::optional<int> pid;  // absent if it may concern any
+    // The PID is absent if the fault may concern any stream.
+    std::optional<int> pid;
     std::string_view cause;
   };
 
-  // `source` tells where a playlist's segments start, and must outlive it; it is null for a pipe.
+  // `source` tells where a playlist's segments start, and must outlive this object. It is null for a pipe.
   explicit TransportCheck(const video::ByteSource* source) : source_(source) {}
 
-  // For each read of the file. Bytes that do not go on from those seen so far are passed over, since FFmpeg
-  // also looks at the file's end when it opens it.
+  // Call this for each read of the file. Bytes that do not continue those seen so far are ignored, since
+  // FFmpeg also looks at the file's end when it opens it.
   void add(uint64_t position, std::span<const uint8_t> bytes);
 
   // Says that the file ends at this position.
@@ -42,8 +43,10 @@ class TransportCheck {
   struct Stream {
     int first_counter;
     int counter;
-    uint64_t position;       // of its latest packet
-    bool counts_on = false;  // from one segment into the next
+    // This is the position of the stream's latest packet.
+    uint64_t position;
+    // If true, the continuity counter has been seen to carry on from one segment into the next.
+    bool counts_on = false;
   };
 
   bool find_sync(bool at_end);
@@ -55,9 +58,12 @@ class TransportCheck {
 
   const video::ByteSource* source_;
   std::vector<uint8_t> buffer_;
-  uint64_t end_ = 0;   // of the buffer, in the file
-  uint64_t next_ = 0;  // where the next packet starts, or the search for one goes on
-  size_t stride_ = 0;  // 0 while the packets' places are unknown
+  // This is the position in the file at which the buffer ends.
+  uint64_t end_ = 0;
+  // The next packet starts at this position, or the search for one goes on there.
+  uint64_t next_ = 0;
+  // The distance between packets is 0 until synchronisation is found.
+  size_t stride_ = 0;
   bool starts_with_sync_byte_ = false;
   bool has_started_ = false;
   std::map<int, Stream> streams_;

@@ -2,8 +2,8 @@
 
 #include "core/fail.h"
 
-// FFmpeg 7.1 was the first to list its queue families, and needs headers of this age. After 8.1 its locks for
-// queues are going away.
+// FFmpeg 7.1 is the first version that lists its queue families, and it needs Vulkan headers of version 277
+// or later. After 8.1, its locks for queues are being removed.
 #if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(59, 39, 100) && LIBAVUTIL_VERSION_MAJOR < 61 && \
     __has_include(<vulkan/vulkan.h>)
 #include <vulkan/vulkan.h>
@@ -62,8 +62,8 @@ void wait_until_idle(const AVFrame& frame, const AVVkFrame& images) {
     fail(std::errc::io_error, "vulkan: could not finish its work on a decoded frame");
 }
 
-// All sessions share a few queues, and one that waits for another holds up everything behind it. So the host
-// does the waiting, before and after, and keeps the decoder away from the frame meanwhile.
+// All sessions share a few queues, so a submission that waits on the GPU would hold up everything behind it.
+// The host therefore waits before and after the import, and keeps the frame locked meanwhile.
 void lend_images(const AVFrame& frame, const std::function<void(const vulkan::ForeignFrame&)>& import) {
   const LockedFrame locked(frame);
   AVVkFrame& images = locked.images();
@@ -83,7 +83,7 @@ void lend_images(const AVFrame& frame, const std::function<void(const vulkan::Fo
                                           .signal_value = images.sem_value[i] + 1};
   }
   import(lent);
-  // Layouts and owners are as they were, and the signal leaves no access to wait for.
+  // The import leaves layouts and queue ownership unchanged, and its signal leaves no access to wait for.
   for (unsigned i = 0; i < lent.image_count; ++i) {
     ++images.sem_value[i];
     images.access[i] = VK_ACCESS_NONE;
@@ -137,7 +137,7 @@ class VulkanVideo final : public Hardware {
     uint64_t most = 0;
     for (uint32_t i = 0; i < memory.memoryProperties.memoryHeapCount; ++i) {
       const VkMemoryHeap& heap = memory.memoryProperties.memoryHeaps[i];
-      // A driver that keeps no budget passes over that struct.
+      // A driver without the memory budget extension leaves the budget at 0.
       const uint64_t allowed = budget.heapBudget[i] > 0 ? budget.heapBudget[i] : heap.size;
       if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0)
         most = std::max(most, allowed - std::min(allowed, budget.heapUsage[i]));
@@ -167,11 +167,11 @@ class VulkanVideo final : public Hardware {
     codec.hw_device_ctx = allocated(av_buffer_ref(device_.get()));
   }
 
-  // Each frame has a semaphore, which whoever reads it waits for.
+  // There is nothing to do, since each frame has a semaphore that its reader waits for.
   void wait_for(const AVFrame& /*frame*/) const override {}
 
-  // The patched FFmpeg asks for each picture's status, but NVIDIA's driver has passed one that software
-  // refuses.
+  // The patched FFmpeg asks for each picture's status, but NVIDIA's driver has accepted a picture that
+  // software refuses.
   bool report_errors(const video::SourceInfo& /*video*/) const override { return false; }
 
  private:
@@ -181,7 +181,8 @@ class VulkanVideo final : public Hardware {
     return {vulkan().qf, static_cast<size_t>(vulkan().nb_qf)};
   }
 
-  // FFmpeg submits to that queue too. It marks these functions as deprecated, but has no others yet.
+  // The queue is locked because FFmpeg submits to it too. FFmpeg marks these functions as deprecated, but has
+  // no replacement yet.
   void hold_queue(bool held) const {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"

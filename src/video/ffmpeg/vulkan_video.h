@@ -1,4 +1,4 @@
-// Decoding through Vulkan Video, into images that the Vulkan back end reads.
+// Decodes through Vulkan Video, into images that the Vulkan back end reads.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,8 @@
 
 namespace lockstep::ffmpeg {
 
-// Takes an index of vkEnumeratePhysicalDevices. Throws an Error if this FFmpeg or that driver cannot.
+// `device` is an index into vkEnumeratePhysicalDevices. Throws an Error if this FFmpeg or the driver lacks
+// Vulkan Video.
 std::shared_ptr<const Hardware> open_vulkan_video(int device);
 
 video::Surface vulkan_surface(const AVFrame& frame);
