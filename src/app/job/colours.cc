@@ -19,7 +19,8 @@ ColourSpace colour_of(const video::SourceInfo& video, const video::Recipe& recip
   for (const ColourTag& tag : colour_tags()) {
     if (!(given.*tag.member).empty()) colour.*tag.member = given.*tag.member;
   }
-  if (video.rgb) {  // its pictures are made by the recipe
+  // RGB video reaches the model as YUV, with the recipe's range and matrix.
+  if (video.rgb) {
     colour.range = tag_of(recipe.range);
     colour.matrix = recipe.matrix;
   }

@@ -1,4 +1,4 @@
-// Gives models the colour spaces of their videos, and refuses those that they are not made for.
+// Gives models the colour spaces of their videos, and refuses videos that a model is not made for.
 #pragma once
 
 #include <array>
@@ -9,11 +9,11 @@
 
 namespace lockstep::job {
 
-// The range and the matrix that the colour flags give a video.
+// Returns the range and the matrix that the colour flags give a video.
 video::Interpretation corrected_tags(const ColourSpace& flags);
 
-// For a model that converts: the colour spaces of the reference and of the distorted video, by tags and
-// flags.
+// Returns the colour spaces of the reference and of the distorted video, from their tags and the flags, for a
+// model that converts them.
 std::array<ColourSpace, 2> source_colours(const Settings& settings, const video::SourceInfo& reference,
                                           const video::SourceInfo& distorted,
                                           const video::Conversions& conversions);

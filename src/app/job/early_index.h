@@ -1,4 +1,5 @@
-// Reads the packets of the videos while a GPU starts, since sessions will need to know where they can enter.
+// Indexes the videos' packets while a GPU starts up, since sessions will need to know where they can start
+// decoding.
 #pragma once
 
 #include <atomic>
@@ -9,10 +10,11 @@
 
 namespace lockstep::job {
 
-// Each video keeps its own index, so this has no result. It gives up when it is destroyed.
+// Each video caches its own packet index, so there is no result to fetch. Destroying this object cancels the
+// work.
 class EarlyIndex {
  public:
-  // It takes the videos that a GPU may decode.
+  // Only the videos that a GPU may decode are indexed.
   explicit EarlyIndex(video::Inputs& inputs);
   ~EarlyIndex() { stopping_ = true; }
   EarlyIndex(const EarlyIndex&) = delete;

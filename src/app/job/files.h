@@ -1,4 +1,4 @@
-// The files that a job reads.
+// Lists the files that a job reads.
 #pragma once
 
 #include <string>
@@ -8,11 +8,11 @@
 
 namespace lockstep::job {
 
-// Those given by path, and those found through VMAF_MODELS. Where the videos decide the model, it has all
-// that they could decide on.
+// Returns the model files that are given by path or found through VMAF_MODELS. If the model depends on the
+// videos, every possible choice is listed.
 std::vector<std::string> model_files(const Settings& settings);
 
-// The models, and the videos with their playlists and segments. No output may overwrite these.
+// Returns the model files, and the videos with their playlists and segments. No output may overwrite these.
 std::vector<std::string> files_read(const Settings& settings);
 
 }  // namespace lockstep::job

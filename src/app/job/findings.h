@@ -5,7 +5,7 @@
 
 namespace lockstep::job {
 
-// Fills `findings` from the match and the marks. The sink hears the first few of each kind.
+// Fills `rendition.findings` from the match and the marks, and reports the first few of each kind.
 void gather_findings(Rendition& rendition, const WarningSink& report);
 
 }  // namespace lockstep::job

@@ -5,7 +5,8 @@
 namespace lockstep::job {
 namespace {
 
-// Reading is slower than the GPU, so more would only add pinned pictures, which are costly to allocate.
+// Reading is slower than the GPU, so more submissions would only add pinned pictures, which are costly to
+// allocate.
 constexpr unsigned kSubmissionsInFlight = 4;
 
 }  // namespace
@@ -40,7 +41,7 @@ size_t GroupRun::push(const video::Pairs& pairs) {
   for (size_t i = 0; i < members_.size(); ++i) {
     const auto& [rendition, keeper] = members_[i];
     const video::Pairs::Member& pair = pairs.members[i];
-    // One that has ended keeps its place, but gets no more scores.
+    // A rendition that has ended still has a slot in the plan, which is filled with the reference picture.
     distorted.push_back(pair.present ? pair.picture : pairs.reference);
     if (!pair.present && !keeper->ended()) {
       wait();

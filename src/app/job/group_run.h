@@ -1,5 +1,5 @@
-// Scores the renditions that share their reference pictures, which are analysed once, or takes the sums that
-// sessions have made of them.
+// Scores a group of renditions that share their reference pictures, analysing the reference only once. If
+// sessions have already scored the pairs, it only passes their sums on.
 #pragma once
 
 #include <cstdint>
@@ -18,17 +18,19 @@ class GroupRun {
     ScoreKeeper* keeper;
   };
 
-  // It starts at the first frame that a keeper lacks. The keepers and the observer must outlive it.
+  // Scoring starts at the first frame that any keeper lacks. The keepers and the observer must outlive this
+  // object.
   GroupRun(LadderPlan plan, std::vector<Member> members, unsigned threads, const Observer& observer);
 
-  // The first pair that it needs lies a little before the first whose sums it needs.
+  // Reading starts at first_pair(), a little before first_scored(), since temporal metrics need earlier
+  // frames.
   uint32_t first_scored() const { return start_; }
   uint32_t first_pair() const;
 
-  // Returns how many pairs there were.
+  // Returns how many of the renditions had a pair to score.
   size_t push(const video::Pairs& pairs);
 
-  // Gives the keepers the sums of all pairs so far.
+  // Waits until the keepers have the sums of all pairs that were pushed.
   void wait();
 
  private:

@@ -1,5 +1,5 @@
-// The flags that say how videos are read and matched. This one table serves the command and its help, Python,
-// chunks and the manual.
+// Lists the flags that say how videos are read and matched. This one table serves the command and its help,
+// Python, chunks and the manual.
 #pragma once
 
 #include <optional>
@@ -12,24 +12,27 @@
 
 namespace lockstep::job {
 
-// Oldest first. An abbreviation means the oldest flag that it fits, so a new flag never takes one away.
+// The origins are ordered from oldest to newest. An abbreviation means the oldest flag that it fits, so a new
+// flag never breaks one.
 enum class FlagOrigin { kLibvmaf, kVersion01, kVersion02 };
 
 struct InputFlag {
   template <class... Values>
   using MemberOf = std::variant<Values video::InputSettings::*...>;
 
-  // What a flag belongs to.
   enum class Scope {
-    kPairs,   // It decides which pictures are scored, so all chunks of a clip must agree in it.
-    kAccess,  // It says how a machine gets at the videos.
+    // The flag decides which pictures are scored, so all chunks of a clip must agree on it.
+    kPairs,
+    // The flag only says how a machine gets at the videos.
+    kAccess,
   };
 
   std::string_view name;
-  std::string_view value;  // Its name in the help; empty for a switch.
+  // This names the flag's value in the help, and is empty for a switch.
+  std::string_view value;
   std::string_view help;
 
-  // Its type decides how the value is read.
+  // The member's type decides how the value is parsed.
   MemberOf<bool, video::Length, video::Pairing, video::HardwareDecoding, std::string, std::optional<int>,
            std::optional<video::Size>, std::optional<video::Window>, std::optional<video::Scaler>>
       member;

@@ -25,9 +25,9 @@ using Clock = std::chrono::steady_clock;
 struct Job::State {
   void report(size_t rendition, const Diagnostic& diagnostic) {
     const std::scoped_lock lock(mutex);
-    // That note explains a wait, and is no part of the result.
+    // The note about indexing only explains a wait, so it is not stored with the result.
     const bool is_new = is(diagnostic, video::kIndexing) || renditions[rendition].add(diagnostic);
-    if (is_new && said.insert(diagnostic.message).second) hooks.report(diagnostic);
+    if (is_new && reported.insert(diagnostic.message).second) hooks.report(diagnostic);
   }
 
   void open(std::vector<video::Video> videos);
@@ -42,7 +42,7 @@ struct Job::State {
   Settings settings;
   Hooks hooks;
   unsigned threads = 0;
-  std::set<std::string, std::less<>> said;
+  std::set<std::string, std::less<>> reported;
   std::vector<Rendition> renditions;
   std::optional<video::Inputs> inputs;
   std::optional<Setup> setup;
@@ -52,20 +52,24 @@ struct Job::State {
   Clock::time_point start_time;
   std::optional<uint64_t> expected_pairs;
   bool revised = false;
-  uint64_t pairs_read = 0;  // The highest index so far, and one.
+  // This is one more than the highest index of a pair that was read.
+  uint64_t pairs_read = 0;
 
-  std::recursive_mutex mutex;                      // It is held for all but reading.
-  std::deque<std::optional<ScoreKeeper>> keepers;  // By rendition.
+  // The mutex is held for everything except reading the videos.
+  std::recursive_mutex mutex;
+  // There is one keeper for each rendition.
+  std::deque<std::optional<ScoreKeeper>> keepers;
   std::optional<video::PairReader> reader;
   std::deque<GroupRun> runs;
-  std::vector<size_t> first_sessions;  // By group: where its own start among those of the outcome.
+  // This holds, for each group, the index of its first session in `outcome.sessions`.
+  std::vector<size_t> first_sessions;
 };
 
 void Job::State::open(std::vector<video::Video> videos) {
   if (!settings.match_from.empty()) fail_usage(kMatchWithoutChunk);
   threads = settings.threads ? *settings.threads : usable_cores();
 
-  // A mistake in the requests should not wait for a pipe's writer.
+  // The requests are checked first, so that a mistake is reported without waiting for a pipe's writer.
   const std::vector<Model> loaded = load_models(settings.models);
   gather_features(loaded, settings.features);
 
@@ -100,7 +104,7 @@ void Job::State::anticipate() {
   for (size_t i = 0; i < renditions.size(); ++i) setup->refresh(i);
 }
 
-// Each rendition goes on from the first frame that it lacks.
+// Starts or restarts reading, with each rendition going on from the first frame that it lacks.
 void Job::State::start_reading() {
   std::unique_lock lock(mutex);
   std::vector<size_t> unfinished;
@@ -119,7 +123,7 @@ void Job::State::start_reading() {
     for (const size_t index : group.renditions) members.push_back({index, &keepers[index].value()});
     const GroupRun& run = runs.emplace_back(group.plan, std::move(members), threads, observer);
     const uint64_t first = run.first_pair();
-    // A pipe cannot leap ahead, and its pairs depend on all those before.
+    // A pipe cannot seek, and its pairing depends on all earlier pairs.
     group.first_pair = piped() ? std::min(first, pairs_read) : first;
     group.first_scored = run.first_scored();
     group.destination.chroma |= observer.needs_chroma && group.sessions.empty();
@@ -136,7 +140,7 @@ void Job::State::start_reading() {
   reader.emplace(setup->matcher(), std::move(groups));
 }
 
-// The sums of pairs that the new matches have too are kept.
+// Restarts reading after a match has changed, keeping the sums of the pairs that are still valid.
 void Job::State::follow_revisions() {
   {
     const std::scoped_lock lock(mutex);
@@ -156,14 +160,15 @@ void Job::State::follow_revisions() {
   start_reading();
 }
 
-// A reader that has leapt over frames has seen the packets of only some.
+// Takes the bitrate from the packet index where the reader has skipped frames, and so has not seen every
+// packet.
 void Job::State::count_bits(size_t index) {
   Rendition& rendition = renditions[index];
   const video::VideoPair& videos = setup->matcher().videos(index);
   const std::optional<video::FramePair> first = videos.match.frames.at(settings.chunk_start.value_or(0));
   const std::optional<video::FramePair> last = videos.match.frames.at(std::max(rendition.frames, 1U) - 1);
   const bool whole = (revised || !videos.in_order()) && !settings.chunk_start && settings.input.limit.empty();
-  // A part is not worth reading the index for, unless sessions have done that.
+  // The index is not worth reading for a part of the video, unless sessions have already read it.
   if (!rendition.bitrate || !rendition.video.seekable || !first || !last ||
       (!whole && outcome.sessions.empty()))
     return;
@@ -215,7 +220,8 @@ void Job::start(const Observer& observer) {
 bool Job::step() {
   State& state = *state_;
   if (state.stopped()) return false;
-  // What stops the job may have ended a pipe's writer too, and that end is not the video's.
+  // The signal that stops the job may also have ended a pipe's writer, which must not be mistaken for the end
+  // of the video.
   std::optional<video::Pairs> pairs;
   try {
     pairs = state.reader.value().next();
@@ -269,7 +275,7 @@ void Job::report(std::optional<size_t> rendition, const Diagnostic& diagnostic) 
 void Job::settle(Reason reason) {
   const std::scoped_lock lock(state_->mutex);
   for (GroupRun& run : state_->runs) run.wait();
-  // A file that is slow to read will go on, and its checks with it.
+  // A file that is slow to read will go on, so its frames stay held until the checks have accepted them.
   if (reason == Reason::kStopping || state_->piped()) state_->release_held_frames();
 }
 

@@ -1,4 +1,4 @@
-// All that a job says. docs/messages.md explains each warning.
+// These are a job's messages. docs/messages.md explains each warning.
 #pragma once
 
 #include "core/message.h"
@@ -11,10 +11,10 @@ inline constexpr Message kUnusedOverload{
     Severity::kError, "unused_overload",
     R"(the model {model} reads no metric "{metric}", so options for it would do nothing; the nearest that it )"
     "reads is {nearest}"};
-inline constexpr Message kNoTransform{
-    Severity::kError, "no_transform",
-    "the model {model} has no transform, so enable_transform would do nothing; leave it out, or take a model "
-    "that has one, such as vmaf_v0.6.1"};
+inline constexpr Message kNoTransform{Severity::kError, "no_transform",
+                                      "the model {model} has no transform, so enable_transform would do "
+                                      "nothing; leave it out, or choose a model "
+                                      "that has one, such as vmaf_v0.6.1"};
 inline constexpr Message kUndefinedScore{
     Severity::kError, "undefined_score",
     R"("{path}", frame {frame}: the model {model} has no score, since {features} is not a finite number. Check )"
@@ -41,11 +41,11 @@ inline constexpr Message kNoModelForHlg{
     "is not calibrated for it; or, if the tag is wrong, --color_trc_ref bt709 --color_trc_dist bt709"};
 inline constexpr Message kHdrModelOnSdr{
     Severity::kError, "hdr_model_on_sdr",
-    R"("{path}" is tagged as SDR ({transfer}), and the model is for HDR. Take an SDR model, or give )"
+    R"("{path}" is tagged as SDR ({transfer}), and the model is for HDR. Choose an SDR model, or give )"
     "--color_trc_{side} pq if the tag is wrong, or --color_trc_{side} bt709 to convert it all the same"};
 inline constexpr Message kSdrModelOnHdr{
     Severity::kWarning, "sdr_model_on_hdr",
-    R"("{path}" is {transfer} video, and the SDR model {model} is not calibrated for it)"};
+    R"("{path}" is {transfer} video, and the SDR model {model} is not calibrated for it, so its scores may mislead)"};
 inline constexpr Message kTransfersDiffer{
     Severity::kError, "transfers_differ",
     R"("{reference}" has the transfer {reference_transfer} and "{distorted}" has {distorted_transfer}; nothing )"
@@ -77,7 +77,7 @@ inline constexpr Message kRateOutOfRange{
     R"("{path}" has {rate:.5g} frames a second, and cvvdp takes {least} to {most}; give the rate at which it will be shown, with --feature cvvdp:frame_rate=N)"};
 inline constexpr Message kDefaultModelLeftOut{
     Severity::kNote, "default_model_left_out",
-    R"("{path}" is HDR video, and no VMAF model for it can run beside {metric}, so there is none)"};
+    R"("{path}" is HDR video, and no VMAF model for it can run beside {metric}, so no VMAF score is computed; for that, run again without the metric)"};
 inline constexpr Message kModelConverts{
     Severity::kNote, "model_converts",
     "the model converts both videos to {format}, {colours}; every metric sees those pictures"};
@@ -89,10 +89,9 @@ inline constexpr Message kStreamedTooSoon{
     Severity::kError, "streamed_too_soon",
     R"(the pictures of "{path}" show that its pairs from frame {frame} on are wrong, and their scores have been )"
     "streamed already. Run it again with --align, and with flags for any crop or colour that is named above; "
-    "or "
-    "without --jsonl"};
+    "or without --jsonl"};
 
-// Devices and sessions.
+// These messages are about devices and sessions.
 
 inline constexpr Message kNoHardwareDecoders{Severity::kError, "gpu_cannot_decode",
                                              "--hwdec on needs a GPU with the cuda or the vulkan back end; "

@@ -20,7 +20,7 @@ std::string version_for(std::string_view family, bool ultra_hd, bool high_rate) 
 std::string choose_in(std::string_view family, std::string_view reason, const video::SourceInfo& reference,
                       const video::SourceInfo& distorted, const video::InputSettings& settings,
                       Diagnostic& note) {
-  // These lie between the sizes and the rates that the models were made for.
+  // These thresholds lie between the sizes, and between the rates, that the models were made for.
   constexpr int64_t kMostHdSamples = int64_t{2560} * 1600;
   constexpr double kMostOrdinaryRate = 40;
   const video::Size size =

@@ -1,4 +1,4 @@
-// Which model suits the videos, where the user has not named one.
+// Chooses the model that suits the videos, if the user has not named one.
 #pragma once
 
 #include <span>
@@ -10,11 +10,12 @@
 
 namespace lockstep::job {
 
-// The first is the one for ordinary video. Empty for a file.
+// Returns the versions that a request may resolve to, starting with the one for ordinary video. It is empty
+// for a model file.
 std::vector<std::string> possible_versions(const ModelRequest& request);
 
-// The requests, with versions in place of the default and the automatic model. `videos` are all of the run,
-// the reference first, since one HDR video among them decides for all.
+// Returns the requests with the default and the automatic model resolved to versions. `videos` are all videos
+// of the run, starting with the reference, since one HDR video among them decides for all.
 std::vector<ModelRequest> choose_models(const Settings& settings, std::span<const video::SourceInfo> videos,
                                         const video::SourceInfo& distorted, const WarningSink& report);
 

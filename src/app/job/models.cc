@@ -17,7 +17,8 @@
 namespace lockstep::job {
 namespace {
 
-// Scripts that serve any model give a metric and its float twin the same options, and that is no mistake.
+// Applies the request's options to the model's metrics. Scripts that work with any model give the same
+// options to a metric and to its float twin, so an unused twin is not an error.
 void apply_overloads(Model& model, const ModelRequest& request) {
   std::vector<std::string_view> read;
   for (const ModelInput& input : model.inputs()) {
@@ -35,8 +36,8 @@ void apply_overloads(Model& model, const ModelRequest& request) {
   }
 }
 
-// Parsing a model takes as long as scoring a few small frames, which Python's users do in a loop. A file may
-// change meanwhile, so only built-in models are kept.
+// Caches the latest model, since parsing takes as long as scoring a few small frames, which Python's users do
+// in a loop. Only built-in models are cached, as a file may change.
 Model load_version(const std::string& version, const ModelSettings& settings) {
   if (model_file(version)) return Model::from_version(version, settings);
   using Key = std::tuple<std::string, std::string, bool, bool>;
@@ -50,7 +51,7 @@ Model load_version(const std::string& version, const ModelSettings& settings) {
 
 bool reads_cambi(const ModelInput& input) { return input.output.starts_with("Cambi_feature_"); }
 
-// What the user or the model has set stays. Returns whether anything was added.
+// Adds the options unless the user or the model has set any of them. Returns true if anything was added.
 bool add_cambi_options(Model& model, const OptionMap& options,
                        std::initializer_list<std::string_view> aliases) {
   bool added = false;
@@ -68,7 +69,7 @@ bool add_cambi_options(Model& model, const OptionMap& options,
   return added;
 }
 
-// The least size from this one up that CAMBI can analyse.
+// Returns the size, enlarged if necessary to the smallest that CAMBI can analyse.
 video::Size enlarged_for_cambi(const video::Size& size) {
   constexpr video::Size kLeast{180, 150};
   constexpr int kLeastLongSide = 216;

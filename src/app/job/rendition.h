@@ -1,4 +1,4 @@
-// One distorted video of a job, and what the job has found out about it.
+// Holds one distorted video of a job, and what the job has found out about it.
 #pragma once
 
 #include <cstdint>
@@ -15,61 +15,83 @@
 namespace lockstep::job {
 
 struct Rendition {
-  // Known once the job is made. A revision of the match may change those from `format` on.
-  std::string name;                                 // of the file, without folder and extension
-  video::SourceInfo video;                          // as stored: path, coded size, tags, rate
-  Format format;                                    // as it is handed to the scorer
-  Format measured;                                  // differs if a model converts the pictures
-  video::Colour colour;                             // as scored
-  std::optional<Plan> plan;                         // for this rendition alone; set while it is scored
-  std::vector<Plan::Steps::PlannedColumn> columns;  // of the plan, for reports that outlive it and its device
+  // The members up to `feature_columns` are known once the job is constructed. A revision of the match may
+  // change those from `format` on.
+
+  // The name is the file's, without its folder and extension.
+  std::string name;
+  // This describes the video as it is stored, before any conversion.
+  video::SourceInfo video;
+  // The scorer is given pictures of `format`. The metrics see `measured`, which differs if a model converts
+  // them.
+  Format format;
+  Format measured;
+  // These are the colours of the pictures that are scored.
+  video::Colour colour;
+  // The plan is for this rendition alone, and is set while it is scored.
+  std::optional<Plan> plan;
+  // The plan's columns are copied here for reports, which outlive the plan and its device.
+  std::vector<Plan::Steps::PlannedColumn> columns;
   std::vector<Placement> placements;
   Features features;
   std::vector<Model> models;
-  std::vector<std::string> model_labels;     // each model's version or path
-  std::vector<std::string> feature_columns;  // the log names of those that were asked for beside the models
+  // Each model is labelled with its version or its path.
+  std::vector<std::string> model_labels;
+  // These are the log names of the features that were asked for beside the models.
+  std::vector<std::string> feature_columns;
 
-  // These grow as the job runs. The diagnostics include those about the reference and the job as a whole.
+  // The members up to `sums` grow as the job runs. The diagnostics include those about the reference and
+  // about the whole job.
   std::vector<Diagnostic> diagnostics;
   ScoreTable table;
-  uint32_t frames = 0;  // the finished ones, from 0, counting those that subsampling leaves out
+  // This counts the finished frames from frame 0, including those that subsampling leaves out.
+  uint32_t frames = 0;
 
-  // Of each frame, in seconds from the video's start; empty if it has no times. A chunk has only its own.
+  // The next three vectors have an entry for each frame, or in a chunk for each of its own frames. The times
+  // are in seconds from the video's start, and are empty if it has no timestamps.
   std::vector<double> times;
-  std::vector<video::Marks> marks;       // by frame, as the times are
-  std::vector<float> reference_changes;  // likewise, for finding cuts; empty with --as_is
-  std::vector<std::byte> sums;           // of a chunk, frame after frame
+  std::vector<video::Marks> marks;
+  // The reference's changes are used to find scene cuts, and are empty with --as_is.
+  std::vector<float> reference_changes;
+  // Only a chunk keeps its sums, which are stored frame after frame.
+  std::vector<std::byte> sums;
 
-  // Known after the run.
-  video::Match match;                    // its map has the scored frames, unless it is that of a chunk
-  std::vector<video::Finding> findings;  // those of the match and of the marks; a chunk has none yet
-  std::optional<double> bitrate;         // of the frames read, in bits per second; compressed videos only
-  std::vector<std::string> model_names;  // of those that have a summary
-  std::vector<ModelSummary> summaries;   // by model; empty without prediction, or without frames
+  // The remaining members are known after the run. Except in a chunk, the match's map has exactly the scored
+  // frames.
+  video::Match match;
+  // The findings come from the match and from the marks. A chunk has none until it is merged.
+  std::vector<video::Finding> findings;
+  // A compressed video has a bitrate, in bits per second over the frames that were read.
+  std::optional<double> bitrate;
+  // Each model has a name and a summary here, unless there is no prediction or no frame.
+  std::vector<std::string> model_names;
+  std::vector<ModelSummary> summaries;
 
-  // Its finished frames, of which there must be some.
+  // Returns the range of finished frames. There must be at least one.
   FrameRange range(unsigned subsample) const { return {0, frames - 1, subsample}; }
 
-  // Keeps a note or a warning, and returns whether it is new. Throws an error that the library has passed on.
+  // Stores a note or a warning, and returns true if it is new. A diagnostic that is an error is thrown.
   bool add(const Diagnostic& diagnostic);
 
-  // The messages of its notes, or of its warnings.
+  // Returns the texts of the diagnostics that have that severity.
   std::vector<std::string> messages(Severity severity) const;
 
-  // Whether a Y4M or raw video of the pair has fewer frames than the other, or than its header promises.
+  // True if a Y4M or raw video of the pair has fewer frames than the other, or than its header promises.
   bool ends_early() const;
 
-  // Throws an Error that names the features at fault unless the model's score of that frame is a number.
+  // Throws an Error that names the features at fault if the model's score for the frame is not finite.
   void require_score(size_t model, Predictor& predictor, uint32_t frame) const;
 
   // Fills `model_names` and `summaries`, once all frames are finished.
   void summarise(unsigned subsample);
 };
 
-// The library hands mistakes to its sink and goes on, as libvmaf does. A job must not.
+// The library reports some mistakes to its sink and goes on, as libvmaf does. A job uses this sink to stop
+// instead.
 void throw_if_error(const Diagnostic& diagnostic);
 
-// What `{name}` stands for: the file's name without its folder and extension, and any variant's id.
+// Returns what `{name}` stands for in output paths: the file's name without its folder and extension, or a
+// playlist's name with the variant's id.
 std::string rendition_name(const std::string& path);
 
 }  // namespace lockstep::job

@@ -9,8 +9,8 @@ Replay::Replay(const Job& job) : job_(&job) {
 Replay::Replay(std::unique_ptr<const Job> job, std::vector<std::optional<size_t>> places)
     : owned_(std::move(job)), job_(owned_.get()), places_(std::move(places)) {}
 
-// A file may have gone or changed since it was scored. The scores stand without its pictures, so neither this
-// nor the next function passes such an error on.
+// A file may have been removed or changed since it was scored. The scores are valid without its pictures, so
+// pairs() and coded_frames() ignore errors.
 std::vector<video::PicturePair> Replay::pairs(std::span<const video::PairChoice> choices) const {
   std::vector<video::PicturePair> pairs(choices.size());
   if (job_ == nullptr) return pairs;

@@ -12,19 +12,19 @@ namespace lockstep::job {
 
 class Replay {
  public:
-  // This one has no video.
+  // A default Replay has no videos, so all its results are empty.
   Replay() = default;
 
-  // Of all renditions of a job, which must outlive it.
+  // Reads any rendition of the job, which must outlive this object.
   explicit Replay(const Job& job);
 
-  // `places` says for each rendition of a run where it is among those of the job, if it is there.
+  // `places` gives, for each rendition of the run, its index in `job`, or null if the job lacks it.
   Replay(std::unique_ptr<const Job> job, std::vector<std::optional<size_t>> places);
 
   // Gives a pair for each choice, which is empty if it cannot be read.
   std::vector<video::PicturePair> pairs(std::span<const video::PairChoice> choices) const;
 
-  // Empty unless the rendition is a compressed file.
+  // Returns nothing unless the rendition is a compressed file.
   std::vector<video::CodedFrame> coded_frames(size_t rendition) const;
 
  private:

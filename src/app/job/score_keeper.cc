@@ -6,9 +6,11 @@ namespace lockstep::job {
 namespace {
 
 size_t frames_to_hold(const Plan& plan, const Settings& settings) {
-  constexpr size_t kForTimes = 2;  // Times that differ are noticed at once.
+  // Differing timestamps are noticed at once, so their check needs few frames to be held.
+  constexpr size_t kForTimes = 2;
   constexpr size_t kForPictures = video::TimeCheck::kDelay + 16;
-  constexpr size_t kMostBytes = size_t{256} << 20;  // A heat map's sums are as large as a picture.
+  // Memory is limited too, since a heat map's sums are as large as a picture.
+  constexpr size_t kMostBytes = size_t{256} << 20;
   if (settings.input.as_is) return kForTimes;
   return std::clamp(kMostBytes / std::max<size_t>(plan.steps().sums_bytes, 1), kForTimes, kForPictures);
 }
@@ -78,7 +80,7 @@ void ScoreKeeper::end() {
   if (std::exchange(ended_, true) || !writer_) return;
   write_all_but(0);
   writer_->flush();
-  finish_frames(0);
+  finish_frames(/*undecided=*/0);
 }
 
 bool ScoreKeeper::rewind(uint64_t frame) {

@@ -1,5 +1,5 @@
-// Turns one rendition's sums into scores. It holds the latest ones back, since the checks may yet find that
-// their pairs were the wrong ones.
+// Turns one rendition's sums into scores. The latest sums are held back, since the checks may still find that
+// the wrong frames were paired.
 #pragma once
 
 #include <cstddef>
@@ -18,25 +18,27 @@ namespace lockstep::job {
 
 class ScoreKeeper {
  public:
-  // Empties the scores of the rendition, which must have its plan. All arguments must outlive it.
+  // Clears the scores of the rendition, which must already have its plan. All arguments must outlive the
+  // keeper.
   ScoreKeeper(std::span<Rendition> renditions, size_t index, const Settings& settings,
               const Observer& observer);
 
-  // The first frame whose sums it lacks.
+  // Returns the first frame whose sums have not been added.
   uint32_t next_frame() const { return next_; }
   bool ended() const { return ended_; }
 
-  // Both pass over frames that it has. `video` is the rendition's place in the plan that made the sums.
+  // Both ignore frames that the keeper already has. `video` is the rendition's position in the plan that made
+  // the sums.
   void note_pair(uint32_t frame, const video::Pairs::Member& pair);
   void add_sums(uint32_t frame, const LadderPlan& plan, size_t video, std::span<const std::byte> sums);
 
   // Scores all frames that are held back, unless the last pair has raised a doubt.
   void release();
 
-  // No more sums will come.
+  // Scores the remaining frames, once no more sums will come.
   void end();
 
-  // Forgets the frames from that one on. False if some of those have their scores already.
+  // Forgets the frames from `frame` on. Returns false, and does nothing, if some of them are already scored.
   bool rewind(uint64_t frame);
 
  private:
@@ -47,7 +49,8 @@ class ScoreKeeper {
   size_t index_;
   const Settings& settings_;
   const Observer& observer_;
-  Plan plan_;  // For this rendition alone.
+  // This plan is for the one rendition, whereas the sums may come from a plan for its whole group.
+  Plan plan_;
   size_t most_held_;
   uint32_t first_;
   uint32_t next_;
@@ -55,7 +58,8 @@ class ScoreKeeper {
   bool doubted_ = false;
   bool ended_ = false;
   std::deque<FrameSums> held_;
-  std::optional<ScoreWriter> writer_;  // Null for a chunk, which keeps its sums.
+  // A chunk has no writer, since it keeps its sums and makes no scores.
+  std::optional<ScoreWriter> writer_;
   std::vector<Predictor> predictors_;
 };
 

@@ -25,10 +25,11 @@ std::vector<const SourceInfo*> videos_of(const SessionRequest& request) {
   return videos;
 }
 
-// Why a session could not start in the middle of the videos; empty if nothing is known to prevent it.
+// Returns the reason why a session could not start in the middle of the videos, or nothing if none is known.
 std::string_view obstacle_to_segments(const SessionRequest& request) {
   if (std::ranges::any_of(videos_of(request), &SourceInfo::in_memory)) return "the frames come from memory";
-  // Concealment borrows from frames before the last key frame.
+  // Error concealment borrows from frames before the last key frame, so its result depends on where decoding
+  // starts.
   if (request.settings.input.allow_decode_errors) return "--allow_decode_errors is given";
   for (const video::VideoPair* pair : request.pairs) {
     if (pair->piped()) return "a video comes through a pipe";
@@ -39,14 +40,14 @@ std::string_view obstacle_to_segments(const SessionRequest& request) {
   return {};
 }
 
-// Of the GPU's memory, for one session. The constant was measured with NVDEC.
+// Estimates the GPU memory that one session's decoders take. The constant was measured with NVDEC.
 double bytes_for_decoding(const Unit& unit, std::span<const SourceInfo* const> videos) {
   constexpr double kBytesPerDecoder = 13e6;
   double bytes = 0;
   for (const SourceInfo* video : videos) {
     if (unit.decoders->engines(*video) > 0)
-      bytes += kBytesPerDecoder +
-               video->frames_in_decoder * static_cast<double>(PictureLayout(video->format, 3).bytes);
+      bytes += kBytesPerDecoder + video->frames_in_decoder *
+                                      static_cast<double>(PictureLayout(video->format, /*planes=*/3).bytes);
   }
   return bytes;
 }
@@ -57,20 +58,20 @@ double bytes_for_scoring(const Plan& plan, const Unit& unit) {
     measurement.pass->on_gpu(resources);
   const size_t pictures = plan.steps().sources.size() * PictureLayout(plan.format(), plan.planes()).bytes;
   const size_t scratch = resources.bytes(gpu::Region::kScratch) + resources.bytes(gpu::Region::kZeroed);
-  // One more frame is being converted, and one with a long history keeps that too.
+  // Beside the frames in flight, one more is being converted, and temporal metrics may keep earlier ones.
   return static_cast<double>(std::max(plan.lead_in() - 1, 1) * pictures +
                              video::kSessionFramesInFlight * (pictures + scratch));
 }
 
-// What a job may take of a large GPU, beside the driver's own share. It stays under 2 GB at 1080p and under
-// 4 GB at 2160p.
+// Returns how much GPU memory the sessions may take. With the driver's own share, a job stays under 2 GB at
+// 1080p and under 4 GB at 2160p.
 double memory_budget(const Unit& unit, const Format& format) {
   constexpr double kShareOfFree = 0.6;
   const double wanted = samples_of(format) > 2 * kSamplesOf1080p ? 3.35e9 : 1.35e9;
   return std::min(wanted, kShareOfFree * static_cast<double>(unit.decoders->free_bytes()));
 }
 
-// In frames of 1080p. A video that promises no length is taken to be long.
+// Returns the amount of work, in frames of 1080p. A video of unknown length is taken to be long.
 double length_of(const SessionRequest& request) {
   const video::VideoPair& pair = *request.pairs.front();
   const uint64_t end = pair.expected_pairs().value_or(video::kMaxFrames);
@@ -78,8 +79,8 @@ double length_of(const SessionRequest& request) {
   return static_cast<double>(pairs) * std::max(samples_of(pair.reference().format) / kSamplesOf1080p, 0.25);
 }
 
-// How many decoders can work on the videos at once. A software decoder uses all cores already, so one such
-// video makes it 0.
+// Returns how many hardware decoders can work on the videos at once. It is 0 if any video is decoded in
+// software, since that already uses all cores.
 int count_engines(const video::SessionPlan& session, const SessionRequest& request) {
   const auto is_filtered = [](const video::VideoPair* pair) {
     return pair->conversions.reference.filtered || pair->conversions.distorted.filtered;
@@ -100,14 +101,14 @@ struct Share {
   bool one_more_in_software = false;
 };
 
-// One session for each of the GPU's decoders, as far as its memory and the length of the videos warrant.
+// Gives each of the GPU's decoders a session, as far as its memory and the length of the videos warrant.
 Share automatic_share(const Unit& unit, const video::SessionPlan& session, const SessionRequest& request) {
   const int engines = count_engines(session, request);
   if (engines == 0) return {};
   const std::vector<const SourceInfo*> videos = videos_of(request);
   const auto groups = static_cast<double>(request.groups);
 
-  // The driver opens decoders one after the other, each in the time of this many frames.
+  // The driver opens decoders one after the other, and each takes as long as decoding this many frames.
   constexpr double kFramesPerOpening = 35;
   const double worthwhile =
       std::sqrt(length_of(request) / (kFramesPerOpening * static_cast<double>(videos.size())));
@@ -117,8 +118,8 @@ Share automatic_share(const Unit& unit, const video::SessionPlan& session, const
   const int sessions =
       std::max(static_cast<int>(std::min({engines / groups, worthwhile / groups, budget / each})), 1);
 
-  // A dozen idle cores decode about half as fast as one of a GPU's decoders. Beside many of those, that is a
-  // lot of work for a few percent.
+  // An extra session in software is added only on GPUs with few decoders. A dozen idle cores decode about
+  // half as fast as one hardware decoder, so beside many of those they gain only a few percent.
   constexpr int kMostEngines = 3;
   constexpr unsigned kLeastThreads = 8;
   constexpr double kLeastFramesPerSession = 1000;

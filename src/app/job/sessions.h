@@ -1,4 +1,4 @@
-// Decides in how many sessions at once a job's videos are read.
+// Decides how many sessions read a job's videos in parallel.
 #pragma once
 
 #include <span>
@@ -15,15 +15,17 @@ namespace lockstep::job {
 struct SessionRequest {
   const Settings& settings;
   unsigned threads = 1;
-  size_t groups = 1;                           // That share the units.
-  std::vector<const video::VideoPair*> pairs;  // Those of one group.
+  // This many groups of renditions share the units.
+  size_t groups = 1;
+  // These are the renditions of the one group that is being planned.
+  std::vector<const video::VideoPair*> pairs;
 };
 
-// Empty if the videos cannot be read in segments. The plan is for the first unit.
+// Returns no sessions if the videos cannot be read in segments. `plan` must be for the first unit.
 std::vector<video::SessionPlan> plan_sessions(std::span<const Unit> units, const LadderPlan& plan,
                                               const SessionRequest& request);
 
-// Such as "cuda 0 with its decoders".
+// Returns a text such as "cuda 0 with its decoders".
 std::string describe(const video::SessionPlan& session);
 
 }  // namespace lockstep::job

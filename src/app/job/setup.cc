@@ -15,14 +15,14 @@ Workload workload_of(const Settings& settings, unsigned threads, const Format& f
                      std::optional<uint64_t> pairs) {
   Workload workload{.threads = threads > 1 ? std::min(threads, usable_cores()) : 1};
   if (!pairs) return workload;
-  // Any count beyond the limit on frames means a long job, and could overflow.
+  // The count is capped so that it cannot overflow. Anything beyond the cap is a long job anyway.
   const uint64_t scored = std::min(*pairs / std::max(settings.subsample, 1U), video::kMaxFrames);
   workload.samples = static_cast<int64_t>(scored) * format.width * format.height;
   return workload;
 }
 
-// libvmaf reads only uncompressed YUV. Such videos reach the models as they do there, so that they keep its
-// scores.
+// True if libvmaf could read both videos, which means uncompressed YUV. Such videos reach the models as they
+// do in libvmaf, so that they get its scores.
 bool suit_libvmaf(const video::SourceInfo& reference, const video::SourceInfo& distorted) {
   const auto suits = [](const video::SourceInfo& video) {
     return video.kind != video::Kind::kDecoded && !video.rgb;
@@ -82,7 +82,7 @@ video::MatchRequest Setup::match_request(size_t rendition) const {
 
 WarningSink Setup::remembering_sink(size_t index) {
   return [this, index](const Diagnostic& diagnostic) {
-    described_[index].said.push_back(diagnostic);
+    described_[index].reported.push_back(diagnostic);
     inputs_.sink(index)(diagnostic);
   };
 }
@@ -115,7 +115,7 @@ void Setup::describe(size_t index) {
 bool Setup::refresh(size_t rendition) {
   Described& described = described_.at(rendition);
   if (described.conversions == matcher_->videos(rendition).conversions) return false;
-  for (const Diagnostic& outdated : std::exchange(described.said, {}))
+  for (const Diagnostic& outdated : std::exchange(described.reported, {}))
     std::erase(renditions_[rendition].diagnostics, outdated);
   describe(rendition);
   plan_alone(rendition);
@@ -137,7 +137,7 @@ void Setup::select_device() {
   const Workload workload = workload_of(settings_, inputs_.threads(), first.format, expected_pairs());
   const bool needs_decoders = settings_.input.hardware_decoding == video::HardwareDecoding::kOn;
   const std::string_view named = first.features.named_backend();
-  const auto tell_all = [this](const Diagnostic& diagnostic) {
+  const auto report_to_all = [this](const Diagnostic& diagnostic) {
     for (size_t i = 0; i < renditions_.size(); ++i) inputs_.sink(i)(diagnostic);
   };
   constexpr int64_t kWorthAnIndex = int64_t{2000} * 1920 * 1080;
@@ -146,12 +146,12 @@ void Setup::select_device() {
       input.sessions != 1)
     early_index_.emplace(inputs_);
   const DeviceHandle device = hooks_.select_device(named.empty() && needs_decoders ? "cuda" : named,
-                                                   first.features, first.format, workload, tell_all);
-  units_.push_back(open_unit(device, inputs_, hooks_.backend_is_named, tell_all));
+                                                   first.features, first.format, workload, report_to_all);
+  units_.push_back(open_unit(device, inputs_, hooks_.backend_is_named, report_to_all));
   if (!units_.front().decoders) early_index_.reset();
   if (!device) return;
   for (const DeviceHandle& further : hooks_.further_devices(device))
-    units_.push_back(open_unit(further, inputs_, hooks_.backend_is_named, tell_all));
+    units_.push_back(open_unit(further, inputs_, hooks_.backend_is_named, report_to_all));
 }
 
 Plan Setup::make_plan(std::span<const size_t> members) const {
@@ -177,7 +177,7 @@ void Setup::plan_alone(size_t index) {
 }
 
 video::Destination Setup::destination_for(size_t rendition) const {
-  return plan_group({rendition}, 1).destination;
+  return plan_group({rendition}, /*groups=*/1).destination;
 }
 
 Setup::PlannedGroup Setup::plan_group(const std::vector<size_t>& members, size_t groups) const {
@@ -219,7 +219,8 @@ std::vector<Setup::PlannedGroup> Setup::form_groups(std::span<const size_t> rend
   std::vector<PlannedGroup> groups;
   groups.reserve(sets.size());
   for (const std::vector<size_t>& members : sets) groups.push_back(plan_group(members, sets.size()));
-  // One group in a single session gains nothing over one reader, and others would decode the reference again.
+  // Sessions are dropped if no group has more than one. For a single group that gains nothing over a plain
+  // reader, and several groups would each decode the reference again.
   const auto has_one_at_most = [](const PlannedGroup& group) { return group.sessions.size() <= 1; };
   const auto has_none = [](const PlannedGroup& group) { return group.sessions.empty(); };
   if (std::ranges::all_of(groups, has_one_at_most) || std::ranges::any_of(groups, has_none)) {

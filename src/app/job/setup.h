@@ -19,33 +19,36 @@ namespace lockstep::job {
 
 class Setup {
  public:
-  // `loaded` are the settings' models. Each rendition has a sink in the inputs. All must outlive it.
+  // `loaded` holds the models of the settings. `inputs` must have a sink for each rendition. All arguments
+  // must outlive this object.
   Setup(Settings& settings, const Hooks& hooks, const std::vector<Model>& loaded, video::Inputs& inputs,
         std::span<Rendition> renditions);
 
   video::Matcher& matcher() { return *matcher_; }
 
-  // Follows a change of that rendition's conversions, and says whether there was one.
+  // Plans the rendition again if its conversions have changed, and returns true if they have.
   bool refresh(size_t rendition);
 
   struct PlannedGroup : video::Group {
     LadderPlan plan;
   };
 
-  // Divides those renditions into groups that share their reference pictures and their plan.
+  // Divides the renditions into groups that share their reference pictures and their plan.
   std::vector<PlannedGroup> form_groups(std::span<const size_t> renditions) const;
 
   video::Destination destination_for(size_t rendition) const;
 
-  // Over all renditions, if the headers or the settings tell.
+  // Returns the total over all renditions, if the headers or the settings give it.
   std::optional<uint64_t> expected_pairs() const;
 
  private:
   struct Described {
-    std::vector<Model> models;  // Before they were told of the encode.
+    // These are the models before describe_encode() has changed their options.
+    std::vector<Model> models;
     video::Conversions conversions;
-    std::array<ColourSpace, 2> colours;  // If a model converts.
-    std::vector<Diagnostic> said;
+    // The colour spaces are set only if a model converts the pictures.
+    std::array<ColourSpace, 2> colours;
+    std::vector<Diagnostic> reported;
   };
 
   void choose_models(const std::vector<Model>& loaded);
@@ -63,7 +66,8 @@ class Setup {
   std::span<Rendition> renditions_;
   std::vector<Described> described_;
   std::optional<video::Matcher> matcher_;
-  std::vector<Unit> units_;  // The plans name the device of the first, which is null for the CPU.
+  // The plans name the first unit's device, which is null for the CPU.
+  std::vector<Unit> units_;
   std::optional<EarlyIndex> early_index_;
 };
 

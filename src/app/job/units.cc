@@ -20,7 +20,8 @@ bool may_have_decoders(const DeviceHandle& device) {
   return (info.backend == "cuda" || info.backend == "vulkan") && info.kind != DeviceKind::kSoftware;
 }
 
-// Whoever insists on hardware hears why a video does not get it.
+// Returns the videos that a GPU may decode. With --hwdec on, it reports why each other compressed video is
+// not among them.
 std::vector<video::Video*> suited_videos(video::Inputs& inputs, const WarningSink& report) {
   std::vector<video::Video*> suited;
   for (video::Video& video : inputs.videos()) {
@@ -43,7 +44,7 @@ Unit open_unit(const DeviceHandle& device, video::Inputs& inputs, bool backend_i
   if (wish == HardwareDecoding::kOn && !may_have_decoders(device)) fail(kNoHardwareDecoders);
   if (wish == HardwareDecoding::kOff || !may_have_decoders(device)) return {device};
   const bool is_asked_for = wish == HardwareDecoding::kOn || backend_is_named;
-  // Vulkan's decoders are never taken unasked, and opening them takes a while.
+  // Vulkan's decoders are used only on request, and opening them takes a while.
   if (!is_asked_for && device_info(*device).backend == "vulkan") return {device};
   const std::vector<video::Video*> suited = suited_videos(inputs, report);
   if (suited.empty()) return {device};

@@ -11,7 +11,7 @@
 namespace lockstep::job {
 namespace {
 
-// A metric's name may have a back end's after it.
+// Only the start of the name is compared, since a back end's name may follow it.
 bool is_cvvdp(const FeatureRequest& request) { return request.metric.starts_with("cvvdp"); }
 bool is_for_sdr(const FeatureRequest& request) {
   return request.metric.starts_with("ssimulacra2") || request.metric.starts_with("butteraugli");
@@ -31,7 +31,7 @@ bool is_far_from_gamma(const std::string& transfer) {
   return transfer == "linear" || transfer.starts_with("log") || transfer == "smpte428";
 }
 
-// Each frame of the distorted video makes a pair, so its rate counts.
+// Each frame of the distorted video makes one pair, so its rate is preferred to the reference's.
 void add_frame_rate(OptionMap& options, const video::VideoPair& videos, const WarningSink& report) {
   constexpr double kSlowest = 1;
   constexpr double kFastest = 240;
@@ -96,7 +96,7 @@ class Viewing {
         display.ends_with("_pq") ? "PQ" : (display.ends_with("_hlg") ? "HLG" : "SDR");
     if (!tagged_.colour.transfer.empty() && curve != shown)
       report_(diagnose(kDisplayHasOtherCurve, tagged_.path, curve, display, shown));
-    check_light(request, shown != "SDR");
+    check_light(request, /*hdr_display=*/shown != "SDR");
 
     if (options.contains("matrix")) check_matrix(request, "matrix", options.at("matrix"));
     if (options.contains("full_range"))
@@ -110,7 +110,8 @@ class Viewing {
  private:
   void check_light(const FeatureRequest& request, bool hdr_display) const {
     const video::Colour& tags = tagged_.colour;
-    if (tags.hdr() != hdr_display) return;  // That is the greater fault, and has a message of its own.
+    // A mismatch between HDR and SDR is the greater fault, and has a message of its own.
+    if (tags.hdr() != hdr_display) return;
     if (!tags.primaries.empty() &&
         !(hdr_display ? tags.primaries == "bt2020" : has_srgb_primaries(tags.primaries)))
       report_(diagnose(kTagIgnored, tagged_.path, "primaries", tags.primaries, request.metric,
@@ -138,7 +139,8 @@ class Viewing {
   const WarningSink& report_;
   const video::SourceInfo& reference_;
   const Rendition& rendition_;
-  const video::SourceInfo& tagged_;  // the video whose transfer counts
+  // This is the video whose transfer tag applies to the pair.
+  const video::SourceInfo& tagged_;
   std::string family_;
   bool full_range_;
 };

@@ -9,15 +9,16 @@
 
 namespace lockstep::job {
 
-// The settings' metrics, with the options that follow from the videos unless they are given. Throws for video
-// that a metric is not made for.
+// Returns the settings' metrics, with the options that follow from the videos added unless the user has set
+// them. Throws for video that a metric is not made for.
 std::vector<FeatureRequest> with_viewing_options(const Settings& settings, const video::VideoPair& videos,
                                                  const Rendition& rendition, const WarningSink& report);
 
-// The name of the first such metric that is asked for; empty if there is none.
+// Returns the name of the first requested metric that models a display, or nothing if there is none.
 std::string_view first_display_metric(const Settings& settings);
 
-// The least depth at which RGB video must become YUV, so that those metrics get its colours back unrounded.
+// Returns the least depth at which RGB video must become YUV, so that metrics that model a display recover
+// its colours exactly.
 int least_depth_of_rgb(const Settings& settings);
 
 }  // namespace lockstep::job
