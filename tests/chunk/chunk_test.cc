@@ -1,4 +1,4 @@
-// Merged chunks against a single run, for every metric. tests/reports/merge_test.py has the command.
+// Compares merged chunks with a single run, for every metric. tests/reports/merge_test.py tests the command.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -36,7 +36,7 @@ std::string y4m_of(const std::vector<Picture>& pictures) {
   return bytes;
 }
 
-// One pair of videos for each size, for all the tests.
+// All tests share one pair of videos for each size.
 job::Settings videos(int side) {
   static const ScratchFolder folder;
   const std::string reference = fmt::format("ref{}.y4m", side);
@@ -50,7 +50,7 @@ job::Settings videos(int side) {
           .threads = 2};
 }
 
-// On the smallest videos that the metric takes, with the options; none if it refuses them at every size.
+// Uses the smallest videos that the metric accepts with these options. Returns nothing if it accepts none.
 std::optional<job::Settings> job_for(const Metric& metric, const OptionMap& options = {}) {
   for (const int side : {48, 256}) {
     job::Settings settings = videos(side + metric.clip_margin / 2 * 2);
@@ -98,7 +98,7 @@ void expect_merge_equals_run(const job::Settings& settings, const std::vector<Cu
 
 const Cuts kEverywhere{1, 2, 3, 4, 5, 6, 7};
 
-// Another sample with each --gtest_random_seed.
+// Each --gtest_random_seed draws a different sample.
 Cuts random_cuts() {
   static std::mt19937 random(GTEST_FLAG_GET(random_seed));
   Cuts cuts;
@@ -118,7 +118,7 @@ TEST(Chunks, EveryMetricMergesExactly) {
   }
 }
 
-// The five-frame window and APSNR are among them.
+// The options include the five-frame window and APSNR.
 TEST(Chunks, EveryOptionMergesExactly) {
   for (const Metric* metric : all_metrics()) {
     for (const parity::OptionTrial& trial : parity::sweep(*metric)) {
@@ -200,9 +200,9 @@ TEST(Chunks, LaterFormatsAreRefused) {
   const auto error_decoding = [](const std::string& start) {
     return error_of([&] { decode(start + digest_of(start), "part"); });
   };
-  EXPECT_THAT(error_decoding("lockstep chunk 6\n"),
+  EXPECT_THAT(error_decoding("lockstep chunk 99\n"),
               HasSubstr("\"part\" has another version of the chunk format"));
-  EXPECT_THAT(error_decoding("lockstep chunk 2\n\xA0"), HasSubstr("\"part\" is no valid chunk"));
+  EXPECT_THAT(error_decoding("lockstep chunk 2\n\xA0"), HasSubstr("\"part\" is not a valid chunk"));
   EXPECT_THAT(error_decoding("lockstep chunk 2\n" + std::string(1 << 20, '\x81')), HasSubstr("64 levels"));
 
   Part part = part_of(any_job(), {});

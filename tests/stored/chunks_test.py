@@ -33,7 +33,7 @@ def write_videos(folder):
 
 
 def holds(new, old):
-    """Whether all that the old summary has is in the new one, to the places that survive another maths library."""
+    """True if the new summary has everything in the old one, to the digits that do not depend on the maths library."""
     if isinstance(old, dict):
         if "harmonic_mean" in old and old["min"] < -1:
             old = old | {"harmonic_mean": None}  # Such scores have none, though earlier summaries gave a number.

@@ -23,7 +23,8 @@ constexpr Message kNoChunk{Severity::kError, "no_chunk", R"("{path}" is {kind}; 
 constexpr Message kDamagedChunk{
     Severity::kError, "damaged_chunk",
     R"("{path}" is damaged or cut short: its checksum is wrong. Score its range again)"};
-constexpr Message kInvalidChunk{Severity::kError, "damaged_chunk", R"("{path}" is no valid chunk: {reason})"};
+constexpr Message kInvalidChunk{Severity::kError, "damaged_chunk",
+                                R"("{path}" is not a valid chunk: {reason}. Score its range again)"};
 constexpr Message kUnknownFormat{
     Severity::kError, "unknown_chunk_format",
     R"("{path}" has another version of the chunk format than {oldest} to {newest}; merge it with the program )"

@@ -1,4 +1,5 @@
-// A chunk: the raw sums of a range of frames, and all else that a merge needs. docs/chunks.md has its file.
+// A chunk holds the raw sums of a range of frames, and everything else that a merge needs. docs/chunks.md
+// describes its file.
 #pragma once
 
 #include <array>
@@ -20,31 +21,36 @@ namespace lockstep::chunk {
 
 struct StoredFeature {
   std::string metric;
-  OptionMap options;  // those that are not the default
+  // Only the options that differ from the defaults are stored.
+  OptionMap options;
 
-  // Names the definition that its sums follow, if that is no longer the metric's. They then give that one's
-  // scores.
+  // If the sums follow an earlier definition of the metric, this names it. They then give the scores of that
+  // definition.
   std::string former_definition;
 
   bool operator==(const StoredFeature&) const = default;
 };
 
 struct StoredModel {
-  std::string version;  // empty for a file
-  std::string text;     // of a file
+  // A model is stored either by its version or, if it came from a file, as that file's text.
+  std::string version;
+  std::string text;
   std::string name;
   bool disable_clip = false;
   bool enable_transform = false;
-  std::vector<OptionMap> options;  // of each input, and then of each member's
+  // These are the options of each input, followed by those of each member model's inputs.
+  std::vector<OptionMap> options;
 
   bool operator==(const StoredModel&) const = default;
 };
 
-// What turns a rendition's sums into scores.
+// A recipe holds everything that is needed to turn a rendition's sums into scores.
 struct Recipe {
   Format format;
-  Format measured;                     // differs if a model converts the pictures
-  std::array<ColourSpace, 2> colours;  // as job::Settings has them
+  // This differs from `format` if a model converts the pictures.
+  Format measured;
+  // See job::Settings::colours.
+  std::array<ColourSpace, 2> colours;
   unsigned subsample = 1;
   bool predict = true;
   std::vector<StoredFeature> features;
@@ -53,11 +59,13 @@ struct Recipe {
 
 struct Video {
   video::SourceInfo info;
-  std::string location;  // an absolute path
-  std::string digest;    // empty unless it is a regular file
+  // The location is the video's absolute path.
+  std::string location;
+  // The digest is empty unless the video is a regular file.
+  std::string digest;
 };
 
-// One rendition's share of a chunk.
+// A track is one rendition's part of a chunk.
 struct Track {
   Video video;
   Recipe recipe;
@@ -68,24 +76,31 @@ struct Track {
   std::vector<Diagnostic> diagnostics;
   std::optional<double> bitrate;
 
-  std::optional<video::Match>
-      match;  // of the whole clip, as far as this chunk knows it; older formats have none
+  // This is the match of the whole clip, as far as this chunk knows it. Older formats have none.
+  std::optional<video::Match> match;
 
   uint32_t frames = 0;
-  std::string first_pair;  // a digest of its pictures
-  std::string next_pair;   // likewise of the pair after the last; empty where the clip ends
+  // These are digests of the pictures of the first pair, and of the pair after the last. The merge compares
+  // them at each seam. `next_pair` is empty where the clip ends.
+  std::string first_pair;
+  std::string next_pair;
   std::vector<double> times;
   std::vector<video::Marks> marks;
-  std::vector<float> reference_changes;  // empty if they were not measured
-  std::vector<uint8_t> sums;             // frame after frame
+  // This is empty if the changes were not measured.
+  std::vector<float> reference_changes;
+  // The sums are stored frame after frame.
+  std::vector<uint8_t> sums;
 };
 
 struct Chunk {
-  std::string program;  // its version
+  // This is the version of the program that wrote the chunk.
+  std::string program;
   uint32_t first = 0;
   double seconds = 0;
-  video::InputSettings input;  // of the whole run, without paths
-  std::string playlist_root;   // as an absolute path; only for reading the videos again
+  // These are the settings of the whole run, without its paths.
+  video::InputSettings input;
+  // This absolute path is needed only to read the videos again.
+  std::string playlist_root;
   Video reference;
   std::vector<Track> tracks;
 };
@@ -94,10 +109,11 @@ inline constexpr std::string_view kSignature = "lockstep chunk ";
 
 std::string encode(const Chunk& chunk);
 
-// Throws an Error that starts with `name` if the bytes are no chunk, are damaged, or are of a later format.
+// Throws an Error that starts with `name` if the bytes are not a chunk, are damaged, or are of a later
+// format.
 Chunk decode(std::string_view bytes, std::string_view name);
 
-// The name of a setting in which they differ; empty if there is none.
+// Returns the name of a setting in which the two differ, or nothing if there is none.
 std::string differing_setting(const video::InputSettings& one, const video::InputSettings& other);
 
 }  // namespace lockstep::chunk

@@ -8,7 +8,8 @@
 namespace lockstep::chunk {
 namespace {
 
-// The videos, as a job with these settings reads them. Its models decide how, since one may convert colours.
+// Opens a job that reads the videos as these settings would. The models are kept, since one that converts
+// colours affects how they are read.
 job::Job open_job(job::Settings settings, std::optional<uint32_t> start) {
   settings.input.hardware_decoding = video::HardwareDecoding::kOff;
   settings.features.clear();
@@ -18,7 +19,7 @@ job::Job open_job(job::Settings settings, std::optional<uint32_t> start) {
   return job::Job(std::move(settings), {.open_backend = [](std::string_view) { return nullptr; }});
 }
 
-// The path of a video that cannot be opened again.
+// Returns the path of a video that cannot be opened again, if there is one.
 std::optional<std::string> pipe_of(const job::Job& job) {
   for (const job::Rendition& rendition : job.renditions()) {
     if (!rendition.video.seekable) return rendition.video.path;
@@ -26,7 +27,7 @@ std::optional<std::string> pipe_of(const job::Job& job) {
   return job.reference().seekable ? std::nullopt : std::optional(job.reference().path);
 }
 
-// What the headers promise for the longest rendition.
+// Returns the number of frames that the headers promise for the longest rendition.
 std::optional<uint64_t> estimate_frames(const job::Job& job) {
   std::optional<uint64_t> estimate;
   for (size_t i = 0; i < job.renditions().size(); ++i) estimate = std::max(estimate, job.expected_pairs(i));
@@ -35,10 +36,11 @@ std::optional<uint64_t> estimate_frames(const job::Job& job) {
 
 struct Count {
   uint32_t frames = 0;
-  bool in_order = true;  // No rendition has frames that are left out, missing or repeated before its end.
+  // If true, no rendition has frames that are left out, missing or repeated before its end.
+  bool in_order = true;
 };
 
-// Headers only estimate, so it reads from a little before the estimate to the end.
+// Headers give only an estimate, so this reads from a little before the estimate to the end.
 Count count_from(const job::Settings& settings, std::optional<uint64_t> estimate) {
   constexpr uint64_t kMargin = 32;
   job::Job job = open_job(settings, estimate.value_or(0) - std::min(estimate.value_or(0), kMargin));
@@ -72,10 +74,10 @@ std::vector<Range> divide(const job::Settings& settings, uint32_t frames) {
   std::vector<Range> ranges(1);
   const job::Job job = open_job(settings, std::nullopt);
   const std::optional<uint64_t> estimate = estimate_frames(job);
-  // Headers alone settle it for a short clip.
+  // A clip that its headers show to be short needs no exact count.
   if (pipe_of(job) || (estimate && count_ranges(*estimate, frames) < 2) || !job.pairs_can_be_sought())
     return ranges;
-  // Each chunk of a shifted pair would index both videos again.
+  // Videos that are shifted against each other are not divided, since each chunk would index both again.
   const auto [length, in_order] = count_from(settings, estimate);
   const uint64_t count = in_order ? count_ranges(length, frames) : 1;
   for (uint64_t i = 1; i < count; ++i) {

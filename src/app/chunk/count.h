@@ -1,4 +1,4 @@
-// The length of a clip, and its division into ranges.
+// Finds the length of a clip, and divides it into ranges.
 #pragma once
 
 #include <cstdint>
@@ -9,12 +9,12 @@
 
 namespace lockstep::chunk {
 
-// The frames that a whole run gives its longest rendition. Where seeking is exact, only the last ones are
-// decoded. A pipe is an Error, since counting would use it up.
+// Returns how many frames a whole run would score for its longest rendition. If seeking is exact, only the
+// last frames are decoded. Throws an Error for a pipe, since counting would use it up.
 uint32_t count_frames(const job::Settings& settings);
 
-// Ranges of equal length that cover the clip, each as near to `frames` as can be. There is only one if later
-// ones would have to read the videos from their start.
+// Returns ranges of equal length that cover the clip, each as close to `frames` long as possible. There is
+// only one range if later ones would have to read the videos from their start.
 std::vector<Range> divide(const job::Settings& settings, uint32_t frames);
 
 }  // namespace lockstep::chunk

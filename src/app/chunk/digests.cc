@@ -41,7 +41,7 @@ std::string digest_of_file(const std::string& video) {
 std::string digest_of_pair(const Picture& reference, const Picture& distorted) {
   std::string digests;
   for (const Picture* picture : {&reference, &distorted}) {
-    const Picture host = gpu::Downloader(1).on_host(*picture);
+    const Picture host = gpu::Downloader(/*planes=*/1).on_host(*picture);
     const Format& format = host.format();
     for (int y = 0; y < format.height; ++y) {
       digests +=

@@ -1,4 +1,4 @@
-// Reading chunks from disk.
+// Reads chunks from disk.
 #pragma once
 
 #include <string>
@@ -10,8 +10,8 @@ namespace lockstep::chunk {
 // Throws an Error that names the file.
 Chunk load(const std::string& path);
 
-// All of a file, or only its first block unless that starts with `signature`: a film is no chunk, and too
-// large to read.
+// Returns the whole file, or only its first block if that does not start with `signature`. A video that is
+// named by mistake would be too large to read.
 std::string read_file(const std::string& path, std::string_view signature = "");
 
 }  // namespace lockstep::chunk

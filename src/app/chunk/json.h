@@ -1,4 +1,4 @@
-// How the values that chunks and snapshots share are stored. A change here is a change of both formats.
+// Defines how the values that chunks and snapshots share are stored. A change here changes both formats.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -58,7 +58,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interpretation, crop, range, matrix, telecine
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameSpan, first, frames, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, diagnostic, side, span)
 
-// A change of rate makes a run of every few frames, so runs are stored without names.
+// Runs are stored as arrays without field names, since a change of frame rate makes a new run every few
+// frames.
 inline void to_json(nlohmann::json& to, const FrameMap& map) {
   to = nlohmann::json::array();
   for (const Run& run : map.runs()) to.push_back({run.reference, run.distorted, run.length, run.step});

@@ -13,17 +13,17 @@ namespace {
 
 constexpr Message kOtherInput{
     Severity::kError, "chunks_differ",
-    R"("{chunk}" is of another input than "{first_chunk}": its "{path}" differs from that one's "{first_path}")"};
+    R"("{chunk}" is of another input than "{first_chunk}": its "{path}" differs from that one's "{first_path}". Merge only chunks of the same videos)"};
 constexpr Message kOtherLadder{
     Severity::kError, "chunks_differ",
-    R"("{chunk}" has {renditions} renditions, and "{first_chunk}" has {first_renditions})"};
+    R"("{chunk}" has {renditions} renditions, and "{first_chunk}" has {first_renditions}; score every range with the same -d arguments)"};
 constexpr Message kOtherOptions{
     Severity::kError, "chunks_differ",
-    R"("{chunk}" was made with other options than "{first_chunk}": they differ in {setting})"};
+    R"("{chunk}" was made with other options than "{first_chunk}": they differ in {setting}. Score every range with the same flags)"};
 
 constexpr Message kOtherDefinition{
     Severity::kError, "chunks_differ",
-    R"("{chunk}" is from an earlier version, whose {metric} is {definition}, and "{other}" has today's. Their scores differ, so score the earlier one's range again)"};
+    R"("{chunk}" is from an earlier version, whose {metric} is {definition}, and "{other}" has the current definition. Their scores differ, so score the earlier one's range again)"};
 
 void check_no_former_definition(const Part& part, const Recipe& recipe, const Part& other,
                                 const Recipe& others) {
@@ -121,7 +121,10 @@ job::Rendition join(std::span<const Part> parts, size_t index) {
   for (const Piece& piece : all.pieces) {
     const Track& track = *piece.track;
     if (track.sums.size() != track.frames * frame_bytes) {
-      fail("\"{}\" was made by another build: its sums have another size", piece.part->name);
+      fail(
+          "\"{}\" was made by another build: its sums have another size. Score its range again with this "
+          "build",
+          piece.part->name);
     }
     for (size_t i = piece.offset; i < track.frames; ++i) {
       FrameSums frame{rendition.frames++, std::vector<uint64_t>(frame_bytes / sizeof(uint64_t))};

@@ -13,8 +13,8 @@ namespace lockstep::chunk {
 
 class Merge {
  public:
-  // Takes them in any order. Throws an Error that names a part unless they are of one run, and have each of
-  // its frames once.
+  // The parts may come in any order. Throws an Error that names a part unless all are of the same run, and
+  // together have each frame exactly once.
   explicit Merge(std::vector<Part> parts);
 
   const video::SourceInfo& reference() const { return scored_.videos.front().info; }
@@ -25,10 +25,10 @@ class Merge {
   bool predicts() const { return predicts_; }
   bool shortest() const { return scored_.input.shortest; }
 
-  // That all the chunks took together.
+  // Returns the total time that scoring the chunks took.
   double seconds() const { return seconds_; }
 
-  // Where the videos lay when the first chunk was made.
+  // Returns the absolute paths that the videos had when the first chunk was made.
   std::vector<std::string> locations() const;
 
  private:

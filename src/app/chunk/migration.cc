@@ -35,7 +35,7 @@ void from_format_2(Json& chunk) {
   }
 }
 
-// Format 3 names the settings by their members, takes no times for counts, and has no matches.
+// Format 3 names the settings after their C++ members, has lengths only in frames, and has no matches.
 void from_format_3(Json& chunk) {
   Json& input = chunk.at("input");
   for (const auto& [flag, member] : {std::pair("frame_cnt", "max_pairs"),
@@ -65,9 +65,9 @@ void from_format_5(Json& chunk) {
   for (Json& track : chunk.at("tracks")) track["reference_changes"] = Json::array();
 }
 
-// The ssimulacra2 of format 4 has sums by level and by the channels Y, X and B, where today's has means by
-// the row of their weights. The weights are the same, and VMAFx never lets a channel slide into another's
-// rows.
+// Format 4 stores ssimulacra2's sums by level and by the channels Y, X and B, whereas the current format
+// stores means in the order of the table of weights. The weights are the same, and in VMAFx each channel
+// always has the same rows of that table.
 void reorder_error_maps(uint8_t* bytes, const Format& format) {
   constexpr int kOldLevels = 6;
   constexpr std::array kRowsOfChannels{kOldLevels, 0, 2 * kOldLevels};

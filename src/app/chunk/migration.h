@@ -1,5 +1,5 @@
-// Every released format of chunks stays readable. A change to what a chunk stores, the layout of any
-// measure's sums included, needs a new version and a step here. tests/stored has a chunk of each.
+// Every released format of chunks stays readable. Any change to what a chunk stores, including the layout of
+// a measure's sums, needs a new version and a step here. tests/stored has a chunk of each format.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -11,10 +11,10 @@ namespace lockstep::chunk {
 inline constexpr int kOldestFormatVersion = 2;
 inline constexpr int kFormatVersion = 6;
 
-// The content of a chunk of that format, as the present one has it.
+// Converts the content of a chunk from `format` to the current format, except for its sums.
 nlohmann::json migrate(nlohmann::json chunk, int format);
 
-// The same for the sums of a track that has come through that.
+// Converts a track's sums from `format` to the current layout. The chunk must have been through migrate().
 void migrate_sums(Track& track, int format);
 
 }  // namespace lockstep::chunk

@@ -7,28 +7,33 @@
 namespace lockstep::chunk {
 namespace {
 
-constexpr Message kStartMissing{Severity::kError, "chunk_missing",
-                                R"(the range 0:{end} is missing, before "{next_chunk}")"};
-constexpr Message kEndMissing{Severity::kError, "chunk_missing",
-                              R"(the range {first}: is missing: the clip goes on after "{chunk}")"};
+constexpr Message kStartMissing{
+    Severity::kError, "chunk_missing",
+    R"(the range 0:{end} is missing, before "{next_chunk}"; score it with --chunk and --range, and merge that chunk too)"};
+constexpr Message kEndMissing{
+    Severity::kError, "chunk_missing",
+    R"(the range {first}: is missing: the clip goes on after "{chunk}"; score it with --chunk and --range, and merge that chunk too)"};
 constexpr Message kRangeMissing{
     Severity::kError, "chunk_missing",
-    R"(the range {first}:{end} is missing, between "{chunk}" and "{next_chunk}")"};
-constexpr Message kOverlap{Severity::kError, "chunks_overlap",
-                           R"("{chunk}" and "{next_chunk}" overlap: both have the range {first}:{end})"};
+    R"(the range {first}:{end} is missing, between "{chunk}" and "{next_chunk}"; score it with --chunk and --range, and merge that chunk too)"};
+constexpr Message kOverlap{
+    Severity::kError, "chunks_overlap",
+    R"("{chunk}" and "{next_chunk}" overlap: both have the range {first}:{end}. Leave one out, or score it again with a range that does not overlap)"};
 constexpr Message kNoSeam{
     Severity::kError, "chunks_differ",
-    R"("{next_chunk}" does not continue "{chunk}": they saw other pictures as frame {frame}. Their inputs differ, )"
+    R"("{next_chunk}" does not continue "{chunk}": they read different pictures for frame {frame}. Their inputs differ, )"
     "or their machines scale differently, which --scaler bicubic+accurate_rnd+bitexact prevents"};
 constexpr Message kOtherMatch{
     Severity::kError, "chunks_matched_differently",
-    R"("{chunk}" pairs the pictures otherwise than "{other}", which saw a shift, a crop or a colour that it could not )"
-    "see. Score its range again with --match_from {other}, or all ranges with --align and the flags that the "
+    R"("{chunk}" pairs the frames differently from "{other}", which found a shift, a crop or a colour mismatch that )"
+    "the first could not see. Score its range again with --match_from {other}, or all ranges with --align "
+    "and the flags that the "
     "notes name"};
 
 bool is_moved(const Piece& piece) { return piece.first != piece.part->chunk.first; }
 
-// A chunk that has met a doubt has searched the whole clip, and so knows most.
+// Returns the piece whose match knows most about the clip, or null if any has no match. A chunk whose checks
+// raised a doubt has aligned the whole clip.
 const Piece* best_informed(const std::vector<Piece>& pieces) {
   const auto knowledge = [](const Piece& piece) {
     const video::Match& match = piece.track->match.value();
@@ -40,13 +45,13 @@ const Piece* best_informed(const std::vector<Piece>& pieces) {
   return all_know ? &*std::ranges::max_element(pieces, {}, knowledge) : nullptr;
 }
 
-// Where one edit undoes an earlier one, a later chunk rightly sees no shift, but its pairs have other numbers
-// in the clip than it took them to have.
+// Finds where the piece's pairs lie in the clip's match. If one edit undoes an earlier one, a later chunk
+// rightly sees no shift, but its pairs have different numbers in the clip than it assumed.
 void place(Piece& piece, const Piece& informed, int reach) {
   const video::Match& clip = informed.track->match.value();
   const video::Match& own = piece.track->match.value();
   const bool same_pictures = own.reference == clip.reference && own.distorted == clip.distorted;
-  // Its first sums rest on the pairs before, which must be the clip's too.
+  // The piece's first sums depend on the pairs before them, so those must be the clip's too.
   const uint64_t lead_in = std::min<uint64_t>(reach, piece.first);
   const video::FrameMap read = own.frames.slice(piece.first - lead_in, piece.first + piece.frames);
   if (same_pictures && clip.frames.slice(piece.first - lead_in, piece.first + piece.frames) == read) return;
@@ -59,7 +64,8 @@ void place(Piece& piece, const Piece& informed, int reach) {
   piece.first = *start + lead_in;
 }
 
-// A chunk that ends just before an edit has looked at another pair than the clip's next.
+// True if the pair that the chunk read after its last one is the clip's next pair. It is not if the chunk
+// ends just before an edit.
 bool saw_next_pair(const Piece& piece, const Piece* informed) {
   if (informed == nullptr) return true;
   const std::optional<video::FramePair> seen =
@@ -96,7 +102,7 @@ Pieces arrange(std::span<const Part> parts, size_t rendition, int lead_in) {
   for (const Part& part : parts) {
     const Track& track = part.chunk.tracks[rendition];
     // A rendition may be shorter than the others.
-    if (track.frames > 0) pieces.push_back({&part, &track, part.chunk.first, 0, track.frames});
+    if (track.frames > 0) pieces.push_back({&part, &track, part.chunk.first, /*offset=*/0, track.frames});
   }
   const Part& first = pieces.empty() ? parts.front() : *pieces.front().part;
   if (pieces.empty() || first.chunk.first != 0) fail(kStartMissing, first.chunk.first, first.name);

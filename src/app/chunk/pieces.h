@@ -1,4 +1,5 @@
-// Puts the chunks' shares of one rendition in order, and checks that they have each of its frames once.
+// Puts the chunks' tracks of one rendition in order, and checks that they have each of its frames exactly
+// once.
 #pragma once
 
 #include <cstdint>
@@ -12,26 +13,30 @@
 namespace lockstep::chunk {
 
 struct Part {
-  std::string name;  // for messages
+  // Messages call the chunk by this name.
+  std::string name;
   Chunk chunk;
 };
 
-// Consecutive frames of a track.
+// A piece is the run of a track's frames that the merge uses.
 struct Piece {
   const Part* part;
   const Track* track;
-  uint64_t first = 0;   // The number in the clip of the first of them.
-  uint32_t offset = 0;  // Its place in the track.
+  // This is the number in the whole clip of the track's first frame.
+  uint64_t first = 0;
+  // This many of the track's first frames are left out, since the previous piece has them.
+  uint32_t offset = 0;
   uint32_t frames = 0;
 };
 
 struct Pieces {
   std::vector<Piece> pieces;
-  std::optional<video::Match> match;  // Of the clip; null if a chunk is of a format that has none.
+  // This is the match of the whole clip, or null if a chunk is of a format that has none.
+  std::optional<video::Match> match;
 };
 
-// The parts are sorted by their ranges. Throws an Error that names a part if frames are missing or repeated,
-// or if the parts have paired them differently.
+// The parts must be sorted by their ranges. Throws an Error that names a part if frames are missing or
+// repeated, or if the parts have paired them differently.
 Pieces arrange(std::span<const Part> parts, size_t rendition, int lead_in);
 
 }  // namespace lockstep::chunk

@@ -1,4 +1,4 @@
-// The frames of a chunk.
+// A range says which frames a chunk scores.
 #pragma once
 
 #include <cstdint>
@@ -10,12 +10,13 @@ namespace lockstep::chunk {
 // Frames are numbered as in the log of a whole run.
 struct Range {
   uint32_t first = 0;
-  std::optional<uint32_t> end;  // not included. It may lie past the clip's end, as it does if absent
+  // The end is exclusive, and may lie past the clip's end. Without it, the range goes to the clip's end.
+  std::optional<uint32_t> end;
 
-  // "FIRST:END", either of which may be left out. Else an Error.
+  // Parses "FIRST:END", where either number may be left out. Throws an Error for anything else.
   static Range parse(std::string_view text);
 
-  // Throws an Error if it has no frame.
+  // Throws an Error if the range is empty.
   void check() const;
 };
 

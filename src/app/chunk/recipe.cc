@@ -25,7 +25,9 @@ StoredModel store(const job::ModelRequest& request, const std::string& label, Mo
                      .enable_transform = request.settings.enable_transform};
   if (request.version.empty()) {
     stored.text = read_file(request.path);
-    if (stored.text.empty()) fail("a chunk holds its models, and \"{}\" cannot be read twice", request.path);
+    if (stored.text.empty())
+      fail("a chunk holds its models, and \"{}\" cannot be read twice; give the model as a file, not a pipe",
+           request.path);
   } else {
     stored.version = label;
   }
@@ -55,7 +57,9 @@ Features features_of(const Recipe& recipe) {
 Plan plan_of(const Recipe& recipe) {
   for (const StoredFeature& feature : recipe.features) {
     for (const auto& [name, value] : feature.options) {
-      if (name.ends_with("_path")) fail("{}: {} writes files, which chunks cannot do", feature.metric, name);
+      if (name.ends_with("_path"))
+        fail("{}: {} writes files, which chunks cannot do; leave that option out, or score without chunks",
+             feature.metric, name);
     }
   }
   return {features_of(recipe), recipe.measured, {.subsample = recipe.subsample}};
@@ -69,7 +73,9 @@ std::vector<Model> models_of(const Recipe& recipe) {
         models.emplace_back(stored.version.empty() ? Model::from_json(stored.text, settings)
                                                    : Model::from_version(stored.version, settings));
     const std::vector<OptionMap*> options = options_in(model);
-    if (options.size() != stored.options.size()) fail("the model {} has other inputs here", stored.name);
+    if (options.size() != stored.options.size())
+      fail("the model {} has different inputs in this build than in the one that wrote the chunk",
+           stored.name);
     for (size_t i = 0; i < options.size(); ++i) *options[i] = stored.options[i];
   }
   return models;

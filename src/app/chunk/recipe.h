@@ -1,4 +1,4 @@
-// Writes down how a job scores a rendition, and sets the same up again elsewhere.
+// Records how a job scores a rendition, and sets the same scoring up again elsewhere.
 #pragma once
 
 #include <vector>
@@ -13,7 +13,8 @@ Recipe recipe_of(const job::Settings& settings, const job::Rendition& rendition)
 
 Features features_of(const Recipe& recipe);
 
-// For one video on the CPU, as it is after any conversion by a model. A chunk's sums lie as this plan's do.
+// Returns the plan for one video on the CPU, after any conversion by a model. A chunk's sums have this plan's
+// layout.
 Plan plan_of(const Recipe& recipe);
 
 std::vector<Model> models_of(const Recipe& recipe);

@@ -32,21 +32,23 @@ std::vector<std::optional<video::Match>> matches_from(const std::string& path,
     if (track.video.digest != digest_of_file(input.distorted[matches.size()]))
       fail(kForeignMatch, path, "other videos");
     if (!track.match) fail(kForeignMatch, path, "an earlier version");
-    // A chunk has checked only its own pairs, unless it has indexed all.
+    // The match counts as complete only if that chunk indexed the whole videos, since otherwise it checked
+    // only its own pairs.
     matches.push_back(track.match);
     matches.back()->complete &= track.match->indexed;
   }
   return matches;
 }
 
-// The job reads one pair more than the range has. That tells whether the clip goes on, and what the next
-// chunk must start with.
+// Limits the settings to the range and one more pair. The extra pair shows whether the clip goes on, and what
+// the next chunk must start with.
 job::Settings narrowed(job::Settings settings, const Range& range) {
   range.check();
   const uint32_t limit = settings.input.limit.frames;
   if (limit != 0 && range.first >= limit)
     fail("the range starts at frame {}, but only {} are asked for", range.first, limit);
-  if (range.end) settings.input.pause_at = *range.end + 1;  // wraps to 0, which is all
+  // The largest end wraps around to 0, which means no limit.
+  if (range.end) settings.input.pause_at = *range.end + 1;
   settings.chunk_start = range.first;
   if (!settings.match_from.empty())
     settings.known_matches = matches_from(std::exchange(settings.match_from, ""), settings.input);

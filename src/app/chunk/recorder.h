@@ -9,12 +9,14 @@ namespace lockstep::chunk {
 
 class Recorder {
  public:
-  // The settings are those of the whole run. Checks all that can be checked before the first frame.
+  // The settings are those of the whole run. Everything that can be checked before the first frame is checked
+  // here.
   Recorder(const job::Settings& settings, const Range& range, job::Hooks hooks = {});
 
   const job::Job& job() const { return job_; }
 
-  // Once only. Of the observer, `on_progress` and `should_stop` count; a stop is an Error.
+  // This may be called only once. It uses the observer's `on_progress` and `should_stop`, and throws an Error
+  // if it is stopped.
   Chunk run(job::Observer observer = {});
 
  private:

@@ -9,13 +9,13 @@
 namespace lockstep::chunk {
 namespace {
 
-// A pattern of images names no file itself, so its first image stands for it.
+// An image pattern names no file itself, so its first image stands for it.
 std::string digest_of_video(const std::string& path, const video::InputSettings& input) {
   const std::string own = digest_of_file(path);
   return own.empty() ? digest_of_file(video::files_of(path, input).at(0)) : own;
 }
 
-// Empty if it is gone or has changed.
+// Returns the video's path, or nothing if the video is gone or has changed.
 std::string find_again(const Video& video, const video::InputSettings& input) {
   for (const std::string& path : {video.location, video.info.path}) {
     if (!video.digest.empty() && digest_of_video(path, input) == video.digest) return path;
@@ -46,7 +46,8 @@ job::Replay ScoredVideos::replay(std::span<const job::Rendition> renditions,
   settings.input.distorted.clear();
   settings.input.stream_reference = videos.front().info.stream;
   settings.input.hardware_decoding = video::HardwareDecoding::kOff;
-  // The pictures have been accepted already. Only an older chunk that was aligned must be aligned again.
+  // The videos were checked when they were scored. Only an older chunk, which has no match but was made with
+  // --align, must be aligned again.
   settings.input.as_is = true;
   std::vector<int> streams;
   std::vector<std::optional<size_t>> places(indices.size());
@@ -67,7 +68,8 @@ job::Replay ScoredVideos::replay(std::span<const job::Rendition> renditions,
       settings.input.as_is &= known || !input.align;
     }
     if (settings.input.reference.empty() || streams.empty()) return {};
-    // One setting serves all renditions. Where their streams differ, each had been chosen automatically.
+    // One setting serves all renditions. If their streams differ, each was chosen automatically and will be
+    // again.
     if (std::ranges::count(streams, streams.front()) == std::ssize(streams))
       settings.input.stream_distorted = streams.front();
     auto job = std::make_unique<job::Job>(std::move(settings));
@@ -76,7 +78,7 @@ job::Replay ScoredVideos::replay(std::span<const job::Rendition> renditions,
       return {};
     return {std::move(job), std::move(places)};
   } catch (const Error&) {
-    // A playlist may have lost its segments, and the scores stand without the pictures.
+    // A playlist may have lost its segments, and the scores are valid without the pictures.
     return {};
   }
 }

@@ -15,11 +15,12 @@ namespace lockstep::chunk {
 struct ScoredVideos {
   static ScoredVideos of(const job::Job& job);
 
-  // For those of its renditions that have these indices. A video counts only if it still lies where it did,
-  // or at its path as given, unchanged.
+  // Reopens the videos of the renditions that have these indices. A video is used only if it is unchanged,
+  // and is found at its former absolute path or at the path that was given.
   job::Replay replay(std::span<const job::Rendition> renditions, std::span<const size_t> indices) const;
 
-  video::InputSettings input;  // Its paths are not used, but for the playlists' root.
+  // The paths in these settings are not used, except for `playlist_root`.
+  video::InputSettings input;
   std::array<ColourSpace, 2> colours;
   std::vector<Video> videos;  // The reference comes first.
 };

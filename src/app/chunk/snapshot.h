@@ -1,4 +1,5 @@
-// All that logs, summaries and reports need of a finished run. Python's pickles hold it.
+// A snapshot holds everything that logs, summaries and reports need from a finished run. Python's pickles
+// store it.
 #pragma once
 
 #include <optional>
@@ -13,14 +14,17 @@ namespace lockstep::chunk {
 
 struct Snapshot {
   ScoredVideos videos;
-  std::vector<job::Rendition> renditions;  // A decoded one has no plan, features, models or marks.
+  // After decode_snapshot(), the renditions have no plan, features, models or marks.
+  std::vector<job::Rendition> renditions;
 
-  // By rendition. A report takes from them the models and metrics with which it explains a frame.
+  // There is one recipe for each rendition. A report takes from it the models and metrics with which it
+  // explains a frame.
   std::vector<std::optional<Recipe>> recipes;
 
   unsigned subsample = 1;
   double seconds = 0;
-  std::vector<std::string> inputs;  // The absolute paths of the files that no output may overwrite.
+  // These are the absolute paths of the files that no output may overwrite.
+  std::vector<std::string> inputs;
 };
 
 std::string encode(const Snapshot& snapshot);
