@@ -1,4 +1,4 @@
-// The choice of settings for one clip, on curves that no encoder has to make.
+// Tests the choice of settings for one clip, on synthetic curves.
 #include "app/search/bracket.h"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-// The hull of a grid, and the rungs on it.
+// Tests the convex hull of a grid, and the choice of rungs on it.
 #include "app/search/hull.h"
 
 #include <gmock/gmock.h>

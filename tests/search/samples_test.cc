@@ -1,4 +1,4 @@
-// Scenes, the samples that stand for them, and the prediction from those.
+// Tests finding scenes, choosing samples, and predicting a whole encode from the samples.
 #include "app/search/samples.h"
 
 #include <gmock/gmock.h>

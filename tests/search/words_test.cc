@@ -1,4 +1,4 @@
-// Command lines, and the settings that go into them.
+// Tests command lines, and the settings that go into them.
 #include <gmock/gmock.h>
 
 #include "app/search/encoders.h"

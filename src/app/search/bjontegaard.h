@@ -1,4 +1,4 @@
-// Bjøntegaard's mean differences between two rate-quality curves.
+// Computes Bjøntegaard's mean differences between two rate-quality curves.
 #pragma once
 
 #include <optional>
@@ -13,10 +13,12 @@ struct RatePoint {
 
 // Both curves must be strictly monotonic, with two points or more.
 
-// How many percent more bits the test takes for the same score. Null if they share no range of scores.
+// Returns how many percent more bits `test` takes for the same score, or null if the curves share no range of
+// scores.
 std::optional<double> bd_rate(std::span<const RatePoint> anchor, std::span<const RatePoint> test);
 
-// How much higher the test scores at the same bitrate. Null if they share no range of bitrates.
+// Returns how much higher `test` scores at the same bitrate, or null if the curves share no range of
+// bitrates.
 std::optional<double> bd_quality(std::span<const RatePoint> anchor, std::span<const RatePoint> test);
 
 }  // namespace lockstep::search

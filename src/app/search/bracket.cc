@@ -27,10 +27,11 @@ double Bracket::answer() const {
   return chosen;
 }
 
-// The level at which that target is just met, as far as the probes tell.
+// Estimates from the probes the level at which the target is just met.
 double Bracket::crossing(size_t target) const {
   const double wanted = targets_[target].distortion(targets_[target].threshold().limit);
-  // Where the curve is flat or falls, a slight rise stands in, which sends the search far on.
+  // Where the curve is flat or falls, it is replaced by a slight rise, which makes the search take a long
+  // step.
   const double usual_slope = std::numbers::ln2 / levels_.doubling;
   const double least_slope = usual_slope / 100;
   std::vector<Pchip::Point> levels;
@@ -45,10 +46,11 @@ double Bracket::crossing(size_t target) const {
   return levels.size() == 1 ? levels[0].y + (wanted - levels[0].x) / usual_slope : Pchip(levels)(wanted);
 }
 
-// Scores jitter from one setting to the next, so a cheaper one may meet a target that the last has just
-// missed.
+// Scores jitter from one setting to the next, so a cheaper setting may meet a target that its neighbour has
+// narrowly missed.
 std::vector<double> Bracket::beyond_near_misses() const {
-  constexpr double kJitter = 0.012;  // of distortion; 0.08 VMAF at 93
+  // The jitter is in units of distortion, and equals 0.08 VMAF at a score of 93.
+  constexpr double kJitter = 0.012;
   constexpr int kMostSteps = 3;
   if (!meets(answer())) return {};
   for (int steps = 1; steps <= kMostSteps; ++steps) {
@@ -71,15 +73,15 @@ std::vector<double> Bracket::next() const {
     return levels_.nearest(std::min(std::max(level, lowest), highest), step);
   };
 
-  // Interpolation creeps along a curve with a knee, and halving does not.
+  // Interpolation converges slowly on a curve with a knee, so after a while every other probe bisects.
   constexpr size_t kMostInterpolations = 6;
   if (probes_.size() >= kMostInterpolations && probes_.size() % 2 == 0)
     return {open_level((lowest + highest) / 2)};
   double estimate = crossing(0);
   for (size_t i = 1; i < targets_.size(); ++i) estimate = std::min(estimate, crossing(i));
 
-  // Between near probes the estimate is good, and unless it is a close call, both of its neighbours will be
-  // needed.
+  // Between close probes the estimate is good, so the levels on both sides of it will be needed and are tried
+  // together, unless it falls near one of them.
   const bool enclosed = any_meets && failing != probes_.end() && highest - lowest <= levels_.doubling;
   const double below = open_level(levels_.at_most(estimate, step));
   const double above = open_level(levels_.at_most(estimate, step) + step);

@@ -12,16 +12,16 @@ namespace lockstep::search {
 
 class Bracket {
  public:
-  // The targets must outlive it.
+  // The targets must outlive this object.
   Bracket(const Levels& levels, std::span<const Target> targets) : levels_(levels), targets_(targets) {}
 
-  // There is a value for each target.
+  // Records a probe. `values` has one score for each target.
   void add(double level, std::vector<double> values) { probes_[level] = std::move(values); }
 
-  // Levels that may be tried side by side; none once the answer is known.
+  // Returns the levels to try next, which may run in parallel, or nothing once the answer is known.
   std::vector<double> next() const;
 
-  // The cheapest level that meets the targets, or else the one that comes nearest.
+  // Returns the cheapest level that meets the targets, or else the one that comes nearest.
   double answer() const;
   bool meets(double level) const { return all_met(targets_, probes_.at(level)); }
 

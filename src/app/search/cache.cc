@@ -23,7 +23,7 @@ std::filesystem::path usual_cache_folder() {
 Cache::Cache(const std::optional<std::string>& folder, WarningSink report)
     : folder_(folder ? std::filesystem::path(*folder) : usual_cache_folder()), report_(std::move(report)) {}
 
-// A file is the digest of its CBOR, and then that.
+// Each file holds the digest of the entry's CBOR, followed by the CBOR itself.
 std::optional<nlohmann::json> Cache::find(const std::string& key) const {
   if (folder_.empty()) return std::nullopt;
   const std::string bytes = contents_of(folder_ / chunk::digest_of(key));

@@ -12,10 +12,10 @@ namespace lockstep::search {
 
 class Cache {
  public:
-  // Without a folder it takes the user's cache folder, and with an empty one it keeps nothing.
+  // Without a folder, the user's cache folder is used. An empty path turns the cache off.
   Cache(const std::optional<std::string>& folder, WarningSink report);
 
-  // A key spells out all that its entry depends on. A damaged entry counts as absent.
+  // A key must spell out everything that its entry depends on. A damaged entry counts as absent.
   std::optional<nlohmann::json> find(const std::string& key) const;
   void keep(const std::string& key, const nlohmann::json& entry);
 

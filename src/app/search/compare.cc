@@ -1,4 +1,4 @@
-// Says how many bits each group of encodes takes beside the anchor's, for each score and clip.
+// Computes how many bits each group of encodes takes compared with the anchor, for each score and clip.
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -16,16 +16,16 @@
 namespace lockstep::search {
 namespace {
 
-// The common test conditions of ITU-T and of AOM ask for as many, or more.
+// The common test conditions of ITU-T and of AOM ask for at least this many points on a curve.
 constexpr size_t kLeastPoints = 4;
 
-// NaN stands for a BD-quality whose curves share no bitrate.
+// Holds a BD-rate and a BD-quality. The quality is NaN if the curves share no range of bitrates.
 struct Difference {
   double rate = 0;
   double quality = 0;
 };
 
-// By clip, then by group.
+// The outer key is the clip, and the inner key is the group.
 using Differences = std::map<std::string, std::map<std::string, Difference>>;
 
 std::string_view nearest_score(const ScoredEncode& encode, const std::string& typed) {
@@ -48,7 +48,7 @@ class Comparison {
       try {
         results_.emplace_back(score, compare_all(score));
       } catch (const Error& error) {
-        // A score that nobody asked for must not keep the main one from its reader.
+        // A failure in a secondary score that nobody asked for must not withhold the main result.
         if (named || results_.empty()) throw;
         warn(diagnose(kScoreLeftOut, score, error.what()));
       }
@@ -86,7 +86,8 @@ class Comparison {
     front_end_.hooks.report(warning);
   }
 
-  // A folder for each bitrate is common, but two with a curve each are likely two presets.
+  // Warns if a group has several encodes from each of two folders, since those are probably two presets. One
+  // folder for each bitrate is common, and gets no warning.
   void warn_of_mixed_group() {
     for (const auto& [clip, groups] : curves_.clips) {
       for (const auto& [group, encodes] : groups) {
@@ -106,7 +107,7 @@ class Comparison {
     }
     if (groups_.size() == 1) fail(kOneGroup, *groups_.begin());
     if (!groups_.contains(anchor_)) fail(kUnknownAnchor, anchor_, fmt::to_string(fmt::join(groups_, ", ")));
-    // An average over other clips for each group would not compare.
+    // Every group needs a curve for every clip, since averages over different clips cannot be compared.
     for (auto& [clip, groups] : curves_.clips) {
       for (const std::string& group : groups_) {
         if (groups[group].size() < kLeastPoints)
@@ -215,8 +216,10 @@ class Comparison {
   const FrontEnd& front_end_;
   std::string anchor_;
   Curves curves_;
-  std::set<std::string> groups_;                              // without the anchor
-  std::vector<std::pair<std::string, Differences>> results_;  // by score
+  // The anchor is not among these groups.
+  std::set<std::string> groups_;
+  // There is one result for each score.
+  std::vector<std::pair<std::string, Differences>> results_;
   std::vector<std::string> warnings_;
 };
 

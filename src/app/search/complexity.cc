@@ -20,7 +20,7 @@ void copy_as_8_bits(const Picture& picture, int y, uint8_t* to) {
 }  // namespace
 
 Complexity ComplexityMeter::measure(const Picture& picture) {
-  // So few rows cost little beside decoding, at any size.
+  // Only this many rows are measured, which costs little beside decoding at any size.
   constexpr int kRows = 45;
   const Format& format = picture.format();
   const size_t width = format.width;

@@ -1,4 +1,4 @@
-// Cheap measures of each frame of a source, from which its scenes and its samples are chosen.
+// Takes cheap measures of each frame of a source, from which its scenes and its samples are chosen.
 #pragma once
 
 #include <cstdint>
@@ -11,15 +11,19 @@
 
 namespace lockstep::search {
 
-// All are in 8-bit levels of luma.
+// All measures are in 8-bit levels of luma.
 struct Complexity {
-  float texture = 0;  // the mean gradient
-  float edges = 0;    // its root mean square, in which sharp edges count more
-  float motion = 0;   // the mean difference from the frame before
-  float change = 0;   // the same between their thumbnails, in which slight motion hardly counts
+  // Texture is the mean gradient.
+  float texture = 0;
+  // This is the gradient's root mean square, in which sharp edges count more.
+  float edges = 0;
+  // Motion is the mean difference from the previous frame.
+  float motion = 0;
+  // This is the mean difference between the two frames' thumbnails, which slight motion hardly affects.
+  float change = 0;
 };
 
-// Takes the frames in order.
+// The meter must be given the frames in order.
 class ComplexityMeter {
  public:
   Complexity measure(const Picture& picture);
@@ -31,7 +35,7 @@ class ComplexityMeter {
 
 using video::Scene;
 
-// As video::find_scenes does.
+// Calls video::find_scenes() with each frame's `change`.
 std::vector<Scene> find_scenes(std::span<const Complexity> frames, uint64_t least_frames);
 
 }  // namespace lockstep::search

@@ -22,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A model's features, such as VIF at one scale, need not rise with the bitrate, and nobody reports them.
+// A model's features, such as VIF at one scale, are excluded, since they need not rise with the bitrate.
 bool measures_quality(const std::string& score) {
   const auto has = [&](const char* part) { return score.find(part) != std::string::npos; };
   const bool is_a_term =
@@ -30,7 +30,7 @@ bool measures_quality(const std::string& score) {
   return !is_a_term && std::ranges::any_of(std::array{"psnr", "ssim", "ciede", "butteraugli", "cvvdp"}, has);
 }
 
-// Summaries of version 0.1 do not say.
+// The direction is looked up among the metrics, since summaries of version 0.1 do not state it.
 bool is_better_lower(const std::string& score) {
   for (const Metric* metric : all_metrics()) {
     for (const Output& output : metric->outputs) {
@@ -40,7 +40,8 @@ bool is_better_lower(const std::string& score) {
   return false;
 }
 
-// Runs in several folders may call one clip by two paths, or two clips by one.
+// Resolves the reference's path, since runs in several folders may call one clip by two paths, or two clips
+// by the same path.
 std::string clip_identity(const std::string& reference, const std::string& summary) {
   std::error_code missing;
   for (const fs::path& place : {fs::path(summary).parent_path() / reference, fs::path(reference)}) {
@@ -49,7 +50,7 @@ std::string clip_identity(const std::string& reference, const std::string& summa
   return fs::path(reference).lexically_normal().string();
 }
 
-// The hull of a ladder counts as its encodes.
+// In a ladder's summary, the points of the convex hull count as the encodes.
 Json renditions_of(const Json& summary) {
   if (!summary.contains("ladder")) return summary.at("renditions");
   const Json& ladder = summary["ladder"];
@@ -65,7 +66,8 @@ Json renditions_of(const Json& summary) {
   return all;
 }
 
-// A model's file may lie elsewhere on another machine, and stands for the version of the same name.
+// Drops a model file's folder and extension, since it may lie elsewhere on another machine, and equals the
+// built-in version of the same name.
 std::string model_name(const std::string& source) {
   const fs::path file = fs::path(source).filename();
   return (file.extension() == ".json" ? file.stem() : file).string();
@@ -114,7 +116,7 @@ class SummaryReader {
     if (summary.contains("search") || summary.contains("bd_rate"))
       fail(kNotASummary, path, "it is the answer of a search or a comparison");
     const std::string reference = summary.at("reference").at("path");
-    // A clip goes by the first path that it is given, unless another clip has that one.
+    // A clip is named by the first path that it was given, unless another clip already has that name.
     const std::string identity = clip_identity(reference, path);
     const std::string& clip =
         names_.try_emplace(identity, curves.clips.contains(reference) ? identity : reference).first->second;
@@ -139,7 +141,8 @@ class SummaryReader {
       }
       add_circumstances(rendition, encode);
       std::vector<ScoredEncode>& group = curves.clips[clip][group_of(encode, rendition.at("codec"), columns)];
-      // Summaries may be named twice, or share the anchor's encodes.
+      // Duplicates are dropped, since a summary may be named twice, or several may contain the anchor's
+      // encodes.
       const auto is_same = [&](const ScoredEncode& other) {
         return other.path == encode.path && other.bitrate == encode.bitrate && other.scores == encode.scores;
       };
@@ -196,7 +199,8 @@ class SummaryReader {
     fail(kNoSuchColumn, grouping_, encode.summary, encode.path, fmt::to_string(fmt::join(names, ", ")));
   }
 
-  // It is compiled only when it is needed, since a column's name need not be a regular expression.
+  // The pattern is compiled only when it is needed, since a column's name need not be a valid regular
+  // expression.
   const std::regex& pattern() {
     try {
       return pattern_ ? *pattern_ : pattern_.emplace(grouping_);
@@ -211,8 +215,10 @@ class SummaryReader {
   std::string grouping_;
   WarningSink warn_;
   std::optional<std::regex> pattern_;
-  std::map<std::string, std::string> names_;    // of the clips, by their identity
-  std::map<std::string, ScoredEncode> firsts_;  // by clip
+  // This maps each clip's identity to its name.
+  std::map<std::string, std::string> names_;
+  // This holds the first encode of each clip, against which the others are checked.
+  std::map<std::string, ScoredEncode> firsts_;
 };
 
 }  // namespace

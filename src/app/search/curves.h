@@ -1,4 +1,4 @@
-// The encodes that summaries describe, sorted by clip and by group.
+// Reads the encodes that summaries describe, and sorts them by clip and by group.
 #pragma once
 
 #include <map>
@@ -13,24 +13,30 @@ struct ScoredEncode {
   std::string path;
   std::string summary;
   double bitrate = 0;
-  std::map<std::string, double> scores;  // of the whole clip
+  // Each score is that of the whole clip.
+  std::map<std::string, double> scores;
 
-  // What must be alike for scores to compare, such as the model and the number of frames.
+  // These facts, such as the model and the number of frames, must be equal for two encodes' scores to be
+  // comparable.
   std::map<std::string, std::string> circumstances;
 
-  // The name of its folder, or of its summary's if its path has none.
+  // Returns the name of the encode's folder, or of the summary's folder if the encode's path has none.
   std::string folder() const;
 };
 
 struct Curves {
-  using Groups = std::map<std::string, std::vector<ScoredEncode>>;  // each by rising bitrate
+  // Each group's encodes are sorted by rising bitrate.
+  using Groups = std::map<std::string, std::vector<ScoredEncode>>;
 
-  std::map<std::string, Groups> clips;  // by the reference's path
-  std::vector<std::string> scores;      // those that measure quality, the main one first
+  // The key is the reference's path.
+  std::map<std::string, Groups> clips;
+  // These are the scores that measure quality, starting with the main one.
+  std::vector<std::string> scores;
   std::map<std::string, bool> lower_is_better;
 };
 
-// Throws an Error that names the file if one is no summary, or if its scores do not compare with the others'.
+// Throws an Error that names the file if one is not a summary, or if its scores are not comparable with the
+// others'.
 Curves read_curves(const Request& request, const FrontEnd& front_end, const WarningSink& warn);
 
 }  // namespace lockstep::search

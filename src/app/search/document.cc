@@ -9,7 +9,7 @@ namespace lockstep::search {
 namespace {
 
 std::string dumped(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  return json.dump(indent, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
 }
 
 std::string terminal_text(const Document& document) {
@@ -54,8 +54,8 @@ Answer Document::answer(const Json& members) const {
   summary.update(members);
   return {.met = met,
           .text = terminal_text(*this),
-          .summary = dumped(summary, 2) + "\n",
-          .page = report::curves_page(dumped(page_content(*this), -1))};
+          .summary = dumped(summary, /*indent=*/2) + "\n",
+          .page = report::curves_page(dumped(page_content(*this), /*indent=*/-1))};
 }
 
 }  // namespace lockstep::search

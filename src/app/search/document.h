@@ -1,4 +1,5 @@
-// An answer as people read it. The terminal and the page show the same one.
+// A document is an answer in the form that people read. The terminal and the HTML page are made from the same
+// one.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -16,8 +17,10 @@ using Json = nlohmann::ordered_json;
 
 struct Table {
   std::string title;
-  std::vector<report::Row> rows;  // The first has the headings.
-  bool brief = false;             // Only such tables are printed on the terminal.
+  // The first row has the headings.
+  std::vector<report::Row> rows;
+  // Only brief tables are printed on the terminal.
+  bool brief = false;
 };
 
 struct ChartPoint {
@@ -28,7 +31,8 @@ struct ChartPoint {
 
 struct ChartSeries {
   std::string name;
-  std::string style;  // "line", "dots", "hull" or "chosen"
+  // The style is "line", "dots", "hull" or "chosen".
+  std::string style;
   std::vector<ChartPoint> points;
 };
 
@@ -49,7 +53,7 @@ struct Document {
   std::vector<Table> tables;
   std::vector<std::string> commands;
 
-  // The members join those that every summary has.
+  // `members` are added to the JSON members that every summary has.
   Answer answer(const Json& members) const;
 };
 

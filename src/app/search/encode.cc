@@ -35,7 +35,7 @@ Encode::Encode(std::vector<std::string> command, const std::filesystem::path& lo
       log_(logs.string() + ".log"),
       process_(start_ffmpeg(unattended(command_), progress_, log_)) {}
 
-// The feeding thread waits for the program, so that must end first.
+// FFmpeg is killed first, since the feeding thread may be blocked writing to it.
 Encode::~Encode() { process_.kill(); }
 
 void Encode::feed(const SourceVideo& source, uint64_t first, uint64_t end, size_t spare_bytes) {
@@ -68,7 +68,7 @@ uint64_t Encode::frames_done() const {
 
 std::string Encode::command_line() const { return join_words(command_); }
 
-std::string Encode::complaints() const { return complaints_in(contents_of(log_.path())); }
+std::string Encode::error_lines() const { return error_lines_in(contents_of(log_.path())); }
 
 bool Encode::run_to_end() {
   feed_nothing();
@@ -81,7 +81,7 @@ void Encode::check(const Encoder& encoder, std::string_view advice) {
   video::Checkpoint::pass();
   const std::string log = contents_of(log_.path());
   if (const int status = process_.exit_status().value(); status != 0)
-    fail(kEncoderFailed, encoder.name, status, command_line(), complaints(), advice);
+    fail(kEncoderFailed, encoder.name, status, command_line(), error_lines(), advice);
   const std::string name = encoder.setting_name();
   if (log.find(fmt::format("AVOption {} (", name.substr(0, name.find(':')))) != std::string::npos)
     fail(kSettingUnused, encoder.name, encoder.flags.front());

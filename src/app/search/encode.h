@@ -1,4 +1,4 @@
-// One run of FFmpeg.
+// Runs FFmpeg once.
 #pragma once
 
 #include <atomic>
@@ -16,30 +16,31 @@ namespace lockstep::search {
 
 class Encode {
  public:
-  // Starts the command. `logs` is the start of the names of its temporary files.
+  // Starts the command. The paths of its temporary files begin with `logs`.
   Encode(std::vector<std::string> command, const std::filesystem::path& logs);
   ~Encode();
   Encode(const Encode&) = delete;
   Encode& operator=(const Encode&) = delete;
 
-  // Call one of these. The source must outlive it. The pictures are kept if they take at most `spare_bytes`.
+  // Call exactly one of these three. feed() pipes frames of `source`, which must outlive this object, and
+  // keeps their pictures if they take at most `spare_bytes`. run_to_end() returns true if FFmpeg succeeded.
   void feed(const SourceVideo& source, uint64_t first, uint64_t end, size_t spare_bytes);
   void feed_nothing();
-  bool run_to_end();  // It tells whether FFmpeg succeeded.
+  bool run_to_end();
 
-  // Until it has taken a frame, it only starts or waits for the source.
+  // This is false until FFmpeg has taken its first piped frame, so that starting up is not timed as encoding.
   bool at_work() const { return at_work_; }
 
   bool ended() { return process_.exit_status().has_value(); }
   uint64_t frames_done() const;
   std::string command_line() const;
-  std::string complaints() const;
+  std::string error_lines() const;
 
-  // Once it has ended: throws an Error with FFmpeg's words if it failed, or ignored the setting. The advice
-  // ends the message of a failure.
+  // Call this once FFmpeg has ended. It throws an Error that quotes FFmpeg's log if FFmpeg failed, or one
+  // that says so if FFmpeg ignored the quality setting. `advice` is appended to the message of a failure.
   void check(const Encoder& encoder, std::string_view advice);
 
-  // After the check. It is empty unless they were kept.
+  // Call this after check(). It returns nothing unless feed() kept the pictures.
   std::vector<Picture> take_pictures() { return std::move(pictures_); }
 
  private:

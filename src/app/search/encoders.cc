@@ -33,7 +33,7 @@ constexpr std::array kKnownEncoders{
     KnownEncoder{"libaom-av1", "-crf", "-b:v 0", kAv1Crf, "aom --cq-level="},
     KnownEncoder{"librav1e", "-qp", "", kQuantizerIndex, "rav1e --quantizer "},
     KnownEncoder{"libvpx-vp9", "-crf", "-b:v 0", kAv1Crf, "vpx --cq-level="},
-    // VP8 has no constant quality, but only one that a bitrate caps.
+    // VP8 has no pure constant quality mode, only one capped by a bitrate, so the cap is set very high.
     KnownEncoder{"libvpx", "-crf", "-b:v 200M", kVp8Crf, ""},
     KnownEncoder{"h264_nvenc", "-cq", kNvencMode, kH26xQp, ""},
     KnownEncoder{"hevc_nvenc", "-cq", kNvencMode, kH26xQp, ""},
@@ -50,7 +50,7 @@ constexpr std::array kKnownEncoders{
     KnownEncoder{"av1_vaapi", "-global_quality:v", "-rc_mode CQP", kQuantizerIndex, ""},
     KnownEncoder{"vp9_vaapi", "-global_quality:v", "-rc_mode CQP", kQuantizerIndex, ""}};
 
-// It absorbs the error of sums of tenths.
+// Levels are rounded to millionths, which absorbs the error of adding up tenths.
 constexpr double kResolution = 1e6;
 
 }  // namespace
@@ -87,7 +87,7 @@ Encoder encoder_for(const Request& request) {
     const auto [one, other] = *request.quality_range;
     levels.best = std::min(encoder.setting(one), encoder.setting(other));
     levels.worst = std::max(encoder.setting(one), encoder.setting(other));
-    // x264 takes any higher setting for its highest, without a word.
+    // x264 would silently treat any higher setting as its highest.
     if (as_known && request.quality_flag.empty() && levels.worst > known->levels.worst)
       fail_usage("--quality_range: the settings of {} end at {}", encoder.name, known->levels.worst);
   }

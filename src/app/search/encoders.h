@@ -1,4 +1,4 @@
-// What is known of each encoder's quality setting.
+// Describes each encoder's quality setting.
 #pragma once
 
 #include <string>
@@ -8,32 +8,40 @@
 
 namespace lockstep::search {
 
-// A *level* is a setting, negated if higher settings are better, so that higher levels are always cheaper.
+// A "level" is an encoder's quality setting, negated if higher settings are better, so that a higher level
+// always means fewer bits.
 struct Levels {
   double best = 0;
   double worst = 0;
   double step = 1;
-  double fine_step = 1;  // Predictions may take this one, since they need no probe of their own.
-  double usual = 0;      // It gives a VMAF of about 93.
-  double doubling = 6;   // About this many levels halve the bitrate, and double the distortion.
+  // Predictions may use this finer step, since they need no probe of their own.
+  double fine_step = 1;
+  // This level typically gives a VMAF of about 93.
+  double usual = 0;
+  double doubling = 6;  // About this many levels halve the bitrate, and double the distortion.
 
-  // The nearest level on that grid, or the nearest one that is not higher.
+  // These snap a level to multiples of `grid` from the best level: to the nearest, or to the nearest that is
+  // not higher.
   double nearest(double level, double grid) const;
   double at_most(double level, double grid) const;
 };
 
 struct Encoder {
   std::string name;
-  std::vector<std::string> flags;      // Each takes the setting.
-  std::vector<std::string> mode_args;  // These turn on the mode in which it counts.
+  // Each of these FFmpeg options is given the setting.
+  std::vector<std::string> flags;
+  // These arguments select the rate control mode in which the setting applies.
+  std::vector<std::string> mode_args;
   Levels levels;
   bool higher_is_better = false;
-  std::string av1an_prefix;  // Av1an's name for it, and the flag up to its value. It may be empty.
+  // This is Av1an's name for the encoder followed by its quality flag, or is empty if Av1an lacks the
+  // encoder.
+  std::string av1an_prefix;
 
   double setting(double level) const { return higher_is_better ? -level : level; }
   std::string setting_text(double level) const;
 
-  // Such as "crf" and "crf 23".
+  // These return texts such as "crf" and "crf 23".
   std::string setting_name() const { return flags.front().substr(1); }
   std::string describe(double level) const { return setting_name() + " " + setting_text(level); }
 };

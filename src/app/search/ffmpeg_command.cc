@@ -25,7 +25,7 @@ std::string pixel_format(Chroma chroma, int depth) {
   return kNames.at(static_cast<size_t>(chroma)) + (depth > 8 ? fmt::format("{}le", depth) : "");
 }
 
-// By the names of the filter setparams.
+// Returns the tags that are set, under the names that the setparams filter gives them.
 std::vector<std::pair<std::string, std::string>> known_tags(const video::Colour& colour) {
   const char* range = colour.range == video::Range::kFull ? "pc" : "tv";
   std::vector<std::pair<std::string, std::string>> tags{
@@ -82,7 +82,8 @@ std::string FfmpegCommand::filters(const Trial& trial) const {
   Words scale;
   if (trial.size.height > 0)
     scale.push_back(fmt::format("{}:{}", trial.size.width > 0 ? trial.size.width : -2, trial.size.height));
-  // Left alone, FFmpeg takes BT.601 for RGB, and limits the range whenever it converts the pixel format.
+  // By default, FFmpeg converts RGB with BT.601, and makes the range limited whenever it converts the pixel
+  // format.
   if (from_rgb) scale.emplace_back("out_color_matrix=bt709:out_range=tv");
   if (source_.colour_read().range == video::Range::kFull && user_.filters().empty())
     scale.emplace_back("out_range=pc");
@@ -97,7 +98,8 @@ std::string FfmpegCommand::filters(const Trial& trial) const {
   return fmt::to_string(fmt::join(chain, ","));
 }
 
-// The user's filters may change the colours, and then the frames' own tags must count.
+// No tags are given if the user has filters, since those may change the colours, and the frames' own tags
+// must then apply.
 Words FfmpegCommand::tag_words() const {
   Words words;
   if (!user_.filters().empty() && !source_.info().rgb) return words;
@@ -108,7 +110,8 @@ Words FfmpegCommand::tag_words() const {
   return words;
 }
 
-// Left alone, FFmpeg repeats frames for MP4 and not for Matroska, so an encode could differ from its probe.
+// By default, FFmpeg repeats frames for MP4 and not for Matroska, so the final encode could differ from its
+// probe.
 Words FfmpegCommand::timing_words(const Trial& trial) const {
   if (user_.has("-fps_mode") || user_.has("-vsync")) return {};
   if (user_.has("-r") || user_.has("-fpsmax")) return {timing_flag_, "cfr"};
@@ -148,13 +151,14 @@ bool takes_zones(const Encoder& encoder) {
   return (encoder.name == "libx264" || encoder.name == "libx265") && encoder.flags.front() == "-crf";
 }
 
-// x265 has no CRF in its zones. But in both encoders the factor `b` divides the quantiser, as six of CRF
-// halve it.
+// x265 has no CRF in its zones, so the bitrate factor `b` is used. In both encoders it divides the quantiser,
+// and a CRF that is lower by 6 halves the quantiser.
 std::string zones_option(const Trial& trial) {
+  constexpr double kCrfPerDoubling = 6;
   Words zones;
   for (const auto& [scene, level] : trial.zones)
-    zones.push_back(
-        fmt::format("{},{},b={:.3f}", scene.first, scene.end - 1, std::exp2((trial.level - level) / 6)));
+    zones.push_back(fmt::format("{},{},b={:.3f}", scene.first, scene.end - 1,
+                                std::exp2((trial.level - level) / kCrfPerDoubling)));
   return fmt::to_string(fmt::join(zones, "/"));
 }
 

@@ -1,4 +1,4 @@
-// The words of each FFmpeg command. Probes and the command that the user is given come from the same code.
+// Builds FFmpeg's command lines. The probes and the command that the user is given come from the same code.
 #pragma once
 
 #include <string>
@@ -14,14 +14,14 @@ namespace lockstep::search {
 
 class FfmpegCommand {
  public:
-  // The encoder and the source must outlive it.
+  // The encoder and the source must outlive this object.
   FfmpegCommand(const Request& request, const FfmpegBuild& build, const Encoder& encoder,
                 const SourceVideo& source);
 
   const UserArguments& user_arguments() const { return user_; }
 
-  // A part of the source comes as raw frames on standard input, since FFmpeg does not seek exactly in every
-  // container.
+  // True if the trial encodes only a part of the source. A part is piped as raw frames, since FFmpeg does not
+  // seek exactly in every container.
   bool is_piped(const Trial& trial) const { return trial.segment.encoded != Scene{0, source_.frames()}; }
 
   enum class Sound { kLeftOut, kKept };
@@ -43,7 +43,7 @@ class FfmpegCommand {
 
 bool takes_zones(const Encoder& encoder);
 
-// As the option `zones` of x264 and x265 takes them, for an encode at the trial's level.
+// Returns the value of x264's and x265's option `zones`, relative to the trial's level.
 std::string zones_option(const Trial& trial);
 
 }  // namespace lockstep::search

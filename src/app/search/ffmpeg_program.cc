@@ -52,15 +52,16 @@ int wait_for(os::ChildProcess& process) {
   }
 }
 
-// x265 and SVT-AV1 print their settings whatever FFmpeg's level is.
-std::string complaints_in(const std::string& log) {
+// Lines of information are dropped, since x265 and SVT-AV1 print their settings whatever FFmpeg's log level
+// is.
+std::string error_lines_in(const std::string& log) {
   constexpr ptrdiff_t kLinesAtEachEnd = 4;
   std::vector<std::string> lines = lines_of(log);
   std::erase_if(lines, [](const std::string& line) {
     return line.empty() || line.find("[info]") != std::string::npos;
   });
   if (lines.empty()) return "  nothing";
-  // Recent releases follow the cause with a line from each of their threads.
+  // A long log is shortened, since recent releases follow the cause with a line from each of their threads.
   if (std::ssize(lines) > 2 * kLinesAtEachEnd + 1)
     lines.insert(lines.erase(lines.begin() + kLinesAtEachEnd, lines.end() - kLinesAtEachEnd), "...");
   return fmt::format("  {}", fmt::join(lines, "\n  "));
@@ -73,10 +74,10 @@ FfmpegBuild check_ffmpeg(const Request& request, const std::filesystem::path& fo
   os::ChildProcess process = start_ffmpeg(words, list, banner);
   process.close_input();
   if (const int status = wait_for(process); status != 0)
-    fail(kEncoderFailed, request.ffmpeg, status, join_words(words), complaints_in(contents_of(banner.path())),
-         "");
+    fail(kEncoderFailed, request.ffmpeg, status, join_words(words),
+         error_lines_in(contents_of(banner.path())), "");
 
-  // A line reads as in "V....D libx264  description".
+  // Each line has the form "V....D libx264  description".
   std::vector<std::string> names;
   for (const std::string& line : lines_of(contents_of(list.path()))) {
     std::string abilities;

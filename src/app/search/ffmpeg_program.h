@@ -1,4 +1,4 @@
-// The user's FFmpeg: how it is started, and what it can do.
+// Starts the user's FFmpeg, and finds out what it can do.
 #pragma once
 
 #include <filesystem>
@@ -13,13 +13,16 @@
 namespace lockstep::search {
 
 struct FfmpegBuild {
-  std::string banner;  // It has the version and the configuration.
+  // The banner states the version and the configuration.
+  std::string banner;
 
   // Builds from Git name no release, but every build names the major and minor version of libavformat.
   std::pair<int, int> libavformat;
 
-  bool has_fps_mode() const { return libavformat >= std::pair(59, 27); }  // FFmpeg 5.1
-  bool passes_hdr_metadata() const { return libavformat.first >= 61; }    // FFmpeg 7.0
+  // -fps_mode came with FFmpeg 5.1.
+  bool has_fps_mode() const { return libavformat >= std::pair(59, 27); }
+  // FFmpeg has passed HDR metadata to encoders since version 7.0.
+  bool passes_hdr_metadata() const { return libavformat.first >= 61; }
 };
 
 // Throws unless FFmpeg starts and has the encoder.
@@ -28,10 +31,10 @@ FfmpegBuild check_ffmpeg(const Request& request, const std::filesystem::path& fo
 os::ChildProcess start_ffmpeg(const std::vector<std::string>& words, const TemporaryPath& output,
                               const TemporaryPath& errors);
 
-// Gives the exit status. An interruption ends the wait.
+// Returns the exit status. The wait can be interrupted through a video::Checkpoint.
 int wait_for(os::ChildProcess& process);
 
-// The lines of a log that may explain a failure, indented.
-std::string complaints_in(const std::string& log);
+// Returns the lines of a log that may explain a failure, indented.
+std::string error_lines_in(const std::string& log);
 
 }  // namespace lockstep::search

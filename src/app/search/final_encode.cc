@@ -18,42 +18,43 @@ void check_encode_path(const std::string& path) {
   [[maybe_unused]] const OutputFile writable(path, "encode");
 }
 
-void rehearse_final_encode(const Workbench& bench) {
-  const std::string& path = bench.request.encode.value();
-  const std::filesystem::path stem = bench.folder.path() / "rehearsal";
+void rehearse_final_encode(const Context& context) {
+  const std::string& path = context.request.encode.value();
+  const std::filesystem::path stem = context.folder.path() / "rehearsal";
   const auto first_frames = [&](const std::string& extension, FfmpegCommand::Sound sound) {
-    std::vector<std::string> words =
-        bench.command.words({bench.whole(), bench.encoder.levels.usual}, stem.string() + extension, sound);
+    std::vector<std::string> words = context.command.words({context.whole(), context.encoder.levels.usual},
+                                                           stem.string() + extension, sound);
     words.insert(words.end() - 1, {"-frames:v", "2"});
     return words;
   };
-  std::string complaints;
+  std::string error_lines;
   {
     Encode delivery(
         first_frames(std::filesystem::path(path).extension().string(), FfmpegCommand::Sound::kKept), stem);
     if (delivery.run_to_end()) return;
-    complaints = delivery.complaints();
+    error_lines = delivery.error_lines();
   }
   Encode video_alone(first_frames(".mkv", FfmpegCommand::Sound::kLeftOut), stem);
   video_alone.run_to_end();
-  video_alone.check(bench.encoder, bench.advice_on_failure());
-  fail(kContainerRefused, path, complaints);
+  video_alone.check(context.encoder, context.advice_on_failure());
+  fail(kContainerRefused, path, error_lines);
 }
 
-std::vector<Probe> make_final_encode(Workbench& bench, Prober& prober, Trial trial,
+std::vector<Probe> make_final_encode(Context& context, Prober& prober, Trial trial,
                                      const std::function<double(const Probe& missed)>& better_level) {
   constexpr size_t kMostAttempts = 3;
-  const std::string& path = bench.request.encode.value();
+  const std::string& path = context.request.encode.value();
   const TemporaryPath unfinished = TemporaryPath::beside(path);
   std::vector<Probe> attempts;
   while (true) {
     const Probe& attempt = attempts.emplace_back(prober.encode_to(trial, unfinished.path().string()));
-    const Estimate measured = Estimate::measured(attempt, bench.targets);
-    if (measured.meets(bench.targets) || attempts.size() == kMostAttempts) break;
+    const Estimate measured = Estimate::measured(attempt, context.targets);
+    if (measured.meets(context.targets) || attempts.size() == kMostAttempts) break;
     trial.level = better_level(attempt);
     if (trial.level == measured.level) break;
-    bench.front_end.hooks.report(diagnose(kEncodingAgain, bench.encoder.describe(measured.level),
-                                          scores_text(bench, measured), bench.encoder.describe(trial.level)));
+    context.front_end.hooks.report(diagnose(kEncodingAgain, context.encoder.describe(measured.level),
+                                            scores_text(context, measured),
+                                            context.encoder.describe(trial.level)));
   }
   std::error_code problem;
   std::filesystem::rename(unfinished.path(), path, problem);

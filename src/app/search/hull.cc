@@ -30,8 +30,8 @@ std::vector<GridPoint> convex_hull(std::vector<GridPoint> points, const Target& 
 HullSearch::HullSearch(size_t sizes, std::vector<double> levels, const Target& target)
     : sizes_(sizes), levels_(std::move(levels)), target_(target) {}
 
-// Two for each size, around where the hull usually meets it: it starts at the largest size's best level, and
-// each smaller size takes over at worse ones.
+// Returns two starting points for each size, around the levels at which it usually lies on the hull. The hull
+// starts at the largest size's best level, and each smaller size takes over at worse levels.
 std::vector<GridPoint> HullSearch::anchors() const {
   const size_t last = levels_.size() - 1;
   std::vector<GridPoint> points;
@@ -89,7 +89,7 @@ std::vector<GridPoint> HullSearch::next() const {
   });
   std::ranges::sort(wanted, std::greater(), gain);
 
-  // One point of a size corrects its neighbours too.
+  // At most one point of each size is chosen, since its result also corrects the estimates of its neighbours.
   std::vector<GridPoint> chosen;
   for (const GridPoint& point : wanted) {
     if (chosen.size() < std::min(kAtOnce, budget - measured_.size()) &&

@@ -10,27 +10,30 @@
 namespace lockstep::search {
 
 struct GridPoint {
-  size_t size = 0;  // 0 is the largest
+  // This is an index into the sizes, of which 0 is the largest.
+  size_t size = 0;
   double level = 0;
   double bitrate = 0;
   double score = 0;
 };
 
-// The points that no mixture of others beats, by rising bitrate.
+// Returns the points that no mixture of other points beats, by rising bitrate.
 std::vector<GridPoint> convex_hull(std::vector<GridPoint> points, const Target& target);
 
 class HullSearch {
  public:
-  // The levels rise. The target says which score counts, and must outlive it.
+  // The levels must be in rising order. The target says which score counts, and must outlive this object.
   HullSearch(size_t sizes, std::vector<double> levels, const Target& target);
 
   void add(const GridPoint& point) { measured_.push_back(point); }
   const std::vector<GridPoint>& measured() const { return measured_; }
 
-  // Sizes and levels that may be encoded side by side; none once the hull is known.
+  // Returns the sizes and levels to encode next, which may run in parallel, or nothing once the hull is
+  // known.
   std::vector<GridPoint> next() const;
 
-  // For each size, the points at those levels by interpolation; with `beyond`, outside its measured ones too.
+  // interpolate() estimates each size's points at the given levels. With kBeyond, it also extrapolates
+  // outside the levels that were measured.
   enum class Reach { kBetween, kBeyond };
   std::vector<GridPoint> interpolate(std::span<const double> levels, Reach reach) const;
 

@@ -18,7 +18,8 @@ constexpr unsigned kSamplesPerPoint = 24;
 constexpr double kUsualTopScore = 95;
 
 std::vector<video::Size> ladder_sizes(const Request& request, const Format& source) {
-  constexpr int kLeastSide = 64;  // SVT-AV1 takes nothing smaller.
+  // SVT-AV1 refuses smaller pictures.
+  constexpr int kLeastSide = 64;
   constexpr int kLeastSixth = 360;
   std::vector<video::Size> sizes = request.sizes;
   if (sizes.empty()) {
@@ -50,7 +51,8 @@ std::vector<double> levels_between(const Levels& levels, double best, double wor
   return all;
 }
 
-// Unless the request says otherwise, nine levels from well above the usual quality to a sixth of its bitrate.
+// Unless the request says otherwise, the grid has nine levels, from well above the usual quality to a sixth
+// of the usual bitrate.
 std::vector<double> grid_levels(const Request& request, const Levels& levels) {
   constexpr int kIntervals = 8;
   const double best = request.quality_range
@@ -67,13 +69,13 @@ std::vector<double> grid_levels(const Request& request, const Levels& levels) {
 
 class Ladder {
  public:
-  explicit Ladder(Workbench& bench)
-      : bench_(bench),
-        target_(bench.targets.front()),
-        sizes_(ladder_sizes(bench.request, bench.source.info().format)),
-        grid_(grid_levels(bench.request, bench.encoder.levels)),
-        segments_(bench.segments(kSamplesPerPoint)),
-        prober_(bench),
+  explicit Ladder(Context& context)
+      : context_(context),
+        target_(context.targets.front()),
+        sizes_(ladder_sizes(context.request, context.source.info().format)),
+        grid_(grid_levels(context.request, context.encoder.levels)),
+        segments_(context.segments(kSamplesPerPoint)),
+        prober_(context),
         search_(sizes_.size(), grid_, target_),
         examples_(sizes_.size()) {}
 
@@ -81,9 +83,9 @@ class Ladder {
     for (std::vector<GridPoint> next = search_.next(); !next.empty(); next = search_.next()) measure(next);
   }
 
-  // Goes on beyond the grid's best level, until the largest size is good enough.
+  // Encodes the largest size at ever better levels beyond the grid, until a point satisfies `is_enough`.
   void extend_until(const std::function<bool(const GridPoint&)>& is_enough) {
-    const Levels& levels = bench_.encoder.levels;
+    const Levels& levels = context_.encoder.levels;
     for (double level = grid_.front();
          level > levels.best && std::ranges::none_of(search_.measured(), is_enough);) {
       level = levels.nearest(level - std::max(levels.doubling / 2, levels.step), levels.step);
@@ -94,8 +96,8 @@ class Ladder {
   Rungs choose_rungs() const {
     constexpr double kNoticeableVmaf = 6;
     constexpr double kUsualSteps = 10;
-    const Request& request = bench_.request;
-    const Levels& levels = bench_.encoder.levels;
+    const Request& request = context_.request;
+    const Levels& levels = context_.encoder.levels;
     const std::vector<GridPoint> candidates = search_.interpolate(
         levels_between(levels, levels.best, levels.worst, levels.fine_step, levels.fine_step),
         HullSearch::Reach::kBetween);
@@ -118,9 +120,10 @@ class Ladder {
         prober_.run(trials, fmt::format("points {} to {}", done + 1, done + points.size()));
     for (size_t i = 0; i < points.size(); ++i) {
       const auto own = std::span(probes).subspan(i * segments_.size(), segments_.size());
-      const Estimate estimate = Estimate::pooled(own, bench_.targets, points[i].level);
+      const Estimate estimate = Estimate::pooled(own, context_.targets, points[i].level);
       if (!std::isfinite(estimate.values.front()))
-        fail("{} is not a number at {}; take another score or statistic", target_.name(), label(points[i]));
+        fail("{} is not a number at {}; give --target another score or statistic", target_.name(),
+             label(points[i]));
       search_.add({points[i].size, points[i].level, estimate.bitrate, estimate.values.front()});
       examples_[points[i].size] = own.front();
     }
@@ -129,19 +132,19 @@ class Ladder {
   std::string size_text(size_t size) const {
     return fmt::format("{}x{}", examples_[size].width, examples_[size].height);
   }
-  std::string label(const GridPoint& point) const { return bench_.encoder.describe(point.level); }
+  std::string label(const GridPoint& point) const { return context_.encoder.describe(point.level); }
 
   std::string command(const GridPoint& rung) const {
     const std::string ending =
-        fmt::format("{}p_{}", examples_[rung.size].height, bench_.encoder.setting_text(rung.level));
-    return bench_.command_line({bench_.whole(), rung.level, sizes_[rung.size]},
-                               bench_.suggested_name(ending));
+        fmt::format("{}p_{}", examples_[rung.size].height, context_.encoder.setting_text(rung.level));
+    return context_.command_line({context_.whole(), rung.level, sizes_[rung.size]},
+                                 context_.suggested_name(ending));
   }
 
   Table table(std::string title, std::span<const GridPoint> points) const {
-    Table table{std::move(title), {{"size", bench_.encoder.setting_name(), "bitrate", target_.name()}}};
+    Table table{std::move(title), {{"size", context_.encoder.setting_name(), "bitrate", target_.name()}}};
     for (const GridPoint& point : points) {
-      table.rows.push_back({size_text(point.size), bench_.encoder.setting_text(point.level),
+      table.rows.push_back({size_text(point.size), context_.encoder.setting_text(point.level),
                             report::bitrate_text(point.bitrate), report::score_text(point.score)});
     }
     return table;
@@ -152,7 +155,7 @@ class Ladder {
     for (size_t size = 0; size < sizes_.size(); ++size) chart.series.push_back({size_text(size), "line"});
     for (const GridPoint& point : search_.measured())
       chart.series[point.size].points.push_back(
-          {point.bitrate, point.score, bench_.encoder.setting_text(point.level)});
+          {point.bitrate, point.score, context_.encoder.setting_text(point.level)});
     chart.series.push_back({"convex hull", "hull"});
     for (const GridPoint& point : hull) chart.series.back().points.push_back({point.bitrate, point.score});
     chart.series.push_back({"rungs", "chosen"});
@@ -167,35 +170,36 @@ class Ladder {
     for (const GridPoint& point : points) {
       all.push_back({{"width", examples_[point.size].width},
                      {"height", examples_[point.size].height},
-                     {"value", setting_json(bench_, point.level)},
+                     {"value", setting_json(context_, point.level)},
                      {"bitrate", point.bitrate},
                      {"scores", {{target_.name(), point.score}}}});
     }
     return all;
   }
 
-  Workbench& bench_;
+  Context& context_;
   const Target& target_;
   std::vector<video::Size> sizes_;
   std::vector<double> grid_;
   std::vector<Segment> segments_;
   Prober prober_;
   HullSearch search_;
-  std::vector<Probe> examples_;  // One probe of each size tells what FFmpeg made of it.
+  // One probe of each size is kept, for the dimensions and the codec that FFmpeg produced.
+  std::vector<Probe> examples_;
 };
 
 Answer Ladder::answer(const Rungs& rungs) const {
   const std::vector<GridPoint> hull = convex_hull(search_.measured(), target_);
   const bool sampled = segments_.size() > 1;
-  Document document = start_document(bench_, "Ladder");
+  Document document = start_document(context_, "Ladder");
   document.met = rungs.met;
   document.verdict = fmt::format("{} rung{} for {}", rungs.points.size(), rungs.points.size() == 1 ? "" : "s",
-                                 bench_.encoder.name);
+                                 context_.encoder.name);
   if (!rungs.met) {
-    document.verdict += bench_.request.bitrates.empty()
-                            ? fmt::format(", of which none reaches {}", targets_text(bench_))
+    document.verdict += context_.request.bitrates.empty()
+                            ? fmt::format(", of which none reaches {}", targets_text(context_))
                             : ", of which none is as small as the lowest bitrate; add smaller --sizes";
-  } else if (rungs.points.size() < bench_.request.bitrates.size()) {
+  } else if (rungs.points.size() < context_.request.bitrates.size()) {
     document.verdict += ", since some of the bitrates have the same best encode";
   }
   const auto beyond = static_cast<size_t>(std::ranges::count_if(
@@ -204,14 +208,14 @@ Answer Ladder::answer(const Rungs& rungs) const {
       {"grid", fmt::format("{} of {} points encoded{}", search_.measured().size() - beyond,
                            sizes_.size() * grid_.size(),
                            beyond > 0 ? fmt::format(", and {} beyond it for the top rung", beyond) : "")},
-      {"search", effort_text(bench_, prober_.probes(),
+      {"search", effort_text(context_, prober_.probes(),
                              sampled ? fmt::format("{} samples", segments_.size()) : "the whole source")}};
   document.charts = {chart(hull, rungs)};
   document.tables = {table("Rungs, by interpolation", rungs.points), table("Convex hull", hull),
                      table("Encoded points", search_.measured())};
   document.tables.front().brief = true;
 
-  Json ladder = describe_request(bench_);
+  Json ladder = describe_request(context_);
   ladder.update({{"method", sampled ? "samples" : "whole"},
                  {"codec", examples_.front().codec},
                  {"rungs", describe(rungs.points)}});
@@ -219,11 +223,11 @@ Answer Ladder::answer(const Rungs& rungs) const {
     ladder["rungs"][i]["command"] = document.commands.emplace_back(command(rungs.points[i]));
   for (size_t size = 0; size < sizes_.size(); ++size)
     ladder["grid"]["sizes"].push_back({{"width", examples_[size].width}, {"height", examples_[size].height}});
-  for (const double level : grid_) ladder["grid"]["values"].push_back(setting_json(bench_, level));
+  for (const double level : grid_) ladder["grid"]["values"].push_back(setting_json(context_, level));
   ladder.update({{"hull", describe(hull)},
                  {"points", describe(search_.measured())},
-                 {"probes", describe_probes(bench_, prober_.probes())}});
-  Json members = describe_source(bench_);
+                 {"probes", describe_probes(context_, prober_.probes())}});
+  Json members = describe_source(context_);
   members["ladder"] = ladder;
   return document.answer(members);
 }
@@ -233,14 +237,14 @@ Answer Ladder::answer(const Rungs& rungs) const {
 Answer find_ladder(const job::Settings& settings, const Request& request, const FrontEnd& front_end) {
   Request completed = request;
   if (request.targets.empty()) completed.targets = {{.limit = kUsualTopScore}};
-  Workbench bench(settings, completed, front_end);
-  Ladder ladder(bench);
+  Context context(settings, completed, front_end);
+  Ladder ladder(context);
   ladder.find_hull();
   if (!request.bitrates.empty()) {
     ladder.extend_until(
         [&](const GridPoint& point) { return point.bitrate >= std::ranges::max(request.bitrates); });
   } else if (!request.targets.empty()) {
-    ladder.extend_until([&](const GridPoint& point) { return bench.targets.front().met_by(point.score); });
+    ladder.extend_until([&](const GridPoint& point) { return context.targets.front().met_by(point.score); });
   }
   Rungs rungs = ladder.choose_rungs();
   rungs.met |= request.targets.empty() && request.bitrates.empty();

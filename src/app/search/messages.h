@@ -1,4 +1,4 @@
-// All that a search, a ladder and a comparison say.
+// These are the messages of a search, a ladder and a comparison.
 #pragma once
 
 #include "core/message.h"
@@ -22,7 +22,7 @@ inline constexpr Message kEncoderFailed{Severity::kError, "encoder_failed",
 inline constexpr Message kContainerRefused{
     Severity::kError, "container_refused",
     "--encode: FFmpeg can encode the video, but cannot write \"{path}\". It said\n{log}\n"
-    "Give a name that ends in .mkv, or mend the sound with --encoder_args, such as '-c:a copy', '-ac 2' or "
+    "Give a name that ends in .mkv, or change the audio with --encoder_args, such as '-c:a copy', '-ac 2' or "
     "'-an'"};
 inline constexpr Message kHdrMetadataLost{
     Severity::kNote, "hdr_metadata_lost",
@@ -30,7 +30,7 @@ inline constexpr Message kHdrMetadataLost{
     "--encoder_args, as in '-x265-params master-display=...:max-cll=...'"};
 inline constexpr Message kScenesDependOnTime{Severity::kError, "scenes_depend_on_time",
                                              "--per_scene encodes each scene alone, where {what} may act "
-                                             "otherwise than in the whole encode; leave it out "
+                                             "differently than in the whole encode; leave it out "
                                              "of --encoder_args, or apply it to the source first"};
 inline constexpr Message kSettingUnused{Severity::kError, "setting_unused",
                                         "{encoder} has no option {flag}, so every encode would be the same; "
@@ -43,7 +43,7 @@ inline constexpr Message kEncodeIncomplete{Severity::kError, "encode_incomplete"
                                            "would not be that of the source. The command was\n  {command}"};
 inline constexpr Message kDepthLost{Severity::kWarning, "depth_lost",
                                     "the source has {depth} bits, but this FFmpeg's {encoder} wrote "
-                                    "{encoded_depth}; give -pix_fmt in --encoder_args if that is meant"};
+                                    "{encoded_depth}; give -pix_fmt in --encoder_args if that is intended"};
 inline constexpr Message kSourceNotAFile{
     Severity::kError, "source_not_a_file",
     R"("{path}" must be one file, since it is read many times; join a pipe, a playlist or pictures first, as with `ffmpeg -i INPUT -c:v ffv1 source.mkv`)"};
@@ -67,7 +67,7 @@ inline constexpr Message kNoAv1anEncoder{
 
 inline constexpr Message kNotASummary{
     Severity::kError, "not_a_summary",
-    R"("{path}" is no summary of scores ({problem}); write one with `vmaf -r SOURCE -d ENCODE... --summary FILE`)"};
+    R"("{path}" is not a summary of scores ({problem}); write one with `vmaf -r SOURCE -d ENCODE... --summary FILE`)"};
 inline constexpr Message kNotABatch{
     Severity::kError, "not_a_summary",
     R"(there is no "{path}"; name the summaries themselves, or run vmaf-batch with that folder as -o, which writes it and skips finished pairs)"};
@@ -82,7 +82,7 @@ inline constexpr Message kEmptyGroupCell{
     R"(--group: "{path}" has nothing in the column "{column}"; fill it in the manifest, and run vmaf-batch again)"};
 inline constexpr Message kNoSuchColumn{
     Severity::kError, "not_in_group",
-    R"(--group: "{group}" is no column of "{summary}", and no pattern that matches "{path}"; the columns are {columns})"};
+    R"(--group: "{group}" is neither a column of "{summary}" nor a pattern that matches "{path}"; the columns are {columns})"};
 inline constexpr Message kNoBitrate{
     Severity::kError, "no_bitrate",
     R"("{path}" in "{summary}" has no bitrate; score the encode itself, and not its decoded frames)"};
@@ -97,7 +97,7 @@ inline constexpr Message kOneGroup{
     R"(all encodes are in the group "{group}", so there is nothing to compare; give --group folder, --group PATTERN, or for a batch --group COLUMN)"};
 inline constexpr Message kScoresDiffer{
     Severity::kError, "not_comparable",
-    R"("{path}" and "{other_path}" differ in {what}, so their scores do not compare; score them alike)"};
+    R"("{path}" and "{other_path}" differ in {what}, so their scores cannot be compared; score both with the same model and flags)"};
 inline constexpr Message kScoreAbsent{
     Severity::kError, "unknown_score",
     R"("{path}" in "{summary}" has no score "{score}"; the nearest is {nearest}. Give that as --score, or score it again with the right metric)"};

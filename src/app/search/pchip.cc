@@ -6,7 +6,8 @@
 namespace lockstep::search {
 namespace {
 
-// That of a parabola through the three outermost points, limited so that the piece stays monotonic.
+// Returns the slope of a parabola through the three outermost points, limited so that the piece stays
+// monotonic.
 double end_slope(double width, double next_width, double secant, double next_secant) {
   const double slope = ((2 * width + next_width) * secant - width * next_secant) / (width + next_width);
   if (slope * secant <= 0) return 0;

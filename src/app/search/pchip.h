@@ -1,5 +1,5 @@
-// The piecewise cubic Hermite interpolant of Fritsch and Butland, which keeps monotonic data monotonic. Its
-// ends are those of MATLAB and SciPy, on which published BD-rates rest.
+// Implements the piecewise cubic Hermite interpolant of Fritsch and Butland, which keeps monotonic data
+// monotonic. The end slopes are those of MATLAB and SciPy, which published BD-rates use.
 #pragma once
 
 #include <cstddef>
@@ -14,16 +14,16 @@ class Pchip {
     double y;
   };
 
-  // At least two, in any order, each with another x.
+  // There must be at least two points, in any order, with distinct values of x.
   explicit Pchip(std::vector<Point> points);
 
   double low() const { return points_.front().x; }
   double high() const { return points_.back().x; }
 
-  // Beyond either end it goes on along the straight line through the last two points.
+  // Beyond either end, the curve continues along the straight line through the two outermost points.
   double operator()(double x) const;
 
-  // Both bounds lie between the ends.
+  // Both bounds must lie between low() and high().
   double integral(double from, double to) const;
 
  private:

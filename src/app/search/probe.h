@@ -1,4 +1,4 @@
-// One trial encode, and what came of it.
+// A trial says what to encode, and a probe is a trial with its results.
 #pragma once
 
 #include <map>
@@ -19,7 +19,8 @@ struct Zone {
 struct Trial {
   Segment segment;
   double level = 0;
-  video::Size size;  // A height of 0 keeps the source's size, and a width of 0 its shape.
+  // A height of 0 keeps the source's size, and a width of 0 keeps its aspect ratio.
+  video::Size size;
   std::vector<Zone> zones;
 };
 
@@ -29,9 +30,12 @@ struct Probe {
   int width = 0;
   int height = 0;
   double bitrate = 0;
-  double seconds_per_frame = 0;                       // of encoding, had it run alone
-  std::map<std::string, std::vector<double>> scores;  // of the scored frames, by the column's log name
-  std::map<std::string, double> clip_scores;          // where those are not the mean
+  // This estimates the encoding time if the encoder had had the machine to itself.
+  double seconds_per_frame = 0;
+  // This maps each column's log name to the scores of the scored frames.
+  std::map<std::string, std::vector<double>> scores;
+  // This has the clip's score for those columns where that is not the mean of the frames.
+  std::map<std::string, double> clip_scores;
   bool cached = false;
 
   const std::vector<double>& frames(const Target& target) const {
@@ -42,18 +46,19 @@ struct Probe {
   std::vector<double> values(std::span<const Target> targets) const;
 };
 
-// What a whole encode has, or is expected to have.
+// Holds the results of a whole encode, either measured or predicted.
 struct Estimate {
   double level = 0;
-  std::vector<double> values;  // by target
-  std::vector<double>
-      uncertainties;  // Nine encodes in ten lie within these. They are 0 for what was measured.
+  // There is one value for each target.
+  std::vector<double> values;
+  // Nine encodes in ten lie within these distances of the values. They are 0 for measured values.
+  std::vector<double> uncertainties;
   double bitrate = 0;
   double seconds_per_frame = 0;
 
   static Estimate measured(const Probe& probe, std::span<const Target> targets);
 
-  // Of probes whose weights add up to one.
+  // The weights of the probes' segments must add up to one.
   static Estimate pooled(std::span<const Probe> parts, std::span<const Target> targets, double level);
 
   bool meets(std::span<const Target> targets) const { return all_met(targets, values); }

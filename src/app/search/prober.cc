@@ -30,7 +30,8 @@ constexpr size_t kBytesForPictures = size_t{1280} << 20;
 // One encoder of a short clip keeps about four cores busy.
 unsigned usual_jobs() { return std::clamp(usable_cores() / 4, 2U, 8U); }
 
-// The frames of an encode that count. The user's filters may have changed their number.
+// Returns the frames of an encode that are scored. The user's filters may have changed the number of frames,
+// so the range is scaled.
 Scene scored_part(const Segment& segment, uint64_t frames) {
   const auto place = [&](uint64_t frame) {
     return (frame - segment.encoded.first) * frames / segment.encoded.frames();
@@ -63,14 +64,14 @@ struct Prober::Task {
   uint64_t frames() const { return probe.trial.segment.encoded.frames(); }
 };
 
-Prober::Prober(Workbench& bench) : bench_(bench), jobs_(bench.request.jobs.value_or(usual_jobs())) {}
+Prober::Prober(Context& context) : context_(context), jobs_(context.request.jobs.value_or(usual_jobs())) {}
 
 std::string Prober::key_of(const Trial& trial) const {
   const Segment& segment = trial.segment;
-  std::vector<std::string> words = bench_.command.words(trial, "", FfmpegCommand::Sound::kLeftOut);
-  std::ranges::find(words, "-i")[1] = bench_.source.fingerprint();
-  return fmt::format("probe {} {} {} {} {} {} {} {}", bench_.source.fingerprint(), bench_.ffmpeg.banner,
-                     bench_.scoring_key, join_words(words), segment.encoded.first, segment.encoded.end,
+  std::vector<std::string> words = context_.command.words(trial, "", FfmpegCommand::Sound::kLeftOut);
+  std::ranges::find(words, "-i")[1] = context_.source.fingerprint();
+  return fmt::format("probe {} {} {} {} {} {} {} {}", context_.source.fingerprint(), context_.ffmpeg.banner,
+                     context_.scoring_key, join_words(words), segment.encoded.first, segment.encoded.end,
                      segment.scored.first, segment.scored.end);
 }
 
@@ -78,7 +79,7 @@ std::vector<Probe> Prober::run(std::span<const Trial> trials, std::string_view s
   std::vector<Task> tasks(trials.size());
   for (size_t i = 0; i < trials.size(); ++i) {
     Task& task = tasks[i];
-    if (const std::optional<nlohmann::json> kept = bench_.cache.find(key_of(trials[i]))) {
+    if (const std::optional<nlohmann::json> kept = context_.cache.find(key_of(trials[i]))) {
       kept->get_to(task.probe);
       task.probe.cached = task.done = true;
     }
@@ -88,10 +89,10 @@ std::vector<Probe> Prober::run(std::span<const Trial> trials, std::string_view s
   std::vector<Probe> probes;
   probes.reserve(tasks.size());
   for (Task& task : tasks) {
-    // A long source has many frames, and each has a dozen scores that no target names.
+    // Scores that no target names are dropped, since a long source has many frames with a dozen scores each.
     std::erase_if(task.probe.scores, [&](const auto& column) {
       return std::ranges::none_of(
-          bench_.targets, [&](const Target& target) { return target.threshold().score == column.first; });
+          context_.targets, [&](const Target& target) { return target.threshold().score == column.first; });
     });
     probes.push_back(probes_.emplace_back(std::move(task.probe)));
   }
@@ -134,7 +135,7 @@ void Prober::work_through(std::span<Task> tasks, Purpose purpose, std::string_vi
           done += task.done ? task.frames()
                             : (task.encode ? std::min(task.encode->frames_done(), task.frames()) : 0);
       }
-      bench_.front_end.on_progress(stage, done, all);
+      context_.front_end.on_progress(stage, done, all);
       next_progress = now + kProgressInterval;
     }
     const auto finished =
@@ -149,29 +150,29 @@ void Prober::work_through(std::span<Task> tasks, Purpose purpose, std::string_vi
 
 void Prober::start(Task& task, Purpose purpose) {
   const Trial& trial = task.probe.trial;
-  const std::filesystem::path stem = bench_.folder.path() / fmt::format("probe{}", ++started_);
+  const std::filesystem::path stem = context_.folder.path() / fmt::format("probe{}", ++started_);
   if (purpose == Purpose::kProbe) task.path = stem.string() + ".mkv";
   const auto sound =
       purpose == Purpose::kProbe ? FfmpegCommand::Sound::kLeftOut : FfmpegCommand::Sound::kKept;
-  task.encode = std::make_unique<Encode>(bench_.command.words(trial, task.path, sound), stem);
-  if (bench_.command.is_piped(trial)) {
-    task.encode->feed(bench_.source, trial.segment.encoded.first, trial.segment.encoded.end,
+  task.encode = std::make_unique<Encode>(context_.command.words(trial, task.path, sound), stem);
+  if (context_.command.is_piped(trial)) {
+    task.encode->feed(context_.source, trial.segment.encoded.first, trial.segment.encoded.end,
                       kBytesForPictures / jobs_);
   } else {
     task.encode->feed_nothing();
   }
 }
 
-// Opening a GPU takes longer than a sample does, so the first job's device serves all.
+// Opening a GPU takes longer than scoring a sample, so every job reuses the first one's device.
 job::Hooks Prober::hooks() {
-  job::Hooks hooks = bench_.front_end.hooks;
+  job::Hooks hooks = context_.front_end.hooks;
   hooks.report = [this](const Diagnostic& diagnostic) {
-    if (diagnostic.severity != Severity::kNote) bench_.report(diagnostic);
+    if (diagnostic.severity != Severity::kNote) context_.report(diagnostic);
   };
   hooks.select_device = [this](std::string_view backend, const Features& features, const Format& format,
                                Workload workload, const WarningSink& warn) {
-    workload.samples = static_cast<int64_t>(bench_.source.frames()) * format.width * format.height;
-    if (!device_) device_ = bench_.front_end.hooks.select_device(backend, features, format, workload, warn);
+    workload.samples = static_cast<int64_t>(context_.source.frames()) * format.width * format.height;
+    if (!device_) device_ = context_.front_end.hooks.select_device(backend, features, format, workload, warn);
     return *device_;
   };
   return hooks;
@@ -180,18 +181,18 @@ job::Hooks Prober::hooks() {
 void Prober::score(Task& task, Purpose purpose) {
   Probe& probe = task.probe;
   const Segment& segment = probe.trial.segment;
-  const Encoder& encoder = bench_.encoder;
-  task.encode->check(encoder, bench_.advice_on_failure());
+  const Encoder& encoder = context_.encoder;
+  task.encode->check(encoder, context_.advice_on_failure());
   std::optional<TemporaryPath> removal;
   if (purpose == Purpose::kProbe) removal.emplace(task.path);
 
-  job::Settings settings = bench_.settings;
+  job::Settings settings = context_.settings;
   video::InputSettings& input = settings.input;
   input.distorted = {task.path};
   std::vector<video::Video> videos;
   std::vector<Picture> pictures = task.encode->take_pictures();
   const bool replayed = pictures.size() == task.frames();
-  videos.push_back(replayed ? bench_.source.replay(std::move(pictures)) : bench_.source.reopen());
+  videos.push_back(replayed ? context_.source.replay(std::move(pictures)) : context_.source.reopen());
   const std::string place = fmt::format("the encode with {}", encoder.describe(probe.trial.level));
   videos.push_back(within(place, [&] {
     const video::InputSettings alone{
@@ -205,30 +206,32 @@ void Prober::score(Task& task, Purpose purpose) {
   probe.codec = encoded.info().codec;
   probe.width = encoded.info().format.width;
   probe.height = encoded.info().format.height;
-  // A sample leaves its key frame out, but a whole encode has one about this often beside those at cuts.
+  // A sample's bitrate leaves out its key frame, so a share of that is added back. A whole encode has a key
+  // frame about this often, apart from those at cuts.
   constexpr double kKeyFrameInterval = 250;
   probe.bitrate = encoded.bitrate(part.first, part.end) +
                   (part.first > 0 ? encoded.bitrate(0, 1) / kKeyFrameInterval : 0);
   probe.seconds_per_frame = task.seconds / static_cast<double>(task.frames());
-  const int depth = bench_.source.info().format.depth;
+  const int depth = context_.source.info().format.depth;
   if (encoded.info().format.depth < std::min(depth, 10) &&
-      !bench_.command.user_arguments().name_pixel_format())
-    bench_.report(diagnose(kDepthLost, depth, encoder.name, encoded.info().format.depth));
+      !context_.command.user_arguments().name_pixel_format())
+    context_.report(diagnose(kDepthLost, depth, encoder.name, encoded.info().format.depth));
 
-  // Where the pairs are known, the pictures are not asked, since those of a starved probe could mislead.
-  const bool frame_for_frame = frames == task.frames() && !bench_.command.user_arguments().change_frames();
-  if (frame_for_frame && purpose == Purpose::kProbe) {
+  // If the frames are known to pair in order, matching is turned off, since the pictures of a very poor probe
+  // could mislead it.
+  const bool pairs_in_order = frames == task.frames() && !context_.command.user_arguments().change_frames();
+  if (pairs_in_order && purpose == Purpose::kProbe) {
     input.as_is = true;
     input.pairing = video::Pairing::kOrder;
   }
   // FFmpeg drops or repeats some frames of a source whose rate varies, but the encode lasts as long.
   constexpr double kLeastDuration = 0.9;
-  const bool stops_short = bench_.command.is_piped(probe.trial) || frames == 0 ||
+  const bool stops_short = context_.command.is_piped(probe.trial) || frames == 0 ||
                            (frames < task.frames() && encoded.info().seconds(encoded.packet_times().back()) <
-                                                          kLeastDuration * bench_.source.seconds());
-  if (!frame_for_frame && !bench_.command.user_arguments().change_frames() && stops_short)
+                                                          kLeastDuration * context_.source.seconds());
+  if (!pairs_in_order && !context_.command.user_arguments().change_frames() && stops_short)
     fail(kEncodeIncomplete, encoder.name, frames, task.frames(), task.encode->command_line());
-  if (bench_.command.is_piped(probe.trial)) {
+  if (context_.command.is_piped(probe.trial)) {
     input.skip_reference.frames = replayed ? 0 : segment.encoded.first;
     input.limit.frames = frames;
     if (input.hardware_decoding == video::HardwareDecoding::kAuto)
@@ -240,15 +243,15 @@ void Prober::score(Task& task, Purpose purpose) {
       video::Checkpoint::pass();
       return false;
     }};
-    if (!bench_.command.is_piped(probe.trial)) {
+    if (!context_.command.is_piped(probe.trial)) {
       observer.on_progress = [&](uint64_t done, std::optional<uint64_t> /*expected*/) {
-        bench_.front_end.on_progress("scoring " + encoder.describe(probe.trial.level), done, frames);
+        context_.front_end.on_progress("scoring " + encoder.describe(probe.trial.level), done, frames);
       };
     }
     job.run(observer);
     take_scores(job, probe);
   });
-  if (purpose == Purpose::kProbe) bench_.cache.keep(key_of(probe.trial), probe);
+  if (purpose == Purpose::kProbe) context_.cache.keep(key_of(probe.trial), probe);
   task.encode.reset();
   task.done = true;
 }

@@ -1,4 +1,4 @@
-// Runs trials: several encoders at once, while this thread scores what they have finished.
+// Runs trials. Several encoders run at once, while the calling thread scores those that have finished.
 #pragma once
 
 #include <optional>
@@ -7,22 +7,23 @@
 #include <string_view>
 #include <vector>
 
+#include "app/search/context.h"
 #include "app/search/probe.h"
-#include "app/search/workbench.h"
 
 namespace lockstep::search {
 
 class Prober {
  public:
-  explicit Prober(Workbench& bench);
+  explicit Prober(Context& context);
 
-  // In the order of the trials. What the cache has is not encoded again. `stage` labels the progress.
+  // Returns the probes in the order of the trials. Trials that are in the cache are not encoded again.
+  // `stage` labels the progress.
   std::vector<Probe> run(std::span<const Trial> trials, std::string_view stage);
 
-  // Encodes the whole source with its sound into that file, and scores it as the vmaf command would.
+  // Encodes the whole source with its audio into `path`, and scores it as the vmaf command would.
   Probe encode_to(const Trial& trial, const std::string& path);
 
-  // All that `run` has given.
+  // Returns every probe that run() has returned so far.
   const std::vector<Probe>& probes() const { return probes_; }
 
  private:
@@ -35,7 +36,7 @@ class Prober {
   job::Hooks hooks();
   std::string key_of(const Trial& trial) const;
 
-  Workbench& bench_;
+  Context& context_;
   unsigned jobs_;
   uint64_t started_ = 0;
   std::optional<DeviceHandle> device_;

@@ -1,4 +1,4 @@
-// What `vmaf search`, `vmaf ladder` and `vmaf compare` are asked, and what they answer, in any front end.
+// Declares the requests and answers of `vmaf search`, `vmaf ladder` and `vmaf compare`, for any front end.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,8 @@
 namespace lockstep::search {
 
 struct Request {
-  std::vector<report::Threshold> targets;  // Each score's direction replaces their sides.
+  // The side on which a threshold fails is ignored, since each score's own direction decides it.
+  std::vector<report::Threshold> targets;
 
   std::string ffmpeg = "ffmpeg";
   std::string encoder;
@@ -23,18 +24,21 @@ struct Request {
   std::string quality_flag;
   std::optional<std::pair<double, double>> quality_range;
   std::optional<double> quality_step;
-  bool higher_is_better = false;  // Of the setting, as with VideoToolbox.
+  // If true, a higher setting gives better quality, as with VideoToolbox.
+  bool higher_is_better = false;
 
   static constexpr unsigned kWholeSource = 0;
   std::optional<unsigned> samples;
   std::optional<unsigned> jobs;
-  std::optional<std::string> cache;  // An empty path turns it off.
+  // This is the cache's folder. An empty path turns the cache off.
+  std::optional<std::string> cache;
 
   std::optional<std::string> encode;
   bool per_scene = false;
   std::optional<std::string> zones;
 
-  std::vector<video::Size> sizes;  // A width of 0 follows the source's shape.
+  // A width of 0 keeps the source's aspect ratio.
+  std::vector<video::Size> sizes;
   std::vector<double> bitrates;
   std::optional<double> rung_step;
   unsigned rungs = 8;
@@ -45,7 +49,8 @@ struct Request {
   std::vector<std::string> scores;
 };
 
-// To stop the work, a front end throws from a video::Checkpoint. Encoders and temporary files then go.
+// To stop the work, a front end throws from a video::Checkpoint. The encoders are then killed, and temporary
+// files removed.
 struct FrontEnd {
   job::Hooks hooks;
   std::function<void(std::string_view stage, uint64_t frames_done, uint64_t frames)> on_progress =
@@ -54,14 +59,15 @@ struct FrontEnd {
 
 struct Answer {
   bool met = true;
-  std::string text;     // for the terminal
-  std::string summary;  // JSON
-  std::string page;     // HTML
-  std::string zones;    // for Av1an
+  // The answer comes as text for the terminal, a JSON summary, an HTML page, and a zones file for Av1an.
+  std::string text;
+  std::string summary;
+  std::string page;
+  std::string zones;
 };
 
-// The file that is read for one of a request's summaries. That is the path itself, unless it names the folder
-// of a batch or its pooled.parquet.
+// Returns the file to read for one of a request's summaries. That is the path itself, unless it names the
+// folder of a batch or its pooled.parquet.
 std::string summaries_file(const std::string& path);
 
 // The settings name the source as their reference, and say how to score.

@@ -5,7 +5,7 @@
 namespace lockstep::search {
 namespace {
 
-// Those that no other beats in both bitrate and score, the best first.
+// Returns the candidates that no other beats in both bitrate and score, the best first.
 std::vector<GridPoint> efficient(std::span<const GridPoint> candidates, const Target& target) {
   std::vector<GridPoint> sorted(candidates.begin(), candidates.end());
   std::ranges::stable_sort(sorted, {}, &GridPoint::bitrate);

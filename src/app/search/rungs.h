@@ -9,15 +9,18 @@
 namespace lockstep::search {
 
 struct Rungs {
-  std::vector<GridPoint> points;  // the best first
-  bool met = true;                // False if the top rung misses the target, or a bitrate is too low for all.
+  // The rungs are ordered from best to worst.
+  std::vector<GridPoint> points;
+  // This is false if the top rung misses the target, or if a bitrate is too low for every candidate.
+  bool met = true;
 };
 
-// The cheapest candidate at the target, and at each further step of quality that the candidates span.
+// Chooses the cheapest candidate that meets the target, and then the cheapest at each lower step of quality,
+// up to `most` rungs.
 Rungs rungs_by_quality(std::span<const GridPoint> candidates, const Target& target, double step,
                        unsigned most);
 
-// The best candidate within each bitrate.
+// Chooses the best candidate within each bitrate.
 Rungs rungs_by_bitrate(std::span<const GridPoint> candidates, const Target& target,
                        std::vector<double> bitrates);
 

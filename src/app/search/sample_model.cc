@@ -8,9 +8,10 @@
 namespace lockstep::search {
 namespace {
 
-constexpr size_t kScouts = 4;  // These samples find the neighbourhood and the slope.
+// This many samples are encoded first, to find the approximate level and the slope.
+constexpr size_t kPilotSamples = 4;
 
-// A sample's probes on either side of a level. Beyond the outermost, both are that one.
+// Holds a sample's probes on either side of a level. Beyond the outermost probe, both refer to that probe.
 struct Neighbours {
   const Probe& below;
   const Probe& above;
@@ -33,8 +34,8 @@ double distance_to_nearest(const std::map<double, Probe>& probes, double level) 
   return std::min(std::abs(near.below.trial.level - level), std::abs(near.above.trial.level - level));
 }
 
-// That many of `all` indices, evenly spread. A larger choice has the smaller ones' if its size is an odd
-// multiple.
+// Returns `count` evenly spread indices below `all`. They include those of any count of which `count` is an
+// odd multiple.
 std::vector<size_t> spread(size_t count, size_t all) {
   count = std::min(count, all);
   std::vector<size_t> indices(count);
@@ -64,7 +65,7 @@ std::vector<Trial> SampleModel::next() const {
   const bool started = std::ranges::any_of(probes_, [](const Probes& probes) { return !probes.empty(); });
   const double level = started ? levels_.nearest(answer(), levels_.step) : levels_.usual;
   std::vector<Trial> trials;
-  for (const size_t count : {kScouts, 3 * kScouts, samples_.size()}) {
+  for (const size_t count : {kPilotSamples, 3 * kPilotSamples, samples_.size()}) {
     for (const size_t i : spread(count, samples_.size())) {
       if (distance_to_nearest(probes_[i], level) > reach) trials.push_back({samples_[i], level});
     }
@@ -72,7 +73,7 @@ std::vector<Trial> SampleModel::next() const {
   }
 
   // The slope is measured last, when it is known on which side it is needed.
-  for (const size_t i : spread(kScouts, samples_.size())) {
+  for (const size_t i : spread(kPilotSamples, samples_.size())) {
     if (probes_[i].size() > 1) continue;
     const double probed = probes_[i].begin()->first;
     const double cheaper = levels_.nearest(probed + reach, levels_.step);
@@ -83,7 +84,8 @@ std::vector<Trial> SampleModel::next() const {
   return trials;
 }
 
-// The mean over the samples that have two probes, each between those nearest to the level.
+// Returns the mean slope over the samples that have two or more probes, each measured between the two probes
+// nearest to `level`.
 double SampleModel::slope(const Quantity& quantity, double level, double usual) const {
   double rise = 0;
   double run = 0;
@@ -95,7 +97,8 @@ double SampleModel::slope(const Quantity& quantity, double level, double usual) 
     rise += quantity(above->second) - quantity(std::prev(above)->second);
     run += above->first - std::prev(above)->first;
   }
-  constexpr double kLeastShare = 0.1;  // The solver needs a curve that keeps its direction.
+  // The slope is kept to at least this share of the usual one, since the solver needs a monotonic curve.
+  constexpr double kLeastShare = 0.1;
   return run > 0 && std::isfinite(rise) ? usual * std::max(rise / run / usual, kLeastShare) : usual;
 }
 
@@ -143,11 +146,13 @@ double SampleModel::answer() const {
   }
 }
 
-// By half-samples: each takes one of every two neighbours, and their spread is that of the estimate.
+// Estimates the uncertainty by half-sample replication. Each half takes one of every two adjacent samples at
+// random, and the halves spread as much as the estimate does.
 double SampleModel::uncertainty_at(const Target& target, double level) const {
   constexpr int kHalfSamples = 200;
   constexpr double kNineInTen = 1.645;
-  constexpr double kShortEncodeError = 0.025;  // of distortion, by which samples differ from a whole encode
+  // Short encodes differ from a whole one by about this much distortion.
+  constexpr double kShortEncodeError = 0.025;
   const std::vector<WeightedScores> all = scores_at(target, level);
   const double value = target.of_samples(all);
   std::minstd_rand coin;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same probes must give the same answer.

@@ -1,7 +1,6 @@
-// Predicts a whole encode from its samples, each of which may have been encoded at other settings.
-//
+// Predicts a whole encode from its samples, which need not all have been encoded at the same settings.
 // Encoding every sample at every setting would cost several times as much. So a few samples find the
-// neighbourhood and the slope, and the others are encoded once, at the best estimate so far.
+// approximate level and the slope, and the others are encoded once, at the best estimate so far.
 #pragma once
 
 #include <functional>
@@ -16,23 +15,24 @@ namespace lockstep::search {
 
 class SampleModel {
  public:
-  // The targets must outlive it. Neighbours among the samples are alike.
+  // The targets must outlive this object. Adjacent samples must be similar, as choose_samples() orders them.
   SampleModel(const Levels& levels, std::span<const Target> targets, std::vector<Segment> samples);
 
   void add(const Probe& probe);
 
-  // Trials that may run side by side; none once the answer is known.
+  // Returns the trials to run next, which may run in parallel, or nothing once the answer is known.
   std::vector<Trial> next() const;
 
-  // The cheapest level that is predicted to meet the targets, or else the best.
+  // Returns the cheapest level that is predicted to meet the targets, or else the best level.
   double answer() const;
   Estimate predict(double level) const;
 
-  // From now on, predictions agree with this encode of the whole source.
+  // Corrects all later predictions so that they agree with this encode of the whole source.
   void calibrate(const Probe& whole);
 
  private:
-  using Probes = std::map<double, Probe>;  // by level
+  // The key is the level.
+  using Probes = std::map<double, Probe>;
   using Quantity = std::function<double(const Probe&)>;
 
   double slope(const Quantity& quantity, double level, double usual) const;
@@ -44,8 +44,10 @@ class SampleModel {
   Levels levels_;
   std::span<const Target> targets_;
   std::vector<Segment> samples_;
-  std::vector<Probes> probes_;       // by sample
-  std::vector<double> corrections_;  // of distortion, by target
+  // Each sample has its own probes.
+  std::vector<Probes> probes_;
+  // calibrate() sets these offsets, which are added to each target's distortion.
+  std::vector<double> corrections_;
 };
 
 }  // namespace lockstep::search

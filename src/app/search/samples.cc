@@ -14,7 +14,7 @@ constexpr uint64_t kWindowFrames = 32;
 constexpr uint64_t kLeadOut = 12;
 static_assert(kLeadIn + kWindowFrames + kLeadOut == kSampleFrames);
 
-// The logarithms of texture, edges, motion and bitrate.
+// The traits are the logarithms of texture, edges, motion and bitrate.
 using Traits = std::array<double, 4>;
 
 struct Window {
@@ -23,7 +23,8 @@ struct Window {
 };
 
 Traits traits_of(std::span<const Complexity> frames, double bitrate) {
-  constexpr double kFlat = 0.1;  // It keeps blank and still frames from lying infinitely far from all others.
+  // Adding this keeps the logarithms of blank and still frames finite.
+  constexpr double kFlat = 0.1;
   const auto log_of_mean = [](std::span<const Complexity> part, float Complexity::*member) {
     double sum = 0;
     for (const Complexity& frame : part) sum += frame.*member;

@@ -14,9 +14,10 @@ namespace {
 // A shorter scene is mostly its key frame, and says little about its part of a whole encode.
 constexpr uint64_t kShortestScene = 24;
 
-// The probe of each scene's setting. All scenes advance together, so that the encoders stay busy.
-std::vector<Probe> search_each(Workbench& bench, Prober& prober, std::span<const Scene> scenes) {
-  std::vector<Bracket> brackets(scenes.size(), Bracket(bench.encoder.levels, bench.targets));
+// Returns the probe of each scene's chosen setting. All scenes advance together, so that the encoders stay
+// busy.
+std::vector<Probe> search_each(Context& context, Prober& prober, std::span<const Scene> scenes) {
+  std::vector<Bracket> brackets(scenes.size(), Bracket(context.encoder.levels, context.targets));
   const auto index_of = [&](const Probe& probe) {
     return std::ranges::lower_bound(scenes, probe.trial.segment.scored.first, {}, &Scene::first) -
            scenes.begin();
@@ -29,7 +30,7 @@ std::vector<Probe> search_each(Workbench& bench, Prober& prober, std::span<const
     }
     if (trials.empty()) break;
     for (const Probe& probe : prober.run(trials, fmt::format("round {}", round)))
-      brackets[index_of(probe)].add(probe.trial.level, probe.values(bench.targets));
+      brackets[index_of(probe)].add(probe.trial.level, probe.values(context.targets));
   }
   std::vector<Probe> chosen(scenes.size());
   for (const Probe& probe : prober.probes()) {
@@ -38,9 +39,9 @@ std::vector<Probe> search_each(Workbench& bench, Prober& prober, std::span<const
   return chosen;
 }
 
-// Its level is the median scene's, from which the zones count.
-Trial with_zones(const Workbench& bench, std::span<const Probe> chosen) {
-  Trial trial{bench.whole()};
+// The trial gets the median scene's level, to which the zones are relative.
+Trial with_zones(const Context& context, std::span<const Probe> chosen) {
+  Trial trial{context.whole()};
   for (const Probe& probe : chosen) trial.zones.push_back({probe.trial.segment.scored, probe.trial.level});
   std::vector<Zone> sorted = trial.zones;
   std::ranges::sort(sorted, {}, &Zone::level);
@@ -56,68 +57,72 @@ std::string av1an_zones(const Encoder& encoder, const Trial& trial) {
   return text;
 }
 
-Chart scenes_chart(const Workbench& bench, std::span<const Probe> chosen, const Target& target) {
+Chart scenes_chart(const Context& context, std::span<const Probe> chosen, const Target& target) {
   ChartSeries scenes{"scenes", "dots"};
   for (const Probe& probe : chosen) {
     scenes.points.push_back({probe.bitrate, probe.value(target),
                              fmt::format("from frame {}, {}", probe.trial.segment.scored.first,
-                                         bench.encoder.describe(probe.trial.level))});
+                                         context.encoder.describe(probe.trial.level))});
   }
   return {target.name(), {scenes}, target.threshold().limit};
 }
 
 }  // namespace
 
-Answer search_scenes(Workbench& bench, Prober& prober) {
-  const Request& request = bench.request;
-  const Encoder& encoder = bench.encoder;
+Answer search_scenes(Context& context, Prober& prober) {
+  const Request& request = context.request;
+  const Encoder& encoder = context.encoder;
   if (request.encode && !takes_zones(encoder)) fail_usage(kNoZones, encoder.name);
   if (request.zones && encoder.av1an_prefix.empty()) fail_usage(kNoAv1anEncoder, encoder.name);
-  if (const std::optional<std::string> what = bench.command.user_arguments().dependent_on_time())
+  if (const std::optional<std::string> what = context.command.user_arguments().dependent_on_time())
     fail_usage(kScenesDependOnTime, *what);
-  const std::vector<Probe> chosen = search_each(bench, prober, find_scenes(bench.survey(), kShortestScene));
-  const Trial trial = with_zones(bench, chosen);
-  const std::string effort = effort_text(bench, prober.probes(), "single scenes");
+  const std::vector<Probe> chosen =
+      search_each(context, prober, find_scenes(context.survey(), kShortestScene));
+  const Trial trial = with_zones(context, chosen);
+  const std::string effort = effort_text(context, prober.probes(), "single scenes");
   std::vector<Probe> encodes;
   if (request.encode)
-    encodes = make_final_encode(bench, prober, trial, [](const Probe& missed) { return missed.trial.level; });
-  const Estimate estimate = encodes.empty() ? Estimate::pooled(chosen, bench.targets, trial.level)
-                                            : Estimate::measured(encodes.back(), bench.targets);
+    encodes =
+        make_final_encode(context, prober, trial, [](const Probe& missed) { return missed.trial.level; });
+  const Estimate estimate = encodes.empty() ? Estimate::pooled(chosen, context.targets, trial.level)
+                                            : Estimate::measured(encodes.back(), context.targets);
 
   const auto misses = [&](const Probe& probe) {
-    return !Estimate::measured(probe, bench.targets).meets(bench.targets);
+    return !Estimate::measured(probe, context.targets).meets(context.targets);
   };
   const auto missed = std::ranges::count_if(chosen, misses);
-  Document document = start_document(bench, "Search by scene");
-  document.met = missed == 0 && (encodes.empty() || estimate.meets(bench.targets));
+  Document document = start_document(context, "Search by scene");
+  document.met = missed == 0 && (encodes.empty() || estimate.meets(context.targets));
   document.verdict =
       missed > 0 ? fmt::format("{} of {} scenes cannot reach {} with {}, and have the nearest setting",
-                               missed, chosen.size(), targets_text(bench), encoder.name)
+                               missed, chosen.size(), targets_text(context), encoder.name)
                  : fmt::format("{} has a setting for each scene that reaches {}{}", encoder.name,
-                               targets_text(bench), document.met ? "" : ", but the whole encode misses it");
-  add_facts(document, bench, estimate);
+                               targets_text(context), document.met ? "" : ", but the whole encode misses it");
+  add_facts(document, context, estimate);
   if (encodes.empty()) document.facts.front().second += " on each scene alone";
   document.facts.emplace_back("search", effort);
-  for (const Target& target : bench.targets) document.charts.push_back(scenes_chart(bench, chosen, target));
-  document.tables = {{"Scenes", probes_table(bench, chosen).rows, /*brief=*/true},
-                     probes_table(bench, prober.probes())};
+  for (const Target& target : context.targets)
+    document.charts.push_back(scenes_chart(context, chosen, target));
+  document.tables = {{"Scenes", probes_table(context, chosen).rows, /*brief=*/true},
+                     probes_table(context, prober.probes())};
 
-  Json search = describe_request(bench);
+  Json search = describe_request(context);
   search.update({{"method", "scenes"}, {"met", document.met}});
-  search.update(describe_estimate(bench, estimate));
+  search.update(describe_estimate(context, estimate));
   search["command"] = nullptr;
-  search["scenes"] = describe_probes(bench, chosen);
+  search["scenes"] = describe_probes(context, chosen);
   search["zones"] = Json::object();
   if (takes_zones(encoder)) {
-    document.commands = {bench.command_line(trial, request.encode.value_or(bench.suggested_name("scenes")))};
+    document.commands = {
+        context.command_line(trial, request.encode.value_or(context.suggested_name("scenes")))};
     search["command"] = document.commands.front();
     search["zones"][encoder.name == "libx264" ? "x264" : "x265"] = zones_option(trial);
   }
   const std::string zones = encoder.av1an_prefix.empty() ? "" : av1an_zones(encoder, trial);
   if (!zones.empty()) search["zones"]["av1an"] = zones;
-  search["probes"] = describe_probes(bench, prober.probes());
-  search["encodes"] = describe_probes(bench, encodes);
-  Json members = describe_source(bench);
+  search["probes"] = describe_probes(context, prober.probes());
+  search["encodes"] = describe_probes(context, encodes);
+  Json members = describe_source(context);
   members["search"] = search;
   Answer answer = document.answer(members);
   answer.zones = zones;

@@ -5,6 +5,6 @@
 
 namespace lockstep::search {
 
-Answer search_scenes(Workbench& bench, Prober& prober);
+Answer search_scenes(Context& context, Prober& prober);
 
 }  // namespace lockstep::search

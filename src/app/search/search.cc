@@ -10,7 +10,7 @@
 namespace lockstep::search {
 namespace {
 
-// More would narrow the uncertainty below the error that short encodes have anyway.
+// More samples would narrow the uncertainty below the error that short encodes have anyway.
 constexpr unsigned kMostSamples = 80;
 
 struct Result {
@@ -19,16 +19,16 @@ struct Result {
   std::function<double(const Probe& missed)> better_level;
 };
 
-Result search_whole(Workbench& bench, Prober& prober) {
-  const Levels& levels = bench.encoder.levels;
-  Bracket bracket(levels, bench.targets);
+Result search_whole(Context& context, Prober& prober) {
+  const Levels& levels = context.encoder.levels;
+  Bracket bracket(levels, context.targets);
   Result result;
   for (std::vector<double> next = bracket.next(); !next.empty(); next = bracket.next()) {
     std::vector<Trial> trials;
     trials.reserve(next.size());
-    for (const double level : next) trials.push_back({bench.whole(), level});
-    for (const Probe& probe : prober.run(trials, "encoding " + bench.encoder.describe(next.front()))) {
-      result.curve.push_back(Estimate::measured(probe, bench.targets));
+    for (const double level : next) trials.push_back({context.whole(), level});
+    for (const Probe& probe : prober.run(trials, "encoding " + context.encoder.describe(next.front()))) {
+      result.curve.push_back(Estimate::measured(probe, context.targets));
       bracket.add(probe.trial.level, result.curve.back().values);
     }
   }
@@ -39,9 +39,9 @@ Result search_whole(Workbench& bench, Prober& prober) {
   return result;
 }
 
-Result search_samples(Workbench& bench, Prober& prober, std::vector<Segment> samples) {
-  const Levels& levels = bench.encoder.levels;
-  SampleModel model(levels, bench.targets, std::move(samples));
+Result search_samples(Context& context, Prober& prober, std::vector<Segment> samples) {
+  const Levels& levels = context.encoder.levels;
+  SampleModel model(levels, context.targets, std::move(samples));
   int round = 0;
   for (std::vector<Trial> trials = model.next(); !trials.empty(); trials = model.next()) {
     for (const Probe& probe : prober.run(trials, fmt::format("samples, round {}", ++round))) model.add(probe);
@@ -50,7 +50,7 @@ Result search_samples(Workbench& bench, Prober& prober, std::vector<Segment> sam
   for (const double doublings : {-0.5, -0.25, 0.0, 0.25, 0.5})
     result.curve.push_back(
         model.predict(levels.nearest(result.chosen.level + doublings * levels.doubling, levels.fine_step)));
-  // One step beyond the corrected answer makes a third encode rare.
+  // Aiming one step better than the corrected answer makes a third encode rare.
   result.better_level = [&levels, model](const Probe& missed) mutable {
     model.calibrate(missed);
     const double margin = levels.fine_step < levels.step ? levels.fine_step : 0;
@@ -60,26 +60,26 @@ Result search_samples(Workbench& bench, Prober& prober, std::vector<Segment> sam
   return result;
 }
 
-Chart curve_chart(const Workbench& bench, const Result& result, size_t target, bool sampled) {
+Chart curve_chart(const Context& context, const Result& result, size_t target, bool sampled) {
   const auto point = [&](const Estimate& estimate) {
-    return ChartPoint{estimate.bitrate, estimate.values[target], bench.encoder.describe(estimate.level)};
+    return ChartPoint{estimate.bitrate, estimate.values[target], context.encoder.describe(estimate.level)};
   };
-  ChartSeries curve{bench.encoder.name + (sampled ? ", predicted" : ""), "line"};
+  ChartSeries curve{context.encoder.name + (sampled ? ", predicted" : ""), "line"};
   for (const Estimate& estimate : result.curve) curve.points.push_back(point(estimate));
-  return {bench.targets[target].name(),
+  return {context.targets[target].name(),
           {curve, {"chosen", "chosen", {point(result.chosen)}}},
-          bench.targets[target].threshold().limit};
+          context.targets[target].threshold().limit};
 }
 
-std::string verdict_of(const Workbench& bench, const Estimate& chosen, bool reachable) {
-  const Encoder& encoder = bench.encoder;
+std::string verdict_of(const Context& context, const Estimate& chosen, bool reachable) {
+  const Encoder& encoder = context.encoder;
   const std::string setting = encoder.describe(chosen.level);
   if (!reachable)
-    return fmt::format("{} cannot reach {}; the nearest is {}", encoder.name, targets_text(bench), setting);
-  if (!chosen.meets(bench.targets))
-    return fmt::format("{} with {} misses {}", encoder.name, setting, targets_text(bench));
+    return fmt::format("{} cannot reach {}; the nearest is {}", encoder.name, targets_text(context), setting);
+  if (!chosen.meets(context.targets))
+    return fmt::format("{} with {} misses {}", encoder.name, setting, targets_text(context));
   return fmt::format(
-      "{} with {} reaches {}{}", encoder.name, setting, targets_text(bench),
+      "{} with {} reaches {}{}", encoder.name, setting, targets_text(context),
       chosen.level == encoder.levels.worst ? ", and is the cheapest setting in the range" : "");
 }
 
@@ -87,46 +87,46 @@ std::string verdict_of(const Workbench& bench, const Estimate& chosen, bool reac
 
 Answer find_setting(const job::Settings& settings, const Request& request, const FrontEnd& front_end) {
   if (request.encode) check_encode_path(*request.encode);
-  Workbench bench(settings, request, front_end);
-  if (request.encode) rehearse_final_encode(bench);
-  Prober prober(bench);
-  if (request.per_scene) return search_scenes(bench, prober);
+  Context context(settings, request, front_end);
+  if (request.encode) rehearse_final_encode(context);
+  Prober prober(context);
+  if (request.per_scene) return search_scenes(context, prober);
 
-  const std::vector<Segment> segments = bench.segments(kMostSamples);
+  const std::vector<Segment> segments = context.segments(kMostSamples);
   const bool sampled = segments.size() > 1;
-  Result result = sampled ? search_samples(bench, prober, segments) : search_whole(bench, prober);
+  Result result = sampled ? search_samples(context, prober, segments) : search_whole(context, prober);
   const Estimate predicted = result.chosen;
-  const bool reachable = predicted.meets(bench.targets);
+  const bool reachable = predicted.meets(context.targets);
   const std::string effort = effort_text(
-      bench, prober.probes(), sampled ? fmt::format("{} samples", segments.size()) : "the whole source");
+      context, prober.probes(), sampled ? fmt::format("{} samples", segments.size()) : "the whole source");
   std::vector<Probe> encodes;
   if (request.encode) {
     const auto as_it_is = [](const Probe& missed) { return missed.trial.level; };
-    encodes = make_final_encode(bench, prober, {bench.whole(), predicted.level},
+    encodes = make_final_encode(context, prober, {context.whole(), predicted.level},
                                 reachable ? result.better_level : as_it_is);
-    result.chosen = Estimate::measured(encodes.back(), bench.targets);
+    result.chosen = Estimate::measured(encodes.back(), context.targets);
   }
 
-  Document document = start_document(bench, "Search");
-  document.met = result.chosen.meets(bench.targets);
-  document.verdict = verdict_of(bench, result.chosen, reachable || document.met);
-  add_facts(document, bench, result.chosen);
+  Document document = start_document(context, "Search");
+  document.met = result.chosen.meets(context.targets);
+  document.verdict = verdict_of(context, result.chosen, reachable || document.met);
+  add_facts(document, context, result.chosen);
   document.facts.emplace_back("search", effort);
   if (request.encode) document.facts.emplace_back("encode", *request.encode);
-  for (size_t i = 0; i < bench.targets.size(); ++i)
-    document.charts.push_back(curve_chart(bench, result, i, sampled));
-  document.tables = {probes_table(bench, prober.probes())};
-  const std::string name = bench.suggested_name(bench.encoder.name);
+  for (size_t i = 0; i < context.targets.size(); ++i)
+    document.charts.push_back(curve_chart(context, result, i, sampled));
+  document.tables = {probes_table(context, prober.probes())};
+  const std::string name = context.suggested_name(context.encoder.name);
   document.commands = {
-      bench.command_line({bench.whole(), result.chosen.level}, request.encode.value_or(name))};
+      context.command_line({context.whole(), result.chosen.level}, request.encode.value_or(name))};
 
-  Json search = describe_request(bench);
+  Json search = describe_request(context);
   search.update({{"method", sampled ? "samples" : "whole"}, {"met", document.met}});
-  search.update(describe_estimate(bench, result.chosen));
+  search.update(describe_estimate(context, result.chosen));
   search.update({{"command", document.commands.front()},
-                 {"probes", describe_probes(bench, prober.probes())},
-                 {"encodes", describe_probes(bench, encodes)}});
-  Json members = describe_source(bench);
+                 {"probes", describe_probes(context, prober.probes())},
+                 {"encodes", describe_probes(context, encodes)}});
+  Json members = describe_source(context);
   members["search"] = search;
   return document.answer(members);
 }

@@ -16,125 +16,126 @@ std::string size_text(double bytes) {
   return bytes >= 1e6 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.0f} kB", bytes / 1e3);
 }
 
-double bytes_of(const Workbench& bench, const Estimate& estimate) {
-  return estimate.bitrate * bench.source.seconds() / 8;
+double bytes_of(const Context& context, const Estimate& estimate) {
+  return estimate.bitrate * context.source.seconds() / 8;
 }
 
-double seconds_of(const Workbench& bench, const Estimate& estimate) {
-  return estimate.seconds_per_frame * static_cast<double>(bench.source.frames());
+double seconds_of(const Context& context, const Estimate& estimate) {
+  return estimate.seconds_per_frame * static_cast<double>(context.source.frames());
 }
 
-Json by_target(const Workbench& bench, std::span<const double> values) {
+Json by_target(const Context& context, std::span<const double> values) {
   Json json = Json::object();
-  for (size_t i = 0; i < values.size(); ++i) json[bench.targets[i].name()] = values[i];
+  for (size_t i = 0; i < values.size(); ++i) json[context.targets[i].name()] = values[i];
   return json;
 }
 
 }  // namespace
 
-std::string scores_text(const Workbench& bench, const Estimate& estimate) {
+std::string scores_text(const Context& context, const Estimate& estimate) {
   std::vector<std::string> parts;
-  for (size_t i = 0; i < bench.targets.size(); ++i) {
-    const double doubt = estimate.uncertainties[i];
-    parts.push_back(fmt::format("{} {}{}", bench.targets[i].name(), report::score_text(estimate.values[i]),
-                                doubt > 0 ? fmt::format(" ± {:.2g}", doubt) : ""));
+  for (size_t i = 0; i < context.targets.size(); ++i) {
+    const double uncertainty = estimate.uncertainties[i];
+    parts.push_back(fmt::format("{} {}{}", context.targets[i].name(), report::score_text(estimate.values[i]),
+                                uncertainty > 0 ? fmt::format(" ± {:.2g}", uncertainty) : ""));
   }
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-std::string targets_text(const Workbench& bench) {
+std::string targets_text(const Context& context) {
   std::vector<std::string> parts;
-  parts.reserve(bench.targets.size());
-  for (const Target& target : bench.targets)
+  parts.reserve(context.targets.size());
+  for (const Target& target : context.targets)
     parts.push_back(fmt::format("{} of at {} {}", target.name(), target.lower_is_better() ? "most" : "least",
                                 target.threshold().limit));
   return fmt::to_string(fmt::join(parts, " and "));
 }
 
-std::string effort_text(const Workbench& bench, std::span<const Probe> probes, std::string_view of_what) {
+std::string effort_text(const Context& context, std::span<const Probe> probes, std::string_view of_what) {
   const auto cached = std::ranges::count_if(probes, &Probe::cached);
   return fmt::format("{} probe{} of {}{}, in {}", probes.size(), probes.size() == 1 ? "" : "s", of_what,
                      cached > 0 ? fmt::format(" ({} from the cache)", cached) : "",
-                     report::clock_text(bench.seconds_so_far()));
+                     report::clock_text(context.seconds_so_far()));
 }
 
-void add_facts(Document& document, const Workbench& bench, const Estimate& estimate) {
+void add_facts(Document& document, const Context& context, const Estimate& estimate) {
   const bool predicted = estimate.uncertainties.front() > 0;
   document.facts.emplace_back(
       "score",
-      scores_text(bench, estimate) + (predicted ? ", predicted for nine encodes in ten" : ", measured"));
+      scores_text(context, estimate) + (predicted ? ", predicted for nine encodes in ten" : ", measured"));
   document.facts.emplace_back(
       "size", fmt::format("{}{} of video, at {}", predicted ? "about " : "",
-                          size_text(bytes_of(bench, estimate)), report::bitrate_text(estimate.bitrate)));
+                          size_text(bytes_of(context, estimate)), report::bitrate_text(estimate.bitrate)));
   document.facts.emplace_back(
-      "time", fmt::format("about {} to encode", report::clock_text(std::ceil(seconds_of(bench, estimate)))));
+      "time",
+      fmt::format("about {} to encode", report::clock_text(std::ceil(seconds_of(context, estimate)))));
 }
 
-Table probes_table(const Workbench& bench, std::span<const Probe> probes) {
-  Table table{"Probes", {{"frames", "size", bench.encoder.setting_name(), "bitrate"}}};
-  for (const Target& target : bench.targets) table.rows.front().push_back(target.name());
+Table probes_table(const Context& context, std::span<const Probe> probes) {
+  Table table{"Probes", {{"frames", "size", context.encoder.setting_name(), "bitrate"}}};
+  for (const Target& target : context.targets) table.rows.front().push_back(target.name());
   for (const Probe& probe : probes) {
     const Scene& part = probe.trial.segment.scored;
     report::Row& row = table.rows.emplace_back(report::Row{
         fmt::format("{} to {}", part.first, part.end - 1), fmt::format("{}x{}", probe.width, probe.height),
-        bench.encoder.setting_text(probe.trial.level), report::bitrate_text(probe.bitrate)});
-    for (const double value : probe.values(bench.targets)) row.push_back(report::score_text(value));
+        context.encoder.setting_text(probe.trial.level), report::bitrate_text(probe.bitrate)});
+    for (const double value : probe.values(context.targets)) row.push_back(report::score_text(value));
   }
   return table;
 }
 
-Document start_document(const Workbench& bench, std::string kind) {
+Document start_document(const Context& context, std::string kind) {
   return {.kind = std::move(kind),
-          .subject = std::filesystem::path(bench.source.info().path).filename().string(),
-          .warnings = bench.warnings};
+          .subject = std::filesystem::path(context.source.info().path).filename().string(),
+          .warnings = context.warnings};
 }
 
-Json setting_json(const Workbench& bench, double level) {
-  return Json::parse(bench.encoder.setting_text(level));
+Json setting_json(const Context& context, double level) {
+  return Json::parse(context.encoder.setting_text(level));
 }
 
-Json describe_source(const Workbench& bench) {
-  Json reference = report::describe_video(bench.source.info());
-  reference["frames"] = bench.source.frames();
-  return {{"seconds", bench.seconds_so_far()},
-          {"score", bench.targets.front().threshold().score},
+Json describe_source(const Context& context) {
+  Json reference = report::describe_video(context.source.info());
+  reference["frames"] = context.source.frames();
+  return {{"seconds", context.seconds_so_far()},
+          {"score", context.targets.front().threshold().score},
           {"reference", reference},
-          {"models", bench.models}};
+          {"models", context.models}};
 }
 
-Json describe_request(const Workbench& bench) {
+Json describe_request(const Context& context) {
   Json targets = Json::array();
-  for (const Target& target : bench.targets) {
+  for (const Target& target : context.targets) {
     targets.push_back({{"name", target.name()},
                        {"limit", target.threshold().limit},
                        {"better", target.lower_is_better() ? "lower" : "higher"}});
   }
-  return {{"encoder", bench.encoder.name},
-          {"encoder_args", bench.request.encoder_args},
-          {"setting", bench.encoder.setting_name()},
+  return {{"encoder", context.encoder.name},
+          {"encoder_args", context.request.encoder_args},
+          {"setting", context.encoder.setting_name()},
           {"targets", targets}};
 }
 
-Json describe_estimate(const Workbench& bench, const Estimate& estimate) {
-  return {{"value", setting_json(bench, estimate.level)},
-          {"scores", by_target(bench, estimate.values)},
-          {"uncertainties", by_target(bench, estimate.uncertainties)},
+Json describe_estimate(const Context& context, const Estimate& estimate) {
+  return {{"value", setting_json(context, estimate.level)},
+          {"scores", by_target(context, estimate.values)},
+          {"uncertainties", by_target(context, estimate.uncertainties)},
           {"bitrate", estimate.bitrate},
-          {"bytes", std::llround(bytes_of(bench, estimate))},
-          {"encode_seconds", seconds_of(bench, estimate)}};
+          {"bytes", std::llround(bytes_of(context, estimate))},
+          {"encode_seconds", seconds_of(context, estimate)}};
 }
 
-Json describe_probes(const Workbench& bench, std::span<const Probe> probes) {
+Json describe_probes(const Context& context, std::span<const Probe> probes) {
   Json all = Json::array();
   for (const Probe& probe : probes) {
     const Segment& segment = probe.trial.segment;
-    all.push_back({{"value", setting_json(bench, probe.trial.level)},
+    all.push_back({{"value", setting_json(context, probe.trial.level)},
                    {"width", probe.width},
                    {"height", probe.height},
                    {"first_frame", segment.scored.first},
                    {"frames", segment.scored.frames()},
                    {"weight", segment.weight},
-                   {"scores", by_target(bench, probe.values(bench.targets))},
+                   {"scores", by_target(context, probe.values(context.targets))},
                    {"bitrate", probe.bitrate},
                    {"cached", probe.cached}});
   }

@@ -1,37 +1,37 @@
-// The parts of an answer that a search and a ladder share.
+// Makes the parts of an answer that a search and a ladder share.
 #pragma once
 
 #include <span>
 #include <string>
 
+#include "app/search/context.h"
 #include "app/search/document.h"
 #include "app/search/probe.h"
-#include "app/search/workbench.h"
 
 namespace lockstep::search {
 
-// Such as "vmaf 93.21 ± 0.35, psnr_y 41.07 ± 0.40".
-std::string scores_text(const Workbench& bench, const Estimate& estimate);
+// Returns a text such as "vmaf 93.21 ± 0.35, psnr_y 41.07 ± 0.40".
+std::string scores_text(const Context& context, const Estimate& estimate);
 
-// Such as "vmaf of at least 93 and butteraugli_3norm of at most 1.5".
-std::string targets_text(const Workbench& bench);
+// Returns a text such as "vmaf of at least 93 and butteraugli_3norm of at most 1.5".
+std::string targets_text(const Context& context);
 
-// Such as "3 probes of the whole source, in 0:12".
-std::string effort_text(const Workbench& bench, std::span<const Probe> probes, std::string_view of_what);
+// Returns a text such as "3 probes of the whole source, in 0:12".
+std::string effort_text(const Context& context, std::span<const Probe> probes, std::string_view of_what);
 
-void add_facts(Document& document, const Workbench& bench, const Estimate& estimate);
-Table probes_table(const Workbench& bench, std::span<const Probe> probes);
+void add_facts(Document& document, const Context& context, const Estimate& estimate);
+Table probes_table(const Context& context, std::span<const Probe> probes);
 
-Document start_document(const Workbench& bench, std::string kind);
+Document start_document(const Context& context, std::string kind);
 
-// Whole settings stay whole numbers, so that a script can paste them into a command.
-Json setting_json(const Workbench& bench, double level);
+// An integer setting stays an integer in the JSON, so that a script can paste it into a command.
+Json setting_json(const Context& context, double level);
 
-// The members of a summary that say what was asked.
-Json describe_source(const Workbench& bench);
-Json describe_request(const Workbench& bench);
+// These return the members of a summary that describe the source and the request.
+Json describe_source(const Context& context);
+Json describe_request(const Context& context);
 
-Json describe_estimate(const Workbench& bench, const Estimate& estimate);
-Json describe_probes(const Workbench& bench, std::span<const Probe> probes);
+Json describe_estimate(const Context& context, const Estimate& estimate);
+Json describe_probes(const Context& context, std::span<const Probe> probes);
 
 }  // namespace lockstep::search

@@ -1,4 +1,4 @@
-// Command lines as people type them. No shell ever runs these.
+// Splits and joins command lines as people type them. No shell ever runs them.
 #pragma once
 
 #include <span>
@@ -8,11 +8,11 @@
 
 namespace lockstep::search {
 
-// Blanks part the words, and either kind of quote keeps them together. Backslashes stay, since FFmpeg's
-// filters and the paths of Windows need them. Throws a UsageError if a quote is not closed.
+// Blanks separate the words, and either kind of quote keeps a word together. Backslashes are kept, since
+// FFmpeg's filters and Windows paths need them. Throws a UsageError if a quote is not closed.
 std::vector<std::string> split_words(std::string_view line);
 
-// With the quotes that this system's shell needs.
+// Joins the words, with the quotes that this system's shell needs.
 std::string join_words(std::span<const std::string> words);
 
 }  // namespace lockstep::search

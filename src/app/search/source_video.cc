@@ -62,7 +62,8 @@ SourceVideo::SourceVideo(const job::Settings& settings, const WarningSink& repor
 
   frames_ = info_.most_frames ? *info_.most_frames : video_.packet_times().size();
   if (frames_ == 0) fail("\"{}\" has no frames", info_.path);
-  constexpr double kFfmpegsRate = 25;  // It assumes that for raw video.
+  // FFmpeg assumes this rate for raw video.
+  constexpr double kFfmpegsRate = 25;
   frame_rate_ =
       video::shown_rate(info_.frame_rate, {}).value_or(video::ShownRate{kFfmpegsRate}).frames_per_second;
   const auto changed = std::filesystem::last_write_time(info_.path).time_since_epoch().count();
@@ -105,7 +106,8 @@ void SourceVideo::read(uint64_t first, uint64_t end, Planes planes,
                              .resampled = info_.rgb,
                              .filtered = info_.rgb};
   video::Video video = reopen();
-  video::Track track(video::Pipeline(input_, 0, 1).open(video, recipe, {.chroma = planes == Planes::kAll}),
+  video::Track track(video::Pipeline(input_, /*threads=*/0, /*videos=*/1)
+                         .open(video, recipe, {.chroma = planes == Planes::kAll}),
                      ignore_warning);
   for (uint64_t index = first; index < end; ++index) {
     video::Checkpoint::pass();

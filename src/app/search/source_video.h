@@ -1,4 +1,4 @@
-// The video that is encoded. It is indexed once, and then read in many places.
+// The source is the video that is encoded. It is indexed once, and then read in many places.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +19,7 @@ class SourceVideo {
   SourceVideo(const SourceVideo&) = delete;
   SourceVideo& operator=(const SourceVideo&) = delete;
 
-  // With the tags that the colour flags correct.
+  // The description has the tags as the colour flags have corrected them.
   const video::SourceInfo& info() const { return info_; }
   bool tags_corrected() const { return info_.colour != video_.info().colour; }
 
@@ -28,22 +28,23 @@ class SourceVideo {
   double seconds() const { return static_cast<double>(frames_) / frame_rate_; }
   bool skips_by_seeking() { return video_.skips_by_seeking(); }
 
-  // In bits per second; 0 unless it is compressed.
+  // Returns bits per second, or 0 unless the source is compressed.
   double bitrate(uint64_t first, uint64_t end) { return video_.bitrate(first, end); }
 
-  // It changes with the file.
+  // The fingerprint changes whenever the file does.
   const std::string& fingerprint() const { return fingerprint_; }
 
-  // For a job, which shares the index.
+  // Returns a Video for a job, which shares this source's index.
   video::Video reopen() const;
 
-  // The same for pictures that `read` has given, which spares decoding them again.
+  // Returns a Video of pictures that read() has given, so that a job need not decode them again.
   video::Video replay(std::vector<Picture> pictures) const;
 
-  // The colours of the pictures that `read` gives. RGB becomes limited-range BT.709.
+  // Returns the colours of the pictures that read() gives. RGB becomes limited-range BT.709.
   video::Colour colour_read() const;
 
-  // Visits those frames, until the visitor gives false. Several threads may read at once.
+  // read() visits the frames in [first, end) until the visitor returns false. Several threads may read at
+  // once.
   enum class Planes { kLuma, kAll };
   void read(uint64_t first, uint64_t end, Planes planes,
             const std::function<bool(const Picture&)>& visit) const;

@@ -14,7 +14,8 @@ Target::Target(report::Threshold threshold, bool of_model)
   constexpr double kPerceptualGain = 1.5;
   constexpr double kSsimGain = 0.75;
   constexpr double kDecibelGain = 0.2;
-  constexpr double kCvvdpPower = 2 / 0.9302;  // It pools squares, and JOD are this power of their root.
+  // ColorVideoVDP pools squared errors, and a loss in JOD is their root to the power 0.9302.
+  constexpr double kCvvdpPower = 2 / 0.9302;
   const std::string& score = threshold_.score;
   const bool is_ssim = score.find("ssim") != std::string::npos;
   if (of_model) {
@@ -66,7 +67,8 @@ double Target::of_clip(std::span<const double> frames) const {
 }
 
 double Target::of_samples(std::span<const WeightedScores> samples) const {
-  std::vector<std::pair<double, double>> frames;  // Each has its score and its weight.
+  // Each entry is a frame's score and its weight.
+  std::vector<std::pair<double, double>> frames;
   double total = 0;
   for (const WeightedScores& sample : samples) {
     total += sample.weight;

@@ -1,4 +1,4 @@
-// Files and folders that must not outlive the work, however it ends.
+// Removes temporary files and folders when the work ends, however it ends.
 #pragma once
 
 #include <filesystem>
@@ -8,10 +8,10 @@ namespace lockstep::search {
 
 class TemporaryPath {
  public:
-  // A new folder among the system's temporary ones, which only the user can enter.
+  // Makes a new folder in the system's temporary folder, which only the user can enter.
   static TemporaryPath folder();
 
-  // A hidden name in the folder of `destination`, with its extension. The file is not made.
+  // Chooses a hidden name in the folder of `destination`, with the same extension. The file is not made.
   static TemporaryPath beside(const std::filesystem::path& destination);
 
   explicit TemporaryPath(std::filesystem::path path) : path_(std::move(path)) {}
@@ -25,7 +25,7 @@ class TemporaryPath {
   std::filesystem::path path_;
 };
 
-// Empty if it cannot be read.
+// Returns nothing if the file cannot be read.
 std::string contents_of(const std::filesystem::path& path);
 
 }  // namespace lockstep::search

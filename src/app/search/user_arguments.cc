@@ -63,7 +63,8 @@ std::string name_of(std::string_view filter) {
   return std::string(trimmed(filter.substr(0, filter.find('='))));
 }
 
-// These look at a frame and its neighbours only. Any other filter is taken to depend on the time.
+// The listed filters look only at a frame and its neighbours. Any other filter is taken to depend on the
+// time.
 bool acts_alike_throughout(const std::string& filter) {
   const Names names{"atadenoise", "bwdif",    "cas",        "colorspace", "crop",    "deband",    "deblock",
                     "eq",         "format",   "fps",        "gblur",      "gradfun", "hflip",     "hqdn3d",

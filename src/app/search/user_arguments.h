@@ -1,4 +1,4 @@
-// The options of FFmpeg that --encoder_args gives, and what they mean for a search.
+// Interprets the FFmpeg options that --encoder_args gives.
 #pragma once
 
 #include <optional>
@@ -10,27 +10,30 @@
 
 namespace lockstep::search {
 
-// As -crf for -crf:v:0. An option of another kind of stream stays as it is.
+// Strips a video stream specifier, so -crf:v:0 becomes -crf. An option for another kind of stream stays as it
+// is.
 std::string_view for_video(std::string_view flag);
 
 class UserArguments {
  public:
-  // Throws a UsageError for those that would take the choice of input or quality from the search.
+  // Throws a UsageError for arguments that would override the search's choice of input or quality.
   UserArguments(const std::vector<std::string>& given, const Encoder& encoder);
 
-  const std::vector<std::string>& options() const { return options_; }  // without the filters
+  // The options do not include -vf, whose value filters() returns.
+  const std::vector<std::string>& options() const { return options_; }
   const std::string& filters() const { return filters_; }
   bool has(std::string_view flag) const;
 
-  // Whether they may change what the frames show, or how many there are.
+  // True if the arguments may change what the frames show, or how many there are.
   bool change_frames() const { return !filters_.empty() || has("-r") || has("-fpsmax"); }
   bool name_pixel_format() const { return has("-pix_fmt") || !filters_.empty(); }
 
-  // A part of the source is encoded as if it were the start. This gives the first filter or option that may
-  // then act otherwise than it does in the whole encode, such as a fade.
+  // A part of the source is encoded as if it were the start. This returns the first filter or option, such as
+  // a fade, that may then act differently than in the whole encode.
   std::optional<std::string> dependent_on_time() const;
 
-  // A part also starts with a full buffer, so a limit on the bitrate barely acts on it.
+  // True if the arguments limit the bitrate. A short encode starts with a full buffer, so such a limit barely
+  // affects it.
   bool limit_bitrate() const;
 
  private:

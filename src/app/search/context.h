@@ -1,5 +1,5 @@
-// What a search and a ladder both start with: the source, the encoder, the targets and a way to score. Making
-// it checks all that can be checked before the first encode.
+// Holds what a search and a ladder both need: the source, the encoder, the targets and the scoring settings.
+// Its constructor checks everything that can be checked before the first encode.
 #pragma once
 
 #include <chrono>
@@ -15,28 +15,29 @@
 
 namespace lockstep::search {
 
-struct Workbench {
-  // The request and the front end must outlive it.
-  Workbench(const job::Settings& given, const Request& asked, const FrontEnd& front);
+struct Context {
+  // The request and the front end must outlive this object.
+  Context(const job::Settings& given, const Request& asked, const FrontEnd& front);
 
-  // Each code is passed on once, since every probe would repeat it.
+  // Passes on only the first diagnostic of each code, since every probe would repeat it.
   void report(const Diagnostic& diagnostic);
 
   Segment whole() const { return Segment::of({0, source.frames()}); }
 
-  // It decodes the whole source, unless the cache has the result.
+  // Measures the complexity of every frame. This decodes the whole source, unless the cache has the result.
   std::vector<Complexity> survey();
 
-  // At most that many samples, or the whole source as one segment if it is short or must not be sampled.
+  // Returns at most `most_samples` samples, or the whole source as one segment if it is short or must not be
+  // sampled.
   std::vector<Segment> segments(unsigned most_samples);
 
-  // Why samples would give a wrong answer, if they would.
+  // Returns why samples would give a wrong answer, or null if they would not.
   std::optional<std::string> reason_against_samples();
 
-  // A sentence for the message of an encoder that failed. It may be empty.
+  // Returns a sentence to add to the message of an encoder that failed, or nothing.
   std::string advice_on_failure() const;
 
-  // The command that the user is given.
+  // Returns the FFmpeg command that is shown to the user.
   std::string command_line(const Trial& trial, const std::string& output) const;
   std::string suggested_name(std::string_view ending) const;
 
@@ -47,10 +48,11 @@ struct Workbench {
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   const Request& request;
   const FrontEnd& front_end;
-  std::set<std::string> codes_said;
+  std::set<std::string> reported_codes;
   std::vector<std::string> warnings;
 
-  job::Settings settings;  // with the metrics that the targets name
+  // These settings include the metrics that the targets name.
+  job::Settings settings;
   TemporaryPath folder = TemporaryPath::folder();
   FfmpegBuild ffmpeg;
   Encoder encoder;
@@ -60,8 +62,10 @@ struct Workbench {
 
   std::vector<Target> targets;
   nlohmann::ordered_json models = nlohmann::ordered_json::array();
-  uint64_t history = 0;     // the frames that the metrics need before one that they score
-  std::string scoring_key;  // It changes with anything that could change a score.
+  // The metrics need this many frames before the first that they score.
+  uint64_t history = 0;
+  // This part of the cache's keys changes with anything that could change a score.
+  std::string scoring_key;
 };
 
 }  // namespace lockstep::search

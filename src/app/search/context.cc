@@ -1,4 +1,4 @@
-#include "app/search/workbench.h"
+#include "app/search/context.h"
 
 #include <algorithm>
 
@@ -23,12 +23,13 @@ const Metric* metric_writing(const std::string& score) {
     };
     if (!score.empty() && std::ranges::any_of(metric->outputs, writes)) return metric;
   }
-  // If a target names a metric in place of a score, its scores are there to be suggested.
+  // If a target names a metric instead of a score, the metric is added so that the error can suggest its
+  // scores.
   const auto named = std::ranges::find(all_metrics(), score, &Metric::name);
   return named == all_metrics().end() ? nullptr : *named;
 }
 
-// A target brings its metric along, and the default model is left out if none needs it.
+// Adds the metrics that the targets name, and drops the default model if no target needs it.
 job::Settings with_metrics_of(std::span<const report::Threshold> targets, job::Settings settings) {
   bool needs_model = false;
   for (const report::Threshold& target : targets) {
@@ -65,16 +66,17 @@ std::string key_of_scoring(const job::Job& job) {
 
 }  // namespace
 
-Workbench::Workbench(const job::Settings& given, const Request& asked, const FrontEnd& front)
+Context::Context(const job::Settings& given, const Request& asked, const FrontEnd& front)
     : request(asked),
       front_end(front),
       settings(with_metrics_of(request.targets, given)),
       ffmpeg(check_ffmpeg(request, folder.path())),
       encoder(encoder_for(request)),
-      source(settings, std::bind_front(&Workbench::report, this)),
+      source(settings, std::bind_front(&Context::report, this)),
       command(request, ffmpeg, encoder, source),
-      cache(request.cache, std::bind_front(&Workbench::report, this)) {
-  // A job of the source against itself refuses what every probe would, and names the columns.
+      cache(request.cache, std::bind_front(&Context::report, this)) {
+  // A job that compares the source with itself finds the errors that every probe would have, and gives the
+  // names of the columns.
   job::Settings rehearsal = settings;
   rehearsal.colours[1] = settings.colours[0];
   rehearsal.input.distorted = {settings.input.reference};
@@ -83,7 +85,7 @@ Workbench::Workbench(const job::Settings& given, const Request& asked, const Fro
   std::vector<video::Video> videos;
   videos.push_back(source.reopen());
   videos.push_back(source.reopen());
-  const job::Job job(rehearsal, {.report = std::bind_front(&Workbench::report, this)}, std::move(videos));
+  const job::Job job(rehearsal, {.report = std::bind_front(&Context::report, this)}, std::move(videos));
   const job::Rendition& rendition = job.renditions().front();
   for (const report::Threshold& threshold : request.targets)
     targets.push_back(resolve_target(threshold, rendition, settings.predict));
@@ -99,13 +101,13 @@ Workbench::Workbench(const job::Settings& given, const Request& asked, const Fro
     report(diagnose(kHdrMetadataLost));
 }
 
-void Workbench::report(const Diagnostic& diagnostic) {
-  if (!codes_said.insert(diagnostic.code).second) return;
+void Context::report(const Diagnostic& diagnostic) {
+  if (!reported_codes.insert(diagnostic.code).second) return;
   if (diagnostic.severity == Severity::kWarning) warnings.push_back(diagnostic.message);
   front_end.hooks.report(diagnostic);
 }
 
-std::vector<Complexity> Workbench::survey() {
+std::vector<Complexity> Context::survey() {
   const std::string key = fmt::format("survey {} {} {} {}", source.fingerprint(), version(),
                                       source.info().stream, source.info().format.describe());
   if (const std::optional<nlohmann::json> kept = cache.find(key)) return *kept;
@@ -120,12 +122,12 @@ std::vector<Complexity> Workbench::survey() {
   return frames;
 }
 
-std::optional<std::string> Workbench::reason_against_samples() {
+std::optional<std::string> Context::reason_against_samples() {
   if (const auto extreme = std::ranges::find_if(targets, &Target::is_extreme); extreme != targets.end())
     return "samples could miss the frames that decide " + extreme->name();
   if (!source.skips_by_seeking())
-    return "it cannot be entered in the middle; a copy in MP4 or Matroska may allow that";
-  // The arguments only may mislead, and one who asks for samples vouches that they do not.
+    return "it does not allow exact seeking; a copy in MP4 or Matroska may allow that";
+  // The remaining reasons are only possibilities, which a user who gives --samples has ruled out.
   if (request.samples) return std::nullopt;
   if (const std::optional<std::string> what = command.user_arguments().dependent_on_time())
     return *what + " may depend on the time; if it does not, --samples 60 is quicker";
@@ -135,7 +137,7 @@ std::optional<std::string> Workbench::reason_against_samples() {
   return std::nullopt;
 }
 
-std::string Workbench::advice_on_failure() const {
+std::string Context::advice_on_failure() const {
   const Format& format = source.info().format;
   if ((format.width % 2 == 0 && format.height % 2 == 0) || command.user_arguments().change_frames())
     return "";
@@ -144,8 +146,9 @@ std::string Workbench::advice_on_failure() const {
       format.width, format.height, format.width / 2 * 2, format.height / 2 * 2);
 }
 
-std::vector<Segment> Workbench::segments(unsigned most_samples) {
-  // Up to here, encoding all of it costs little more than enough samples would, and is exact.
+std::vector<Segment> Context::segments(unsigned most_samples) {
+  // Up to this many frames, encoding the whole source costs little more than enough samples would, and is
+  // exact.
   constexpr uint64_t kLongestWhole = 1500;
   constexpr uint64_t kLeastSamples = 24;
   constexpr uint64_t kFramesPerSample = 360;
@@ -162,12 +165,12 @@ std::vector<Segment> Workbench::segments(unsigned most_samples) {
       survey(), [&](const Scene& part) { return source.bitrate(part.first, part.end); }, count, history);
 }
 
-std::string Workbench::command_line(const Trial& trial, const std::string& output) const {
+std::string Context::command_line(const Trial& trial, const std::string& output) const {
   return join_words(command.words(trial, output, FfmpegCommand::Sound::kKept));
 }
 
 // Matroska takes every codec.
-std::string Workbench::suggested_name(std::string_view ending) const {
+std::string Context::suggested_name(std::string_view ending) const {
   return fmt::format("{}_{}.mkv", job::rendition_name(source.info().path), ending);
 }
 
