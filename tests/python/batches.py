@@ -28,7 +28,7 @@ def private_ray():
         patch.setenv("VMAF_MODELS", folder)  # Workers keep the environment that they start with.
         patch.setenv("RAY_TMPDIR", folder)
         patch.setenv("PYTHONPATH", str(Path(lockstep_vmaf.__file__).absolute().parents[1]))
-        patch.setenv("RAY_worker_niceness", "0")  # these three are for a busy machine
+        patch.setenv("RAY_worker_niceness", "0")  # These three settings help on a busy machine.
         patch.setenv("RAY_worker_register_timeout_seconds", "600")
         patch.setenv("RAY_raylet_start_wait_time_s", "600")
         patch.delenv("RAY_ADDRESS", raising=False)

@@ -46,7 +46,7 @@ def batch(capsys):
 
 
 def test_a_local_ray_keeps_to_loopback():
-    import psutil  # Ray's copy
+    import psutil  # Ray bundles this module.
 
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
     addresses, programs = set(), set()
@@ -58,7 +58,7 @@ def test_a_local_ray_keeps_to_loopback():
             continue
     assert {address.removeprefix("::ffff:") for address in addresses} - {"::1"} == {"127.0.0.1"}
     assert "raylet" in programs
-    assert "dashboard.py" not in programs  # it would contact metadata servers
+    assert "dashboard.py" not in programs  # The dashboard would contact metadata servers.
 
 
 def test_pairs_and_ladders_have_a_single_runs_scores(batch, caplog):
@@ -134,7 +134,7 @@ def test_a_rerun_scores_only_what_changed(batch):
     assert batch("--cpus", "2", "--chunk_frames", "5") == "0 scored, 2 finished earlier, 0 failed"
     assert pooled_rows() == rows
 
-    Path("dis.y4m").write_bytes(y4m(make_pair(noise=5)[1]))  # of the same size
+    Path("dis.y4m").write_bytes(y4m(make_pair(noise=5)[1]))  # The new file has the same size.
     os.utime("dis.y4m", (1, 1))
     assert batch() == "1 scored, 1 finished earlier, 0 failed"
     assert_equals_single_run("dis.y4m")
@@ -147,7 +147,7 @@ def test_a_rerun_scores_only_what_changed(batch):
 
 def test_a_rerun_notices_an_edited_model(batch):
     write_manifest("dis.y4m")
-    flags = ["-m", "path=model.json"]  # relative, and the workers started elsewhere
+    flags = ["-m", "path=model.json"]  # The path is relative, and the workers started in another folder.
     for weight in [1, 2]:
         write_linear_model("model.json", weight)
         assert batch(flags=flags) == "1 scored, 0 finished earlier, 0 failed"

@@ -54,7 +54,7 @@ def test_the_command_starts_a_local_ray():
 
 
 def test_sigterm_ends_a_batch_cleanly():
-    import psutil  # Ray's copy
+    import psutil  # Ray bundles this module.
 
     with open("long.yuv", "wb") as video:
         video.truncate(640 * 360 * 3 // 2 * 10**6)  # It takes no room, and an hour to score.

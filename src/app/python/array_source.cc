@@ -11,7 +11,8 @@ class ArraySource final : public video::Source {
       : array_(frames.video()), check_(check), info_(frames.info()) {
     info_.seekable = true;
     info_.most_frames = array_.frames();
-    // A single decoded frame is a picture, whatever its time was.
+    // The time base is dropped, since a single decoded frame is scored as a still picture whatever its
+    // timestamp was.
     info_.time_base.reset();
   }
 

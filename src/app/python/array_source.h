@@ -1,4 +1,4 @@
-// A whole video in arrays that outlive the job.
+// Reads a whole video from arrays that outlive the job.
 #pragma once
 
 #include "app/python/exported.h"
@@ -7,7 +7,7 @@
 
 namespace lockstep::python {
 
-// Its frames are read in place, and in any order. Both must outlive the job.
+// The frames are read in place, and in any order. Both arguments must outlive the job.
 video::Video video_of(const Exported& frames, SampleCheck& check);
 
 }  // namespace lockstep::python

@@ -14,10 +14,10 @@ namespace {
 constexpr int64_t kMostChannels = 4;
 constexpr std::string_view kMarkRgb = "if it is RGB, give lockstep_vmaf.rgb(frames)";
 
-// Decoders round an odd size up, and libvmaf down.
+// Both roundings are accepted, since decoders round an odd size up and libvmaf rounds it down.
 bool is_half(int64_t part, int64_t whole) { return part == whole / 2 || part == (whole + 1) / 2; }
 
-// Luma may come with an axis of one channel, as from a network.
+// Luma may come with an axis of one channel, as from a neural network.
 void drop_single_channel(Array& array) {
   const auto drop = [&](ptrdiff_t axis) {
     array.shape.erase(array.shape.begin() + axis);
@@ -110,13 +110,13 @@ int ArrayVideo::depth_of(const std::string& type, const Reading& reading) const 
   }
   if (type != "uint16" && type != "int16") {
     fail_usage(
-        "{} is {}, whose range is anybody's guess; give YUV as code values, in uint8 or in uint16 with "
-        "bitdepth=, and RGB as lockstep_vmaf.rgb(frames, data_range=1)",
+        "{} is {}, whose range of values cannot be inferred; give YUV as code values, in uint8 or in uint16 "
+        "with bitdepth=, and RGB as lockstep_vmaf.rgb(frames, data_range=1)",
         name_, type);
   }
   const std::optional<int> depth = reading.own_depth ? reading.own_depth : reading.call_depth;
   if (!depth) fail_usage("{} is {}, so say how many of its bits are used, as in bitdepth=10", name_, type);
-  // A negative sample then counts as one that is too large.
+  // An int16 may use only 15 bits, so that a negative sample is refused as too large.
   const int most = type == "int16" ? 15 : 16;
   if (*depth < 9 || *depth > most)
     fail_usage("{} is {}, which is for a bitdepth of 9 to {}, not {}", name_, type, most, *depth);

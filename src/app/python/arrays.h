@@ -1,4 +1,4 @@
-// Videos as the caller's arrays, and what their shapes and types say about them.
+// Interprets the caller's arrays as videos, by their shapes and types.
 #pragma once
 
 #include <cstddef>
@@ -15,38 +15,44 @@ namespace lockstep::python {
 
 struct Array {
   const std::byte* data = nullptr;
-  std::string type;  // such as "uint8"
+  // The type has NumPy's name, such as "uint8".
+  std::string type;
   int sample_bytes = 1;
   std::vector<int64_t> shape;
-  std::vector<int64_t> strides;  // in bytes
-  std::optional<int> gpu;        // the CUDA device that holds it
+  // The strides are in bytes.
+  std::vector<int64_t> strides;
+  // This is the CUDA device that holds the array, or null for host memory.
+  std::optional<int> gpu;
 };
 
 struct PlaneView {
   const std::byte* data;
-  int64_t pitch;  // both in bytes, and of any sign
+  // The distances between rows and between samples are in bytes, and may be negative.
+  int64_t pitch;
   int64_t step;
 };
 
-// What the caller has said that the arrays are. The order is that of _videos.Marking.
+// A marking is what the caller has said that the arrays are. The order must match _videos.Marking.
 enum class Marking { kNone, kTuple, kLuma, kYuv, kRgb };
 
-// One frame or several: luma alone, Y, U and V, or RGB.
+// Describes one frame or several, as luma alone, as Y, U and V, or as RGB.
 class ArrayVideo {
  public:
   struct Reading {
     Marking marking = Marking::kNone;
     std::optional<int> own_depth;
-    std::optional<int> call_depth;  // It holds for all arrays of the call that are not uint8.
+    // This depth applies to all arrays of the call that are not uint8 and have no depth of their own.
+    std::optional<int> call_depth;
     bool one_frame = false;
 
-    // These are for RGB.
-    std::string layout;  // such as "NCHW"; empty if the shape must tell
+    // The remaining members are for RGB. The layout is a text such as "NCHW", or empty if the shape must
+    // tell.
+    std::string layout;
     bool bgr = false;
     std::optional<std::pair<double, double>> range;
   };
 
-  // Throws a UsageError, which has `name` in it, for whatever could be read in more than one way.
+  // Throws a UsageError that mentions `name` if the arrays could be read in more than one way.
   ArrayVideo(std::string name, std::vector<Array> arrays, const Reading& reading);
 
   const std::string& name() const { return name_; }
@@ -58,7 +64,8 @@ class ArrayVideo {
   PlaneView plane(int64_t frame, int plane) const;
   scale::RgbSamples rgb_samples(int64_t frame) const;
 
-  // Whether its chroma has the format's stored size, as that of any even size has.
+  // True if the chroma planes have the format's stored size, which rounds up. That always holds for an even
+  // size.
   bool has_odd_chroma() const;
 
  private:
@@ -69,9 +76,11 @@ class ArrayVideo {
 
   std::string name_;
   Marking marking_;
-  std::vector<Array> planes_;  // frames, rows, columns
+  // Each plane has the axes frames, rows and columns.
+  std::vector<Array> planes_;
   Format format_;
-  scale::RgbSamples rgb_;  // All but the addresses, which depend on the frame.
+  // This is complete except for the addresses, which depend on the frame.
+  scale::RgbSamples rgb_;
 };
 
 // Throws a UsageError that says "NAME has the shape (...), WHY; REMEDY".

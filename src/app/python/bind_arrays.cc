@@ -1,4 +1,4 @@
-// Scoring videos that lie in memory, beside files or not.
+// Binds the scoring of videos in memory, alone or together with files.
 #include <nanobind/stl/optional.h>
 
 #include <algorithm>
@@ -15,7 +15,7 @@
 namespace lockstep::python {
 namespace {
 
-// Unless the options say otherwise, frames are scored where they lie.
+// Unless the options say otherwise, frames on a GPU are scored on that GPU.
 template <class Videos>
 void follow_frames(options::DeviceRequest& device, const Videos& videos) {
   std::optional<int> first;
@@ -42,8 +42,8 @@ void check_depth_is_used(std::optional<int> depth, const Videos& videos) {
   }
 }
 
-// The reference's warnings concern all renditions.
-void report_doubts(job::Job& job, SampleCheck& check, const std::string& name) {
+// Reports the warnings about a video's samples. Those of the reference concern all renditions.
+void report_sample_warnings(job::Job& job, SampleCheck& check, const std::string& name) {
   const auto renditions = job.renditions();
   const auto own = std::ranges::find_if(renditions, [&](const job::Rendition& rendition) {
     return rendition.video.in_memory() && rendition.video.path == name;
@@ -70,7 +70,7 @@ void check_lengths(const std::deque<MemoryVideo>& videos, const video::InputSett
   }
 }
 
-// Whether one thread is done with the video sooner than more could be started.
+// True if one thread would finish the video sooner than more threads could be started.
 bool is_small_clip(const MemoryVideo& video) {
   constexpr int64_t kMostSamples = 1 << 17;
   const Format& format = video.info().format;
@@ -78,13 +78,14 @@ bool is_small_clip(const MemoryVideo& video) {
          video.whole()->frames() <= kMostSamples / (int64_t{format.width} * format.height);
 }
 
-// Each video, the reference first, is a path or what a MemoryVideo takes. Some are not paths.
+// `given` starts with the reference. Each item is a path or an argument for MemoryVideo, and at least one is
+// not a path.
 Run score_videos(const nb::list& words, const nb::list& given, std::optional<int> depth,
                  std::optional<double> frame_rate) {
   options::Arguments arguments = options::parse_options(each_from_python(words));
   video::InputSettings& input = arguments.input;
   input.decoder_module = decoder_module();
-  const ArraySettings settings{.depth = depth, .frame_rate = frame_rate, .trusting = input.as_is};
+  const ArraySettings settings{.depth = depth, .frame_rate = frame_rate, .as_is = input.as_is};
   std::deque<MemoryVideo> videos;
   for (size_t i = 0; i < given.size(); ++i) {
     std::string& path = i == 0 ? input.reference : input.distorted.emplace_back();
@@ -102,34 +103,34 @@ Run score_videos(const nb::list& words, const nb::list& given, std::optional<int
   }
 
   const job::Hooks hooks = hooks_for(arguments);
-  const Released released;
+  const GilReleased released;
   std::vector<video::Video> supplied;
   supplied.reserve(videos.size());
   for (MemoryVideo& video : videos) supplied.push_back(video.open());
   job::Job job(arguments, hooks, std::move(supplied));
   const job::Outcome outcome = job.run(interruptible());
-  for (MemoryVideo& video : videos) report_doubts(job, video.check(), video.info().path);
+  for (MemoryVideo& video : videos) report_sample_warnings(job, video.check(), video.info().path);
   return {job, outcome.seconds};
 }
 
-// The Python class lets one thread in at a time.
+// This needs no lock, since the Python class lets only one thread in at a time.
 class FrameScorer {
  public:
   FrameScorer(const nb::list& words, std::optional<int> depth, std::optional<double> frame_rate)
       : arguments_(options::parse_options(each_from_python(words))),
         settings_{
-            .depth = depth, .frame_rate = frame_rate, .one_frame = true, .trusting = arguments_.input.as_is} {
-    // The caller has paired the frames, and none of them can be had again.
+            .depth = depth, .frame_rate = frame_rate, .one_frame = true, .as_is = arguments_.input.as_is} {
+    // Matching is turned off, since the caller has paired the frames and none can be read again.
     arguments_.input.as_is = true;
     arguments_.input.pairing = video::Pairing::kOrder;
     arguments_.input.decoder_module = decoder_module();
   }
 
-  // A refused frame changes nothing.
+  // If a frame is refused, the scorer stays as it was.
   void push(const nb::list& given) {
     std::deque<Exported> videos;
     for (const nb::handle frames : given) videos.emplace_back(frames, settings_);
-    const Released released;
+    const GilReleased released;
     if (frames_ == 0) start(videos);
     if (videos.size() != streams_.size()) {
       fail_usage("frame {} has {} distorted pictures, and the first had {}", frames_, videos.size() - 1,
@@ -151,17 +152,17 @@ class FrameScorer {
 
   Run finish() {
     if (frames_ == 0) fail_usage("no frame was pushed, so there is no score");
-    const Released released;
+    const GilReleased released;
     job::Job& job = job_.value();
     while (job.step()) {
     }
     const job::Outcome outcome = job.finish();
-    for (FrameStream& stream : streams_) report_doubts(job, stream.check(), stream.info().path);
+    for (FrameStream& stream : streams_) report_sample_warnings(job, stream.check(), stream.info().path);
     return {job, outcome.seconds};
   }
 
   void close() {
-    const Released released;
+    const GilReleased released;
     reset();
   }
 
@@ -176,7 +177,7 @@ class FrameScorer {
     reset();
     std::vector<video::Video> pushed;
     for (const Exported& first : videos) {
-      if (!settings_.trusting) check_can_be_scaled(videos.front().info(), first.info());
+      if (!settings_.as_is) check_can_be_scaled(videos.front().info(), first.info());
       pushed.push_back(streams_.emplace_back(first, settings_).video());
     }
     check_depth_is_used(settings_.depth, streams_);
@@ -186,7 +187,8 @@ class FrameScorer {
     job_.emplace(arguments, hooks_for(arguments), std::move(pushed)).start();
   }
 
-  // The job cannot look at pushed pictures to find bars or a crop, so it would stretch any size to any other.
+  // The job cannot examine pushed pictures for bars or a crop, so without this check it would stretch any
+  // size to any other.
   void check_can_be_scaled(const video::SourceInfo& reference, const video::SourceInfo& distorted) const {
     video::InputSettings checked = arguments_.input;
     checked.as_is = false;
@@ -196,8 +198,8 @@ class FrameScorer {
     } catch (const Error&) {
       fail_usage(
           "{} is {}x{} and {} is {}x{}, and a Scorer only scales a smaller picture of the same shape; crop "
-          "them "
-          "alike, give scaler=\"bicubic\" to stretch it, or give iterators to score(), which finds a crop",
+          "them alike, give scaler=\"bicubic\" to stretch it, or give iterators to score(), which finds a "
+          "crop",
           reference.path, reference.format.width, reference.format.height, distorted.path,
           distorted.format.width, distorted.format.height);
     }
@@ -206,7 +208,8 @@ class FrameScorer {
   options::Arguments arguments_;
   ArraySettings settings_;
   std::deque<FrameStream> streams_;
-  std::optional<job::Job> job_;  // It reads the streams, and so must go first.
+  // The job reads the streams, so it is declared after them and destroyed first.
+  std::optional<job::Job> job_;
   uint32_t frames_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// The process's GPUs, and what a batch's worker needs to find the one that Ray gave it.
+// Binds the list of GPUs, and what a batch's worker needs to find the one that Ray gave it.
 #include "app/options/command_line.h"
 #include "app/python/bindings.h"
 #include "app/python/cuda_frames.h"
@@ -7,13 +7,14 @@
 namespace lockstep::python {
 namespace {
 
-// Each is its index, whether it is integrated, and its PCI address or None. Software devices are left out.
+// Returns a tuple for each GPU: its index, whether it is integrated, and its PCI address or None. Software
+// devices are left out.
 nb::list list_gpus(nb::handle backend) {
   const std::string name = from_python(backend);
   std::vector<DeviceInfo> devices;
   std::vector<gpu::PciAddress> addresses;
   {
-    const Released released;
+    const GilReleased released;
     devices = devices_worth_trying(name);
     if (!devices.empty()) addresses = pci_addresses(name);
   }
@@ -29,7 +30,8 @@ nb::list list_gpus(nb::handle backend) {
   return gpus;
 }
 
-// The back end that the words name, whether they choose a device themselves, and the back ends they allow.
+// Returns a tuple of the back end that the flags name, whether they choose a device, and the back ends that
+// they allow.
 nb::tuple device_request(const nb::list& words) {
   const options::DeviceRequest request = options::parse_options(each_from_python(words)).device;
   nb::list allowed;

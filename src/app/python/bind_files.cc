@@ -29,14 +29,14 @@ options::Arguments arguments_for(const nb::list& words, nb::handle reference, co
   return arguments;
 }
 
-// Gives the paths of the model files.
+// Throws for any mistake in the options, and returns the paths of the model files.
 nb::list check_options(const nb::list& words) {
   const options::Arguments arguments = options::parse_options(each_from_python(words));
   job::gather_features(job::load_models(arguments.models), arguments.features);
   return to_list(job::model_files(arguments));
 }
 
-// Gives the full name, the value and the group in --help of each flag, however the words spell it.
+// Returns the full name, the value and the group in --help of each flag, however it is abbreviated.
 nb::list split_flags(const nb::list& words) {
   nb::list found;
   std::vector<options::Flag> flags;
@@ -55,7 +55,7 @@ nb::list split_flags(const nb::list& words) {
   return found;
 }
 
-// Gives the items of -m that change a model's scores, in a fixed order.
+// Returns the items of -m that change a model's scores, in a fixed order.
 nb::list adjustments_of(const job::ModelRequest& request) {
   std::vector<std::string> items;
   if (request.settings.disable_clip) items.emplace_back("disable_clip");
@@ -69,13 +69,13 @@ nb::list adjustments_of(const job::ModelRequest& request) {
   return to_list(items);
 }
 
-// Gives the path, the name and the adjustments in a value of -m, and reads no file.
+// Returns the path, the name and the adjustments in a value of -m, without reading any file.
 nb::tuple split_model(nb::handle text) {
   const job::ModelRequest request = options::parse_model(from_python(text));
   return nb::make_tuple(to_python(request.path), to_python(request.settings.name), adjustments_of(request));
 }
 
-// Gives the score's name, the version or path, and the adjustments of each model that predicts a score.
+// Returns the score's name, the version or path, and the adjustments of each model that predicts a score.
 nb::list describe_models(const nb::list& words) {
   const options::Arguments arguments = options::parse_options(each_from_python(words));
   const std::vector<Model> models = job::load_models(arguments.models);
@@ -101,7 +101,7 @@ bool writes_heat_maps(const nb::list& words) {
   return false;
 }
 
-// The name of each column of a metric starts with one of these.
+// Returns the names of all metrics' outputs. Each column of a metric has a name that starts with one of them.
 nb::list output_names() {
   nb::list names;
   for (const Metric* metric : all_metrics()) {
@@ -110,14 +110,14 @@ nb::list output_names() {
   return names;
 }
 
-// Gives a summary's members about one distorted video as JSON, with the bitrate of its frames from `first` up
-// to `end`. It reads the packets, and scores nothing.
+// Returns a summary's members about one distorted video as JSON, with the bitrate of its frames from `first`
+// up to `end`. It reads the packets, and scores nothing.
 nb::str describe_encode(const nb::list& words, nb::handle reference, const nb::list& distorted,
                         uint64_t first, uint64_t end) {
   const options::Arguments arguments = arguments_for(words, reference, distorted);
   nlohmann::ordered_json facts;
   {
-    const Released released;
+    const GilReleased released;
     video::Video video = std::move(
         video::open_videos(video::expand_variants(arguments.input), /*threads=*/0, ignore_warning).back());
     facts = report::describe_video(video.info());
@@ -130,12 +130,12 @@ nb::str describe_encode(const nb::list& words, nb::handle reference, const nb::l
   return to_python(facts.dump());
 }
 
-// The distorted videos that these stand for, once master playlists are expanded.
+// Returns the distorted videos after expanding any master playlists.
 nb::list list_renditions(const nb::list& words, nb::handle reference, const nb::list& distorted) {
   return to_list(video::expand_variants(arguments_for(words, reference, distorted).input).distorted);
 }
 
-// The files that reading these videos opens.
+// Returns every file that is opened to read the videos.
 nb::list list_files(const nb::list& words, nb::handle reference, const nb::list& distorted) {
   options::Arguments arguments = arguments_for(words, reference, distorted);
   arguments.models.clear();
@@ -145,7 +145,7 @@ nb::list list_files(const nb::list& words, nb::handle reference, const nb::list&
 Run score_files(const nb::list& words, nb::handle reference, const nb::list& distorted) {
   const options::Arguments arguments = arguments_for(words, reference, distorted);
   const job::Hooks hooks = hooks_for(arguments);
-  const Released released;
+  const GilReleased released;
   job::Job job(arguments, hooks);
   const job::Outcome outcome = job.run(interruptible());
   return {job, outcome.seconds};
@@ -153,7 +153,7 @@ Run score_files(const nb::list& words, nb::handle reference, const nb::list& dis
 
 uint32_t count_frames(const nb::list& words, nb::handle reference, const nb::list& distorted) {
   const options::Arguments arguments = arguments_for(words, reference, distorted);
-  const Released released;
+  const GilReleased released;
   return chunk::count_frames(arguments);
 }
 
@@ -161,7 +161,7 @@ nb::list divide(const nb::list& words, nb::handle reference, const nb::list& dis
   const options::Arguments arguments = arguments_for(words, reference, distorted);
   std::vector<chunk::Range> ranges;
   {
-    const Released released;
+    const GilReleased released;
     ranges = chunk::divide(arguments, frames);
   }
   nb::list pairs;
@@ -176,13 +176,13 @@ nb::bytes score_chunk(const nb::list& words, nb::handle reference, const nb::lis
   const job::Hooks hooks = hooks_for(arguments);
   std::string encoded;
   {
-    const Released released;
+    const GilReleased released;
     encoded = chunk::encode(chunk::Recorder(arguments, frames, hooks).run(interruptible()));
   }
   return nb::bytes(encoded.data(), encoded.size());
 }
 
-// Each is a chunk's bytes, or its path.
+// Each item of `chunks` is a chunk's bytes or its path.
 Run merge(const nb::list& chunks) {
   const std::string decoder = decoder_module();
   std::vector<chunk::Part> parts;
@@ -195,13 +195,13 @@ Run merge(const nb::list& chunks) {
       part.chunk = chunk::decode({bytes.c_str(), bytes.size()}, part.name);
     } else {
       part.name = files.emplace_back(from_python(given));
-      const Released released;
+      const GilReleased released;
       video::Checkpoint::pass();
       part.chunk = chunk::load(part.name);
     }
     part.chunk.input.decoder_module = decoder;
   }
-  const Released released;
+  const GilReleased released;
   Run run(std::move(parts));
   run.protect(files);
   return run;

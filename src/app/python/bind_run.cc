@@ -107,7 +107,7 @@ nb::list describe_all(const Run& run) {
 void write_log(const Run& run, nb::handle path, size_t rendition, int format, nb::handle precision) {
   const std::string place = from_python(path);
   const Precision digits = precision.is_none() ? Precision() : Precision::parse(from_python(precision));
-  const Released released;
+  const GilReleased released;
   run.write_log(place, rendition, static_cast<LogFormat>(format), digits);
 }
 
@@ -118,7 +118,7 @@ void write_about(const Run& run, nb::handle path, const nb::list& renditions) {
   const std::string place = from_python(path);
   std::vector<size_t> indices;
   for (const nb::handle index : renditions) indices.push_back(nb::cast<size_t>(index));
-  const Released released;
+  const GilReleased released;
   (run.*Write)(place, indices);
 }
 

@@ -6,7 +6,7 @@
 namespace lockstep::python {
 namespace {
 
-// Gives the answer's text, summary, page and zones.
+// Runs a search, a ladder or a comparison, and returns the answer's text, summary, page and zones.
 nb::tuple decide(nb::handle subcommand, const nb::list& words, nb::handle progress) {
   options::Arguments arguments = options::parse_search_subcommand(
       options::search_subcommand(from_python(subcommand)).value(), each_from_python(words));
@@ -20,7 +20,7 @@ nb::tuple decide(nb::handle subcommand, const nb::list& words, nb::handle progre
   }
   search::Answer answer;
   {
-    const Released released;
+    const GilReleased released;
     answer = options::run_search_subcommand(arguments, front_end);
   }
   const auto as_bytes = [](const std::string& text) { return nb::bytes(text.data(), text.size()); };

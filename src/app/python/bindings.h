@@ -1,4 +1,5 @@
-// The parts of lockstep_vmaf._native. python/lockstep_vmaf/_native.pyi has their signatures.
+// Each function defines a part of lockstep_vmaf._native. python/lockstep_vmaf/_native.pyi has the Python
+// signatures.
 #pragma once
 
 #include "app/python/interpreter.h"

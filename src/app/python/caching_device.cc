@@ -6,7 +6,7 @@
 
 namespace lockstep::python {
 
-// The back end's lanes use nothing of a buffer but its address, so they take these for their own.
+// A lease can stand in for the back end's own buffer, since its lanes use only a buffer's address.
 class CachingDevice::Lease final : public gpu::Buffer {
  public:
   Lease(CachingDevice& device, Allocations allocation)

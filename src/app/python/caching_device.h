@@ -1,5 +1,6 @@
-// A CUDA device that keeps freed memory for later calls. The driver takes longer to allocate what a run needs
-// than the GPU takes to score a hundred frames of 1080p, and each of its frees waits for the whole GPU.
+// Wraps a CUDA device so that freed memory is kept for later calls. The driver takes longer to allocate what
+// a run needs than the GPU takes to score a hundred frames of 1080p, and each of its frees waits for the
+// whole GPU.
 #pragma once
 
 #include <list>
@@ -36,7 +37,7 @@ class CachingDevice final : public gpu::Device {
     gpu::Memory memory;
   };
 
-  // An allocation travels in a list's node, so that taking it back cannot fail.
+  // An allocation stays in its list node, so that returning it to the cache needs no memory and cannot fail.
   using Allocations = std::list<Allocation>;
 
   Allocations take_cached(size_t bytes, gpu::Memory memory);
@@ -44,7 +45,8 @@ class CachingDevice final : public gpu::Device {
 
   DeviceHandle device_;
   std::mutex mutex_;
-  Allocations cached_;  // The latest comes first.
+  // The most recently freed allocation comes first.
+  Allocations cached_;
   size_t cached_bytes_ = 0;
 };
 

@@ -15,7 +15,7 @@ struct OpenDevices {
   std::map<int, std::shared_ptr<CachingDevice>> by_index;
 };
 
-// At exit the driver may be gone already, so these are never closed.
+// The devices are never closed, since the driver may already be gone at exit.
 OpenDevices& open_devices() {
   static auto& devices = *new OpenDevices();
   return devices;
@@ -58,7 +58,8 @@ Picture copy_within_device(const ArrayVideo& video, int64_t frame, uint32_t inde
     return copier.copy_unchecked({&located, 1}, index).front();
   } catch (const Error& error) {
     if (error.code() != std::errc::invalid_argument) throw;
-    fail_usage("{}: {}", video.name(), error.what());  // samples beyond the depth, as on the host
+    // Samples that exceed the bit depth are a usage error, as they are on the host.
+    fail_usage("{}: {}", video.name(), error.what());
   }
 }
 

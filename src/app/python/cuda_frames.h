@@ -1,4 +1,4 @@
-// Pictures from arrays in the memory of a CUDA device.
+// Makes pictures from arrays in the memory of a CUDA device.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +8,14 @@
 
 namespace lockstep::python {
 
-// The one handle that the process has for that GPU, so that frames and scoring share it.
+// Returns the process's only handle for that GPU, so that frames and scoring share it.
 DeviceHandle cuda_device(int index);
 
-// Frees the memory that those devices keep for later calls.
+// Frees the memory that the CUDA devices have kept for later calls.
 void empty_cache();
 
-// It follows the work on the device's default stream, and waits. Messages call the frame `index`.
+// Copies a frame after any work on the device's default stream, and waits for the copy. `index` is the
+// frame's number in messages.
 Picture copy_within_device(const ArrayVideo& video, int64_t frame, uint32_t index, int planes,
                            capi::FrameCopier& copier);
 

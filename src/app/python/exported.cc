@@ -45,7 +45,8 @@ Exported::Exported(nb::handle frames, const ArraySettings& settings) {
   const std::string name = from_python(frames.attr("name"));
   std::vector<Array> arrays;
   for (const nb::handle array : frames.attr("arrays")) {
-    if (!nb::try_cast(array, tensors_.emplace_back(), false)) fail_usage("{} does not hold numbers", name);
+    if (!nb::try_cast(array, tensors_.emplace_back(), /*convert=*/false))
+      fail_usage("{} does not hold numbers", name);
     arrays.push_back(view_of(tensors_.back(), name));
   }
   const ArrayVideo::Reading reading{

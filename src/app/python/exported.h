@@ -1,4 +1,4 @@
-// Frames as lockstep_vmaf._videos hands them over.
+// Receives the frames that lockstep_vmaf._videos hands over.
 #pragma once
 
 #include <nanobind/ndarray.h>
@@ -12,27 +12,28 @@
 
 namespace lockstep::python {
 
-// The options of a call that say how to read all its arrays.
+// These options of a call say how to read all of its arrays.
 struct ArraySettings {
   std::optional<int> depth;
   std::optional<double> frame_rate;
   bool one_frame = false;
-  bool trusting = false;  // Nothing is judged by what the samples look like.
+  // If true, the samples are not checked for signs of a wrong format.
+  bool as_is = false;
 };
 
-// It keeps the arrays alive, and needs the GIL to be made and to let them go.
+// This keeps the arrays alive. The GIL must be held to construct and to destroy it.
 class Exported {
  public:
-  // Takes a _videos.Frames.
+  // `frames` is a _videos.Frames.
   Exported(nb::handle frames, const ArraySettings& settings);
 
   const ArrayVideo& video() const { return video_.value(); }
   const video::SourceInfo& info() const { return info_; }
 
-  // Whether a library has told the format, so that there is nothing to doubt.
+  // True if a decoding library has stated the format, so that the samples need no checking.
   bool is_tagged() const { return tagged_; }
 
-  // In ticks of the time base. Only a single frame has one.
+  // Returns the timestamp in ticks of the time base. Only a single decoded frame has one.
   std::optional<int64_t> time() const { return time_; }
 
  private:

@@ -40,7 +40,8 @@ Picture FrameMaker::make_yuv(const ArrayVideo& array, int64_t frame, uint32_t in
   return array.has_odd_chroma() || pool_.planes() == 1 ? picture : with_repeated_chroma(picture);
 }
 
-// Which YUV they must become may not be known yet, since it depends on the other video.
+// Copies RGB as integer levels. It is not converted yet, since the YUV that it must become depends on the
+// other video.
 Picture FrameMaker::copy_levels(const scale::RgbSamples& samples, const DeviceHandle& device,
                                 const Judge& judge) {
   const Format& format = pool_.format();
@@ -61,7 +62,8 @@ Picture FrameMaker::copy_levels(const scale::RgbSamples& samples, const DeviceHa
   return picture;
 }
 
-// Arrays of an odd size may have their chroma rounded down, and every frame of a job has it rounded up.
+// Repeats the last row and column of chroma. Arrays of an odd size may have their chroma size rounded down,
+// but a job's frames have it rounded up.
 Picture FrameMaker::with_repeated_chroma(const Picture& picture) {
   const Picture given = downloader_.on_host(picture);
   Picture whole = pool_.take().with_odd_chroma();

@@ -13,21 +13,23 @@
 
 namespace lockstep::python {
 
-// A frame stays on the host or on its GPU, and RGB stays RGB; the job's own stages do the rest. All arrays
-// that one maker gets must have one format, and lie in one place.
+// A frame stays on the host or on its GPU, and RGB stays RGB, since the job's own stages do the rest. All
+// arrays that one maker gets must have the same format, and be on the same device.
 class FrameMaker {
  public:
   enum class Arrays {
-    kRefilled,  // The caller may change them as soon as the frame is made.
-    kLasting,   // They outlive the job, so frames may be read in place.
+    // The caller may overwrite the arrays as soon as the frame is made, so they are copied.
+    kRefilled,
+    // The arrays outlive the job, so frames may be read in place.
+    kLasting,
   };
 
-  // It hears what the RGB samples of a frame were like.
+  // A judge is given the statistics of a frame's RGB samples, and may throw.
   using Judge = std::function<void(const scale::RgbCensus&)>;
 
   FrameMaker(const Format& format, const video::Destination& destination);
 
-  // Throws a UsageError for a sample that the depth cannot hold. Messages call the frame `index`.
+  // Throws a UsageError for a sample that exceeds the bit depth. `index` is the frame's number in messages.
   video::Frame make(const ArrayVideo& array, int64_t frame, uint32_t index, Arrays arrays, Judge judge = {});
 
   Picture on_host(const Picture& picture) { return downloader_.on_host(picture); }

@@ -48,7 +48,7 @@ FrameStream::FrameStream(const Exported& first, const ArraySettings& settings)
     : info_(first.info()),
       gpu_(first.video().gpu()),
       first_time_(first.time().value_or(0)),
-      check_(first.video(), settings.trusting || first.is_tagged()),
+      check_(first.video(), settings.as_is || first.is_tagged()),
       maker_(std::in_place, info_.format, video::Destination()) {}
 
 void FrameStream::check_like_first(const Exported& frames) const {
@@ -59,7 +59,8 @@ void FrameStream::check_like_first(const Exported& frames) const {
   }
 }
 
-// Times must rise. Where a frame's is missing or does not, the pictures are left to show which frames pair.
+// Times must rise. A time that is missing or does not rise is replaced by the next tick, and the pictures
+// then decide which frames pair.
 int64_t FrameStream::ticks_of(const Exported& frames) const {
   return std::max(frames.time().value_or(first_time_) - first_time_, latest_ticks_ + 1);
 }

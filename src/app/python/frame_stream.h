@@ -1,4 +1,5 @@
-// A video whose frames come one after the other, in arrays that the caller may then refill.
+// A frame stream is a video whose frames arrive one after the other, in arrays that the caller may then
+// reuse.
 #pragma once
 
 #include <deque>
@@ -14,18 +15,20 @@ namespace lockstep::python {
 
 class FrameStream {
  public:
-  // The first frames settle the format, and must be copied like all others.
+  // `first` only sets the format. Its frames must still be copied and appended like all others.
   FrameStream(const Exported& first, const ArraySettings& settings);
 
   const video::SourceInfo& info() const { return info_; }
   std::optional<int> gpu() const { return gpu_; }
   SampleCheck& check() { return check_; }
 
-  // Throws a UsageError for frames that are unlike the first. The copies count only once they are appended.
+  // Throws a UsageError for frames whose format differs from the first. The copies join the stream only when
+  // they are appended.
   std::vector<video::Frame> copy(const Exported& frames);
   void append(std::vector<video::Frame> frames);
 
-  // The stream must outlive the job. Whenever that finds no frame, it calls `fetch`, which may append some.
+  // The stream must outlive the job. Whenever the job finds no frame waiting, it calls `fetch`, which may
+  // append some.
   video::Video video(std::function<void()> fetch = [] {});
 
  private:

@@ -1,4 +1,4 @@
-// Pictures from arrays in host memory.
+// Makes pictures from arrays in host memory.
 #pragma once
 
 #include <cstdint>
@@ -8,12 +8,13 @@
 
 namespace lockstep::python {
 
-// Empty unless the samples of each row lie side by side. The array must outlive the picture.
+// Returns a picture that shares the array's memory, or an empty one unless each row is contiguous. The array
+// must outlive the picture.
 Picture borrow_frame(const ArrayVideo& video, int64_t frame, int planes);
 
 Picture copy_frame(const ArrayVideo& video, int64_t frame, const PicturePool& pool);
 
-// Throws a UsageError if a sample is beyond the depth. The message calls the frame `index`.
+// Throws a UsageError if a sample exceeds the bit depth. `index` is the frame's number in the message.
 void check_samples(const Picture& picture, int planes, const ArrayVideo& video, uint32_t index);
 
 }  // namespace lockstep::python

@@ -44,8 +44,8 @@ void take_gil(PyThreadState* thread) {
   }
 }
 
-// A driver takes about a second to start again once its last device is closed. At exit it may be gone
-// already, so these are never closed.
+// Keeps a device open for the rest of the process, since a driver takes about a second to restart once its
+// last device is closed. It is not closed at exit either, when the driver may already be gone.
 DeviceHandle kept_open(DeviceHandle device) {
   if (device && device_info(*device).backend == "cuda") return cuda_device(device_info(*device).index);
   static std::mutex mutex;
@@ -113,12 +113,13 @@ job::Hooks hooks_for(const options::Arguments& arguments) {
   return hooks;
 }
 
-Released::Released() : checkpoint_([this] { handle_signals(); }), thread_(PyEval_SaveThread()) {}
+GilReleased::GilReleased() : checkpoint_([this] { handle_signals(); }), thread_(PyEval_SaveThread()) {}
 
-Released::~Released() { take_gil(thread_); }
+GilReleased::~GilReleased() { take_gil(thread_); }
 
-void Released::handle_signals() {
-  // Each look may have to wait for another thread to give up the GIL.
+void GilReleased::handle_signals() {
+  // Signals are checked only this often, since each check may have to wait for another thread to give up the
+  // GIL.
   constexpr std::chrono::milliseconds kInterval(100);
   if (std::chrono::steady_clock::now() < next_look_) return;
   take_gil(thread_);

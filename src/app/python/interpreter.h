@@ -1,4 +1,4 @@
-// What every binding needs of Python: text, errors, messages, the GIL and Ctrl-C.
+// Provides what every binding needs from Python: text, errors, messages, the GIL and Ctrl-C.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -17,28 +17,30 @@ namespace lockstep::python {
 
 namespace nb = nanobind;
 
-// As file names are converted, so that any name survives, in messages too.
+// All text is converted as Python converts file names, so that any name survives, even inside a message.
 std::string from_python(nb::handle text_or_path);
 std::vector<std::string> each_from_python(const nb::list& texts);
 nb::str to_python(std::string_view text);
 nb::list to_list(std::span<const std::string> texts);
 
-// A lockstep_vmaf.Diagnostic.
+// Returns a lockstep_vmaf.Diagnostic.
 nb::object to_python(const Diagnostic& diagnostic);
 
-// Makes our exceptions those of lockstep_vmaf.errors.
+// Makes our exceptions reach Python as those of lockstep_vmaf.errors.
 void translate_errors();
 
-// Warnings become Python's, and notes go to its log. They may be used without the GIL.
+// The hooks turn warnings into Python's warnings and send notes to its log. They may be called without the
+// GIL.
 job::Hooks hooks_for(const options::Arguments& arguments);
 
-// Releases the GIL. Meanwhile, Checkpoint::pass() runs Python's signal handlers, and throws what they raise.
-class Released {
+// Releases the GIL for as long as it exists. Meanwhile, Checkpoint::pass() runs Python's signal handlers, and
+// throws whatever they raise.
+class GilReleased {
  public:
-  Released();
-  ~Released();
-  Released(const Released&) = delete;
-  Released& operator=(const Released&) = delete;
+  GilReleased();
+  ~GilReleased();
+  GilReleased(const GilReleased&) = delete;
+  GilReleased& operator=(const GilReleased&) = delete;
 
  private:
   void handle_signals();
@@ -48,7 +50,7 @@ class Released {
   PyThreadState* thread_;
 };
 
-// The path of the package's own decoding module.
+// Returns the path of the package's own decoding module.
 std::string decoder_module();
 
 // Lets Ctrl-C stop a job between its frames.

@@ -7,14 +7,14 @@ namespace lockstep::python {
 MemoryVideo::MemoryVideo(nb::handle given, const ArraySettings& settings) : settings_(settings) {
   if (PyIter_Check(given.ptr()) == 0) {
     const Exported& frames = whole_.emplace(given, settings);
-    check_.emplace(frames.video(), settings.trusting || frames.is_tagged());
+    check_.emplace(frames.video(), settings.as_is || frames.is_tagged());
     return;
   }
   iterator_ = nb::borrow(given);
   fetch();
 }
 
-// The job reads a video that cannot seek on the caller's thread alone, so the iterator runs only there.
+// The job reads a video that cannot seek only on the caller's thread, so the iterator never runs on another.
 void MemoryVideo::fetch() {
   const nb::gil_scoped_acquire gil;
   const nb::object item = nb::steal(PyIter_Next(iterator_.ptr()));
@@ -33,7 +33,8 @@ video::Video MemoryVideo::open() {
     video::Checkpoint::pass();
     check().look_at(frames.video(), frame, static_cast<uint32_t>(frame));
   }
-  // What is known by now should not wait for the scoring. Any warning comes again afterwards.
+  // An error that is already certain is thrown now, and not after scoring. Any warnings are collected again
+  // afterwards.
   check().conclude(/*is_reference=*/false);
   return video_of(frames, check());
 }

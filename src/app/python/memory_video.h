@@ -1,4 +1,4 @@
-// A video that lockstep_vmaf.score gets as arrays, or as an iterator of them.
+// Holds a video that lockstep_vmaf.score gets as arrays, or as an iterator of them.
 #pragma once
 
 #include <optional>
@@ -9,19 +9,19 @@
 
 namespace lockstep::python {
 
-// It needs the GIL to be made and destroyed, and must outlive the job.
+// The GIL must be held to construct and to destroy it, and it must outlive the job.
 class MemoryVideo {
  public:
-  // Takes a _videos.Frames, or an iterator of those that gives at least one.
+  // `given` is a _videos.Frames, or an iterator that yields at least one of those.
   MemoryVideo(nb::handle given, const ArraySettings& settings);
 
   const video::SourceInfo& info() const { return stream_ ? stream_->info() : whole_.value().info(); }
   std::optional<int> gpu() const { return stream_ ? stream_->gpu() : whole_.value().video().gpu(); }
 
-  // Null for an iterator.
+  // Returns null if the video comes from an iterator.
   const ArrayVideo* whole() const { return whole_ ? &whole_->video() : nullptr; }
 
-  // These two are called once each, before and after the job, and without the GIL.
+  // open() is called once before the job and check() after it, both without the GIL.
   video::Video open();
   SampleCheck& check() { return stream_ ? stream_->check() : check_.value(); }
 

@@ -1,4 +1,4 @@
-// What the package says about the samples of arrays.
+// These are the package's messages about the samples of arrays.
 #pragma once
 
 #include "core/message.h"
@@ -8,8 +8,7 @@ namespace lockstep::python {
 inline constexpr Message kRgbClipped{
     Severity::kWarning, "rgb_clipped",
     "{count} samples of {video} ({percent:.3g}%) lay outside {low:g} to {high:g}, and were clipped. If that "
-    "is "
-    "not their range, give rgb() another data_range; if it is, clamp them first"};
+    "is not their range, give rgb() another data_range; if it is, clamp them first"};
 inline constexpr Message kRgbMostlyClipped{Severity::kError, "samples_out_of_range",
                                            "{percent:.3g}% of the samples of {video} lie outside {low:g} to "
                                            "{high:g}; give rgb() their real data_range, and undo "
@@ -45,6 +44,6 @@ inline constexpr Message kDepthUnused{Severity::kError, "range_unused",
 inline constexpr Message kDepthDoubtful{
     Severity::kWarning, "dark_or_shallow",
     "the samples of {video} fit {used} bits, so with bitdepth={depth} it is very dark. If it has only {used} "
-    "bits, give {remedy}; if not, as_is=True"};
+    "bits, give {remedy}; if it is really that dark, give as_is=True"};
 
 }  // namespace lockstep::python

@@ -10,15 +10,15 @@ namespace {
 constexpr double kNeutral = 128;
 constexpr int kPointsEachWay = 48;
 
-// As an 8-bit level.
+// Returns a sample scaled to 8-bit levels.
 double level_at(const Picture& picture, int plane, int x, int y) {
   const int depth = picture.format().depth;
   if (depth == 8) return picture.plane(plane).row<uint8_t>(y)[x];
   return static_cast<double>(picture.plane(plane).row<uint16_t>(y)[x]) / (1 << (depth - 8));
 }
 
-// The mean of a value over a grid of points. The grid's step is odd, so that it meets both kinds of NV12's
-// columns.
+// Returns the mean of a value over a grid of points. The grid's step is odd, so that it meets both the Cb and
+// the Cr columns of NV12.
 template <class Value>
 double mean_over(int width, int top, int bottom, Value value) {
   double sum = 0;
@@ -29,7 +29,7 @@ double mean_over(int width, int top, int bottom, Value value) {
   return sum / std::max(count, 1);
 }
 
-// Whether a sample of BT.709 is no colour at all, by more than compression or another matrix or range
+// True if a BT.709 sample lies further outside the RGB cube than compression or a wrong matrix or range could
 // explain.
 bool is_far_out_of_gamut(double y, double u, double v) {
   constexpr double kMargin = 30;
@@ -40,8 +40,8 @@ bool is_far_out_of_gamut(double y, double u, double v) {
 
 }  // namespace
 
-// Each plane of RGB has all of a picture's detail, where chroma has little. Only graphics in strong colours
-// have such chroma too, and those make sense as YUV and have planes of very different levels.
+// Each plane of RGB has all of a picture's detail, whereas chroma has little. Graphics in strong colours have
+// detailed chroma too, but they stay in gamut as YUV, and their planes have very different levels.
 bool has_rgb_planes(const Picture& picture) {
   constexpr int kReach = 2;
   constexpr double kLeastCorrelation = 0.6;
@@ -79,8 +79,8 @@ bool has_rgb_planes(const Picture& picture) {
   return out_of_gamut > kLeastOutOfGamut || spread < kNearLevels;
 }
 
-// There is a seam above the chroma. In I420 each of its rows holds two neighbouring rows of a plane, and so
-// has like halves; in NV12 a sample is more like the next but one than like the next.
+// Stacked chroma begins with a sharp seam. In I420 each row holds two neighbouring rows of a plane, so its
+// halves are similar. In NV12 a sample is more like the next but one than like the next.
 std::optional<std::string_view> stacked_packing(const Picture& picture) {
   constexpr int kLeastSide = 16;
   constexpr double kNearlyGrey = 2;
@@ -103,7 +103,7 @@ std::optional<std::string_view> stacked_packing(const Picture& picture) {
 
   const double to_next = difference(height, rows, 1, 0);
   if (to_next > 1 && difference(height, rows, 2, 0) < kClearlyLess * to_next) return "NV12";
-  // The halves of a stereoscopic picture are alike too, but all the way up.
+  // The halves of a stereoscopic picture are similar too, but in the upper rows as well.
   const double to_other_half = difference(height, rows, width / 2, 0);
   const double elsewhere =
       std::min(difference(height, rows, width / 4, 0), difference(0, height, width / 2, 0));

@@ -1,4 +1,4 @@
-// Recognises host pictures whose samples are something else than the caller's arrays say.
+// Recognises pictures in host memory whose samples are not what the caller's arrays claim.
 #pragma once
 
 #include <optional>
@@ -8,10 +8,10 @@
 
 namespace lockstep::python {
 
-// Whether the three planes of a 4:4:4 picture are red, green and blue in any order.
+// True if the three planes of a 4:4:4 picture look like red, green and blue in any order.
 bool has_rgb_planes(const Picture& picture);
 
-// "I420" or "NV12" if the last third of the luma's rows is chroma in that packing.
+// Returns "I420" or "NV12" if the last third of the luma's rows is really chroma in that packing.
 std::optional<std::string_view> stacked_packing(const Picture& picture);
 
 }  // namespace lockstep::python

@@ -12,7 +12,7 @@ namespace {
 
 bool may_be_channels(int64_t length) { return length == 1 || length == 3 || length == 4; }
 
-// The letters of all axes. One frame may lack the layout's N.
+// Returns the letters of the array's axes. A single frame may lack the layout's N.
 std::string axes_of(const std::string& name, const Array& array, std::string layout) {
   const size_t axes = array.shape.size();
   if (axes != 3 && axes != 4) {
@@ -22,7 +22,7 @@ std::string axes_of(const std::string& name, const Array& array, std::string lay
   }
   if (layout.empty()) {
     const bool first = may_be_channels(array.shape[axes - 3]);
-    // The shape (3, 4, height, width) may be four frames behind their channels.
+    // The shape (3, 4, height, width) may be three channels of four frames.
     const bool may_lead = axes == 4 && array.shape[0] == 3 && array.shape[1] == 4;
     if (first == may_be_channels(array.shape.back()) || may_lead) {
       refuse_shape(name, array, "which does not show where the channels are",

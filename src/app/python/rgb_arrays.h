@@ -8,11 +8,13 @@
 
 namespace lockstep::python {
 
-// Red, green and blue, each as frames, rows and columns. It throws a UsageError, as the next one does.
+// Returns the red, green and blue channels, each with the axes frames, rows and columns. Throws a UsageError
+// if the layout is unclear.
 std::vector<Array> split_channels(const std::string& name, const Array& array,
                                   const ArrayVideo::Reading& reading);
 
-// How to read the samples of those channels. The addresses are left out.
+// Returns how to read the channels' samples, without their addresses. Throws a UsageError if their type or
+// range is unclear.
 scale::RgbSamples describe_channels(const std::string& name, const std::vector<Array>& channels,
                                     const ArrayVideo::Reading& reading);
 

@@ -15,8 +15,8 @@
 namespace lockstep::python {
 namespace {
 
-// A model that came through a pipe cannot be read again. A report then explains less, and so does one that is
-// written where a model or a metric is lacking.
+// Returns null if a model came through a pipe and cannot be read again. A report then explains less, as it
+// does on a machine that lacks a model or a metric.
 std::optional<chunk::Recipe> try_recipe_of(const job::Job& job, const job::Rendition& rendition) {
   try {
     return chunk::recipe_of(job.settings(), rendition);
@@ -66,7 +66,7 @@ void Run::keep(std::span<const job::Rendition> renditions) {
   }
 }
 
-// The working directory may change before an output is written.
+// The paths are made absolute, since the working directory may change before an output is written.
 void Run::protect(std::span<const std::string> paths) {
   for (const std::string& path : paths)
     snapshot_.inputs.push_back(video::names_standard_input(path) ? path

@@ -1,4 +1,4 @@
-// The scores of a finished run, for as long as Python keeps them. It holds no open file and no device.
+// Holds the scores of a finished run, for as long as Python keeps them. It holds no open file and no device.
 #pragma once
 
 #include <span>
@@ -14,11 +14,11 @@ namespace lockstep::python {
 
 class Run {
  public:
-  // Of a job that has run.
+  // The job must have finished.
   Run(const job::Job& job, double seconds);
   explicit Run(std::vector<chunk::Part> parts);
 
-  // From what `encode` has given. It reads the videos again through that decoding module.
+  // Restores a run from the result of encode(). A report reads the videos again through `decoder_module`.
   Run(std::string_view encoded, std::string decoder_module);
   std::string encode() const { return chunk::encode(snapshot_); }
 

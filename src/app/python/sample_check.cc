@@ -27,24 +27,24 @@ bool may_be_misread(const ArrayVideo& video) {
 
 }  // namespace
 
-SampleCheck::SampleCheck(const ArrayVideo& first, bool trusting)
+SampleCheck::SampleCheck(const ArrayVideo& first, bool as_is)
     : name_(first.name()),
       format_(first.format()),
-      trusting_(trusting),
-      packing_open_(!trusting && may_be_misread(first)),
-      depth_open_(!trusting && !first.is_rgb() && format_.depth >= 8 + kSuspectSpareBits) {}
+      as_is_(as_is),
+      packing_in_doubt_(!as_is && may_be_misread(first)),
+      depth_in_doubt_(!as_is && !first.is_rgb() && format_.depth >= 8 + kSuspectSpareBits) {}
 
 void SampleCheck::look_at(const ArrayVideo& array, int64_t frame, uint32_t index) {
   if (!has_doubts()) return;
   if (!maker_) maker_.emplace(format_, video::Destination());
   const Picture picture =
       maker_->on_host(maker_->make(array, frame, index, FrameMaker::Arrays::kLasting).picture);
-  if (packing_open_) look_at_packing(picture);
-  if (depth_open_) look_at_depth(picture);
+  if (packing_in_doubt_) look_at_packing(picture);
+  if (depth_in_doubt_) look_at_depth(picture);
   if (!has_doubts()) maker_.reset();
 }
 
-// One frame that looks right acquits a video, and it takes several to convict it.
+// One frame that looks right clears a video, whereas several must look wrong before it is refused.
 void SampleCheck::look_at_packing(const Picture& picture) {
   constexpr int kEnoughFrames = 5;
   if (video::is_flat(picture)) return;
@@ -54,24 +54,24 @@ void SampleCheck::look_at_packing(const Picture& picture) {
   } else if (const std::optional<std::string_view> packing = stacked_packing(picture)) {
     misreading_ = diagnose(kStackedPlanes, name_, format_.height / 3 * 2, *packing);
   }
-  packing_open_ = misreading_.has_value();
+  packing_in_doubt_ = misreading_.has_value();
   if (misreading_ && ++misread_frames_ >= kEnoughFrames) refuse(*misreading_);
 }
 
-// A video may begin in the dark, so only its end can convict it.
+// A video may begin in the dark, so a wrong bit depth can be reported only at its end.
 void SampleCheck::look_at_depth(const Picture& picture) {
   const auto row_of = [&](int plane, int y) {
     return std::span<const uint16_t>(picture.plane(plane).row<uint16_t>(y), picture.width(plane));
   };
   for (int plane = format_.planes() - 1; plane >= 0; --plane) {
-    for (int y = 0; y < picture.height(plane) && depth_open_; ++y) {
+    for (int y = 0; y < picture.height(plane) && depth_in_doubt_; ++y) {
       bits_used_ |= bits_used(row_of(plane, y));
-      depth_open_ = bits_used_ >> (format_.depth - kSuspectSpareBits) == 0;
+      depth_in_doubt_ = bits_used_ >> (format_.depth - kSuspectSpareBits) == 0;
     }
   }
   // Compression leaves some samples a little below black, which is 16 in 8 bits.
   const int well_below_black = 12 << (format_.depth - 8);
-  for (int y = 0; y < format_.height && depth_open_; ++y) {
+  for (int y = 0; y < format_.height && depth_in_doubt_; ++y) {
     const std::span<const uint16_t> row = row_of(0, y);
     below_black_ += std::ranges::count_if(row, [&](uint16_t sample) { return sample < well_below_black; });
     luma_samples_ += row.size();
@@ -98,11 +98,11 @@ std::vector<Diagnostic> SampleCheck::conclude(bool is_reference) {
   return censuses_.empty() ? conclude_depth() : conclude_rgb(is_reference);
 }
 
-// Chroma lies around the middle of its range however dark the video is, and luma stays near black or above
-// it.
+// The depth is surely wrong if there is chroma, which lies around the middle of its range however dark the
+// video is, or if luma falls well below black.
 std::vector<Diagnostic> SampleCheck::conclude_depth() const {
   constexpr uint64_t kSamplesPerStray = 1000;
-  if (!depth_open_ || !has_picture_) return {};
+  if (!depth_in_doubt_ || !has_picture_) return {};
   const int used = std::max(8, (static_cast<int>(std::bit_width(bits_used_)) + 1) / 2 * 2);
   const std::string remedy = used == 8 ? "it as uint8" : fmt::format("bitdepth={}", used);
   if (format_.planes() > 1 || below_black_ * kSamplesPerStray > luma_samples_)
@@ -127,19 +127,20 @@ std::vector<Diagnostic> SampleCheck::conclude_rgb(bool is_reference) const {
   std::vector<Diagnostic> warnings;
   const scale::Quantiser& range = rgb_.quantiser;
   const bool floats = rgb_.type >= scale::kFloat16;
-  if (!trusting_ && has_picture && is_narrow && range.high >= (floats ? 255.0F : 1023.0F)) {
+  if (!as_is_ && has_picture && is_narrow && range.high >= (floats ? 255.0F : 1023.0F)) {
     Diagnostic unused = diagnose(kRgbRangeUnused, name_, floats ? 1 : 255, range.high,
                                  floats ? "data_range=1" : "bitdepth=8");
-    // A network that has not been trained yet may give such pictures, and must not stop its own validation.
+    // A neural network that is not trained yet may give such pictures, so a distorted video of floats gets
+    // only a warning.
     if (is_reference || !floats) refuse(unused);
     unused.severity = Severity::kWarning;
     warnings.push_back(unused);
   }
-  if (!trusting_ && has_picture && !has_negatives && range.low <= -range.high / 2)
+  if (!as_is_ && has_picture && !has_negatives && range.low <= -range.high / 2)
     warnings.push_back(diagnose(kRgbNeverNegative, name_, range.low, range.high));
   constexpr double kMostPercentOfReference = 20;
   const double percent = 100 * static_cast<double>(clipped) / static_cast<double>(samples);
-  if (!trusting_ && is_reference && percent > kMostPercentOfReference)
+  if (!as_is_ && is_reference && percent > kMostPercentOfReference)
     fail_usage(kRgbMostlyClipped, percent, name_, range.low, range.high);
   if (clipped > 0) warnings.push_back(diagnose(kRgbClipped, clipped, name_, percent, range.low, range.high));
   return warnings;

@@ -1,4 +1,4 @@
-// Judges whether the samples of a video in memory are what the caller says they are.
+// Checks whether the samples of a video in memory are what the caller says they are.
 #pragma once
 
 #include <cstdint>
@@ -12,21 +12,21 @@
 
 namespace lockstep::python {
 
-// All calls throw a UsageError with the remedy, once the samples leave no doubt.
+// Any method throws a UsageError that gives the remedy, once the samples leave no doubt.
 class SampleCheck {
  public:
-  // With `trusting`, it refuses only what cannot be scored, and counts what is clipped.
-  SampleCheck(const ArrayVideo& first, bool trusting);
+  // With `as_is`, it refuses only what cannot be scored, and counts the samples that are clipped.
+  SampleCheck(const ArrayVideo& first, bool as_is);
 
-  // Wants the frames of YUV in order, for as long as a doubt stands. An ordinary video's first frame ends
-  // all.
-  bool has_doubts() const { return packing_open_ || depth_open_; }
+  // While has_doubts() is true, pass the YUV frames to look_at() in order. An ordinary video's first frame
+  // settles every doubt.
+  bool has_doubts() const { return packing_in_doubt_ || depth_in_doubt_; }
   void look_at(const ArrayVideo& array, int64_t frame, uint32_t index);
 
-  // For that frame of RGB. It may be called on any thread, and more than once.
+  // Returns the check for one RGB frame, which may be called on any thread, and more than once.
   FrameMaker::Judge judge_of(const ArrayVideo& array, uint32_t index);
 
-  // Gives the warnings, once it has seen all frames that will be scored.
+  // Returns the warnings. Call it once all frames that will be scored have been seen.
   std::vector<Diagnostic> conclude(bool is_reference);
 
  private:
@@ -37,14 +37,14 @@ class SampleCheck {
 
   std::string name_;
   Format format_;
-  bool trusting_;
+  bool as_is_;
   std::optional<FrameMaker> maker_;
 
-  bool packing_open_;
+  bool packing_in_doubt_;
   int misread_frames_ = 0;
   std::optional<Diagnostic> misreading_;
 
-  bool depth_open_;
+  bool depth_in_doubt_;
   uint16_t bits_used_ = 0;
   bool has_picture_ = false;
   uint64_t luma_samples_ = 0;
@@ -52,7 +52,8 @@ class SampleCheck {
 
   std::mutex mutex_;
   scale::RgbSamples rgb_;
-  std::vector<std::optional<scale::RgbCensus>> censuses_;  // By frame.
+  // There is one entry for each frame.
+  std::vector<std::optional<scale::RgbCensus>> censuses_;
 };
 
 }  // namespace lockstep::python
