@@ -8,7 +8,7 @@
 
 namespace lockstep {
 
-// With FFmpeg's names; what is not known is empty.
+// Describes a video's colours with FFmpeg's names. An empty string means that the property is unknown.
 struct ColourSpace {
   std::string range;      // limited, full
   std::string primaries;  // bt709, bt2020, smpte432
@@ -18,13 +18,15 @@ struct ColourSpace {
   bool operator==(const ColourSpace&) const = default;
 };
 
-// What is absent stays as the reference has it.
+// The pictures that a model wants to see. A property that is left unset stays as it is in the reference.
 struct ConversionTarget {
   ColourSpace colour;
   std::optional<Chroma> chroma;
   std::optional<int> depth;
-  std::optional<int> display;                 // the short side
-  std::optional<ColourSpace> assumed_colour;  // if no video has any tag
+  // The pictures are scaled for a display whose shorter side has this many pixels.
+  std::optional<int> display;
+  // The videos are taken to have these colours if none of them has any colour tag.
+  std::optional<ColourSpace> assumed_colour;
 
   bool operator==(const ConversionTarget&) const = default;
 };

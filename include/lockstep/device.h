@@ -16,39 +16,44 @@ namespace gpu {
 class Device;
 }
 
-// Null stands for the CPU.
+// A shared handle to an open GPU. A null handle stands for the CPU.
 using DeviceHandle = std::shared_ptr<gpu::Device>;
 
 enum class DeviceKind { kDiscrete, kIntegrated, kSoftware };
 
 struct DeviceInfo {
-  std::string backend;  // such as "cuda"
-  int index = 0;        // within the back end
+  // The back end has a name such as "cuda".
+  std::string backend;
+  // Each back end numbers its own devices from 0.
+  int index = 0;
   std::string name;
   DeviceKind kind = DeviceKind::kDiscrete;
 };
 
 struct BackendInfo {
   std::vector<DeviceInfo> devices;
-  std::string problem;  // why there are none
+  // If the list of devices is empty, this says why.
+  std::string problem;
 };
 
-// Every GPU back end that has a name, whether or not this build has it, best first.
+// Lists the names of all GPU back ends, best first, including those that this build lacks.
 std::span<const std::string_view> backend_names();
 
 BackendInfo probe_backend(std::string_view backend);
 
-// "cpu" gives null. Throws an Error that names the back end if it or the device is missing.
+// Returns null for "cpu". Throws an Error that names the back end if the back end or the device is missing.
 DeviceHandle open_device(std::string_view backend, int index = 0);
 
 const DeviceInfo& device_info(const gpu::Device& device);
 
 struct Workload {
-  int64_t samples = -1;  // luma samples of all distorted frames; negative if unknown
-  unsigned threads = 1;  // that the CPU would use
+  // Counts the luma samples of all distorted frames. It is negative if the length is unknown.
+  int64_t samples = -1;
+  // The job would use this many threads on the CPU.
+  unsigned threads = 1;
 };
 
-// The automatic choice: a discrete GPU if the job is long enough to repay starting it, else the CPU.
+// Chooses a discrete GPU if the job is long enough to repay the GPU's start-up time, and otherwise the CPU.
 DeviceHandle choose_device(const Workload& workload, std::span<const std::string_view> backends,
                            const WarningSink& warn);
 

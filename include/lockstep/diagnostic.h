@@ -1,4 +1,4 @@
-// What Lockstep has to say: an error, a warning or a note.
+// The errors, warnings and notes that Lockstep reports.
 #pragma once
 
 #include <cstdint>
@@ -11,9 +11,12 @@
 namespace lockstep {
 
 enum class Severity {
-  kNote,     // something was done that the user should know of, such as a conversion
-  kWarning,  // something is doubtful, and the work goes on
-  kError,    // the result would not be the one that was asked for
+  // Lockstep did something that the user should know of, such as a conversion.
+  kNote,
+  // Something is doubtful, but the work goes on.
+  kWarning,
+  // The result would not be the one that was asked for.
+  kError,
 };
 
 // Programs act on the code and the fields. The message is for people, and its wording may change.
@@ -21,17 +24,19 @@ struct Diagnostic {
   using Value = std::variant<int64_t, double, std::string>;
 
   Severity severity = Severity::kError;
-  std::string code;  // such as "unknown_option"; empty for a failure that has no code of its own
+  // A code is a stable name such as "unknown_option". It is empty for a failure that has no code of its own.
+  std::string code;
   std::map<std::string, Value, std::less<>> fields;
-  std::string message;  // one line, without a newline
+  // The message is one line, without a newline.
+  std::string message;
 
-  // A sink that only prints may take the message alone.
+  // This conversion lets a sink that only prints take a string_view.
   operator std::string_view() const { return message; }
 
   bool operator==(const Diagnostic&) const = default;
 };
 
-// "note", "warning" or "error".
+// Returns "note", "warning" or "error".
 std::string_view name_of(Severity severity);
 
 }  // namespace lockstep

@@ -1,4 +1,4 @@
-// How Lockstep reports failures and doubts.
+// How Lockstep reports failures and warnings.
 #pragma once
 
 #include <functional>
@@ -12,7 +12,7 @@
 
 namespace lockstep {
 
-// The message names the cause and, where there is one, the remedy.
+// Lockstep throws this for a failure. The message names the cause and, where there is one, the remedy.
 class Error : public std::runtime_error {
  public:
   Error(std::errc code, const std::string& message);
@@ -23,7 +23,8 @@ class Error : public std::runtime_error {
 
  private:
   std::errc code_;
-  std::shared_ptr<const Diagnostic> diagnostic_;  // shared, since copying an exception must not throw
+  // The diagnostic is shared because copying an exception must not throw.
+  std::shared_ptr<const Diagnostic> diagnostic_;
 };
 
 // Receives each diagnostic on the calling thread, and may throw to stop the work. A mistake that libvmaf

@@ -14,7 +14,8 @@ struct Format {
 
   int width = 0;
   int height = 0;
-  int depth = 8;  // 8 to 16; above 8 a sample is a low-aligned uint16_t
+  // Samples have 8 to 16 bits. Above 8 bits, each lies in the low bits of a uint16_t.
+  int depth = 8;
   Chroma chroma = Chroma::k420;
 
   int planes() const { return chroma == Chroma::k400 ? 1 : 3; }
@@ -26,7 +27,8 @@ struct Format {
   int plane_width(int plane) const { return plane < planes() ? width >> shift_x(plane) : 0; }
   int plane_height(int plane) const { return plane < planes() ? height >> shift_y(plane) : 0; }
 
-  // Files and decoders round them up, so an odd size has one more column or row of chroma there.
+  // Files and decoders round subsampled sizes up, so they store one more column or row of chroma if the
+  // picture's size is odd.
   int stored_width(int plane) const {
     return plane < planes() ? (width + shift_x(plane)) >> shift_x(plane) : 0;
   }
@@ -34,10 +36,10 @@ struct Format {
     return plane < planes() ? (height + shift_y(plane)) >> shift_y(plane) : 0;
   }
 
-  // Throws an Error that names the limit.
+  // Throws an Error that names the limit if the size or the depth is not supported.
   void check() const;
 
-  // Such as "1920x1080 4:2:0 10-bit".
+  // Returns text such as "1920x1080 4:2:0 10-bit".
   std::string describe() const;
 
   bool operator==(const Format&) const = default;

@@ -17,17 +17,22 @@
 namespace lockstep {
 
 struct ModelSettings {
-  std::string name;  // of the score's column; empty is "vmaf", or "vmaf_estimate" for that model
+  // Names the score's column. If it is empty, the column is "vmaf", or "vmaf_estimate" for the model of that
+  // name.
+  std::string name;
   bool disable_clip = false;
-  bool enable_transform = false;  // also where the file leaves it off, as for the phone scores of v0.6.1
+  // Applies the score transform even if the model file leaves it off, as the phone scores of v0.6.1 need.
+  bool enable_transform = false;
 
-  // Hears of mistakes in a file that libvmaf passes over, such as a misspelt member.
+  // Receives the mistakes in a model file that libvmaf ignores, such as a misspelt JSON member.
   WarningSink warn = ignore_warning;
 };
 
 struct ModelInput {
-  std::string output;  // of a metric, such as "VMAF_integer_feature_adm2_score"
-  OptionMap options;   // of that metric
+  // Names one output of a metric, such as "VMAF_integer_feature_adm2_score".
+  std::string output;
+  // The metric that writes the output runs with these options.
+  OptionMap options;
 
   bool operator==(const ModelInput&) const = default;
 };
@@ -48,26 +53,26 @@ class Model {
   const std::vector<ModelInput>& inputs() const { return inputs_; }
   OptionMap& options_of(size_t input) { return inputs_.at(input).options; }
 
-  // Set if the model wants its pictures converted, as the HDR ones do. A Plan does that.
+  // Has a value if the model needs its pictures converted, as the HDR models do. A Plan does the conversion.
   const std::optional<ConversionTarget>& conversion_target() const;
 
-  // The bootstrap models of a collection, named NAME_0001 and so on; empty for a single model.
+  // Returns the bootstrap models of a collection, named NAME_0001 and so on. A single model has none.
   std::span<const Model> members() const { return members_; }
   std::span<Model> members() { return members_; }
 
-  // The main model of a collection.
+  // Returns the main model of a collection on its own.
   Model without_members() const;
 
-  // The regression's result for one value per input.
+  // Evaluates the regression, given one value for each of inputs().
   double raw_score(std::span<const double> values) const;
 
-  // Whether `finish` applies a transform. It cannot if the file has none, whatever the settings say.
+  // Returns whether `finish` applies a transform. If the model file has none, no setting makes this true.
   bool has_transform() const;
 
   // Applies the transform and the clip to a raw score.
   double finish(double raw) const;
 
-  // Whether both give the same scores from the same metrics, whatever their names.
+  // Returns whether both models give the same scores from the same metrics, even if their names differ.
   bool same_scores(const Model& other) const;
 
   struct Formula;
@@ -82,14 +87,16 @@ class Model {
   std::vector<Model> members_;
 };
 
-// Every name that Model::from_version knows, whether or not this build has Netflix's files. Each ends in a
-// NUL.
+// Lists every name that Model::from_version knows, whether or not this build has Netflix's model files. Each
+// name is followed by a NUL, so it can be used as a C string.
 std::span<const std::string_view> model_versions();
 
-// Whether the version is built in, or lies in the folder that the environment variable VMAF_MODELS names.
+// Returns whether the model is built in, or lies in the folder that the environment variable VMAF_MODELS
+// names.
 bool model_available(std::string_view version);
 
-// The file that Model::from_version would read; absent if the version is built in or cannot be found.
+// Returns the file that Model::from_version would read, or nothing if the model is built in or cannot be
+// found.
 std::optional<std::filesystem::path> model_file(std::string_view version);
 
 }  // namespace lockstep

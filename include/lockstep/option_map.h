@@ -7,7 +7,7 @@
 
 namespace lockstep {
 
-// Name or alias to value, such as {{"egl", "1"}, {"debug", "true"}}.
+// Maps an option's name or alias to its value, as in {{"egl", "1"}, {"debug", "true"}}.
 using OptionMap = std::map<std::string, std::string, std::less<>>;
 
 }  // namespace lockstep

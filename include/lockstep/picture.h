@@ -14,7 +14,8 @@ namespace lockstep {
 class Block {
  public:
   virtual ~Block() = default;
-  virtual std::byte* data() const = 0;  // a device address unless on_host()
+  // Returns a device address unless on_host() is true.
+  virtual std::byte* data() const = 0;
   virtual bool on_host() const = 0;
 };
 
@@ -23,8 +24,10 @@ using BlockAllocator = std::function<std::unique_ptr<Block>(size_t bytes)>;
 std::unique_ptr<Block> allocate_host_block(size_t bytes);
 
 struct Plane {
-  std::byte* data = nullptr;  // null if the picture leaves this plane out
-  ptrdiff_t pitch = 0;        // in bytes
+  // The pointer is null if the picture leaves this plane out.
+  std::byte* data = nullptr;
+  // Rows start this many bytes apart.
+  ptrdiff_t pitch = 0;
 
   template <class Sample>
   Sample* row(int y) const {
@@ -32,7 +35,8 @@ struct Plane {
   }
 };
 
-// A counted handle to planes. Fill them before handing the picture to a Scorer, and not afterwards.
+// A reference-counted handle to the planes of a picture. Fill the planes before handing the picture to a
+// Scorer, and do not change them afterwards.
 class Picture {
  public:
   Picture() = default;
@@ -49,8 +53,9 @@ class Picture {
   const Block* block() const { return block_; }
   bool on_host() const { return block_ == nullptr || block_->on_host(); }
 
-  // The same picture, known to hold its chroma in the format's stored size. `ssimulacra2`, `butteraugli` and
-  // `cvvdp` read the last column and row of an odd size if it does, and otherwise repeat those before them.
+  // Returns the same picture, marked as holding chroma planes of the format's stored size, which is rounded
+  // up. At an odd size, `ssimulacra2`, `butteraugli` and `cvvdp` read the last chroma column and row of a
+  // marked picture. For any other picture they repeat the column and row before.
   Picture with_odd_chroma(bool held = true) const {
     Picture marked = *this;
     marked.odd_chroma_ = held;
@@ -58,7 +63,7 @@ class Picture {
   }
   bool has_odd_chroma() const { return odd_chroma_; }
 
-  // How many samples a plane holds each way.
+  // These give the size of a plane in samples, including the odd chroma if the picture has it.
   int width(int plane) const {
     return odd_chroma_ ? format_.stored_width(plane) : format_.plane_width(plane);
   }
@@ -95,7 +100,7 @@ class PicturePool {
   // `planes` is 1 for luma alone, or format.planes().
   PicturePool(const Format& format, int planes, BlockAllocator allocate = allocate_host_block);
 
-  // Its samples are stale.
+  // Returns an unused picture. Its samples are not cleared.
   Picture take() const;
 
   const Format& format() const { return format_; }
@@ -103,12 +108,12 @@ class PicturePool {
   const PictureLayout& layout() const { return layout_; }
 
  private:
-  struct Shelf;
+  struct FreeList;
   Format format_;
   int planes_;
   PictureLayout layout_;
   BlockAllocator allocate_;
-  std::shared_ptr<Shelf> shelf_;
+  std::shared_ptr<FreeList> free_list_;
 };
 
 }  // namespace lockstep

@@ -17,15 +17,21 @@
 namespace lockstep {
 
 struct PlanSettings {
-  DeviceHandle device;     // takes every metric that names no back end
-  int distorted = 1;       // videos scored against the one reference
-  unsigned subsample = 1;  // only frames whose index is a multiple of this are scored; 0 means 1
-  uint64_t cpumask = 0;    // libvmaf's: set bits forbid instruction sets
+  // Every metric that does not name a back end runs on this device.
+  DeviceHandle device;
+  // This many distorted videos are scored against the one reference.
+  int distorted = 1;
+  // Only frames whose index is a multiple of this are scored. 0 means 1.
+  unsigned subsample = 1;
+  // As in libvmaf, each set bit forbids an instruction set.
+  uint64_t cpumask = 0;
   WarningSink warn = ignore_warning;
 
-  // Only for a model with a conversion_target. If given, each has one entry a video.
-  std::vector<ColourSpace> colours;       // the reference's first
-  std::vector<Format> distorted_formats;  // where they are not the reference's
+  // These two lists are read only for a model with a conversion_target. Each is empty or has one entry for
+  // each video. `colours` begins with the reference's.
+  std::vector<ColourSpace> colours;
+  // If this list is empty, the distorted videos have the reference's format.
+  std::vector<Format> distorted_formats;
 
   // Opens a back end that a metric names, unless `device` belongs to it.
   std::function<DeviceHandle(std::string_view)> open_backend = [](std::string_view backend) {
@@ -33,10 +39,12 @@ struct PlanSettings {
   };
 };
 
+/// Says where a metric runs: for example "vif" on the back end "cpu" and the unit "AVX2", or on "cuda" and
+/// "NVIDIA H100".
 struct Placement {
-  std::string metric;   // "vif"
-  std::string backend;  // "cpu", "cuda"
-  std::string unit;     // "AVX2", "NVIDIA H100"
+  std::string metric;
+  std::string backend;
+  std::string unit;
 };
 
 class Plan {
@@ -44,19 +52,18 @@ class Plan {
   // Throws an Error that names the metric if one cannot score this format.
   Plan(const Features& features, const Format& format, const PlanSettings& settings = {});
 
-  // Of the reference pictures that a Scorer takes.
+  // Returns the format of the reference pictures that a Scorer takes.
   const Format& format() const;
 
-  // What the metrics see. It differs if a model has a conversion_target.
+  // Returns the format that the metrics see. It can differ from format() if a model has a conversion_target.
   const Format& scored_format() const;
 
-  // 1 if only luma is read; pictures may then leave chroma out.
+  // Returns how many planes the metrics read. If it is 1, pictures may leave chroma out.
   int planes() const;
 
-  // How many earlier frames the sums of a frame depend on.
+  // Returns how many earlier frames must be pushed before a frame can be measured.
   int lead_in() const;
 
-  // Where each metric runs.
   const std::vector<Placement>& placements() const;
 
   struct Steps;

@@ -18,23 +18,24 @@
 
 namespace lockstep {
 
-// Merges options into every input that `metric` serves, in a collection's members too. Returns whether there
-// was any. Call it before add_features.
+// Merges options into every model input that `metric` writes, including those of a collection's members.
+// Returns whether there was such an input. Call it before add_features.
 bool overload(Model& model, std::string_view metric, const OptionMap& options);
 
 // Requests the metrics that the model and its members read. Throws, and adds nothing, if one is missing.
 void add_features(Features& features, const Model& model);
 
-// What a collection's members say together. The columns are the model's name with "_bagging", "_stddev",
-// "_ci_p95_lo" and "_ci_p95_hi".
+// Statistics over the scores of a collection's members. Their columns have the model's name followed by
+// "_bagging", "_stddev", "_ci_p95_lo" and "_ci_p95_hi".
 struct CollectionScore {
   double bagging = 0;
   double stddev = 0;
-  double low = 0;  // of the 95 % confidence interval
+  // `low` and `high` bound the 95 % confidence interval.
+  double low = 0;
   double high = 0;
 };
 
-// The names of all the columns that predicting with this model writes.
+// Lists the names of all the columns that predicting with this model writes.
 std::vector<std::string> columns_of(const Model& model);
 
 // Predicts on demand: a column appears with its first value, and a stored value is returned as it is.
@@ -51,17 +52,17 @@ class Predictor {
   Predictor(Predictor&&) noexcept;
   Predictor& operator=(Predictor&&) noexcept;
 
-  // The model's own score; for a collection, that of its main model.
+  // Returns the model's score of a frame. For a collection, it is the score of the main model.
   double score(uint32_t frame);
 
-  // Thousands of frames are shared among that many threads, since a GPU measures them in ten times the time
-  // that one thread takes to predict them.
+  // Pools the scores of a range. A range of thousands of frames is predicted on `threads` threads, because
+  // one thread would add about a tenth to the time that a GPU takes to measure them.
   Statistics pooled_score(const FrameRange& range, unsigned threads = 0);
 
-  // The columns that the model reads and whose value for that frame is NaN or infinite.
+  // Lists the model's input columns whose value for the frame is NaN or infinite.
   std::vector<std::string> undefined_inputs(uint32_t frame);
 
-  // For collections only. These write the members' columns too.
+  // These two work only for collections. They also write the members' columns.
   CollectionScore collection_score(uint32_t frame);
   CollectionScore pooled_collection_score(const FrameRange& range, Pooling method = &Statistics::mean);
 
@@ -72,10 +73,12 @@ class Predictor {
 
 struct ModelSummary {
   Statistics score;
-  std::optional<CollectionScore> collection;  // means
+  // For a collection, this holds the mean of each statistic over the range.
+  std::optional<CollectionScore> collection;
 };
 
-// Writes every column of these models over the range, in the order of the logs. One summary per model.
+// Writes every column of these models over the range, in the order of the logs. Returns one summary for each
+// model.
 std::vector<ModelSummary> predict(std::span<const Model> models, ScoreTable& table, const FrameRange& range,
                                   const std::optional<Format>& format = {}, unsigned threads = 0);
 

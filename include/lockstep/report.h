@@ -13,7 +13,7 @@
 
 namespace lockstep {
 
-// As logs and --version print it.
+// Returns the version as logs and --version print it.
 const char* version();
 
 // The frames from `first` to `last`, both included, whose index is a multiple of `subsample` (0 means 1).
@@ -38,7 +38,8 @@ struct Statistics {
   double min = 0;
   double max = 0;
   double mean = 0;
-  double harmonic_mean = 0;  // of the values plus one, less one
+  // As in libvmaf, 1 is added to each value first, and subtracted from the result.
+  double harmonic_mean = 0;
 };
 
 using Pooling = double Statistics::*;
@@ -51,17 +52,20 @@ class Precision {
  public:
   Precision() = default;
 
-  // "1" to "17" significant digits, "max" or "full" for 17, or "legacy" for always six places. Else an Error.
+  // Takes "1" to "17" significant digits, "max" or "full" for 17, or "legacy" for always six places. Any
+  // other text throws an Error.
   static Precision parse(std::string_view text);
 
-  // A printf format of one double, %f, %e or %g with an optional precision, such as "%.17g". Else an Error.
+  // Takes a printf format of one double: %f, %e or %g with an optional precision, such as "%.17g". Any other
+  // text throws an Error.
   static Precision from_printf(std::string_view conversion);
 
   std::string format(double score) const;
   void append(std::string& text, double score) const;
 
  private:
-  std::optional<std::chars_format> notation_;  // empty for the default
+  // The default precision has no fixed notation.
+  std::optional<std::chars_format> notation_;
   int digits_ = 6;
 };
 
@@ -73,8 +77,10 @@ struct LogSettings {
   int width = 0;
   int height = 0;
   double fps = 0;
-  FrameRange pooled;        // its subsampling also chooses the rows
-  bool skip_holes = false;  // pool the frames that a column has, instead of leaving its statistics out
+  // Statistics are pooled over this range. Its subsampling also decides which frames the log lists.
+  FrameRange pooled;
+  // If a column lacks some frames, this pools those that it has instead of leaving its statistics out.
+  bool skip_holes = false;
 };
 
 // Writes and flushes, but does not close. A failed write is an Error with the system's reason.

@@ -1,4 +1,4 @@
-// Drivers miscompile kernels, so a device that nobody has asked for is tried before it is trusted.
+// Drivers can miscompile kernels, so a device that was chosen automatically is tested before it is trusted.
 #pragma once
 
 #include "lockstep/device.h"
@@ -13,8 +13,9 @@ namespace lockstep {
 DeviceHandle self_check(const DeviceHandle& device, const Features& features, const Format& format,
                         const WarningSink& warn);
 
-// What `auto` does: the first discrete GPU that opens and passes that check, else an integrated one that also
-// beats the CPU in a short trial, else null. The sink hears of each device that failed.
+// Makes the choice of `--backend auto`: the first discrete GPU that opens and passes self_check, else an
+// integrated GPU that also beats the CPU in a short trial, else null for the CPU. Each device that fails is
+// reported to the sink.
 DeviceHandle choose_checked_device(const Workload& workload, std::span<const std::string_view> backends,
                                    const Features& features, const Format& format, const WarningSink& warn);
 
