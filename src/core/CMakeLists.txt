@@ -8,9 +8,9 @@ else()
 endif()
 
 lockstep_component(core SOURCES
-  excess.cc format.cc message.cc nearest_name.cc options.cc os/output_file.cc parse_exactly.cc picture.cc read_file.cc
-  score_table.cc text.cc thread_pool.cc ${system_sources})
+  format.cc message.cc nearest_name.cc options.cc os/output_file.cc out_of_range.cc parse_exactly.cc picture.cc
+  read_file.cc score_table.cc text.cc thread_pool.cc ${system_sources})
 find_path(LOCKSTEP_FAST_FLOAT_FOLDER fast_float/fast_float.h REQUIRED)
 target_include_directories(lockstep_core SYSTEM PRIVATE ${LOCKSTEP_FAST_FLOAT_FOLDER})
-# g++ vectorises its loop only at this level.
-set_source_files_properties(excess.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+# g++ vectorises the search for such samples only at -O3.
+set_source_files_properties(out_of_range.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)

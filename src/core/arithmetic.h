@@ -16,7 +16,7 @@ constexpr T round_up(T value, T step) {
   return divide_up(value, step) * step;
 }
 
-// Halves round toward positive infinity.
+// Shifts right and rounds to nearest. Halves round toward positive infinity.
 template <class T>
 constexpr T round_shift(T value, int shift) {
   return (value + (T{1} << shift >> 1)) >> shift;

@@ -11,5 +11,6 @@
 
 namespace lockstep {
 using uint = uint32_t;
-using Address = uint64_t;  // in a GPU's memory
+// An Address points into a GPU's memory.
+using Address = uint64_t;
 }  // namespace lockstep

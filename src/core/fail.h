@@ -15,7 +15,7 @@ template <class... Values>
   throw Error(what.message.error_class, diagnose(what, values...));
 }
 
-// For failures that no program needs to tell apart. They have no code.
+// These overloads are for failures that no program needs to tell apart, so their diagnostics have no code.
 template <class... Args>
 [[noreturn]] void fail(std::errc code, fmt::format_string<Args...> message, Args&&... args) {
   throw Error(code, spell_nuls(fmt::format(message, std::forward<Args>(args)...)));

@@ -1,4 +1,4 @@
-// A whole plane of values, for the plain statements of the metrics.
+// A whole plane of values, for the plain scalar definitions of the metrics.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +16,7 @@ class Grid {
   Grid(int width, int height)
       : width_(width), height_(height), values_(static_cast<size_t>(width) * height) {}
 
-  // Each value is value_at(x, y).
+  // Fills the grid with value_at(x, y).
   template <class Function>
   Grid(int width, int height, Function value_at) : Grid(width, height) {
     for (int y = 0; y < height; ++y) {
@@ -29,7 +29,7 @@ class Grid {
   T& operator()(int x, int y) { return values_[static_cast<size_t>(y) * width_ + x]; }
   const T& operator()(int x, int y) const { return values_[static_cast<size_t>(y) * width_ + x]; }
 
-  // Row after row.
+  // The values are in row-major order.
   std::span<T> all() { return values_; }
   std::span<const T> all() const { return values_; }
 
@@ -39,7 +39,7 @@ class Grid {
   std::vector<T> values_;
 };
 
-// With the odd chroma, if the picture has it.
+// Copies a plane, including the last chroma column and row of an odd size if the picture holds them.
 template <class T>
 Grid<T> held_samples_of(const Picture& picture, int plane) {
   const Format& format = picture.format();
@@ -49,10 +49,10 @@ Grid<T> held_samples_of(const Picture& picture, int plane) {
   });
 }
 
-// In libvmaf's size.
+// Copies a plane at libvmaf's size, in which subsampled sizes round down.
 template <class T>
 Grid<T> samples_of(const Picture& picture, int plane) {
-  return held_samples_of<T>(picture.with_odd_chroma(false), plane);
+  return held_samples_of<T>(picture.with_odd_chroma(/*held=*/false), plane);
 }
 
 inline void store_samples(const Grid<int>& samples, const Picture& picture, int plane) {

@@ -31,7 +31,7 @@ struct Message {
   }
 };
 
-// Does not compile unless the message has exactly that many fields.
+// Wraps a Message, and fails to compile unless the message has exactly kFields fields.
 template <size_t kFields>
 struct MessageWith {
   consteval MessageWith(const Message& checked) : message(checked) {
@@ -62,7 +62,8 @@ inline bool is(const Diagnostic& diagnostic, const Message& message) {
   return diagnostic.code == message.code;
 }
 
-// An exception's text ends at a NUL, so one that a message quotes from a file would cut off the cause.
+// Writes each NUL as \x00. An exception's text ends at a NUL, so one quoted from a file would cut the message
+// short.
 std::string spell_nuls(std::string text);
 
 }  // namespace lockstep

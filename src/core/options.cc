@@ -25,7 +25,7 @@ constexpr Message kOptionGivenTwice{
 constexpr Message kUnknownOption{Severity::kError, "unknown_option",
                                  R"({metric} has no option "{option}"; the nearest is {nearest})"};
 constexpr Message kNoOptions{Severity::kError, "unknown_option",
-                             R"({metric} has no option "{option}", nor any other)"};
+                             R"({metric} has no option "{option}"; it takes no options)"};
 
 // libvmaf passes every number through a float and six digits, and scores depend on that.
 std::optional<double> parse_number(std::string_view text) {

@@ -19,32 +19,40 @@ using OptionValue = std::variant<bool, int, double, std::string>;
 
 // How the parity sweep exercises an option. By default it tries both limits and a middle value.
 struct Sweep {
-  std::vector<std::string_view> values;  // tried instead, where most of the range is refused or idle
-  OptionMap beside;                      // other options without which this one does not act
-  std::string_view idle_because;         // set if the option can change no score
+  // These values are tried instead, for an option where most of the range is refused or has no effect.
+  std::vector<std::string_view> values;
+  // These other options are set too, because the option has no effect without them.
+  OptionMap beside;
+  // If the option can change no score, this says why.
+  std::string_view idle_because;
 };
 
 struct OptionSpec {
   std::string_view name;
   std::string_view alias;
-  OptionValue fallback;  // the default; it also gives the type
-  double min = 0;        // numbers only
+  // The default value also gives the option's type.
+  OptionValue fallback;
+  // `min` and `max` apply only to numbers.
+  double min = 0;
   double max = 0;
-  std::vector<std::string_view> choices;  // strings only; empty allows any
-  bool in_key = true;                     // whether a value other than the default enters the output keys
+  // Lists the values that a string may have. An empty list allows any.
+  std::vector<std::string_view> choices;
+  // If this is true, a value other than the default adds a suffix to the output keys.
+  bool in_key = true;
   std::string_view help;
 
-  // Set if the fallback lies outside the range and stands for "not given". It says what then counts.
+  // Describes the default in words, for an option whose fallback lies outside its range and means "not
+  // given".
   std::string_view unless_given;
   Sweep sweep;
 };
 
-// As it appears in keys and messages.
+// Formats a value as it appears in keys and messages.
 std::string to_string(const OptionValue& value);
 
 std::string describe_default(const OptionSpec& spec);
 
-// Such as "1 to 100" or "true or false".
+// Returns text such as "1 to 100" or "true or false".
 std::string describe_range(const OptionSpec& spec);
 
 // A value for each option of a table.
@@ -58,13 +66,13 @@ class OptionValues {
   std::span<const OptionSpec> specs() const { return specs_; }
   const OptionValue& operator[](size_t index) const { return values_[index]; }
 
-  // Back to the default.
+  // Sets an option back to its default.
   void reset(std::string_view name);
 
-  // Those that are not the default.
+  // Returns the options whose values are not their defaults.
   OptionMap changed() const;
 
-  // Such as "_egl_1_ssclz"; empty with default options.
+  // Returns text such as "_egl_1_ssclz", which is empty if all options have their defaults.
   std::string key_suffix() const;
 
  private:

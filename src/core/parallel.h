@@ -9,7 +9,7 @@
 
 namespace lockstep {
 
-// Calls work(i) for each i below `count`, and throws what the first failed call has thrown.
+// Calls work(i) for each i below `count`. If calls fail, it rethrows the failure with the lowest i.
 template <class Work>
 void for_each_in_parallel(size_t count, unsigned threads, const Work& work) {
   ThreadPool pool(threads > 1 ? threads : 0);

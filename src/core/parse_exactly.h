@@ -7,7 +7,7 @@
 
 namespace lockstep {
 
-// Empty unless all of the text is one number that T can hold.
+// Returns nothing unless the whole text is one number that T can hold.
 template <class T>
 std::optional<T> parse_exactly(std::string_view text) {
   T value{};
@@ -16,7 +16,7 @@ std::optional<T> parse_exactly(std::string_view text) {
   return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
 }
 
-// macOS has no std::from_chars for these before version 26.
+// Floats are parsed separately, because macOS has no std::from_chars for them before version 26.
 template <>
 std::optional<float> parse_exactly(std::string_view text);
 template <>

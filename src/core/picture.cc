@@ -12,6 +12,7 @@ namespace lockstep {
 namespace {
 
 constexpr size_t kPlaneAlignment = 256;
+constexpr int kRowAlignmentInSamples = 32;
 
 class HostBlock final : public Block {
  public:
@@ -46,14 +47,15 @@ PictureLayout::PictureLayout(const Format& format, int planes) {
   format.check();
   for (int plane = 0; plane < planes; ++plane) {
     offset.at(plane) = round_up(bytes, kPlaneAlignment);
-    pitch.at(plane) = ptrdiff_t{round_up(format.stored_width(plane), 32)} * format.sample_bytes();
+    pitch.at(plane) =
+        ptrdiff_t{round_up(format.stored_width(plane), kRowAlignmentInSamples)} * format.sample_bytes();
     bytes = offset.at(plane) + pitch.at(plane) * format.stored_height(plane);
   }
 }
 
-struct PicturePool::Shelf {
+struct PicturePool::FreeList {
   std::mutex mutex;
-  std::vector<std::unique_ptr<Block>> free;
+  std::vector<std::unique_ptr<Block>> blocks;
   size_t made = 0;
 };
 
@@ -62,26 +64,27 @@ PicturePool::PicturePool(const Format& format, int planes, BlockAllocator alloca
       planes_(planes),
       layout_(format, planes),
       allocate_(std::move(allocate)),
-      shelf_(std::make_shared<Shelf>()) {}
+      free_list_(std::make_shared<FreeList>()) {}
 
 Picture PicturePool::take() const {
   std::unique_ptr<Block> block;
   {
-    const std::scoped_lock lock(shelf_->mutex);
-    if (shelf_->free.empty()) {
-      shelf_->free.reserve(++shelf_->made);  // so that giving a block back cannot fail
+    const std::scoped_lock lock(free_list_->mutex);
+    if (free_list_->blocks.empty()) {
+      // Room is reserved now, so that returning the block later cannot fail.
+      free_list_->blocks.reserve(++free_list_->made);
     } else {
-      block = std::move(shelf_->free.back());
-      shelf_->free.pop_back();
+      block = std::move(free_list_->blocks.back());
+      free_list_->blocks.pop_back();
     }
   }
   if (!block) block = allocate_(layout_.bytes);
 
-  const std::shared_ptr<Block> owner(block.release(), [shelf = std::weak_ptr(shelf_)](Block* used) {
+  const std::shared_ptr<Block> owner(block.release(), [free_list = std::weak_ptr(free_list_)](Block* used) {
     std::unique_ptr<Block> returned(used);
-    if (const auto alive = shelf.lock()) {
+    if (const auto alive = free_list.lock()) {
       const std::scoped_lock lock(alive->mutex);
-      alive->free.push_back(std::move(returned));
+      alive->blocks.push_back(std::move(returned));
     }
   });
   std::array<Plane, 3> planes{};

@@ -7,8 +7,8 @@
 
 namespace lockstep {
 
-// Stops just past `most_bytes`, since a pipe or a device has no size to ask for. The caller refuses a longer
-// result. An Error gives the reason, but not the path.
+// Stops reading soon after `most_bytes`, since a pipe or a device has no size to check first. The caller must
+// refuse a longer result. An Error gives the reason, but not the path.
 std::string read_file_up_to(const std::filesystem::path& path, size_t most_bytes);
 
 }  // namespace lockstep

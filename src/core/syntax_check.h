@@ -33,10 +33,13 @@ class SyntaxCheck final : public nlohmann::json_sax<nlohmann::json> {
                    const nlohmann::json::exception& error) override {
     std::string_view cause = error.what();
     cause.remove_prefix(cause.find("] ") + 2);
-    fail("not valid {}: {}", language_, cause.substr(0, std::min<size_t>(cause.find("; last read"), 200)));
+    fail("not valid {}: {}", language_,
+         cause.substr(0, std::min<size_t>(cause.find("; last read"), kMaxCauseLength)));
   }
 
  private:
+  static constexpr size_t kMaxCauseLength = 200;
+
   bool nest(int change) {
     depth_ += change;
     if (depth_ > kMaxNesting) fail("it is nested deeper than the limit of {} levels", kMaxNesting);

@@ -10,7 +10,7 @@ namespace lockstep {
 // Only ASCII letters change, whatever the locale.
 std::string lower_case(std::string_view text);
 
-// The end of a file's name from its last dot on, in lower case; empty if it has no dot.
+// Returns the end of a file's name from its last dot on, in lower case, or an empty string if it has no dot.
 std::string extension_of(std::string_view path);
 
 // Takes true, 1, yes and on, and their opposites, in any case.

@@ -28,7 +28,8 @@ ThreadPool::~ThreadPool() {
   }
   wake_.notify_all();
   for (std::thread& worker : workers_) worker.join();
-  // Destroying a task that has not run allocates, which would end a process that is out of memory.
+  // Each dropped task is run so that it throws at once. Destroying a task that has not run allocates, which
+  // would end a process that is out of memory.
   for (auto& task : tasks_) task(kNoWorker);
 }
 
@@ -59,7 +60,7 @@ void ThreadPool::start_worker() {
     workers_.emplace_back(&ThreadPool::work, this, static_cast<unsigned>(workers_.size()));
   } catch (const std::system_error&) {
     fail(std::errc::not_enough_memory,
-         "cannot start a thread, for lack of memory or by a limit on processes; ask for fewer");
+         "cannot start a thread, for lack of memory or by a limit on processes; ask for fewer threads");
   }
 }
 

@@ -11,14 +11,15 @@
 
 namespace lockstep {
 
-// The cores that this process may run on.
+// Returns how many cores this process may run on.
 unsigned usable_cores();
 
 class ThreadPool {
  public:
-  // Workers start as tasks need them. With none, tasks run inside `run`.
+  // Workers are started as tasks need them. With 0 workers, each task runs inside `run`.
   explicit ThreadPool(unsigned workers) : limit_(workers) {}
-  ~ThreadPool();  // drops the tasks that have not started
+  // The destructor drops the tasks that have not started.
+  ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
 

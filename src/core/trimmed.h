@@ -6,7 +6,7 @@
 
 namespace lockstep {
 
-// Without blanks around it, such as the carriage return that a script saved on Windows leaves.
+// Strips blanks from both ends, including the carriage return that a script saved on Windows leaves.
 inline std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kBlanks = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));

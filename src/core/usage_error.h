@@ -10,7 +10,8 @@
 
 namespace lockstep {
 
-// It is no Error, so that code which handles the failure of a file or a device lets it pass.
+// This is not derived from Error, so that code which handles the failure of a file or a device does not catch
+// it.
 class UsageError : public std::runtime_error {
  public:
   explicit UsageError(const Error& cause) : std::runtime_error(cause), cause_(cause) {}

@@ -16,19 +16,21 @@ class ChildProcess {
   // files. Throws a std::system_error if it cannot start.
   ChildProcess(const std::vector<std::string>& words, const std::string& output_path,
                const std::string& error_path);
-  ~ChildProcess();  // It kills a program that still runs.
+  // The destructor kills the program if it still runs.
+  ~ChildProcess();
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
 
-  // One other thread may call these two. Writing waits for the program to read, and gives false once it has
-  // ended. The process must ignore SIGPIPE.
+  // One other thread may call write_input and close_input. Writing blocks until the program reads, and
+  // returns false once the program has ended. The calling process must ignore SIGPIPE.
   bool write_input(std::span<const std::byte> bytes);
   void close_input();
 
-  // Null while it runs. A signal counts as 128 and its number, as in a shell.
+  // Returns nothing while the program runs. Death by a signal gives 128 plus the signal's number, as in a
+  // shell.
   std::optional<int> exit_status();
 
-  // Returns once it has ended.
+  // Returns once the program has ended.
   void kill();
 
  private:

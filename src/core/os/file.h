@@ -13,7 +13,7 @@
 
 namespace lockstep::os {
 
-// One of the places that a single read fills in turn.
+// One buffer of a scattered read, like POSIX's iovec.
 struct Piece {
   void* data = nullptr;
   size_t size = 0;
@@ -24,11 +24,11 @@ inline constexpr size_t kMaxPieces = 1024;
 
 class File {
  public:
-  // It does not wait for the writer of a pipe.
+  // Opening a pipe does not wait for its writer.
   static std::optional<File> open_to_read(const std::string& path);
-  // It makes the file if there is none, and keeps the content of one that is there.
+  // Creates the file if it is missing, and keeps the content of an existing file.
   static std::optional<File> open_to_write(const std::string& path);
-  // Closing it leaves the stream open.
+  // Opens the file behind a stream. Closing the result leaves the stream open.
   static std::optional<File> behind(std::FILE* stream);
 
   File(File&& other) noexcept;
@@ -38,20 +38,21 @@ class File {
   std::optional<uint64_t> size() const;
   bool is_terminal() const;
 
-  // Where a regular file stood when it was handed to this process.
+  // Returns the offset that a regular file had when it was handed to this process.
   uint64_t position() const;
 
-  // Gives the number of bytes, which is 0 only at the end. Several threads may read at once.
+  // Returns the number of bytes read, which is 0 only at the end. Several threads may read at once.
   std::optional<size_t> read_at(uint64_t offset, std::span<const Piece> pieces) const;
 
   bool write_at(uint64_t offset, std::span<const std::byte> bytes) const;
   bool resize(uint64_t size) const;
 
-  // False only if another open file, in any process, has the lock. It keeps nobody from reading or writing.
+  // Takes an advisory lock, which keeps nobody from reading or writing. Returns false only if another open
+  // file, in any process, has the lock.
   bool try_lock() const;
   void unlock() const;
 
-  // What each system keeps of it.
+  // Each operating system defines its own handle to the file.
   struct Native;
   const Native& native() const { return *native_; }
 
@@ -63,9 +64,12 @@ class File {
 
 enum class StreamMode {
   kRead,
-  kCreate,     // It fails if the file exists.
-  kOverwrite,  // It makes or empties the file.
-  kUpdate,     // It reads and writes a file that exists.
+  // Creates the file, and fails if it exists.
+  kCreate,
+  // Creates the file, or empties an existing one.
+  kOverwrite,
+  // Reads and writes an existing file.
+  kUpdate,
 };
 
 struct StreamCloser {
@@ -73,10 +77,10 @@ struct StreamCloser {
 };
 using Stream = std::unique_ptr<std::FILE, StreamCloser>;
 
-// Null on failure.
+// Returns null on failure.
 Stream open_stream(const std::string& path, StreamMode mode);
 
-// For one that a driver has handed over. Windows lacks it.
+// Closes a descriptor that a driver has handed over. This function does not exist on Windows.
 void close_descriptor(int descriptor);
 
 // Returns once the disk has all that was written.

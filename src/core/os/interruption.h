@@ -6,9 +6,9 @@
 
 namespace lockstep::os {
 
-// While it lives, the first interruption calls the handler with its signal, and a second ends the process.
-// The handler may run on any thread, and may do only what a signal handler may. What the process was started
-// to ignore stays ignored.
+// While this object lives, the first interruption calls the handler with its signal, and a second ends the
+// process. The handler may run on any thread, and may do only what a signal handler may. Signals that the
+// process was started to ignore stay ignored.
 class InterruptionHandler {
  public:
   explicit InterruptionHandler(void (*handler)(int signal));

@@ -73,7 +73,8 @@ class Rollback {
   bool cancelled_ = false;
 };
 
-// Drops the first bytes of a file, within the blocks that it has. False on failure, with errno set.
+// Drops the first bytes of a file without needing more disk space. On failure it sets errno and returns
+// false.
 bool drop_front(std::FILE* stream, uint64_t bytes) {
   const std::optional<os::File> file = os::File::behind(stream);
   if (!file) return false;
@@ -103,12 +104,13 @@ OutputFile::OutputFile(std::string path, std::string_view kind, Way way)
     if (!os::may_write((place.parent_path() / "").string())) fail_with_errno(action_, path_);
     if (way == Way::kInPlace) return;
     rename_to_ = place;
-    // Some file systems refuse what their modes allow.
+    // A trial file is created, because some file systems refuse writes that their permissions allow.
     const std::string probe = name_sibling();
     const Rollback removal(probe);
     open(probe, StreamMode::kCreate);
   } else if (path_ == "-" || same_file(existing, status_of(stdout))) {
-    standard_stream_ = stdout;  // reopening these would lose the shell's >> and its position
+    // Reopening a standard stream would lose its position and the append mode of the shell's >>.
+    standard_stream_ = stdout;
   } else if (same_file(existing, status_of(stderr))) {
     standard_stream_ = stderr;
   } else if (existing->kind == FileKind::kFolder) {
@@ -131,7 +133,8 @@ bool OutputFile::overwrites(const std::string& path) const {
 
 void OutputFile::undo_unfinished() { Rollback::undo_latest(); }
 
-// Hidden, so that a pattern such as part* never takes in what a killed process left.
+// The temporary name is hidden, so that a pattern such as part* never matches what a killed process left
+// behind.
 std::string OutputFile::name_sibling() const {
   std::random_device random;
   return (rename_to_->parent_path() / fmt::format(".vmaf-{:08x}{:08x}", random(), random())).string();
@@ -183,7 +186,8 @@ void OutputFile::write_in_place(const Writer& writer) const {
   const bool can_keep = existing && existing->kind == FileKind::kRegular && os::may_read(path_);
   const uint64_t old_bytes = can_keep ? existing->size : 0;
 
-  std::optional<Rollback> rollback;  // first, so that it acts after the file is closed
+  // The rollback is declared before the file, so that it acts after the file is closed.
+  std::optional<Rollback> rollback;
   os::Stream file = open(path_, old_bytes > 0 ? StreamMode::kUpdate : StreamMode::kOverwrite);
   rollback.emplace(path_, old_bytes);
   if (old_bytes > 0 && std::fseek(file.get(), 0, SEEK_END) != 0) fail_with_errno(action_, path_);
@@ -203,7 +207,7 @@ void OutputFile::write_and_rename(const Writer& writer) const {
   Rollback rollback(temporary);
   os::Stream file = open(temporary, StreamMode::kCreate);
   std::error_code problem;
-  // Some file systems have no modes, so a failure to copy them is none of the write.
+  // Some file systems have no permissions, so a failure to copy them is ignored.
   if (const fs::file_status replaced = fs::status(*rename_to_, problem); !problem)
     fs::permissions(temporary, replaced.permissions() & fs::perms::all, problem);
   writer(file.get());

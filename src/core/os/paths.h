@@ -26,20 +26,21 @@ struct FileStatus {
   bool has_other_owner = false;
 };
 
-// Empty on failure, with errno set. Unlike std::filesystem, they never connect to a named pipe of Windows,
-// whose writer would take that for its reader.
+// On failure these set errno and return nothing. Unlike std::filesystem, they never connect to a named pipe
+// on Windows, whose writer would mistake that connection for its reader.
 std::optional<FileStatus> status_of(const std::string& path);
 std::optional<FileStatus> status_of(std::FILE* stream);
 
-// False with errno set.
+// When these return false, errno says why.
 bool may_read(const std::string& path);
 bool may_write(const std::string& path);
 
-// The absolute path without links or dots, whose last parts need not exist. Empty if it cannot be followed.
-// MinGW's std::filesystem knows neither links nor network shares.
+// Returns the absolute path without links or dots, or nothing if it cannot be resolved. Its last parts need
+// not exist. MinGW's std::filesystem cannot do this, since it knows neither links nor network shares.
 std::optional<std::filesystem::path> real_path(const std::string& path);
 
-// Where a file that is written to this path will lie, even if a link leads there before it exists.
+// Returns where a file written to this path will lie, even if the path is a link whose target does not exist
+// yet.
 std::filesystem::path follow_links(const std::string& path);
 
 // A signal handler may call these. They also work on a file that this process has open.

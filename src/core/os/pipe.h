@@ -18,13 +18,15 @@ class Pipe {
   Pipe(const Pipe&) = delete;
   Pipe& operator=(const Pipe&) = delete;
 
-  // Says of each pipe whether it has bytes, has ended or has failed, as soon as one of them has or the time
-  // is up. It passes over null ones. Empty on failure, with errno set, which is EINTR after a signal.
+  // Waits until a pipe has bytes, has ended or has failed, or until the time is up, and returns which pipes
+  // are ready. Null pipes are skipped. On failure it returns nothing and sets errno, which is EINTR after a
+  // signal.
   static std::optional<std::vector<bool>> wait_for_any(std::span<const Pipe* const> pipes,
                                                        std::chrono::milliseconds patience);
 
-  // Takes what is there, which is nothing only at the end. Wait first, since a FIFO that has had no writer
-  // yet reads as ended. Empty on failure, with errno set, which is EAGAIN or EINTR if there is more to come.
+  // Reads the bytes that are available, and returns 0 only at the end. Call wait_for_any first, since a FIFO
+  // that has had no writer yet reads as ended. On failure it returns nothing and sets errno, which is EAGAIN
+  // or EINTR if there is more to come.
   std::optional<size_t> read(std::span<const Piece> pieces);
 
  private:

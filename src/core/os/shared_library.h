@@ -8,7 +8,8 @@
 
 namespace lockstep::os {
 
-// Never closed: drivers keep threads and exit handlers, and a module's objects may outlive their users.
+// The library is never closed, because drivers keep threads and exit handlers, and a module's objects may
+// outlive their users.
 class SharedLibrary {
  public:
   // Takes a path, or a name that the system's loader looks for.
@@ -16,10 +17,10 @@ class SharedLibrary {
 
   explicit operator bool() const { return handle_ != nullptr; }
 
-  // Why it could not be opened, with the name of what is missing.
+  // Says why the library could not be opened, with the name of what is missing.
   const std::string& problem() const { return problem_; }
 
-  // Null if the library lacks it.
+  // Returns null if the library lacks the symbol.
   void* symbol(const char* name) const;
 
  private:
@@ -27,8 +28,8 @@ class SharedLibrary {
   std::string problem_;
 };
 
-// The initialised, writable data of the library that holds an address. Windows has no use for it, and lacks
-// it.
+// Returns the initialised, writable data of the library that holds an address. This function does not exist
+// on Windows.
 std::vector<std::span<const uintptr_t>> data_of_library_around(const void* address);
 
 }  // namespace lockstep::os

@@ -21,7 +21,7 @@ inline constexpr Message kSystemError{Severity::kError, "system_error",
               diagnose(kSystemError, action, path, portable.message()));
 }
 
-// The same for the call that has just failed.
+// Throws for the system call that has just failed and set errno.
 [[noreturn]] inline void fail_with_errno(std::string_view action, std::string_view path) {
   fail_with_code({errno, std::generic_category()}, action, path);
 }

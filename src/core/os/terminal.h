@@ -8,12 +8,13 @@
 
 namespace lockstep::os {
 
-// For a program's start. The streams then carry bytes unchanged, and a terminal shows them as UTF-8. A closed
-// pipe or a limit on file sizes fails the write, with its reason, and does not end the process.
+// Call this when a program starts. The streams then carry bytes unchanged, and a terminal shows them as
+// UTF-8. A closed pipe or a limit on file sizes fails the write, with its reason, and does not end the
+// process.
 void prepare_standard_streams();
 
-// Writes it in one piece, so that a terminal never gets a part of a character. A closed or full standard
-// error must not stop a run, so failures are ignored.
+// Writes the text in one piece, so that a terminal never gets a part of a character. A closed or full
+// standard error must not stop a run, so failures are ignored.
 void print_to_standard_error(std::string_view text);
 
 bool is_terminal(std::FILE* stream);

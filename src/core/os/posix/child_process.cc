@@ -25,7 +25,8 @@ struct ChildProcess::Native {
     pid_t ended = 0;
     while ((ended = ::waitpid(id, &code, options)) < 0 && errno == EINTR) {
     }
-    // It fails if the host program ignores SIGCHLD, which discards the status. The output is checked anyway.
+    // waitpid fails if the host program ignores SIGCHLD, which discards the status. That counts as success
+    // here, since callers check the program's output anyway.
     if (ended != 0) status = WIFSIGNALED(code) ? 128 + WTERMSIG(code) : WEXITSTATUS(code);
   }
 };

@@ -29,7 +29,7 @@ inline std::vector<iovec> to_iovecs(std::span<const Piece> pieces) {
   return all;
 }
 
-// Takes what a read or a write has returned.
+// Converts the result of a read or a write into a count of bytes, or nothing if the call failed.
 inline std::optional<size_t> count_unless_failed(ssize_t result) {
   return result >= 0 ? std::optional<size_t>(result) : std::nullopt;
 }

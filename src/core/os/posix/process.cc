@@ -22,7 +22,9 @@ std::string environment_variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-void default_environment_variable(const char* name, const char* value) { ::setenv(name, value, 0); }
+void default_environment_variable(const char* name, const char* value) {
+  ::setenv(name, value, /*overwrite=*/0);
+}
 
 std::filesystem::path program_path() {
   std::error_code unknown;
@@ -46,7 +48,7 @@ std::optional<unsigned> allowed_cores() {
 
 void give_way_to_other_threads() {
 #ifdef __linux__
-  // On Linux this concerns the calling thread alone. A failure only costs speed.
+  // On Linux, setpriority affects the calling thread alone. A failure only costs speed.
   constexpr int kNicest = 19;
   ::setpriority(PRIO_PROCESS, 0, kNicest);
 #endif

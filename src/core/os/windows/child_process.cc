@@ -11,7 +11,8 @@ namespace {
   throw std::system_error(errno_of(::GetLastError()), std::generic_category());
 }
 
-// A program gets one line, which its C library splits. Backslashes are special only before a quote.
+// Windows gives a program one command line, which its C library splits into words. Backslashes are special
+// only before a quote.
 std::string quoted_for_c_library(const std::string& word) {
   std::string text = "\"";
   size_t backslashes = 0;

@@ -25,7 +25,7 @@ OVERLAPPED at_offset(uint64_t offset) {
   return place;
 }
 
-// Null if the file cannot be opened again, as when the shell shares it with nobody.
+// Returns null if the file cannot be opened again, as when the shell has opened it without sharing.
 Handle borrow_reader(const File::Native& file) {
   const std::scoped_lock lock(file.mutex);
   if (file.idle_readers.empty()) {
@@ -171,7 +171,7 @@ void File::unlock() const {
   ::UnlockFileEx(native_->handle.get(), 0, 1, 0, &place);
 }
 
-// A file that the C library has opened itself could not be removed after Ctrl-C.
+// The file is not opened with fopen, whose sharing mode would keep it from being removed after Ctrl-C.
 Stream open_stream(const std::string& path, StreamMode mode) {
   const Opening opening = opening_for(mode);
   Handle handle = open_handle(path, opening.access, opening.disposition);
@@ -179,7 +179,8 @@ Stream open_stream(const std::string& path, StreamMode mode) {
   const int descriptor =
       ::_open_osfhandle(reinterpret_cast<intptr_t>(handle.get()), _O_BINARY | _O_NOINHERIT);
   if (descriptor < 0) return nullptr;
-  std::ignore = handle.release();  // The descriptor closes it.
+  // The descriptor now owns the handle.
+  std::ignore = handle.release();
   Stream stream(::_fdopen(descriptor, opening.mode));
   if (!stream) ::_close(descriptor);
   return stream;

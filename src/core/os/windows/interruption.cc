@@ -14,7 +14,7 @@ namespace {
 
 std::atomic<void (*)(int)> current_handler;
 
-// Windows calls it on a new thread, and ends the process unless it returns TRUE.
+// Windows calls this on a new thread, and ends the process unless it returns TRUE.
 BOOL WINAPI on_console_event(DWORD event) {
   const auto handler = current_handler.exchange(nullptr);
   if (handler == nullptr) {

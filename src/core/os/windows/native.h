@@ -34,7 +34,8 @@ struct File::Native {
 };
 
 inline int errno_of(DWORD error) {
-  if (error == ERROR_SHARING_VIOLATION) return EBUSY;  // A spreadsheet has the file open, for example.
+  // A sharing violation means that another program, such as a spreadsheet, has the file open.
+  if (error == ERROR_SHARING_VIOLATION) return EBUSY;
   const std::error_condition portable =
       std::system_category().default_error_condition(static_cast<int>(error));
   return portable.category() == std::generic_category() ? portable.value() : EIO;
@@ -55,7 +56,8 @@ inline HANDLE handle_of(std::FILE* stream) {
 inline std::wstring to_utf16(const std::string& text) { return std::filesystem::path(text).native(); }
 inline std::string to_utf8(const std::wstring& text) { return std::filesystem::path(text).string(); }
 
-// Runs one of the calls that fill a buffer with text, or return the size that they need. Empty on failure.
+// Runs one of the calls that fill a buffer with text, or return the size that they need. The result is empty
+// on failure.
 template <class Call>
 std::wstring text_from(const Call& call) {
   std::wstring text(call(nullptr, 0), L'\0');
@@ -63,7 +65,7 @@ std::wstring text_from(const Call& call) {
   return text;
 }
 
-// Null on failure, with errno set. It opens folders too.
+// Opens a file or a folder. On failure it sets errno and returns null.
 Handle open_handle(const std::string& path, DWORD access, DWORD disposition);
 
 std::optional<FileStatus> status_of_handle(HANDLE handle);

@@ -9,7 +9,7 @@
 namespace lockstep::os {
 namespace {
 
-// Empty for any other path.
+// Returns the normalised name of a named pipe, or nothing for any other path.
 std::optional<std::string> name_of_pipe(const std::string& path) {
   std::string name = lower_case(path);
   std::ranges::replace(name, '\\', '/');
@@ -18,7 +18,7 @@ std::optional<std::string> name_of_pipe(const std::string& path) {
 
 uint64_t joined(DWORD high, DWORD low) { return uint64_t{high} << 32 | low; }
 
-// Takes \\?\C:\folder or \\?\UNC\server\share.
+// Turns \\?\C:\folder or \\?\UNC\server\share into an ordinary path.
 std::wstring without_device_prefix(const std::wstring& path) {
   constexpr std::wstring_view kShare = LR"(\\?\UNC\)";
   constexpr std::wstring_view kDrive = LR"(\\?\)";
@@ -53,7 +53,8 @@ std::optional<FileStatus> status_of_handle(HANDLE handle) {
   if (type != FILE_TYPE_DISK)
     return FileStatus{.kind = type == FILE_TYPE_PIPE ? FileKind::kPipe : FileKind::kOther};
   BY_HANDLE_FILE_INFORMATION file{};
-  // A file that cannot be asked can still be read or written in order. Wine makes such of a shell's < and >.
+  // A file that gives no information can still be read or written in order. Under Wine, a shell's < and >
+  // give such files.
   if (::GetFileInformationByHandle(handle, &file) == 0) return FileStatus{.kind = FileKind::kOther};
   // Some network drives give all files the number 0.
   const FileIdentity identity{file.dwVolumeSerialNumber, joined(file.nFileIndexHigh, file.nFileIndexLow)};
@@ -75,7 +76,7 @@ std::optional<FileStatus> status_of(std::FILE* stream) { return status_of_handle
 
 bool may_read(const std::string& path) { return may_open(path, FILE_READ_DATA); }
 
-// For a folder, this right is that of adding a file.
+// For a folder, FILE_WRITE_DATA is the right to add a file.
 bool may_write(const std::string& path) { return may_open(path, FILE_WRITE_DATA); }
 
 std::optional<std::filesystem::path> real_path(const std::string& path) {

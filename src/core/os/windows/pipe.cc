@@ -20,7 +20,7 @@ struct PipeEvents {
   std::condition_variable changed;
 };
 
-// It is never destroyed, since a pipe's thread may outlive the program's static objects.
+// The object is never destroyed, since a pipe's thread may outlive the program's static objects.
 PipeEvents& pipe_events() {
   static auto& events = *new PipeEvents();
   return events;
@@ -46,7 +46,8 @@ struct Pipe::State {
       DWORD count = 0;
       const DWORD result =
           ::ReadFile(handle, &ring[start], room, &count, nullptr) != 0 ? NO_ERROR : ::GetLastError();
-      // A pipe passes on a write of no bytes, which is no end as long as the pipe can still be looked into.
+      // A write of no bytes arrives as a read of no bytes. That is not the end, as long as PeekNamedPipe
+      // still succeeds.
       const bool is_end = result == ERROR_BROKEN_PIPE || result == ERROR_PIPE_NOT_CONNECTED ||
                           result == ERROR_HANDLE_EOF ||
                           (result == NO_ERROR && count == 0 &&
@@ -61,7 +62,8 @@ struct Pipe::State {
 
   File file;
   std::vector<std::byte> ring = std::vector<std::byte>(kRingBytes);
-  uint64_t filled = 0;  // These two count bytes since the pipe was opened.
+  // `filled` and `taken` count bytes since the pipe was opened.
+  uint64_t filled = 0;
   uint64_t taken = 0;
   int failure = 0;
   bool ended = false;

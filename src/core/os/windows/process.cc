@@ -25,7 +25,7 @@ std::filesystem::path program_path() {
   return follow_links(to_utf8(path));
 }
 
-// A mask has room for only 64 cores, so it counts only if someone has narrowed it.
+// An affinity mask has room for only 64 cores, so it is used only if someone has narrowed it.
 std::optional<unsigned> allowed_cores() {
   DWORD_PTR of_process = 0;
   DWORD_PTR of_system = 0;

@@ -4,8 +4,8 @@
 
 namespace lockstep::os {
 
-// It looks beside the program and in the system's folder, but never in the working folder, which may hold
-// somebody else's files.
+// The loader looks beside the program and in the system's folder, but never in the working folder, which may
+// hold somebody else's files.
 SharedLibrary::SharedLibrary(const std::string& file)
     : handle_(::LoadLibraryExW(to_utf16(file).c_str(), nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)) {
   if (handle_ != nullptr) return;

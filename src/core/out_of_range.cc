@@ -1,4 +1,4 @@
-#include "core/excess.h"
+#include "core/out_of_range.h"
 
 #include <algorithm>
 #include <array>
@@ -17,12 +17,13 @@ uint16_t bits_used(std::span<const uint16_t> samples) {
   return bits;
 }
 
-std::optional<Excess> find_excess(const Format& format, int plane, const Plane& rows, int top, int bottom) {
+std::optional<OutOfRange> find_out_of_range(const Format& format, int plane, const Plane& rows, int top,
+                                            int bottom) {
   if (!has_spare_bits(format)) return std::nullopt;
   const int maximum = (1 << format.depth) - 1;
   for (int y = top; y < bottom; ++y) {
     const std::span row(rows.row<const uint16_t>(y), format.plane_width(plane));
-    if (bits_used(row) > maximum) return Excess{y, row, std::ranges::max(row), maximum};
+    if (bits_used(row) > maximum) return OutOfRange{y, row, std::ranges::max(row), maximum};
   }
   return std::nullopt;
 }
