@@ -57,7 +57,8 @@ class ConvertingExecutor final : public Executor {
   struct Frame {
     uint32_t index;
     std::byte* sums;
-    std::vector<Picture> pictures;  // the reference first; each is replaced by its conversion
+    // The reference comes first. Each picture is replaced by its conversion.
+    std::vector<Picture> pictures;
     std::vector<std::future<void>> tasks;
   };
 
@@ -74,11 +75,15 @@ class ConvertingExecutor final : public Executor {
   const Conversion& conversion_;
   std::vector<std::unique_ptr<Executor>> units_;
   PicturePool pictures_;
-  size_t ahead_;                             // frames that keep every worker busy
-  std::deque<gpu::Downloader> downloaders_;  // by video, since their formats may differ
+  // Converting this many frames at once keeps every worker busy.
+  size_t ahead_;
+  // Each video has its own downloader, since their formats may differ.
+  std::deque<gpu::Downloader> downloaders_;
   std::deque<Frame> converting_;
-  size_t handed_on_ = 0;  // and not yet finished
-  ThreadPool workers_;    // last, so that it stops first
+  // Counts the frames that the units have started but not yet finished.
+  size_t handed_on_ = 0;
+  // The pool is declared last, so that its threads stop before anything they use is destroyed.
+  ThreadPool workers_;
 };
 
 }  // namespace

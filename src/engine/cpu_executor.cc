@@ -23,7 +23,8 @@ class CpuExecutor final : public Executor {
         kernels_(std::max(1U, threads), std::vector<Pass::CpuRun>(work_.measurements().size())),
         workers_(threads) {}
 
-  // One frame more than there are workers, so that none waits while the oldest frame is finished.
+  // One more frame is in flight than there are workers, so that no worker idles while the oldest frame is
+  // finished.
   size_t depth() const override { return threads_ == 0 ? 0 : threads_ + 1; }
   const PicturePool& pictures() const override { return pictures_; }
 
@@ -62,9 +63,11 @@ class CpuExecutor final : public Executor {
   unsigned threads_;
   PicturePool pictures_;
   gpu::Downloader downloader_;
-  std::vector<std::vector<Pass::CpuRun>> kernels_;  // by worker and measurement
+  // The first index is the worker, and the second the measurement.
+  std::vector<std::vector<Pass::CpuRun>> kernels_;
   std::deque<std::vector<std::future<void>>> frames_;
-  ThreadPool workers_;  // last, so that it stops first
+  // The pool is declared last, so that its threads stop before anything they use is destroyed.
+  ThreadPool workers_;
 };
 
 }  // namespace

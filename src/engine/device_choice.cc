@@ -14,9 +14,9 @@ namespace lockstep {
 namespace {
 
 constexpr Message kDeviceUnsupported{Severity::kNote, "device_unsupported",
-                                     "{backend} {device} is passed over, so {instead} is used: {reason}"};
+                                     "{backend} {device} cannot be used, so {instead} is used: {reason}"};
 constexpr Message kDevicePassedOver{Severity::kWarning, "device_passed_over",
-                                    "{backend} {device} is passed over, so {instead} is used: {reason}"};
+                                    "{backend} {device} cannot be used, so {instead} is used: {reason}"};
 constexpr Message kSelfCheckFailed{Severity::kWarning, "self_check_failed",
                                    "{backend} {device} failed its self-check, so {instead} is used: "
                                    "{reason}. Please report what `vmaf parity "
@@ -27,10 +27,11 @@ constexpr Message kNoUsableGpu{Severity::kError, "no_usable_gpu", "--device {dev
 // Starting a GPU takes about a second, in which one CPU thread scores some 100 frames of 1080p.
 constexpr int64_t kSamplesPerThreadDuringStartUp = int64_t{100} * 1920 * 1080;
 
-// An integrated GPU may lose its trial, and that second is then wasted, so the job must be longer.
+// An integrated GPU may lose its speed trial, which wastes its start-up time. It is therefore tried only for
+// a job that is this many times as long.
 constexpr int kStartUpsWorthATrial = 20;
 
-bool outlasts(const Workload& workload, int start_ups) {
+bool repays_start_ups(const Workload& workload, int start_ups) {
   return workload.samples < 0 ||
          workload.samples >= start_ups * kSamplesPerThreadDuringStartUp * std::max(1U, workload.threads);
 }
@@ -39,12 +40,13 @@ bool outlasts(const Workload& workload, int start_ups) {
 class Rejections {
  public:
   // Returns whether the work succeeded.
-  bool survives(const DeviceInfo& info, const Message& message, const std::function<void()>& work) {
+  bool attempt(const DeviceInfo& info, const Message& message, const std::function<void()>& work) {
     try {
       work();
       return true;
     } catch (const Error& error) {
-      // The rest of such a message proposes another back end, which this choice tries by itself.
+      // Only the reason is kept, because the rest of the message advises another back end, which is tried
+      // next anyway.
       const Diagnostic& cause = error.diagnostic();
       const std::string reason =
           is(cause, kDeviceUnsupported) ? std::get<std::string>(cause.fields.at("reason")) : error.what();
@@ -54,11 +56,11 @@ class Rejections {
     }
   }
 
-  // Null if the device does not open or fails its check.
+  // Returns null if the device does not open or fails its self-check.
   DeviceHandle open_checked(const Machine& machine, const DeviceInfo& info) {
     DeviceHandle device;
-    const bool works = survives(info, kDevicePassedOver, [&] { device = machine.open(info); }) &&
-                       survives(info, kSelfCheckFailed, [&] { machine.check(device); });
+    const bool works = attempt(info, kDevicePassedOver, [&] { device = machine.open(info); }) &&
+                       attempt(info, kSelfCheckFailed, [&] { machine.check(device); });
     return works ? device : nullptr;
   }
 
@@ -95,23 +97,24 @@ class Rejections {
 
 DeviceHandle best_device(const Machine& machine, const Workload& workload,
                          std::span<const std::string_view> backends, Rejections& rejections) {
-  if (!outlasts(workload, 1)) return nullptr;
+  if (!repays_start_ups(workload, /*start_ups=*/1)) return nullptr;
   std::vector<DeviceInfo> integrated;
   for (const std::string_view backend : backends) {
-    if (backend == "metal") continue;  // It has never run on a Mac.
+    // Metal is never chosen automatically, because it has not yet run on a real Mac.
+    if (backend == "metal") continue;
     for (const DeviceInfo& info : machine.list(backend)) {
       if (info.kind == DeviceKind::kIntegrated) integrated.push_back(info);
       if (info.kind != DeviceKind::kDiscrete) continue;
       if (DeviceHandle device = rejections.open_checked(machine, info)) return device;
     }
   }
-  if (!machine.frames_per_second || !outlasts(workload, kStartUpsWorthATrial)) return nullptr;
+  if (!machine.frames_per_second || !repays_start_ups(workload, kStartUpsWorthATrial)) return nullptr;
   for (const DeviceInfo& info : integrated) {
     const DeviceHandle device = rejections.open_checked(machine, info);
     double rate = 0;
     const auto trial = [&] { rate = machine.frames_per_second(device, workload.threads); };
     // One trial decides, since the other candidates are nearly always the same GPU in another back end.
-    if (device && rejections.survives(info, kDevicePassedOver, trial))
+    if (device && rejections.attempt(info, kDevicePassedOver, trial))
       return rate > 0 && rate > machine.frames_per_second(nullptr, workload.threads) ? device : nullptr;
   }
   return nullptr;
@@ -191,7 +194,7 @@ DeviceHandle self_check(const DeviceHandle& device, const Features& features, co
   if (!device) return nullptr;
   Rejections rejections;
   const auto check = [&] { check_against_cpu(device, features, format); };
-  if (rejections.survives(device_info(*device), kSelfCheckFailed, check)) return device;
+  if (rejections.attempt(device_info(*device), kSelfCheckFailed, check)) return device;
   rejections.report(nullptr, warn);
   return nullptr;
 }

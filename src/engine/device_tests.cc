@@ -14,18 +14,19 @@
 namespace lockstep {
 namespace {
 
-// Several groups of every kernel, with partial ones at the edges.
+// At this size every kernel runs several groups, including partial ones at the edges.
 constexpr int kWidth = 266;
 constexpr int kHeight = 74;
 
 constexpr double kFourPlaces = 1e-4;
+constexpr double kReferenceGrain = 4;
+constexpr double kDistortedGrain = 24;
 
-// Long enough that a time slice of the scheduler, or a GPU that is raising its clock, does not decide a
-// trial.
+// A trial must be long enough that neither a time slice of the scheduler nor a GPU's rising clock decides it.
 constexpr std::chrono::milliseconds kShortestTrial{100};
 
-// Moving ramps with grain of the given strength, beside a clean gradient that shows banding. Values are
-// 8-bit.
+// The test pattern has moving ramps with grain, beside a clean gradient that shows banding. Values are on the
+// 8-bit scale.
 double sample_at(int x, int y, int frame, double grain) {
   if (x / 64 == 1) return 60 + (x + y) / 24;  // NOLINT(bugprone-integer-division): the steps are the bands
   return (x + 3 * frame) * (y / 8 + 1) % 160 + y % 32 + grain;
@@ -54,15 +55,17 @@ Picture make_picture(const PicturePool& pool, int frame, double most_grain) {
   return picture;
 }
 
-// Metrics that name another back end stay on the CPU: the user has chosen for them.
+// Metrics that name another back end stay on the CPU, since they will not run on the device under test.
 Plan plan_on(const DeviceHandle& device, const Features& features, const Format& format) {
   Plan plan(features, format, {.device = device, .open_backend = [](std::string_view) { return nullptr; }});
-  // Summaries run on the host, and may write files such as heat maps. Nobody shares this plan yet.
+  // Summaries are dropped, because they run on the host and may write files such as heat maps. The cast is
+  // safe, since nobody shares this plan yet.
   const_cast<Plan::Steps&>(plan.steps()).summaries.clear();
   return plan;
 }
 
-// The frame grows towards the run's own size until every metric takes it. Empty if they refuse even that.
+// Grows the test frame towards the run's own size until every metric accepts it. Returns nothing if they
+// refuse even the full size.
 std::optional<Plan> smallest_plan(const Features& features, const Format& run) {
   Format format = run;
   for (int side = kHeight;; side += side / 2) {
@@ -76,14 +79,15 @@ std::optional<Plan> smallest_plan(const Features& features, const Format& run) {
   }
 }
 
-// One frame, after those that motion looks back to.
+// Scores one test frame, after the earlier frames that temporal metrics need.
 ScoreTable score(const Plan& plan) {
   const unsigned frames = plan.lead_in() + 1;
   ScoreTable table;
   Scorer scorer(plan, table, {.frames_per_submission = frames, .submissions_in_flight = 1});
   const PicturePool pool(plan.format(), plan.planes());
   for (int frame = 0; frame < static_cast<int>(frames); ++frame) {
-    scorer.push(frame, make_picture(pool, frame, 4), make_picture(pool, frame, 24));
+    scorer.push(frame, make_picture(pool, frame, kReferenceGrain),
+                make_picture(pool, frame, kDistortedGrain));
   }
   scorer.flush();
   return table;
@@ -121,7 +125,7 @@ void compare_with_cpu(const DeviceHandle& device, const Features& features, cons
 void check_against_cpu(const DeviceHandle& device, const Features& features, const Format& format) {
   if (const auto& target = features.conversion_target())
     return check_against_cpu(device, features.without_conversion(), converted(format, *target));
-  // If there is no plan, the run's own will be refused too, and say why.
+  // If no test plan can be made, the run's own plan will be refused too, with a message that says why.
   if (const std::optional<Plan> on_cpu = smallest_plan(features, format))
     compare_with_cpu(device, features, *on_cpu);
 }
@@ -132,7 +136,7 @@ double trial_rate(const DeviceHandle& device, const Features& features, const Fo
     return trial_rate(device, features.without_conversion(), converted(format, *target), threads, now);
   if (!smallest_plan(features, format)) return 0;
 
-  // A GPU has two batches in flight, since a run's six would take a slow one seconds to fill.
+  // A GPU gets only two batches in flight, since a slow GPU would take seconds to fill the usual six.
   threads = std::clamp(threads, 1U, usable_cores());
   const auto batch = static_cast<unsigned>(
       std::clamp<int64_t>(int64_t{2} * 1920 * 1080 / (int64_t{format.width} * format.height), 1, 8));
@@ -140,15 +144,16 @@ double trial_rate(const DeviceHandle& device, const Features& features, const Fo
   ScoreTable table;
   Scorer scorer(plan_on(device, features, format), table,
                 {.threads = threads, .frames_per_submission = batch, .submissions_in_flight = 2});
-  const Picture reference = make_picture(scorer.pictures(), 0, 4);
-  const Picture distorted = make_picture(scorer.pictures(), 0, 24);
+  const Picture reference = make_picture(scorer.pictures(), /*frame=*/0, kReferenceGrain);
+  const Picture distorted = make_picture(scorer.pictures(), /*frame=*/0, kDistortedGrain);
   uint32_t frames = 0;
   const auto score_round = [&] {
     for (unsigned i = 0; i < round; ++i) scorer.push(frames++, reference, distorted);
     scorer.wait_for(frames - 1);
   };
 
-  score_round();  // The first one allocates the memory, so it is not timed.
+  // The first round allocates the memory, so it is not timed.
+  score_round();
   const auto start = now();
   std::chrono::duration<double> elapsed{};
   while (elapsed < kShortestTrial) {

@@ -19,14 +19,17 @@ namespace {
 
 struct Backend {
   std::string_view name;
-  std::string_view tools;                       // that building it takes
-  std::vector<DeviceInfo> (*list)() = nullptr;  // null if this build lacks it
+  // Names what must be installed to build the back end.
+  std::string_view tools;
+  // The functions are null if this build lacks the back end.
+  std::vector<DeviceInfo> (*list)() = nullptr;
   DeviceHandle (*open)(int index) = nullptr;
-  bool (*may_have_gpu)() = nullptr;  // for one that is slow to find that it has none
+  // A back end that is slow to list its devices offers this quick test.
+  bool (*may_have_gpu)() = nullptr;
   std::vector<gpu::PciAddress> (*pci_addresses)() = nullptr;
 };
 
-// Best first.
+// The back ends are in order of preference.
 constexpr auto kBackends = std::to_array<Backend>({
     {
         .name = "cuda",

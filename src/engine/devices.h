@@ -9,16 +9,18 @@
 
 namespace lockstep {
 
-// It touches no driver, and neither does require_built.
+// Neither is_built nor require_built loads a driver.
 bool is_built(std::string_view backend);
 
-// Throws an Error, with the code ENOSYS, that names the back end and what to install.
+// If this build lacks the back end, throws an Error with the code ENOSYS that says what to install.
 void require_built(std::string_view backend);
 
-// As probe_backend lists them, but none where a quick look shows that the back end can have no GPU.
+// Lists devices as probe_backend does, but skips loading the driver if a quick test shows that the back end
+// has no GPU.
 std::vector<DeviceInfo> devices_worth_trying(std::string_view backend);
 
-// By the index of the device. Only CUDA and Vulkan tell them, and the others give an empty list.
+// Returns each device's PCI address, by device index. The list is empty for back ends other than CUDA and
+// Vulkan.
 std::vector<gpu::PciAddress> pci_addresses(std::string_view backend);
 
 }  // namespace lockstep

@@ -14,16 +14,17 @@ namespace lockstep {
 
 class Executor {
  public:
-  virtual ~Executor() = default;  // waits for whatever still writes sums
+  // The destructor waits for any work that still writes sums.
+  virtual ~Executor() = default;
 
-  // How many frames to keep in flight.
+  // Returns how many frames the caller should keep in flight.
   virtual size_t depth() const = 0;
 
-  // Host pictures that this unit takes fastest.
+  // Returns the pool of host pictures that reach this unit fastest.
   virtual const PicturePool& pictures() const = 0;
 
-  // `sums` is the whole frame's, and stays valid until the frame is finished. It is null for a frame that
-  // later ones only look back to.
+  // Starts measuring a frame. `sums` is the buffer for all of the frame's sums, and must stay valid until the
+  // frame is finished. It is null for a frame that is only needed as history for later ones.
   virtual void start(uint32_t index, const Picture& reference, std::span<const Picture> distorted,
                      std::byte* sums) = 0;
 

@@ -20,7 +20,7 @@ constexpr Message kModelOptionTaken{
     "runs"};
 constexpr Message kOptionTaken{
     Severity::kError, "conflicting_requests",
-    "{metric}: {option}={value} cannot be met, since an earlier request writes the same keys with "
+    "{metric}: {option}={value} cannot be applied, since an earlier request writes the same keys with "
     "{option}={earlier_value}. Ask for {metric} once; if a model reads it, add :{metric}.{option}={value} to "
     "that model"};
 
@@ -34,7 +34,7 @@ NamedMetric resolve(std::string_view name) {
   for (const std::string_view backend : backend_names()) {
     if (!name.ends_with(fmt::format("_{}", backend))) continue;
     std::string_view stem = name.substr(0, name.size() - backend.size() - 1);
-    // VMAFx spells some of its GPU twins with this prefix.
+    // The VMAFx fork of libvmaf puts this prefix on some of its GPU metrics' names.
     if (constexpr std::string_view kPrefix = "integer_"; stem.starts_with(kPrefix)) {
       stem.remove_prefix(kPrefix.size());
     }
@@ -45,9 +45,9 @@ NamedMetric resolve(std::string_view name) {
   fail(kUnknownMetric, name, nearest_name(name, known));
 }
 
-// The request that writes the same keys.
-auto find_twin(std::vector<std::shared_ptr<const Request>>& requests, const Metric& metric,
-               const OptionValues& options) {
+// Finds the earlier request that writes the same keys, if there is one.
+auto find_same_keys(std::vector<std::shared_ptr<const Request>>& requests, const Metric& metric,
+                    const OptionValues& options) {
   const std::string suffix = options.key_suffix();
   return std::ranges::find_if(requests, [&](const auto& request) {
     return request->metric == &metric && request->options.key_suffix() == suffix;
@@ -71,8 +71,9 @@ void Features::add_output(std::string_view output, const OptionMap& options) {
   const OptionValues wanted(metric->name, metric->options, options, warn_);
   add({metric, wanted, ""});
 
-  // A later request may leave an option to an earlier one, but a model was trained on the default.
-  const OptionValues& used = (*find_twin(requests_, *metric, wanted))->options;
+  // A user's request may inherit an option from an earlier request. A model must not, because it was trained
+  // with the option's default.
+  const OptionValues& used = (*find_same_keys(requests_, *metric, wanted))->options;
   for (size_t i = 0; i < metric->options.size(); ++i) {
     const OptionSpec& spec = metric->options[i];
     const bool only_adds_outputs = spec.name == "debug" || is_merged(*metric, spec);
@@ -85,13 +86,13 @@ void Features::add(Request request) {
   const Metric& metric = *request.metric;
   if (metric.check != nullptr) within(metric.name, [&] { metric.check(request.options); });
 
-  const auto twin = find_twin(requests_, metric, request.options);
-  if (twin == requests_.end()) {
+  const auto earlier = find_same_keys(requests_, metric, request.options);
+  if (earlier == requests_.end()) {
     requests_.push_back(std::make_shared<const Request>(std::move(request)));
     return;
   }
 
-  const Request& first = **twin;
+  const Request& first = **earlier;
   if (!request.backend.empty() && !first.backend.empty() && request.backend != first.backend) {
     fail("{} is asked for on both {} and {}, which would write the same keys", metric.name, first.backend,
          request.backend);
@@ -109,10 +110,11 @@ void Features::add(Request request) {
     warn_(diagnose(kOptionTaken, metric.name, spec.name, to_string(later),
                    kept == spec.fallback && !spec.unless_given.empty() ? "(not given)" : to_string(kept)));
   }
-  if (!adds_something) return;  // callers tell a change by the requests' identity
-  *twin = std::make_shared<const Request>(Request{&metric,
-                                                  OptionValues(metric.name, metric.options, merged, warn_),
-                                                  request.backend.empty() ? first.backend : request.backend});
+  // Callers detect a change by comparing the requests' pointers, so an unchanged request is not replaced.
+  if (!adds_something) return;
+  *earlier = std::make_shared<const Request>(
+      Request{&metric, OptionValues(metric.name, metric.options, merged, warn_),
+              request.backend.empty() ? first.backend : request.backend});
 }
 
 void Features::convert_for(std::string_view model, const std::optional<ConversionTarget>& target) {

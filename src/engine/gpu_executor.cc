@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/arithmetic.h"
-#include "core/excess.h"
+#include "core/out_of_range.h"
 #include "engine/executor.h"
 #include "engine/unit_work.h"
 #include "gpu/program.h"
@@ -108,7 +108,8 @@ class GpuExecutor final : public Executor {
     const Frame frame{index, sums};
     if (work_.reads_reference(index)) encode(batch, frame, reference, distorted);
     batch.frames.push_back(frame);
-    // Otherwise it goes with the next frame, by when its copies into pinned memory have ended unwatched.
+    // A full batch whose copies into pinned memory may still be running is submitted with the next frame
+    // instead, so that the caller does not wait for them.
     if (batch.frames.size() == capacity_ && batch.uploads.staging.empty()) submit_open_batch();
   }
 
@@ -127,16 +128,19 @@ class GpuExecutor final : public Executor {
   };
 
   struct Batch {
-    std::unique_ptr<gpu::Buffer>
-        memory;  // every frame's results, then zeroed regions, then scratch, then arguments
+    // Holds the results of all frames, then their zeroed regions, their scratch memory and their arguments.
+    std::unique_ptr<gpu::Buffer> memory;
     std::unique_ptr<gpu::Buffer> results;
-    std::unique_ptr<gpu::Buffer> arguments;  // the host's copy; null if no program has any
+    // The host writes the arguments here for upload. It is null if no program has any.
+    std::unique_ptr<gpu::Buffer> arguments;
     std::vector<Frame> frames;
     gpu::Uploads uploads;
     gpu::Submission submission;
     bool submitted = false;
-    std::future<void> collected;      // valid if the collector has the batch
-    std::unique_ptr<gpu::Lane> lane;  // last, so that it is waited for before anything is freed
+    // This future is valid while the collector thread is responsible for the batch.
+    std::future<void> collected;
+    // The lane is declared last, so that its destructor waits for the GPU before any buffer is freed.
+    std::unique_ptr<gpu::Lane> lane;
   };
 
   Batch& open_batch() { return batches_[open_]; }
@@ -184,9 +188,11 @@ class GpuExecutor final : public Executor {
     }
     gpu::Encoder encoder = encoder_for_next_frame(batch);
     if (range_check_) {
-      if (!reference.on_host()) range_check_->encode(view_of(device_reference), true, encoder);
+      if (!reference.on_host())
+        range_check_->encode(view_of(device_reference), /*is_reference=*/true, encoder);
       for (size_t i = 0; i < device_distorted.size(); ++i) {
-        if (!distorted[i].on_host()) range_check_->encode(view_of(device_distorted[i]), false, encoder);
+        if (!distorted[i].on_host())
+          range_check_->encode(view_of(device_distorted[i]), /*is_reference=*/false, encoder);
       }
     }
     for (size_t i = 0; i < programs_.size(); ++i) {
@@ -223,13 +229,14 @@ class GpuExecutor final : public Executor {
     submission.downloads = {
         {{batch.memory.get(), 0, batch.frames.size() * resources_.bytes(Region::kResults)},
          batch.results.get()}};
-    // Like dispatches end up side by side, where a back end may launch them as one.
+    // Sorting puts dispatches of one kernel and size side by side, where a back end may launch them as one.
     std::ranges::sort(submission.dispatches, {}, [](const gpu::Dispatch& dispatch) {
       return std::tuple(dispatch.stage, dispatch.kernel, dispatch.groups.x, dispatch.groups.y);
     });
     batch.lane->submit(submission);
     batch.submitted = true;
-    // A caller who keeps batches full is the limit at thousands of frames a second, and is spared this work.
+    // At thousands of frames a second the calling thread is the bottleneck, so another thread collects the
+    // sums of full batches.
     if (capacity_ > 1 && batch.frames.size() == capacity_)
       batch.collected = collector_.run([this, &batch](unsigned /*worker*/) { wait_and_collect(batch); });
     open_ = (open_ + 1) % batches_.size();
@@ -239,7 +246,7 @@ class GpuExecutor final : public Executor {
     batch.lane->wait();
     const std::byte* results = batch.results->data();
     for (const Frame& frame : batch.frames) {
-      if (range_check_) range_check_->judge(gpu::Results(results), frame.index);
+      if (range_check_) range_check_->throw_if_found(gpu::Results(results), frame.index);
       for (size_t i = 0; i < programs_.size(); ++i) {
         const UnitWork::Measurement& measurement = *work_.measurements()[i];
         if (runs(measurement, frame)) {
@@ -275,9 +282,13 @@ class GpuExecutor final : public Executor {
   std::vector<gpu::PictureView> other_views_;
   size_t open_ = 0;
   size_t oldest_ = 0;
-  size_t collected_frames_ = 0;  // whose sums are written, but that nobody has asked for yet
-  std::vector<Batch> batches_;   // a ring; its lanes are waited for before the members above are freed
-  ThreadPool collector_{1};      // last, so that it stops first
+  // Counts the frames whose sums are written, but which finish_oldest has not yet returned for.
+  size_t collected_frames_ = 0;
+  // The batches form a ring. They are declared here so that the GPU is waited for before the members above
+  // are freed.
+  std::vector<Batch> batches_;
+  // The pool is declared last, so that its thread stops before anything it uses is destroyed.
+  ThreadPool collector_{1};
 };
 
 }  // namespace

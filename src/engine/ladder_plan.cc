@@ -9,7 +9,7 @@ namespace {
 
 using Measurement = Plan::Steps::Measurement;
 
-// Takes all but the work.
+// Copies a plan's formats and settings, without its measurements, formulas and columns.
 std::shared_ptr<Plan::Steps> outline_of(const Plan::Steps& steps) {
   return std::make_shared<Plan::Steps>(Plan::Steps{.sources = steps.sources,
                                                    .conversion = steps.conversion,
@@ -53,8 +53,8 @@ LadderPlan::LadderPlan(std::span<const Plan> plans, const Plan& together)
     for (const Measurement& own : plans[video].steps().measurements) {
       const Measurement& shared = *find_alike(plan_.steps().measurements, own);
       const auto place = static_cast<int>(std::ranges::find(shared.videos, video) - shared.videos.begin());
-      pieces_[video].push_back(
-          {shared.offset + shared.pass->sums_offset(place, 0), own.offset, own.pass->sums_bytes()});
+      pieces_[video].push_back({shared.offset + shared.pass->sums_offset(place, /*variant=*/0), own.offset,
+                                own.pass->sums_bytes()});
     }
   }
 }

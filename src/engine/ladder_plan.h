@@ -1,5 +1,5 @@
-// One plan for videos that each have their own. The v1 models tell CAMBI each rendition's size, and all their
-// other measures still analyse the reference once.
+// Joins the plans of several renditions into one. Their plans differ because the v1 models tell CAMBI each
+// rendition's size, but all other measures can still share one analysis of the reference.
 #pragma once
 
 #include <cstddef>
@@ -10,16 +10,16 @@
 
 namespace lockstep {
 
-// It gives sums alone, so it needs a Scorer with a chunk_start.
+// The joined plan yields sums but no scores, so it needs a Scorer with a chunk_start.
 class LadderPlan {
  public:
-  // Each of the plans is for one video. `together` is any plan for all of them, and says how they are
-  // converted.
+  // Each of `plans` is for one video. `together` is any plan for all the videos, and supplies their formats
+  // and conversion.
   LadderPlan(std::span<const Plan> plans, const Plan& together);
 
   const Plan& plan() const { return plan_; }
 
-  // The same, with the work of one device given to another.
+  // Returns the joined plan with the work of one device moved to another.
   Plan moved(const DeviceHandle& from, const DeviceHandle& to) const;
 
   // Copies one video's sums into the layout of its own plan.
@@ -33,7 +33,8 @@ class LadderPlan {
   };
 
   Plan plan_;
-  std::vector<std::vector<Piece>> pieces_;  // By video.
+  // Each video has a list of the pieces that make up its sums.
+  std::vector<std::vector<Piece>> pieces_;
 };
 
 }  // namespace lockstep

@@ -12,9 +12,10 @@ namespace lockstep {
 struct Request {
   const Metric* metric;
   OptionValues options;
-  std::string_view backend;  // empty unless it was named
+  // The back end is empty unless the request named one, as in "vif_cuda".
+  std::string_view backend;
 
-  // The options that count for this format.
+  // Returns the options after the metric has adapted them to this format.
   OptionValues options_for(const Format& format) const;
 };
 
@@ -25,7 +26,7 @@ struct ColumnNames {
 
 ColumnNames column_names(const Output& output, const OptionValues& options);
 
-// Null if there is none.
+// Returns null if there is no such metric.
 const Metric* find_metric(std::string_view name);
 
 struct OutputSource {
@@ -33,7 +34,7 @@ struct OutputSource {
   const Output* output = nullptr;
 };
 
-// By the name that model files use; nulls if no metric writes it.
+// Finds an output by the name that model files use. Both pointers are null if no metric writes it.
 OutputSource find_output(std::string_view model_name);
 
 }  // namespace lockstep

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/excess.h"
 #include "core/fail.h"
+#include "core/out_of_range.h"
 
 namespace lockstep {
 
@@ -16,7 +16,7 @@ void SampleRangeCheck::check(uint32_t frame, const Picture& reference, std::span
   };
   start("reference", reference);
   for (const Picture& picture : distorted) start("distorted", picture);
-  // After a refusal the pictures are the caller's again.
+  // All bands must end before a failure is thrown, since the caller may then free the pictures.
   for (const std::future<void>& band : bands) band.wait();
   for (std::future<void>& band : bands) band.get();
 }
@@ -26,13 +26,13 @@ void SampleRangeCheck::check_band(uint32_t frame, std::string_view role, const P
   const Format& format = picture.format();
   for (int plane = 0; plane < planes_; ++plane) {
     const int height = format.plane_height(plane);
-    const std::optional<Excess> excess = find_excess(format, plane, picture.plane(plane),
-                                                     height * band / kBands, height * (band + 1) / kBands);
-    if (!excess) continue;
+    const std::optional<OutOfRange> bad = find_out_of_range(
+        format, plane, picture.plane(plane), height * band / kBands, height * (band + 1) / kBands);
+    if (!bad) continue;
     fail(
         "frame {}: row {} of plane {} of the {} picture has the sample {}, above the {}-bit maximum of {}; "
         "{}",
-        frame, excess->y, plane, role, excess->sample, format.depth, excess->maximum, kExcessRemedy);
+        frame, bad->y, plane, role, bad->sample, format.depth, bad->maximum, kOutOfRangeRemedy);
   }
 }
 

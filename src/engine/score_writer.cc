@@ -62,7 +62,7 @@ void ScoreWriter::add(FrameSums frame) {
   for (int video = 0; video < std::ssize(videos_); ++video) {
     if (videos_[video].ended) continue;
     for (const auto& formulas : steps_.formulas) run(formulas, formulas.lookahead, video);
-    for (const auto& summary : videos_[video].summaries) summary->add(View(*this, video, 0));
+    for (const auto& summary : videos_[video].summaries) summary->add(View(*this, video, /*age=*/0));
   }
 }
 

@@ -25,7 +25,7 @@ class ScoreWriter {
   ScoreWriter(const Plan::Steps& steps, std::span<ScoreTable> tables)
       : ScoreWriter(steps, addresses(tables)) {}
 
-  // For one video of a ladder whose videos are written one by one.
+  // Says which video of a ladder is written, where each video has its own writer.
   struct Place {
     int video;
     int videos;
@@ -34,7 +34,8 @@ class ScoreWriter {
     add_video(table, place);
   }
 
-  // For a preview of one video's scores. It makes no summaries, which may write files.
+  // This tag selects a writer for previews of one video's scores. It runs no summaries, since those may write
+  // files.
   struct FramesOnly {};
   ScoreWriter(const Plan::Steps& steps, ScoreTable& table, FramesOnly /*tag*/) : steps_(steps) {
     add_columns(table);
@@ -48,7 +49,8 @@ class ScoreWriter {
   class View;
   struct Video {
     ScoreTable* table;
-    std::vector<Column*> columns;  // by Key
+    // Key::column indexes this list.
+    std::vector<Column*> columns;
     std::vector<std::unique_ptr<Summary>> summaries;
     bool ended = false;
   };
@@ -56,12 +58,13 @@ class ScoreWriter {
   Video& add_columns(ScoreTable& table);
   void add_video(ScoreTable& table, Place place);
 
-  // For the frame that is `age` frames older than the newest, if there is one.
+  // Runs the formulas for the frame that is `age` frames older than the newest, if there is one.
   void run(const Plan::Steps::Formulas& formulas, int age, int video);
 
   const Plan::Steps& steps_;
   std::vector<Video> videos_;
-  std::deque<FrameSums> recent_;  // newest first
+  // The newest frame comes first.
+  std::deque<FrameSums> recent_;
 };
 
 }  // namespace lockstep

@@ -33,7 +33,7 @@ class Scorer::Stream {
     for (const auto& measurement : steps_.measurements) {
       if (std::ranges::count(devices, measurement.device) == 0) devices.push_back(measurement.device);
     }
-    // GPUs come first: they work on while the calling thread does the CPU's share.
+    // GPUs come first, so that they are already working while the calling thread does the CPU's share.
     for (const DeviceHandle& device : devices) {
       if (device) executors_.push_back(make_gpu_executor(steps_, device, settings));
     }
@@ -75,7 +75,7 @@ class Scorer::Stream {
   }
 
   void leap_to(uint32_t chunk_start) {
-    if (!chunk_start_) fail("only a stream with a chunk_start can leap");
+    if (!chunk_start_) fail("only a stream with a chunk_start can leap; set ScorerSettings::chunk_start");
     wait_for(UINT32_MAX);
     chunk_start_ = chunk_start;
     first_ = chunk_start - std::min<uint32_t>(chunk_start, plan_.lead_in());
@@ -162,16 +162,20 @@ class Scorer::Stream {
   const Plan::Steps& steps_;
   decltype(ScorerSettings::on_sums) on_sums_;
   std::optional<uint32_t> chunk_start_;
-  uint32_t first_;  // the index that the stream begins with
+  // The first frame pushed must have this index.
+  uint32_t first_;
   ScoreWriter writer_;
   std::optional<SampleRangeCheck> sample_range_;
   size_t depth_ = 0;
   uint64_t pushed_ = 0;
-  Column seen_{"", ""};  // the indices so far, where any order is allowed
+  // Records the indices pushed so far, if the plan allows frames in any order.
+  Column seen_{"", ""};
   bool flushed_ = false;
   std::exception_ptr failure_;
   std::deque<FrameSums> in_flight_;
-  std::vector<std::unique_ptr<Executor>> executors_;  // last, since they write into in_flight_
+  // The executors are declared last, so that they stop before in_flight_, which they write into, is
+  // destroyed.
+  std::vector<std::unique_ptr<Executor>> executors_;
 };
 
 Scorer::Scorer(const Plan& plan, std::span<ScoreTable> tables, const ScorerSettings& settings)

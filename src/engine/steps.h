@@ -21,9 +21,10 @@ struct Plan::Steps {
     DeviceHandle device;
     Reads reads;
     bool every_frame = false;
-    size_t offset = 0;  // within a frame's sums
+    // The measurement's sums start at this byte of a frame's sums.
+    size_t offset = 0;
 
-    // The distorted videos that it measures, in the order of its sums; empty for all.
+    // Lists the distorted videos that are measured, in the order of their sums. An empty list means all.
     std::vector<int> videos;
   };
   struct Formulas {
@@ -45,11 +46,13 @@ struct Plan::Steps {
     return frame >= static_cast<uint32_t>(measurement.reads.lag) && (measurement.every_frame || keeps(frame));
   }
 
-  // Places the measurements' sums, once every variant is known.
+  // Gives each measurement its offset in a frame's sums. Call it once every variant is known.
   void lay_out();
 
-  std::vector<Format> sources;                   // by video, the reference first
-  std::shared_ptr<const Conversion> conversion;  // from those; null if they all have `format`
+  // Lists the format in which each video arrives, the reference first.
+  std::vector<Format> sources;
+  // Converts the sources to `format`. It is null if no model asks for a conversion.
+  std::shared_ptr<const Conversion> conversion;
   Format format;
   int distorted = 1;
   unsigned subsample = 1;

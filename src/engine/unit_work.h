@@ -35,7 +35,8 @@ class UnitWork {
   }
   bool reads_reference(uint32_t frame) const { return reach_ > 0 || reads_distorted(frame); }
 
-  // The "others" of a measure, as its Reads describes them.
+  // Gathers the pictures that a measure gets besides the current reference, in the order that Reads
+  // describes.
   std::vector<Picture> others_of(const Measurement& measurement, uint32_t frame, const Picture& reference,
                                  std::span<const Picture> distorted) const {
     std::vector<Picture> others;
@@ -66,7 +67,8 @@ class UnitWork {
   int planes_ = 1;
   size_t reach_ = 0;
   bool keeps_pairs_ = false;
-  std::deque<std::vector<Picture>> history_;  // newest first; a frame's reference comes first
+  // The newest frame comes first, and within a frame the reference comes first.
+  std::deque<std::vector<Picture>> history_;
 };
 
 }  // namespace lockstep
