@@ -36,7 +36,7 @@ OptionSpec kernel_scale_option(std::string_view name) {
           .sweep = {.values = {"0.4444", "0.5", "1.0005", "1.5", "3.7113"}}};
 }
 
-// libvmaf takes only values near these, but then uses the value as given.
+// libvmaf accepts only values close to one in this list, but then uses the value as it was given.
 void check_kernel_scale(std::string_view name, double given) {
   static constexpr std::array kKnown{4.0 / 9,  0.5,     2.0 / 3, 0.711111, 0.74074,   1.0,    1.06667,
                                      1.111111, 7.0 / 6, 1.25,    4.0 / 3,  17.0 / 12, 1.4746, 1.5,

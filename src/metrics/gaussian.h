@@ -8,13 +8,13 @@
 
 namespace lockstep {
 
-// An odd number of taps, about `length` times `kernel_scale` and at least 3. The deviation is `spread` fifths
-// of that number.
+// Returns an odd number of taps, about `length` times `kernel_scale` and at least 3. The standard deviation
+// is `spread` fifths of the number of taps.
 std::vector<float> gaussian_taps(int length, float kernel_scale, int spread = 1);
 
 OptionSpec kernel_scale_option(std::string_view name);
 
-// Throws unless libvmaf takes this value for the option.
+// Throws unless libvmaf accepts this value for the option.
 void check_kernel_scale(std::string_view name, double given);
 
 }  // namespace lockstep

@@ -12,18 +12,22 @@
 
 namespace lockstep {
 
-// How a map is to be read. In every map 0 is no fault, and more is worse.
+// Tells a reader how to interpret a map. In every map, 0 means no fault and higher is worse.
 struct MapLegend {
-  std::string_view id;  // It is a part of file names.
+  // The id becomes a part of file names.
+  std::string_view id;
   std::string_view label;
-  std::string_view fault;  // It starts a sentence that goes on with a place, such as "at the top left".
+  // This phrase starts a sentence that a place completes, as in "Detail is lost at the top left".
+  std::string_view fault;
   std::string_view about;
   std::string_view unit;
-  float noticeable = 0;  // From this value on, a report names the place.
-  float full = 0;        // The end of the colour scale.
+  // A report names the places where the map reaches this value.
+  float noticeable = 0;
+  // The colour scale ends at this value.
+  float full = 0;
 };
 
-// Into how many cells a frame is divided.
+// The number of cells into which a frame is divided.
 struct CellCount {
   int columns = 1;
   int rows = 1;
@@ -39,7 +43,8 @@ struct HeatMap {
   };
 
   const MapLegend* legend;
-  std::function<Grid<float>(const Request&)> draw;  // It is thread-safe.
+  // The function may be called from several threads at once.
+  std::function<Grid<float>(const Request&)> draw;
 };
 
 // Calls add(x, y, sum) for the samples of a plane, each with the sum of its cell. Where the plane is coarser
@@ -62,7 +67,7 @@ Grid<Sum> sum_by_cell(int width, int height, CellCount cells, Add add) {
           }};
 }
 
-// The mean of value_at(x, y) over the samples of each cell.
+// Returns the mean of value_at(x, y) over the samples of each cell.
 template <class ValueAt>
 Grid<float> mean_by_cell(int width, int height, CellCount cells, ValueAt value_at) {
   struct Sum {

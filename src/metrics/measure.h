@@ -28,22 +28,24 @@ namespace lockstep {
 
 struct Reads {
   bool chroma = false;
-  int lag = 0;  // 0: the "others" are the distorted pictures; n: the one other is the reference n frames back
+  // With a lag of 0, a measure's `others` are the distorted pictures. With a lag of n, the only other picture
+  // is the reference of n frames earlier.
+  int lag = 0;
 
-  // With a lag, the others are then the distorted pictures, the earlier reference and the earlier distorted
-  // pictures, in that order.
+  // If this is set together with a lag, the others are the distorted pictures, the earlier reference and the
+  // earlier distorted pictures, in that order.
   bool pairs = false;
 
-  // Without a lag, this many earlier frames follow the distorted pictures, newest first. Each is its
-  // reference and then its distorted pictures. Frames before the clip's first equal the first.
+  // Without a lag, this many earlier frames follow the distorted pictures, newest first. Each frame gives its
+  // reference and then its distorted pictures. The clip's first frame stands in for frames before it.
   int history = 0;
 
   bool distorted() const { return lag == 0 || pairs; }
   int reach() const { return lag + history; }
 };
 
-// For a measure with a history: a picture of the frame that is `age` frames back. The reference is video 0,
-// and there are `distorted` more.
+// Finds the picture of a video `age` frames back, for a measure with a history. Video 0 is the reference, and
+// videos 1 to `distorted` are the distorted ones.
 template <class View>
 const View& picture_at(int video, int age, int distorted, const View& reference,
                        std::span<const View> others) {
@@ -63,23 +65,24 @@ struct Job {
   std::vector<typename M::Variant> variants;
   int others = 1;
 
-  // Where a result belongs in the span of Sums.
+  // Returns the index of a result in the span of Sums.
   size_t slot(size_t other, size_t variant) const { return other * variants.size() + variant; }
   size_t slots() const { return others * variants.size(); }
 };
 
-// One per worker thread, so it may keep scratch memory.
+// A measure's SIMD code. Each worker thread has its own instance, which may therefore keep scratch memory.
 template <class M>
 class CpuKernel {
  public:
   virtual ~CpuKernel() = default;
 
-  // `sums` starts as zeros. It must not allocate, and must read nothing outside the rows of the planes.
+  // `sums` starts as zeros. The function must not allocate, and must read nothing outside the rows of the
+  // planes.
   virtual void run(const Picture& reference, std::span<const Picture> others,
                    std::span<typename M::Sums> sums) = 0;
 };
 
-// One per Scorer.
+// The host side of a measure's GPU code. Each Scorer has one instance.
 template <class M>
 class GpuProgram {
  public:

@@ -27,18 +27,23 @@ enum class Better { kHigher, kLower, kNeither };
 struct Output {
   // How the parity gate compares two values.
   enum class Kind {
-    kScore,     // absolutely
-    kSum,       // relatively
-    kDecibels,  // as linear values
+    // Values are compared by their absolute difference.
+    kScore,
+    // Values are compared by their relative difference.
+    kSum,
+    // Values are converted from decibels to linear values first.
+    kDecibels,
   };
 
   std::string log_name;
-  std::string model_name;  // in models and the C API; empty if it is the log name
+  // Models and the C API use this name. If it is empty, they use the log name.
+  std::string model_name;
   Kind kind = Kind::kScore;
   bool takes_suffix = true;
   Better better = Better::kHigher;
 
-  // The aggregate that is this output's score for a whole clip, where that is not the mean of its frames.
+  // Names the aggregate that is this output's score for a whole clip, if that score is not the mean of its
+  // frames.
   std::string clip_score;
 };
 
@@ -70,7 +75,8 @@ class FrameScores {
   virtual uint32_t index() const = 0;
   virtual void set(Key key, double value) = 0;
 
-  // The sums of this frame or a neighbour. Null outside the clip, and before a measure's lag has passed.
+  // Returns the sums of the frame `offset` frames later, or earlier if that is negative. The result is null
+  // outside the clip, and for the first frames of a measure with a lag.
   template <class Sums>
   const Sums* sums(Series<Sums> series, int offset = 0) const {
     return reinterpret_cast<const Sums*>(raw_sums(series.pass, series.variant, offset));
@@ -88,7 +94,8 @@ class Summary {
   virtual void finish(ScoreTable& table) const = 0;
 };
 
-// What a metric tells the plan about one request. An Error thrown meanwhile gets the metric's name in front.
+// The interface through which a metric adds one request to a plan. An Error thrown while planning gets the
+// metric's name in front of its message.
 class Planner {
  public:
   virtual ~Planner() = default;
@@ -115,13 +122,15 @@ class Planner {
   Key key(std::string_view log_name) { return key(log_name, Written::kFirstFrame); }
   virtual Key key(std::string_view log_name, Written written) = 0;
 
-  // Says that a fault in a frame shows in that column so many frames later.
+  // Declares that a fault in a frame shows in the column this many frames later.
   virtual void set_delay(Key key, int frames) = 0;
 
-  // What a reader must be told with that column's scores, since its name does not show it.
+  // Attaches conditions that a reader needs to interpret the column's scores, such as the display that was
+  // assumed.
   virtual void set_conditions(Key key, std::string text) = 0;
 
-  // Runs for each frame in order, once the sums of `lookahead` later frames are known or the clip has ended.
+  // Registers formulas. They run for each frame in order, once the sums of `lookahead` later frames are known
+  // or the clip has ended.
   virtual void finish(std::function<void(FrameScores&)> formulas, int lookahead = 0) = 0;
 
   // Lets a report show where in a frame this request finds fault. It costs nothing until it is drawn.
@@ -139,48 +148,52 @@ class Planner {
 
 struct Metric {
   std::string_view name;
-  std::string_view summary;  // one line, for help
+  // The help shows this one line.
+  std::string_view summary;
   std::span<const OptionSpec> options;
-  std::vector<Output> outputs;  // all that any options can give
+  // Lists every output that the metric can write under any options.
+  std::vector<Output> outputs;
 
-  // How far a back end may be from the plain statement; 0 demands identical sums.
+  // A back end's scores may differ by this much from those of the plain definition. 0 demands identical sums.
   double tolerance = 0;
 
-  // Set if subsampling must not skip frames, because scores depend on neighbours or on the whole clip.
+  // Set this if subsampling must not skip frames, because scores depend on neighbours or on the whole clip.
   bool every_frame = false;
 
-  // Set if it turns the samples into the light of a display, and so needs to know the video's colours.
+  // Set this if the metric turns samples into the light of a display, and so needs to know the video's
+  // colours.
   bool works_in_rgb = false;
 
-  // For a metric that needs large frames: what the parity gate adds to the sides of its generated clips.
+  // For a metric that needs large frames, the parity gate adds this much to the sides of its generated clips.
   int clip_margin = 0;
 
-  // Set if it scores only banding, of which the usual generated clips have none.
+  // Set this if the metric scores only banding, which the parity gate's usual clips lack.
   bool needs_banding = false;
 
-  // Options outside the keys that a later request for the same keys may add.
+  // Lists options that do not change the keys, and that a later request for the same keys may turn on.
   std::vector<std::string_view> merged_options;
 
   void (*plan)(const OptionValues&, Planner&) = nullptr;
 
-  // Optional. Refuses combinations of options as soon as they are given.
+  // This optional hook refuses bad combinations of options as soon as they are given.
   void (*check)(const OptionValues&) = nullptr;
 
-  // Optional. Resets the options that a format makes void, so that they leave the keys too.
+  // This optional hook resets options that mean nothing for a format, so that they add no suffix to the keys.
   void (*adapt)(OptionValues&, const Format&) = nullptr;
 
-  // Optional, for a metric that models read: what it finds wrong, so that a report can say what that has
+  // A metric that models read may name the fault that it finds, so that a report can say how many points it
   // cost.
   struct Fault {
     std::string_view name;
 
-    // The value that a perfect copy gets for the outputs of which more is better. The others get 0.
+    // A perfect copy gets this value for the outputs where higher is better, and 0 for the others.
     double perfect = 1;
   };
   std::optional<Fault> fault;
 };
 
-// By name. A metric's folder defines `const Metric& lockstep::metrics::NAME()`, and the build lists it.
+// Lists the metrics, sorted by name. Each folder defines `const Metric& lockstep::metrics::NAME()`, and the
+// build collects them.
 std::span<const Metric* const> all_metrics();
 
 }  // namespace lockstep

@@ -1,4 +1,5 @@
-// What the measures have in common that take each distorted picture on its own, and have no use for variants.
+// Helpers for measures that compare each distorted picture with the reference on its own, and need no
+// variants.
 #pragma once
 
 #include <algorithm>
@@ -31,7 +32,7 @@ struct PlaneMeasure {
   static Reads reads(const Shared& shared) { return {.chroma = shared.plane > 0}; }
 };
 
-// Every variant gets the same sums.
+// A CPU kernel that measures one pair at a time, and gives every variant the same sums.
 template <class M>
 class PairKernel : public CpuKernel<M> {
  public:
@@ -51,7 +52,8 @@ namespace pair {
 
 inline double from_units(int64_t total) { return static_cast<double>(total) / kTotalUnits; }
 
-// A kernel with the arguments of pair.params, which turns one plane of two pictures into a few totals.
+// Describes a kernel with the arguments of pair.params, which turns one plane of two pictures into a few
+// totals.
 struct Launch {
   const gpu::KernelSet& set;
   std::string_view variant;
@@ -108,7 +110,7 @@ class Program final : public GpuProgram<M> {
 };
 }  // namespace pair
 
-// One dispatch for each distorted picture.
+// Makes a program that runs one dispatch for each distorted picture.
 template <class M>
 std::unique_ptr<GpuProgram<M>> pair_program(const Job<M>& job, gpu::Resources& resources,
                                             const pair::Launch& launch,

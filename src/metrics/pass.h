@@ -26,8 +26,9 @@ class Pass {
   virtual size_t sums_bytes() const = 0;
   virtual size_t sums_offset(int distorted, int variant) const = 0;
 
-  // Whether both give the same sums for a pair, and a pass that does so for that many distorted videos.
+  // Returns whether both passes give the same sums for a pair of pictures.
   virtual bool measures_alike(const Pass& other) const = 0;
+  // Returns a copy of this pass for another number of distorted videos.
   virtual std::unique_ptr<Pass> for_videos(int distorted) const = 0;
 
   virtual CpuRun on_cpu(simd::Target target) const = 0;
@@ -97,7 +98,7 @@ class PassOf final : public Pass {
   }
 
  private:
-  // A measure whose result is a whole map says how many Sums that takes, and its plain statement fills a
+  // A measure whose result is a whole map has a `length`, which counts its Sums, and its `plain` fills a
   // span.
   static constexpr bool kGivesArray = requires(const typename M::Shared& shared) { M::length(shared); };
 
@@ -114,7 +115,7 @@ class PassOf final : public Pass {
       std::vector<Picture> references;
       std::vector<Picture> distorted;
       for (int age = 0; age <= reads().history; ++age) {
-        references.push_back(picture_at(0, age, job_.others, reference, others));
+        references.push_back(picture_at(/*video=*/0, age, job_.others, reference, others));
         distorted.push_back(picture_at(1 + other, age, job_.others, reference, others));
       }
       out[0] = M::plain(job_.shared, variant, references, distorted);

@@ -44,10 +44,10 @@ class Prescaler {
     }
   }
 
-  // Call it before the first row of each plane.
+  // Call this before the first row of each plane.
   void restart() { std::ranges::fill(held_rows_, -1); }
 
-  // load_row(y, to) writes a row of the source. Both write whole vectors.
+  // load_row(y, to) must write a row of the source. It and this function both write whole vectors.
   template <class LoadRow>
   void write_row(LoadRow load_row, int y, float* to) {
     for (int tap = 0; tap < down_.taps; ++tap) {
@@ -96,7 +96,8 @@ class Prescaler {
       rows[tap] = picked_.row(slot_of(down_.sources[down_.at(tap, y)]) * kTaps);
     }
     const float* weights = weights_.row(0);
-    const ptrdiff_t pitch = weights_.row(1) - weights;  // also that of picked_
+    // `picked_` has the same pitch.
+    const ptrdiff_t pitch = weights_.row(1) - weights;
     const int width = width_;
     const bool normalised = down_.normalised;
     for (int x = 0; x < width; x += kLanes) {
@@ -118,12 +119,17 @@ class Prescaler {
   ResamplingAxis down_;
   int width_;
   simd::PaddedRows<float> source_;
-  simd::PaddedRows<float> weights_;  // by horizontal tap
-  simd::PaddedRows<int> steps_;      // by horizontal tap: each output's source, from its vector's start
-  simd::PaddedRows<float> picked_;   // by slot and horizontal tap
-  std::vector<int> starts_;          // by horizontal tap and vector
+  // There is one row of weights for each horizontal tap.
+  simd::PaddedRows<float> weights_;
+  // For each horizontal tap, this gives each output's source column relative to its vector's start.
+  simd::PaddedRows<int> steps_;
+  // There is one row of picked samples for each slot and horizontal tap.
+  simd::PaddedRows<float> picked_;
+  // For each horizontal tap, this gives the first source column of each vector.
+  std::vector<int> starts_;
   bool within_two_vectors_ = true;
-  std::vector<int> held_rows_;  // by slot
+  // Records which source row each slot holds.
+  std::vector<int> held_rows_;
 };
 
 }  // namespace lockstep::HWY_NAMESPACE

@@ -74,8 +74,8 @@ ResamplingAxis::ResamplingAxis(Resampler resampler, int inputs, int outputs)
     } else if (resampler == Resampler::kNearest) {
       set(0, static_cast<int>(static_cast<float>(output) * ratio), 1.0F);
     } else if (resampler == Resampler::kBilinear) {
-      // As in libvmaf this counts from the mirrored index, so enlarging extrapolates the first rows and
-      // columns.
+      // As in libvmaf, the fraction counts from the mirrored index, so enlarging extrapolates the first rows
+      // and columns.
       const float fraction = position - static_cast<float>(mirror(before, inputs));
       set(0, before, 1 - fraction);
       set(1, static_cast<int>(std::ceil(position)), fraction);

@@ -15,10 +15,11 @@ enum class Resampler {
   kBilinear,
   kBicubic,
   kLanczos4,
-  kCrop,  // cuts the plane, or extends it by its mirror image; no option names it
+  // Cuts the plane, or extends it by its mirror image. No option selects this.
+  kCrop,
 };
 
-// In the order of Resampler.
+// The names are in the order of Resampler.
 inline constexpr std::array<std::string_view, 4> kResamplerNames{"nearest", "bilinear", "bicubic",
                                                                  "lanczos4"};
 
@@ -26,27 +27,30 @@ Resampler resampler_named(std::string_view name);
 
 int prescaled_size(int size, double factor);
 
-// Throws if the result of the option `name` is smaller than `side` or larger than any picture may be.
+// Throws if the size that the option `name` gives is smaller than `side`, or larger than any picture may be.
 void check_prescaled_size(std::string_view name, std::string_view planes, int width, int height, int side);
 
-// One axis: output i mixes `taps` inputs.
+// The resampling tables for one axis, along which each output mixes `taps` inputs.
 struct ResamplingAxis {
   ResamplingAxis(Resampler resampler, int inputs, int outputs);
 
   int at(int tap, int output) const { return tap * outputs + output; }
 
-  // Pairs of a source index and a weight, by at().
+  // Uploads pairs of a source index and a weight, indexed by at().
   gpu::Region upload(gpu::Resources& resources) const;
 
   int inputs;
   int outputs;
   int taps;
-  bool normalised;           // whether a result is divided by the sum of its weights
-  std::vector<int> sources;  // both by at()
+  // If this is true, each result is divided by the sum of its weights.
+  bool normalised;
+  // Both tables are indexed by at().
+  std::vector<int> sources;
   std::vector<float> weights;
 };
 
-// The definition of one output. The sum is not separable in float.
+// Computes one output sample. The two axes are not filtered one after the other, since that would round
+// differently.
 template <class Values>
 float resampled(const Values& values, const ResamplingAxis& across, const ResamplingAxis& down, int x,
                 int y) {

@@ -3,7 +3,7 @@
 
 namespace lockstep {
 
-// What a sample is multiplied by to reach that scale. It is a power of two, so the product is exact.
+// Returns the factor that brings a sample to the 8-bit scale. It is a power of two, so the product is exact.
 constexpr float sample_unit(int depth) { return 1.0F / static_cast<float>(1 << (depth - 8)); }
 
 }  // namespace lockstep

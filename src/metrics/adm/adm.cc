@@ -11,7 +11,8 @@
 namespace lockstep::adm {
 namespace {
 
-// Viewing distance times display height for which the fixed-point ranges were chosen. Weights grow below it.
+// The fixed-point ranges were chosen for this product of viewing distance and display height. Below it, the
+// weights would grow too large.
 constexpr double kNearestView = 3 * 1080;
 
 struct Options : CommonOptions {
@@ -45,7 +46,8 @@ Weights<float> real_weights(const Options& options) {
   return options.csf_mode == 1 ? barten_weights(options) : tabulated_weights(options);
 }
 
-// Before they wrap to the width that the measure has for them.
+// Converts the weights to fixed point. They are not yet wrapped to the 16 or 32 bits that the measure has for
+// them.
 Weights<uint64_t> fixed_weights(const Weights<float>& real, const Options& options) {
   const auto fixed = [](float weight, int bits) {
     return static_cast<uint64_t>(std::ldexp(double{weight}, bits));
@@ -63,7 +65,7 @@ Weights<uint64_t> fixed_weights(const Weights<float>& real, const Options& optio
   return weights;
 }
 
-// Whether some picture makes the square of a weighted magnitude leave 32 bits.
+// Returns whether some picture could make the square of a weighted magnitude overflow 32 bits.
 bool square_can_wrap(uint64_t weight, int scale, int band) {
   const double magnitude = std::ldexp(static_cast<double>(weight) * band_limit(scale), scale == 0 ? 0 : -28);
   return magnitude * magnitude >= std::ldexp(1, 31 + square_shift(scale, band));
@@ -73,8 +75,7 @@ constexpr Message kWeightsOverflow{
     Severity::kError, "weights_overflow",
     "adm: with adm_csf_scale={scale:g} and adm_csf_diag_scale={diagonal_scale:g} the weights overflow fixed "
     "point, so the scores mean nothing. Give the usual adm_csf_scale=0.002893:adm_csf_diag_scale=0.001586, "
-    "or "
-    "use float_adm, which takes any"};
+    "or use float_adm, which accepts any weights"};
 
 Measure::Variant variant_of(const Weights<float>& real, const Options& options, Planner& planner) {
   Measure::Variant variant{.gain_limit = options.gain_limit};
@@ -86,8 +87,8 @@ Measure::Variant variant_of(const Weights<float>& real, const Options& options, 
     const auto [straight, diagonal] = weights[scale];
     variant.weights[scale] = {static_cast<uint32_t>(straight & largest),
                               static_cast<uint32_t>(diagonal & largest)};
-    wraps = wraps || std::max(straight, diagonal) > largest || square_can_wrap(straight, scale, 0) ||
-            square_can_wrap(diagonal, scale, 2);
+    wraps = wraps || std::max(straight, diagonal) > largest || square_can_wrap(straight, scale, /*band=*/0) ||
+            square_can_wrap(diagonal, scale, /*band=*/2);
   }
   if (wraps) planner.warn(diagnose(kWeightsOverflow, options.csf_scale, options.csf_diagonal_scale));
   return variant;
@@ -115,11 +116,12 @@ Energies<float> real_energies(const Energies<uint64_t>& sums, const BandWeights<
   return energies;
 }
 
-// Not cbrt, which rounds otherwise.
+// std::cbrt would round differently from libvmaf.
 float cube_root(double value) { return std::pow(static_cast<float>(value), 1.0F / 3); }
 
 const std::vector<Output>& outputs() {
-  static const std::vector<Output> kOutputs = list_outputs("integer_", "VMAF_integer_feature_", 3);
+  static const std::vector<Output> kOutputs =
+      list_outputs("integer_", "VMAF_integer_feature_", /*known_to_models=*/3);
   return kOutputs;
 }
 

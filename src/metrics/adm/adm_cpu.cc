@@ -9,7 +9,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "metrics/adm/adm_cpu.cc"
 #include <hwy/foreach_target.h>
-// These must follow foreach_target.h.
+// The headers below must follow foreach_target.h.
 #include "metrics/adm/masking-inl.h"
 #include "metrics/adm/wavelet-inl.h"
 
@@ -41,7 +41,7 @@ class Level {
   // Picture 0 is the reference.
   const Wavelet<kScale>& wavelet(int picture) const { return wavelets_[picture]; }
 
-  // source_of(picture) gives what this scale filters.
+  // source_of(picture) must give the picture or the previous scale that this scale filters.
   template <class SourceOf>
   void add_row(int y, SourceOf source_of, const Rows<int16_t>& scratch, std::span<Measure::Sums> sums) {
     wavelets_[0].transform(source_of(0), y, scratch);
@@ -109,7 +109,8 @@ class Level {
   std::vector<Wavelet<kScale>> wavelets_;
   std::vector<Split<T>> splits_;
   std::vector<Split<T>> limited_;
-  std::vector<Masking> maskings_;  // by slot
+  // Job::slot() indexes this list.
+  std::vector<Masking> maskings_;
 };
 
 class Kernel final : public CpuKernel<Measure> {

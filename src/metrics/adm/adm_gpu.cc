@@ -13,7 +13,7 @@
 namespace lockstep::adm {
 namespace {
 
-// As adm.params describes it.
+// The layout must match the description in adm.params.
 struct VariantWords {
   BandWeights<uint32_t> weights;
   uint64_t gain_limit;
@@ -23,7 +23,7 @@ class Program final : public GpuProgram<Measure> {
  public:
   Program(const Job<Measure>& job, gpu::Resources& resources)
       : job_(job),
-        pyramid_(job.format, job.shared.first_scale, job.others, true, resources),
+        pyramid_(job.format, job.shared.first_scale, job.others, /*pack_first=*/true, resources),
         rows_kernel_(resources.kernel(kernels::adm_rows::kSet)),
         rows_params_{.lines = line_count(job.variants.size())} {
     std::vector<VariantWords> words;
@@ -93,7 +93,8 @@ class Program final : public GpuProgram<Measure> {
   const gpu::Kernel& rows_kernel_;
   kernels::adm_rows::Params rows_params_;
   gpu::Region variants_;
-  std::vector<gpu::Region> row_sums_;  // by distorted picture
+  // `row_sums_` and `sums_` have one region for each distorted picture.
+  std::vector<gpu::Region> row_sums_;
   std::vector<gpu::Region> sums_;
 };
 

@@ -38,7 +38,7 @@ Weighted weigh(int64_t coefficient, int64_t weight, int scale, int band) {
     return {std::abs(product), wrap16(round_shift(kFineSide * masker, 12)),
             wrap16(round_shift(kFineCentre * masker, 12))};
   }
-  // libvmaf subtracts the half that would round these.
+  // libvmaf subtracts the half that should be added for rounding, and scores depend on that.
   const int64_t magnitude = std::abs(wrap32(round_shift(product, 28)));
   const int64_t half = int64_t{1} << 31;
   return {magnitude, (kCoarseSide * magnitude - half) >> 32, (kCoarseCentre * magnitude - half) >> 32};
@@ -64,7 +64,7 @@ Grid<int32_t> thresholds(const Details<int32_t>& masker, const BandWeights<uint3
           }};
 }
 
-// The part of a weighted coefficient that stands out above the threshold.
+// Returns the part of a weighted coefficient that stands out above the masking threshold.
 int64_t visible_part(int64_t coefficient, int64_t threshold, int64_t weight, int scale, int band) {
   const int64_t mask = threshold << threshold_shift(scale, band);
   return std::max<int64_t>(wrap32(weigh(coefficient, weight, scale, band).magnitude - mask), 0);
@@ -109,7 +109,7 @@ std::array<uint64_t, 3> reference_energies(const Details<int32_t>& reference, co
   });
 }
 
-// The details of one scale. Those of the distorted picture are split in two.
+// The wavelet details of one scale. The distorted picture's are split into `restored` and `added`.
 struct SplitDetails {
   Details<int32_t> original;
   Details<int32_t> restored;
@@ -161,8 +161,8 @@ int64_t restore(int64_t reference, int64_t distorted, bool is_aligned, double ga
   if (reference == 0) return 0;
   const int64_t sign = reference < 0 ? -1 : 1;
 
-  // distorted / reference, between 0 and 1 in units of 2^-15, by the reciprocal of the reference's top 15
-  // bits.
+  // The gain is distorted / reference, limited to 0..1, in units of 2^-15. It is computed with the reciprocal
+  // of the reference's top 15 bits.
   const int dropped = std::max(0, static_cast<int>(std::bit_width<uint64_t>(sign * reference)) - 15);
   const int64_t reciprocal = (1 << 30) / round_shift(sign * reference, dropped);
   const int64_t gain =

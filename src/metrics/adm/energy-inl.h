@@ -20,7 +20,7 @@ namespace lockstep::adm::HWY_NAMESPACE {
 using namespace lockstep::HWY_NAMESPACE;
 
 #if HWY_ARCH_ARM
-// For each set of four lanes, the 16 byte indices that move those lanes to the front.
+// For each subset of four lanes, this gives the 16 byte indices that move those lanes to the front.
 inline constexpr auto kVisibleFirst = [] {
   std::array<uint8_t, 256> orders{};
   for (size_t lanes = 0; lanes < 16; ++lanes) {
@@ -50,7 +50,8 @@ class MaskedRow {
       StoreU(BitCast(d32, TableLookupBytes(masked, order)), d32, of_band[band]);
       of_band[band] += code >> 16;
 #else
-      StoreU(Compress(masked, visible), d32, of_band[band]);  // CompressStore is slow on Zen 4
+      // CompressStore would be slow on Zen 4.
+      StoreU(Compress(masked, visible), d32, of_band[band]);
       of_band[band] += CountTrue(d32, visible);
 #endif
     }
@@ -58,7 +59,7 @@ class MaskedRow {
     std::array<int32_t*, 3> of_band;
   };
 
-  // Its positions come in `phases` vectors at a time; lane i of phase p has position phases * i + p.
+  // Positions come in `phases` vectors at a time, and lane i of phase p has position phases * i + p.
   MaskedRow(const Axis& axis, int phases)
       : floors_(phases * divide_up(ringed_core(axis).size(), phases * kLanes)), lists_(3, axis.core.size()) {
     for (int x = 0; x < static_cast<int>(floors_.size()) * kLanes; ++x) {
@@ -67,7 +68,7 @@ class MaskedRow {
     }
   }
 
-  // What a magnitude must exceed to count. None does outside the core.
+  // Returns what a magnitude must exceed to count. Outside the core, no magnitude can.
   std::span<const Cell<int32_t>> floors() const { return floors_; }
 
   Ends start() const { return {lists_.bands()}; }
@@ -107,7 +108,7 @@ class MaskedRow {
   Rows<int32_t> lists_;
 };
 
-// Of one band's row. `inside` has all ones in the core.
+// Returns the energy of one row of one band. `inside` has all ones in the core.
 template <int kScale, class T>
 HWY_NOINLINE uint64_t reference_energy(const T* row, std::span<const Cell<T>> inside,
                                        const SumShifts& shifts) {

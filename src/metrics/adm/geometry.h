@@ -8,7 +8,8 @@
 namespace lockstep::adm {
 
 inline constexpr int kScales = 4;
-inline constexpr int kMinSide = 17;  // the last bands are then 2x2
+// At this size the bands of the last scale are 2x2.
+inline constexpr int kMinSide = 17;
 
 struct Range {
   int begin = 0;
@@ -18,15 +19,21 @@ struct Range {
   bool contains(int index) const { return index >= begin && index < end; }
 };
 
-// One direction of one scale.
+// The extents of one scale, either across or down.
 struct Axis {
-  int input = 0;  // samples of the image that is filtered
-  int size = 0;   // samples of each band
-  Range core;     // what is scored
-  Range details;  // the core and the neighbours that mask it; empty if the scale is skipped
-  Range needed;   // that, and what later scales read of the approximation
+  // The image that is filtered has this many samples.
+  int input = 0;
+  // Each band has this many samples.
+  int size = 0;
+  // Only the core is scored.
+  Range core;
+  // Details are computed for the core and the neighbours that mask it. The range is empty if the scale is
+  // skipped.
+  Range details;
+  // This covers `details` and the part of the approximation that later scales read.
+  Range needed;
 
-  // The input samples behind `needed`. Those beyond an edge fold back into this range.
+  // Returns the input samples that `needed` is filtered from. Taps beyond an edge fold back into this range.
   Range inputs() const;
 };
 

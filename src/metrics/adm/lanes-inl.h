@@ -22,7 +22,7 @@ namespace lockstep::adm::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// A whole vector of T, and its lanes.
+// Tag<T> describes a whole vector of T, which has kCount<T> lanes.
 template <class T>
 using Tag = Repartition<T, decltype(d32)>;
 template <class T>
@@ -37,7 +37,7 @@ struct alignas(kCount<T> * sizeof(T)) Cell {
   T lanes[kCount<T>];
 };
 
-// All ones in the core, for a row that covers ringed_core().
+// Returns a mask with all ones in the core, for a row that covers ringed_core().
 template <class T>
 std::vector<Cell<T>> core_mask(const Axis& axis) {
   std::vector<Cell<T>> cells(divide_up(ringed_core(axis).size(), kCount<T>));
@@ -46,7 +46,7 @@ std::vector<Cell<T>> core_mask(const Axis& axis) {
   return cells;
 }
 
-// Of a loaded value with several uses, which g++ 12 would load again for each.
+// Keeps a loaded value in a register. g++ 12 would otherwise load it again for each use.
 template <class V>
 HWY_INLINE V held(V v) {
 #if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL
@@ -55,7 +55,7 @@ HWY_INLINE V held(V v) {
   return v;
 }
 
-// The one of 0, a and b that lies between the others.
+// Returns the median of 0, a and b.
 template <class V>
 HWY_INLINE V median_with_zero(V a, V b) {
   const V zero = Zero(DFromV<V>());
@@ -66,7 +66,8 @@ HWY_INLINE V median_with_zero(V a, V b) {
 // x counts from columns.begin, and nothing beyond columns.end is read.
 template <class Sample, class Use>
 HWY_INLINE void for_picture_columns(const Plane& plane, Range columns, int y, int height, Use use) {
-  const Sample* rows[6];  // the last two are next
+  // The last two rows are only prefetched, for the next call.
+  const Sample* rows[6];
   UNROLL
   for (int k = 0; k < 6; ++k) rows[k] = plane.row<const Sample>(fold(2 * y - 1 + k, height)) + columns.begin;
   const int count = columns.size();
@@ -84,7 +85,7 @@ HWY_INLINE void for_picture_columns(const Plane& plane, Range columns, int y, in
   use(x, samples);
 }
 
-// As many 16- or 32-bit values as `d` has 32-bit lanes.
+// Loads as many 16- or 32-bit values as `d` has 32-bit lanes.
 template <class D, class T>
 HWY_INLINE Vec<D> load_widened(D d, const T* from) {
   if constexpr (sizeof(T) == 2) {
@@ -94,7 +95,7 @@ HWY_INLINE Vec<D> load_widened(D d, const T* from) {
   }
 }
 
-// The even or the odd 16-bit lanes, taken as unsigned.
+// Widens the even or the odd 16-bit lanes, taken as unsigned.
 HWY_INLINE V32 unsigned_half(V16 v, int odd) {
   const auto pairs = BitCast(du32, v);
   return BitCast(d32, odd != 0 ? ShiftRight<16>(pairs) : And(pairs, Set(du32, 0xFFFF)));

@@ -20,21 +20,25 @@ using namespace lockstep::HWY_NAMESPACE;
 
 template <class T, int kCentres>
 struct OwnPlace {
-  Cell<T> magnitude[3];      // of the part that is masked
-  Cell<T> centre[kCentres];  // of the part that masks: by band, or added up
+  // These are the magnitudes of the part that is masked.
+  Cell<T> magnitude[3];
+  // The masking part adds this to its own position's threshold, either by band or summed over the bands.
+  Cell<T> centre[kCentres];
 };
 
 struct MaskSettings {
   BandWeights<uint32_t> weights;
-  int gain_limit;  // for the positions that are marked as aligned
+  // The limit applies to the positions that are marked as aligned.
+  int gain_limit;
   int width_bits;
   bool aim;
 };
 
-// Scale 0 in 16-bit lanes.
+// Masks scale 0 in 16-bit lanes.
 class NarrowMasking {
  public:
-  // Whether no masker wraps, and the three bands' sides fit 16 bits together. True of all sound weights.
+  // Returns whether no masker wraps, and the three bands' sides fit 16 bits together. That holds for all
+  // sensible weights.
   static bool suits(const BandWeights<uint32_t>& weights) {
     const auto side = [](int64_t weight, int shift) {
       return round_shift(kFineSide * ((weight * band_limit(0) >> shift) + 1), 12);
@@ -44,10 +48,11 @@ class NarrowMasking {
   }
 
   NarrowMasking(const Scale& geometry, const MaskSettings& settings)
-      : rings_(geometry), row_(geometry.x, 2), settings_(settings) {}
+      : rings_(geometry), row_(geometry.x, /*phases=*/2), settings_(settings) {}
 
   HWY_NOINLINE void weigh(const Split<int16_t>* splits, int y) {
-    const bool limited = settings_.gain_limit != 1;  // at scale 0, a limit of 1 changes nothing
+    // At scale 0, a limit of 1 changes nothing.
+    const bool limited = settings_.gain_limit != 1;
     const WholeGain<int16_t> limit_gain(settings_.gain_limit);
     const Weigher weigher(settings_.weights);
     const bool aim = settings_.aim;
@@ -89,7 +94,8 @@ class NarrowMasking {
     const Own* own = rings_.own(direction, y);
     const auto floors = row_.floors();
     MaskedRow::Ends ends = row_.start();
-    V32 next[2];  // a step ahead, to hide the latency
+    // Thresholds are computed a step ahead, to hide their latency.
+    V32 next[2];
     thresholds(sides, 0, *own, next);
     for (size_t i = 0; i < floors.size(); i += 2, ++own) {
       const V32 threshold[2] = {next[0], next[1]};
@@ -112,7 +118,7 @@ class NarrowMasking {
  private:
   using Own = OwnPlace<int16_t, 3>;
 
-  // Makes the unsigned sum of the sides signed, for the pairwise multiplies.
+  // This bias makes the unsigned sum of the sides signed, for the pairwise multiplies.
   static constexpr int kSideBias = -(1 << 15);
 
   class Weigher {
@@ -133,12 +139,13 @@ class NarrowMasking {
     V16 diagonal_;
   };
 
-  // Of the even and the odd positions, in the unit of the straight bands' magnitudes. Two sums of each are
-  // kept, to halve the chain of multiplies.
+  // Computes the thresholds of the even and the odd positions, in the unit of the straight bands' magnitudes.
+  // Two sums of each are kept, to halve the chain of multiplies.
   static HWY_INLINE void thresholds(const int16_t* const (&sides)[3], size_t x, const Own& own,
                                     V32 (&out)[2]) {
     constexpr int kOne = 1 << threshold_shift(0, 0);
-    WordPairs beside[2][3];  // left and right
+    // The first index is 0 for the left neighbours and 1 for the right.
+    WordPairs beside[2][3];
     WordPairs centres[3];
     UNROLL
     for (int i = 0; i < 6; ++i)
@@ -167,12 +174,12 @@ class NarrowMasking {
   MaskSettings settings_;
 };
 
-// Any scale and any weights, in 32-bit lanes. T is int16_t at scale 0.
+// Masks any scale with any weights, in 32-bit lanes. T is int16_t at scale 0.
 template <class T>
 class WideMasking {
  public:
   WideMasking(const Scale& geometry, const MaskSettings& settings)
-      : rings_(geometry), row_(geometry.x, 1), settings_(settings) {}
+      : rings_(geometry), row_(geometry.x, /*phases=*/1), settings_(settings) {}
 
   HWY_NOINLINE void weigh(const Split<T>* splits, int y) {
     const WholeGain<int32_t> limit_gain(settings_.gain_limit);
@@ -235,7 +242,8 @@ class WideMasking {
 
  private:
   using Own = OwnPlace<int32_t, 1>;
-  static constexpr int kScale = sizeof(T) == 2 ? 0 : 1;  // the later scales are alike here
+  // Scale 1 stands for all later scales, which use the same arithmetic here.
+  static constexpr int kScale = sizeof(T) == 2 ? 0 : 1;
 
   struct Weighted {
     V32 magnitude;
@@ -244,7 +252,7 @@ class WideMasking {
 
   static HWY_INLINE V32 wrap16(V32 value) { return ShiftRight<16>(ShiftLeft<16>(value)); }
 
-  // Bits kShift and up of value * factor + offset, all taken as unsigned.
+  // Returns bits kShift and up of value * factor + offset, all taken as unsigned.
   template <int kShift>
   static HWY_INLINE V32 scaled(V32 value, uint32_t factor, uint64_t offset) {
     return mul_shifted<kShift>(value, BitCast(d32, Set(du32, factor)), offset);

@@ -37,7 +37,7 @@ struct ViewerSpecs {
                             .help = "height of the display, in pixels"};
 };
 
-// The common rows, then the metric's `own`. Options derives from CommonOptions.
+// Builds a table of the common rows and the metric's `own`. Options must derive from CommonOptions.
 template <class Options, class... Rows>
 OptionTable<Options> option_table(const ViewerSpecs& viewer, const Rows&... own) {
   const auto row = []<class T>(T CommonOptions::*member, OptionSpec spec) {

@@ -1,4 +1,4 @@
-// One scale of the wavelet on whole planes, for the plain statements of adm and float_adm.
+// One scale of the wavelet on whole planes, for the plain definitions of adm and float_adm.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace lockstep::adm {
 
-// Horizontal, vertical, diagonal.
+// The horizontal, vertical and diagonal bands, in that order.
 template <class T>
 using Details = std::array<Grid<T>, 3>;
 
@@ -36,13 +36,13 @@ Details<T> decompose(Grid<T>& image, ColumnFilter column_filter, RowFilter row_f
       return row_filter(high, std::array{at(0), at(1), at(2), at(3)});
     });
   };
-  const Grid<T> low = down(false);
-  const Grid<T> high = down(true);
-  image = along(low, false);
-  return {along(high, false), along(low, true), along(high, true)};
+  const Grid<T> low = down(/*high=*/false);
+  const Grid<T> high = down(/*high=*/true);
+  image = along(low, /*high=*/false);
+  return {along(high, /*high=*/false), along(low, /*high=*/true), along(high, /*high=*/true)};
 }
 
-// The luma plane around zero.
+// Returns the luma plane with mid-grey subtracted.
 template <class T>
 Grid<T> centred_luma(const Picture& picture) {
   const Grid<int> samples = samples_of<int>(picture, 0);

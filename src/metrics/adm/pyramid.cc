@@ -5,7 +5,8 @@
 namespace lockstep::adm {
 namespace {
 
-// The first tile's ring lies just before what is needed, or one column further to be odd.
+// The first tile's margin lies just before the needed columns, or one column further left so that its index
+// is odd.
 int left_of(const Scale& scale) { return (scale.x.needed.begin - 2) | 1; }
 int top_of(const Scale& scale) { return scale.y.needed.begin - 1; }
 

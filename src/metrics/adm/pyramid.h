@@ -14,16 +14,20 @@ namespace tiles {
 #include "metrics/adm/tile.params"
 }
 
-// A kernel keeps a line of sums for each energy: the reference's three, then the restored and the added three
-// of each variant.
-inline int line_count(size_t variants) { return 3 + 6 * static_cast<int>(variants); }
+// A kernel keeps one line of sums for each energy and band. The reference's three come first, and then each
+// variant has three for `restored` and three for `added`.
+inline constexpr int kBandLines = 3;
+inline constexpr int kVariantLines = 2 * kBandLines;
+
+inline int line_count(size_t variants) { return kBandLines + kVariantLines * static_cast<int>(variants); }
 
 template <class Function>
 auto energies_of_lines(size_t variant, Function of_line) {
   const auto bands = [&](size_t first) {
     return std::array{of_line(first), of_line(first + 1), of_line(first + 2)};
   };
-  return Energies<decltype(of_line(0))>{bands(3 + 6 * variant), bands(6 + 6 * variant), bands(0)};
+  const size_t restored = kBandLines + kVariantLines * variant;
+  return Energies<decltype(of_line(0))>{bands(restored), bands(restored + kBandLines), bands(0)};
 }
 
 class Pyramid {
@@ -33,7 +37,7 @@ class Pyramid {
 
   const Scale& operator[](int scale) const { return geometry_[scale]; }
 
-  // SOURCE of the kernel for a scale.
+  // Returns the kernel's SOURCE definition for a scale, which says how its input is stored.
   int source(int scale) const;
 
   // `run` is the kernel's kRun.
@@ -48,7 +52,8 @@ class Pyramid {
   Geometry geometry_;
   int depth_;
   bool pack_first_;
-  std::vector<std::array<gpu::Region, kScales - 1>> levels_;  // by distorted picture
+  // Each distorted picture has its own levels.
+  std::vector<std::array<gpu::Region, kScales - 1>> levels_;
 };
 
 }  // namespace lockstep::adm

@@ -17,8 +17,8 @@ namespace lockstep::adm::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// What a row's energies need of it and its neighbours, in lanes of T. Rows start left of the core.
-// Own is what a vector of positions keeps for itself.
+// Keeps what a row's energies need from the row and its neighbours, in lanes of T. Rows start left of the
+// core. `Own` is what a vector of positions keeps for its own use.
 template <class T, class Own>
 class MaskRings {
  public:
@@ -32,7 +32,7 @@ class MaskRings {
   std::span<const Cell<T>> inside() const { return inside_; }
   Own* own(int direction, int y) { return own_.data() + (2 * (y & 1) + direction) * inside_.size(); }
 
-  // What each position adds to its neighbours' thresholds.
+  // Returns what each position adds to its neighbours' thresholds.
   T* sides(int direction, int y) const { return sides_[4 * direction + ring_row(y, geometry_.y.size)]; }
 
   void fold_sides(int y) const {

@@ -15,10 +15,12 @@ namespace lockstep::adm {
 // The sums of one scale, for the horizontal, vertical and diagonal band.
 template <class T>
 struct Energies {
-  std::array<T, 3>
-      restored;            // the reference's detail that the distorted picture keeps, masked by what it adds
-  std::array<T, 3> added;  // what it adds, masked by what it keeps
-  std::array<T, 3> reference;  // unmasked
+  // This is the reference's detail that the distorted picture keeps, masked by the detail that it adds.
+  std::array<T, 3> restored;
+  // This is the detail that the distorted picture adds, masked by the detail that it keeps.
+  std::array<T, 3> added;
+  // The reference's own detail is not masked.
+  std::array<T, 3> reference;
 };
 
 // Adds up the roots of three bands, each with the root of the noise floor.
@@ -29,7 +31,7 @@ double pool(const std::array<T, 3>& energies, double noise, Root root) {
   return total;
 }
 
-// One scale, pooled. The defaults stand for a skipped scale.
+// The pooled energies of one scale. The defaults stand for a skipped scale.
 struct Pooled {
   double restored = 0;
   double added = 0;
@@ -39,27 +41,28 @@ struct Pooled {
 template <class T, class Root>
 Pooled pool(const Energies<T>& energies, const Scale& scale, const CommonOptions& options, Root root) {
   const double noise = scale.core_area() * options.noise_weight;
-  return {pool(energies.restored, noise, root), pool(energies.added, 0, root),
+  return {pool(energies.restored, noise, root), pool(energies.added, /*noise=*/0, root),
           pool(energies.reference, noise, root)};
 }
 
-// The scales of one frame, added up.
+// The pooled energies of one frame, by scale and in total.
 struct Totals {
   Totals(const std::array<Pooled, kScales>& pooled, const Format& format);
 
   double adm2() const { return all.reference == 0 ? 1 : all.restored / all.reference; }
 
   std::array<Pooled, kScales> scales;
-  Pooled all{0, 0, 0};  // a negligible `restored` or `reference` is 0
+  // A negligible total of `restored` or `reference` is replaced by 0.
+  Pooled all{0, 0, 0};
 };
 
-// adm3 before its lower limit.
+// Returns adm3 before its lower limit is applied.
 inline double weighted_mix(double adm2, double aim, const CommonOptions& options) {
   return adm2 * options.dlm_weight + (1 - aim) * (1 - options.dlm_weight);
 }
 
-// Every output, in the order of the log: adm2, aim, adm3, the scales, then those of `debug`.
-// The first `known_to_models` have a model name too.
+// Lists every output in the order of the log: adm2, aim, adm3, the scales, then those of `debug`. The first
+// `known_to_models` have a model name too.
 std::vector<Output> list_outputs(std::string_view log_prefix, std::string_view model_prefix,
                                  int known_to_models);
 

@@ -17,12 +17,13 @@ namespace lockstep::adm::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// A vector of positions before the gain limit, which is all that does not depend on the Variant.
+// A vector of positions before the gain limit is applied, which is as far as all Variants agree.
 template <class T>
 struct Split {
   Cell<T> restored[3];
   Cell<T> distorted[3];
-  Cell<T> aligned;  // all ones or zero
+  // Each lane is all ones or zero.
+  Cell<T> aligned;
 };
 
 // Lanes of all ones where the positions are surely aligned, and where they may be.
@@ -63,7 +64,8 @@ HWY_INLINE Verdict<V16> judge_angle(const V16 (&reference)[3], const V16 (&disto
           ReorderDemote2To(d16, halves[0].possibly, halves[1].possibly)};
 }
 
-// restore() without alignment. The result has the sign of `distorted` or is 0, and is 0 only if the gain is.
+// Computes restore() for positions that are not aligned. The result has the sign of `distorted` or is 0, and
+// is 0 only if the gain is.
 HWY_INLINE V32 restore_lanes(V32 reference, V32 distorted) {
   // Both magnitudes move up until the reference has 31 bits, so that the other shifts are constant.
   const V32 magnitude = Max(Abs(reference), Set(d32, kMedianLimit));
@@ -87,7 +89,8 @@ HWY_INLINE V32 restore_lanes(V32 reference, V32 distorted) {
   return IfThenElse(Eq(magnitude, Set(d32, kMedianLimit)), median_with_zero(reference, distorted), restored);
 }
 
-// For the rare vector of scale 0 that has nearly the full contrast.
+// Handles the rare vector of scale 0 with a coefficient above kMedianLimit, which takes nearly the full
+// contrast.
 HWY_MAYBE_UNUSED static HWY_NOINLINE void restore_large(const std::array<int16_t*, 3>& reference, int x,
                                                         Split<int16_t>& split) {
   const Rebind<int16_t, decltype(d32)> narrow;
@@ -114,7 +117,8 @@ HWY_NOINLINE int settle_angles(const std::array<T*, 3>& reference, int x, Cell<T
   }
 }
 
-// Without `angles`, `aligned` is left as it is. Returns how many positions needed the exact test.
+// Unless `angles` is set, Split::aligned is left as it is. Returns how many positions needed the exact angle
+// test.
 template <class T>
 HWY_NOINLINE int split_row(const std::array<T*, 3>& reference_rows, std::array<T*, 3> distorted_rows,
                            bool angles, std::span<Split<T>> splits) {
@@ -182,7 +186,8 @@ class WholeGain {
   V cap_;
 };
 
-// The same for any limit. `limited` gets the result, with nothing marked as aligned any more.
+// Applies a gain limit that need not be a whole number. `limited` gets the result, with no position marked as
+// aligned any more.
 template <class T>
 HWY_NOINLINE void apply_fractional_gain(std::span<const Split<T>> splits, double limit, Split<T>* limited) {
   const Rebind<int32_t, decltype(dd)> whole;

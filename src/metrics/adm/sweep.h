@@ -26,41 +26,43 @@ class Rows {
 
   T* operator[](int row) const { return values_.get() + kSlack + row * stride_; }
 
-  // One row of each band, from column `offset`.
+  // Returns one row of each band, starting at column `offset`.
   std::array<T*, 3> bands(int offset = 0) const {
     return {(*this)[0] + offset, (*this)[1] + offset, (*this)[2] + offset};
   }
 
  private:
-  static constexpr int kSlack = 64 / sizeof(T);  // the widest vector
+  // The slack is the size of the widest vector.
+  static constexpr int kSlack = 64 / sizeof(T);
   size_t stride_;
   hwy::AlignedFreeUniquePtr<T[]> values_;
 };
 
-// The core with one sample on each side, even beyond the band. Rows of the masking stages start here.
+// Returns the core with one more sample on each side, even beyond the band. Rows of the masking stages start
+// here.
 inline Range ringed_core(const Axis& axis) { return {axis.core.begin - 1, axis.core.end + 1}; }
 
-// What the taps of the needed samples cover, even beyond the image.
+// Returns the inputs that the taps of the needed samples cover, even beyond the image.
 inline Range tapped(const Axis& axis) { return {2 * axis.needed.begin - 1, 2 * axis.needed.end + 1}; }
 
-// Fills the part of `span` that is beyond a row of `size` samples. `at` gives a reference to a column's
-// sample.
+// Fills the part of `span` that lies beyond a row of `size` samples, by reflection. `at` gives a reference to
+// a column's sample.
 template <class At>
 void fold_ends(Range span, int size, At at) {
   for (int x = span.begin; x < 0; ++x) at(x) = at(fold(x, size));
   for (int x = size; x < span.end; ++x) at(x) = at(fold(x, size));
 }
 
-// The same, for a row that starts at span.begin.
+// Fills the ends of a row whose first element is column span.begin.
 template <class T>
 void fold_row(T* row, Range span, int size) {
   fold_ends(span, size, [&](int x) -> T& { return row[x - span.begin]; });
 }
 
-// Row `y` of a ring of four, after folding.
+// Returns where row `y` lies in a ring of four rows, after reflection at the edges.
 inline int ring_row(int y, int size) { return fold(y, size) & 3; }
 
-// The rows of the core whose thresholds are complete once the details of row `y` are known.
+// Returns the rows of the core whose thresholds are complete once the details of row `y` are known.
 inline Range rows_completed_by(int y, const Axis& axis) {
   return {std::max(y - 1, axis.core.begin), std::min(y == axis.size - 1 ? y + 1 : y, axis.core.end)};
 }

@@ -33,7 +33,7 @@ HWY_INLINE V32 filter_along(bool high, const WordPairs (&inputs)[2], V32 start) 
   return inputs[1].mul_add(tap(high, 2), tap(high, 3), inputs[0].mul_add(tap(high, 0), tap(high, 1), start));
 }
 
-// The high plane's share of a value, in the upper half of its lane.
+// Leaves the high plane's part of a value in the upper half of its lane.
 HWY_INLINE V32 carry_to_high(V32 value) { return Add(value, Set(d32, 1 << 15)); }
 
 // One picture's rows at one scale. They start at the first needed column.
@@ -45,7 +45,7 @@ class Wavelet {
         details_(3, geometry.x.needed.size()),
         approximation_(kScale == kScales - 1 ? 0 : 4 * kPlanes, geometry.x.needed.size()) {}
 
-  // Room for what the first pass leaves for the second, at any scale.
+  // Makes room for what the first pass leaves for the second, at any scale.
   static Rows<int16_t> make_scratch(const Geometry& geometry) { return {4, tapped(geometry[0].x).size()}; }
 
   // Makes row y from a picture or from the previous scale.
@@ -72,12 +72,12 @@ class Wavelet {
     }
   }
 
-  // Of the last row made, from the column left of the core.
+  // Returns the details of the last row made, from the column left of the core.
   std::array<Coefficient<kScale>*, 3> details() const {
     return details_.bands(ringed_core(geometry_.x).begin - geometry_.x.needed.begin);
   }
 
-  // One of the last four rows, folded.
+  // Returns one of the last four rows of the approximation. `y` is reflected at the edges.
   const int16_t* approximation(int plane, int x, int y) const {
     return approximation_[4 * plane + ring_row(y, geometry_.y.size)] + (x - geometry_.x.needed.begin);
   }
@@ -85,7 +85,7 @@ class Wavelet {
  private:
   static constexpr int kPlanes = kScale == 0 ? 1 : 2;
 
-  // Indexed by whether the filter is the high-pass one.
+  // The arrays are indexed by whether the filter is the high-pass one.
   struct Columns {
     int16_t* low_plane[2];
     int16_t* high_plane[2];
@@ -93,7 +93,8 @@ class Wavelet {
 
   template <class Sample>
   HWY_NOINLINE void filter_picture(const Picture& picture, int y, bool details, Columns out) const {
-    // Bytes are centred after filtering, which is free; words before, so that they fit signed lanes.
+    // 8-bit samples are centred after filtering, which costs nothing. Deeper ones are centred before, so that
+    // they fit signed lanes.
     constexpr bool kBytes = sizeof(Sample) == 1;
     const int depth = kBytes ? 8 : picture.format().depth;
     const int half = 1 << (depth - 1);
@@ -181,8 +182,8 @@ class Wavelet {
           planes[i / 2][i % 2] =
               WordPairs::adjacent(held(LoadU(d16, from[i / 2] + 2 * (x + right * kLanes + i % 2))));
         }
-        low[right] = filter_planes(false, planes);
-        high[right] = filter_planes(true, planes);
+        low[right] = filter_planes(/*high=*/false, planes);
+        high[right] = filter_planes(/*high=*/true, planes);
       }
       if constexpr (kDetails) store_band(high, bands[kHighDown ? 2 : 1] + x);
       if constexpr (kHighDown) {
@@ -208,7 +209,8 @@ class Wavelet {
 
   Scale geometry_;
   Rows<Coefficient<kScale>> details_;
-  Rows<int16_t> approximation_;  // a ring of four rows for each plane
+  // Each plane has a ring of four rows.
+  Rows<int16_t> approximation_;
 };
 
 }  // namespace lockstep::adm::HWY_NAMESPACE

@@ -18,7 +18,7 @@ double pixels_per_degree(const CommonOptions& options) {
   return rounded(options.view_distance * options.display_height * std::numbers::pi / 180);
 }
 
-// In cycles a degree.
+// Returns a scale's frequency in cycles per degree.
 double frequency_of(const CommonOptions& options, int scale) {
   return pixels_per_degree(options) / (2 << scale);
 }
@@ -27,12 +27,13 @@ template <class Function>
 Weights<float> each_weight(Function weight) {
   Weights<float> weights{};
   for (int scale = 0; scale < kScales; ++scale) {
-    weights[scale] = {static_cast<float>(weight(scale, false)), static_cast<float>(weight(scale, true))};
+    weights[scale] = {static_cast<float>(weight(scale, /*diagonal=*/false)),
+                      static_cast<float>(weight(scale, /*diagonal=*/true))};
   }
   return weights;
 }
 
-// Millionths, by scale.
+// The weights for one viewer, by scale and in millionths.
 struct Table {
   int mode;
   int display_height;

@@ -8,10 +8,11 @@
 
 namespace lockstep::adm {
 
-// Of one scale.
+// The weights of one scale's three bands.
 template <class T>
 struct BandWeights {
-  T straight;  // horizontal and vertical
+  // The horizontal and the vertical band share this weight.
+  T straight;
   T diagonal;
 
   T operator[](int band) const { return band < 2 ? straight : diagonal; }
@@ -21,16 +22,16 @@ struct BandWeights {
 template <class T>
 using Weights = std::array<BandWeights<T>, kScales>;
 
-// From the visibility thresholds of wavelet noise (Watson et al., 1997).
+// Derives the weights from the visibility thresholds of wavelet noise (Watson et al., 1997).
 Weights<float> watson_weights(const CommonOptions& options);
 
-// From Barten's model at 100 cd/m2, times the two scale options.
+// Derives the weights from Barten's model at 100 cd/m2, times adm_csf_scale or adm_csf_diag_scale.
 Weights<float> barten_weights(const CommonOptions& options);
 
-// From the sensitivity curve of Mannos and Sakrison (1974).
+// Derives the weights from the sensitivity curve of Mannos and Sakrison (1974).
 Weights<float> mannos_weights(const CommonOptions& options);
 
-// Modes 2 and 3 of adm. Throws if there is no table for the viewer.
+// Looks up the weights of adm's modes 2 and 3. Throws if there is no table for the viewer.
 Weights<float> tabulated_weights(const CommonOptions& options);
 
 }  // namespace lockstep::adm

@@ -17,7 +17,7 @@ namespace lockstep::blur::HWY_NAMESPACE {
 using namespace lockstep::HWY_NAMESPACE;
 using namespace lockstep::HWY_NAMESPACE::vector;
 
-// The latest rows of a plane. Those outside it are zeros, and must not be written.
+// The latest rows of a plane. Rows outside the plane read as zeros, and must not be written.
 class RowRing {
  public:
   RowRing(int rows, int width, int height) : count_(rows), height_(height), rows_(rows + 1, width) {}
@@ -29,7 +29,7 @@ class RowRing {
   simd::PaddedRows<float> rows_;
 };
 
-// The filter at one place, where `at(i)` is the vector that lies i samples on.
+// Applies the filter at one place, where `at(i)` is the vector that lies i samples on.
 template <size_t kTaps, class At>
 HWY_INLINE Real weigh(const std::array<float, kTaps>& taps, At at) {
   Real sum = taps[0] * at(0);

@@ -1,5 +1,5 @@
-// A symmetric filter. Every unit sums it from the centre outward, adds the two samples of a tap before
-// weighing them, and fuses nothing, so all get the same bits.
+// A symmetric filter. The CPU and GPU code all sum it from the centre outward, add the two samples of a tap
+// before weighing them, and fuse nothing, so all get the same bits.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@
 
 namespace lockstep::blur {
 
-// From the centre outward.
+// Lists a filter's taps from the centre outward.
 template <int kRadius>
 constexpr std::array<float, kRadius + 1> taps_of(float (*tap)(int)) {
   std::array<float, kRadius + 1> taps{};
@@ -19,7 +19,7 @@ constexpr std::array<float, kRadius + 1> taps_of(float (*tap)(int)) {
   return taps;
 }
 
-// The plain statement of one pass. `border(index, size)` says which sample stands at an index, or -1 for a
+// Defines one pass of the filter. `border(index, size)` says which sample stands at an index, or -1 for a
 // zero.
 template <class Border>
 Grid<float> along(const Grid<float>& in, std::span<const float> taps, bool down, Border border) {
@@ -33,7 +33,7 @@ Grid<float> along(const Grid<float>& in, std::span<const float> taps, bool down,
       const int column = x >= 0 && x < width ? x : border(x, width);
       padded_row[radius + x] = column < 0 ? 0 : in(column, y);
     }
-    // The samples that lie at an offset from those of this row.
+    // Returns the samples that lie at an offset from those of this row.
     const auto samples_at = [&](int offset) -> const float* {
       if (!down) return &padded_row[radius + offset];
       const int row = border(y + offset, in.height());
@@ -53,12 +53,12 @@ Grid<float> along(const Grid<float>& in, std::span<const float> taps, bool down,
 
 template <class Border>
 Grid<float> down_then_across(const Grid<float>& in, std::span<const float> taps, Border border) {
-  return along(along(in, taps, true, border), taps, false, border);
+  return along(along(in, taps, /*down=*/true, border), taps, /*down=*/false, border);
 }
 
 template <class Border>
 Grid<float> across_then_down(const Grid<float>& in, std::span<const float> taps, Border border) {
-  return along(along(in, taps, false, border), taps, true, border);
+  return along(along(in, taps, /*down=*/false, border), taps, /*down=*/true, border);
 }
 
 constexpr int zero_outside(int index, int size) { return index < size ? index : -1; }

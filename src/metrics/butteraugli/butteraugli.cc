@@ -60,7 +60,7 @@ constexpr MapLegend kDistances{.id = "butteraugli",
 
 void plan(const OptionValues& values, Planner& planner) {
   planner.require_size(8);
-  planner.require_size(1, 1);
+  planner.require_size(/*side=*/1, /*plane=*/1);
   const Options options = option_table().read(values);
   const auto sums = planner.measure<DistanceMapMeasure>(options);
   planner.offer_map({&kDistances, std::bind_front(DistanceMapMeasure::heat_map, options)});

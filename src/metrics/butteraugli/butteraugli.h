@@ -23,8 +23,8 @@ inline constexpr auto kTextureTaps = blur::taps_of<kTextureRadius>(texture_tap);
 inline constexpr std::array<std::span<const float>, kSteps> kStepTaps{kLowTaps, kMiddleTaps, kFineTaps,
                                                                       kTextureTaps};
 
-// For each place of a line, one over the sum of the taps that fall within it. Zeros follow, up to a multiple
-// of 32.
+// Returns, for each position in a line, one over the sum of the taps that fall inside the line. The result is
+// padded with zeros to a multiple of 32.
 std::vector<float> border_gains(std::span<const float> taps, int size);
 
 inline bool has_half_scale(const Format& format) { return format.width >= 15 && format.height >= 15; }
@@ -34,13 +34,15 @@ inline bool has_half_scale(const Format& format) { return format.width >= 15 && 
 struct DistanceMapMeasure {
   struct Shared {
     colour::Coding coding;
-    double white = 0;  // in cd/m2
+    // White has this luminance in cd/m2.
+    double white = 0;
     bool operator==(const Shared&) const = default;
   };
   using Variant = NoVariant;
   struct Sums {
     double greatest;
-    double powers[3];  // the 3rd, 6th and 12th
+    // These are the sums of the distances' 3rd, 6th and 12th powers.
+    double powers[3];
   };
 
   static Reads reads(const Shared& /*shared*/) { return {.chroma = true}; }
@@ -51,7 +53,7 @@ struct DistanceMapMeasure {
   static std::unique_ptr<GpuProgram<DistanceMapMeasure>> gpu(const Job<DistanceMapMeasure>& job,
                                                              gpu::Resources& resources);
 
-  // The greatest distance in each cell.
+  // Draws the greatest distance in each cell.
   static Grid<float> heat_map(const Shared& shared, const HeatMap::Request& request);
 };
 

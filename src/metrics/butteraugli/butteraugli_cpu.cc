@@ -18,7 +18,7 @@ HWY_NOINLINE void to_cone_row(const ThreeRows rows, int width, float white) {
   for (int x = 0; x < width; x += kLanes) store_triple(to_cones(load_triple(rows, x), white), rows, x);
 }
 
-// `halved` is null without a half scale.
+// `halved` is null if the frame is too small for a half scale.
 HWY_NOINLINE void add_row(const float* full, const float* halved, int width, DistanceMapMeasure::Sums& sums) {
   VF greatest = Zero(df);
   Vec<decltype(dd)> powers[3]{Zero(dd), Zero(dd), Zero(dd)};

@@ -70,7 +70,8 @@ class DistanceMapProgram final : public GpuProgram<DistanceMapMeasure> {
     int height;
     std::array<gpu::Region, kSteps> gains_across;
     std::array<gpu::Region, kSteps> gains_down;
-    std::vector<gpu::Region> planes;  // the reference's first
+    // Each picture has its own planes, the reference first.
+    std::vector<gpu::Region> planes;
   };
 
   void add_scale(int width, int height, int others, gpu::Resources& resources) {

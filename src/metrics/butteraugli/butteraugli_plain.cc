@@ -74,7 +74,7 @@ BandPlanes band_planes(const Samples& other, BandAt band_at) {
           like(other, [&](int x, int y) { return band_at(x, y).y; })};
 }
 
-// One picture at one scale. Each member is made from those before it.
+// The frequency bands of one picture at one scale. Each member is computed from those declared before it.
 struct Bands {
   explicit Bands(const Planes& cones) : opponent(opponent_planes(cones)) {}
 
@@ -122,7 +122,7 @@ Samples map_of_scale(const Planes& reference, const Planes& distorted) {
   });
 }
 
-// The cones' signals are linear in RGB, so halving them is halving that.
+// The cones' signals are linear in RGB, so they can be halved in place of the RGB picture.
 Samples distance_map(const DistanceMapMeasure::Shared& shared, const Picture& reference,
                      const Picture& distorted) {
   const auto cones_of = [&](const Picture& picture) {

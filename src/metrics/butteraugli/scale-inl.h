@@ -22,7 +22,8 @@ using namespace colour::HWY_NAMESPACE::exact;
 #include "metrics/butteraugli/formulas.kernel"
 
 struct LinePlace {
-  const float* const* rows;  // the pixel's own, between those above and below
+  // Points to the pixel's own row, in an array that also has the rows above and below.
+  const float* const* rows;
   int x;
 };
 HWY_INLINE Real line_sample(LinePlace place, int x, int y) {
@@ -73,10 +74,10 @@ class Scale {
     std::fill_n(outside_.row(0) - kMaskReach, width + kLanes + 2 * kMaskReach, kOutsideTexture);
   }
 
-  // The reference is picture 0. The last three rows stay.
+  // The reference is picture 0. Only the last three rows are kept.
   ThreeRows cones(size_t picture, int y) const { return pictures_[picture].cones.three(y); }
 
-  // Once every picture has that row of its cones.
+  // Call this once every picture has row `y` of its cones.
   void take_row(int y) {
     if (y == 0) finished_ = 0;
     for (const Planes& picture : pictures_) surround_across(picture, y);
@@ -93,7 +94,7 @@ class Scale {
   const float* map_row(size_t picture, int y) const { return pictures_[picture].map.row(y); }
 
  private:
-  // How far each step lies behind the opponent colours.
+  // These say how many rows each step lies behind the opponent colours.
   static constexpr int kLowLag = kLowRadius;
   static constexpr int kMiddleLag = kLowLag + kMiddleRadius;
   static constexpr int kFineLag = kMiddleLag + kFineRadius;
@@ -121,7 +122,8 @@ class Scale {
 
     bool distorted;
     Rings cones;
-    Rings surroundings;  // blurred along the rows
+    // The surroundings are blurred along the rows only.
+    Rings surroundings;
     Rings opponent;
     Rings detail;
     Rings rest;
@@ -129,11 +131,12 @@ class Scale {
     RowRing texture;
     RowRing slow;
     RowRing fast;
-    Rings errors;  // for the lines
+    // These errors are summed along lines.
+    Rings errors;
     RowRing map;
   };
 
-  // One row of a step's blurs, of which the pass down the columns is done.
+  // One row of a step's blurs, after the pass down the columns.
   template <size_t kTaps>
   struct BlurredRow {
     HWY_INLINE Real at(int plane, int x) const {
@@ -327,8 +330,10 @@ class Scale {
   std::vector<Planes> pictures_;
   std::array<std::vector<float>, kSteps> gains_across_;
   std::array<std::vector<float>, kSteps> gains_down_;
-  simd::PaddedRows<float> columns_;  // a step's planes, blurred down the columns
-  Rings bands_;                      // the reference's, of the present step
+  // Holds a step's planes after the blur down the columns.
+  simd::PaddedRows<float> columns_;
+  // Holds the reference's bands of the present step.
+  Rings bands_;
   simd::PaddedRows<float> outside_;
   simd::PaddedRows<float> fast_;
 };

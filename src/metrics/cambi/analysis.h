@@ -12,7 +12,8 @@ namespace lockstep::cambi {
 
 #include "metrics/cambi/rules.kernel"
 
-// The counts of a column must fit a byte, three at a time, and banding values must stay below 2^14.
+// The window is limited because three counts of a column must together fit a byte, and banding values must
+// stay below 2^14.
 inline constexpr int kMaxWindow = 65;
 
 struct Size {
@@ -27,33 +28,37 @@ inline Size size_of(const Format& format) { return {format.width, format.height}
 
 struct Analysis {
   bool of_reference = false;
-  Size size;            // to which the picture is resampled
-  bool halved = false;  // whether the first scale already has half of that size
+  // The picture is resampled to this size.
+  Size size;
+  // If this is set, even the first scale has only half of `size`.
+  bool halved = false;
   bool smoothed = false;
-  int window = 1;  // odd; the same at every scale
+  // The window's side is odd, and the same at every scale.
+  int window = 1;
   Visibility visibility;
 
   bool operator==(const Analysis&) const = default;
 
   Size scale(int index) const;
 
-  // Of the scales below `index`, which may be kScales.
+  // Counts the samples of the scales below `index`, which may be kScales.
   size_t samples_before(int index) const;
 
-  // A sample is flat if more than this many around it are level.
+  // A sample is flat if more than this many samples around it are level, that is, equal to their right and
+  // lower neighbours.
   int flatness_bound() const;
 
-  // About the largest banding value.
+  // Returns roughly the largest banding value that can occur.
   int full_scale() const { return step_gain(visibility.largest_step()) * window * window / 4; }
 
-  // By count of samples in a window. They are 1 / count as libvmaf has it: written with nine digits.
+  // Returns 1 / count for each count of samples in a window, rounded to nine digits as in libvmaf's table.
   std::vector<float> reciprocals() const;
 };
 
-// For each sample of a resampled row or column, the one that it copies.
+// Returns, for each sample of a resampled row or column, the index of the source sample that it copies.
 std::vector<int> picks(int from, int to);
 
-// How many of a scale's largest values are pooled.
+// Returns how many of a scale's largest values are pooled.
 size_t pooled_count(double share, Size scale);
 
 }  // namespace lockstep::cambi

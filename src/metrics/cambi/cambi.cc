@@ -15,6 +15,8 @@ using namespace lockstep::cambi;
 
 constexpr int kMinLongSide = 216;
 constexpr double kDefaultShare = 0.6;
+// The option window_size is stated for 3840x2160, and scales with the sum of the frame's sides.
+constexpr int kUhdSides = 3840 + 2160;
 
 struct Options {
   double max_value;
@@ -162,7 +164,7 @@ const OptionTable<Options>& option_table() {
 }
 
 constexpr Message kHalfASize{Severity::kError, "incomplete_size",
-                             "cambi: {prefix}_width and {prefix}_height act only together; give both"};
+                             "cambi: {prefix}_width and {prefix}_height work only together; give both"};
 constexpr Message kIdleSpeedup{Severity::kError, "idle_speedup",
                                "cambi: cambi_high_res_speedup={lines} does nothing; give 1080, 1440 or 2160"};
 
@@ -186,7 +188,7 @@ bool is_halved(const Options& options, Size encode, Planner& planner) {
   return false;
 }
 
-// How much a scale counts in the index.
+// Returns how much a scale counts in the index.
 int weight_of(int scale) { return 16 >> scale; }
 
 constexpr MapLegend kBanding{
@@ -219,15 +221,15 @@ Grid<float> draw_banding(const Analysis& analysis, const HeatMap::Request& reque
   return map;
 }
 
-// One picture's index, before the upper limit.
+// The banding index of one picture, before cambi_max_val limits it.
 class BandingIndex {
  public:
-  // `analysis` lacks its window.
+  // The window of `analysis` is ignored, and computed here.
   BandingIndex(const Options& options, Analysis analysis, Planner& planner)
       : analysis_(std::move(analysis)),
         share_(options.topk != kDefaultShare ? options.topk : options.cambi_topk),
         depth_(planner.format().depth) {
-    const int side = options.window_size * (analysis_.size.width + analysis_.size.height) / 6000;
+    const int side = options.window_size * (analysis_.size.width + analysis_.size.height) / kUhdSides;
     analysis_.window = (analysis_.halved ? (side + 1) / 2 : side) | 1;
     check_limits();
     sums_ = planner.measure<Measure>(analysis_, {share_});

@@ -12,12 +12,15 @@ namespace lockstep::cambi {
 struct Measure {
   using Shared = Analysis;
   struct Variant {
-    double share = 1;  // of each scale's samples, the worst first
+    // This share of each scale's samples is pooled, the worst first.
+    double share = 1;
     bool operator==(const Variant&) const = default;
   };
   struct Sums {
-    std::array<uint64_t, kScales> worst;  // in units of 2^-kFractionBits
-    uint64_t beyond_depth;                // 1 if a sample was too large, which voids the rest
+    // Each scale's pooled values are added up in units of 2^-kFractionBits.
+    std::array<uint64_t, kScales> worst;
+    // This is 1 if a sample was too large for the bit depth, which makes `worst` meaningless.
+    uint64_t beyond_depth;
   };
 
   static Reads reads(const Shared& /*shared*/) { return {}; }

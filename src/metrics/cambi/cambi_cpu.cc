@@ -23,7 +23,7 @@ class Analyser {
         mask_(analysis, format),
         first_(analysis, 0, reciprocals_.data()) {}
 
-  // False if a sample exceeds the depth.
+  // Returns false if a sample is too large for the bit depth.
   bool run(const Picture& picture, float* maps = nullptr) {
     first_.start(maps);
     return mask_.run(picture.plane(0), first_);

@@ -23,7 +23,7 @@ namespace selection = kernels::cambi_select;
 using gpu::Region;
 using ByScale = std::array<uint32_t, kScales>;
 
-// What making the maps of one picture sends back.
+// The totals that the GPU sends back after making one picture's maps.
 struct Totals {
   std::array<uint64_t, kScales> sums;
   ByScale nonzero;
@@ -124,7 +124,7 @@ class MapMaker {
     for (int scale = 0; scale < kScales; ++scale) {
       const Size size = analysis_.scale(scale);
       encoder.dispatch(
-          kVote + scale, scale == 0 ? first_vote_ : later_vote_, span_groups(size, 1),
+          kVote + scale, scale == 0 ? first_vote_ : later_vote_, span_groups(size, /*rows_per_thread=*/1),
           voting::Params{source, keys, encoder.address(planes.levels), pitch_, size.width, size.height,
                          level_spans_, analysis_.size.height, analysis_.halved, analysis_.flatness_bound()});
       source = keys;
@@ -152,10 +152,12 @@ class MapMaker {
 
   Analysis analysis_;
   int depth_;
-  int pitch_;  // of the codes and the keys
+  // The planes of codes and of keys share this pitch.
+  int pitch_;
   int level_spans_;
   int picked_pitch_ = 0;
-  const gpu::Kernel* pick_ = nullptr;  // null without resampling
+  // This kernel is null if the picture needs no resampling.
+  const gpu::Kernel* pick_ = nullptr;
   const gpu::Kernel& level_;
   const gpu::Kernel& first_vote_;
   const gpu::Kernel& later_vote_;
@@ -234,7 +236,8 @@ class SumsProgram final : public GpuProgram<Measure> {
   struct Share {
     ByScale pooled{};
     Region pooled_on_device;
-    std::vector<Region> digits;  // by picture
+    // `digits` and `sums` have one region for each picture.
+    std::vector<Region> digits;
     std::vector<Region> sums;
   };
 

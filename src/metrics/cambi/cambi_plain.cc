@@ -101,7 +101,7 @@ void write_map(const Analysis& analysis, const Codes& codes, const Flags& flat, 
   }
 }
 
-// False if a sample exceeds the depth.
+// Returns false if a sample is too large for the bit depth.
 bool write_maps(const Analysis& analysis, const Picture& picture, std::span<float> maps) {
   const int depth = picture.format().depth;
   Codes codes = resampled(samples_of<int>(picture, 0), analysis.size);

@@ -28,7 +28,7 @@ class MapFile {
     if (!file_) fail_with_errno();
   }
 
-  // Empties the file, unless that would spoil another's maps.
+  // Empties the file, unless another request holds its lock and is writing maps into it.
   void claim() const {
     if (!file_->try_lock())
       cannot_write(path_, "another request is writing it; give each its own heatmaps_path");

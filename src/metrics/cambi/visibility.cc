@@ -15,7 +15,7 @@ constexpr int kEveryCode = 1023;
 
 using Luminances = std::array<double, kWhite + 1>;
 
-// In cd/m2, on a display from 0.01 to 300.
+// Returns the luminance in cd/m2, on a display that spans 0.01 to 300.
 double bt1886(double signal) {
   constexpr double kGamma = 2.4;
   const double white = std::pow(300.0, 1 / kGamma);

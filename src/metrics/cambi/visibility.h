@@ -19,16 +19,17 @@ enum class Transfer { kBt1886, kPq };
 
 class Visibility {
  public:
-  // `threshold` is the least relative change of luminance; below `darkest` cd/m2 nothing is seen.
+  // `threshold` is the least relative change of luminance that is visible. Below `darkest` cd/m2, nothing is
+  // visible.
   Visibility(Transfer transfer, int largest_step, double threshold, double darkest);
   bool operator==(const Visibility&) const = default;
 
   int largest_step() const { return static_cast<int>(by_step_.size()); }
 
-  // The codes at which a step counts. It may be empty.
+  // Returns the codes at which a step of this size is visible. The range may be empty.
   CodeRange codes_for(int step) const { return by_step_[step - 1]; }
 
-  // Holds every code at which some step counts, and is never empty.
+  // Returns a range that holds every code at which some step is visible. It is never empty.
   CodeRange centres() const;
 
  private:

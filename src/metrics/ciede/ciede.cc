@@ -9,7 +9,7 @@ namespace lockstep::metrics {
 namespace {
 
 void plan(const OptionValues& /*values*/, Planner& planner) {
-  planner.require_size(1, 1);
+  planner.require_size(/*side=*/1, /*plane=*/1);
   const auto sums = planner.measure<ColourDifferenceMeasure>({});
   const Key key = planner.key("ciede2000");
   const double units = double{lockstep::ciede::kUnits} * planner.format().width * planner.format().height;

@@ -18,7 +18,8 @@ struct ColourDifferenceMeasure {
   using Shared = NoVariant;
   using Variant = NoVariant;
   struct Sums {
-    uint64_t units;  // kUnits to a difference of 1
+    // A colour difference of 1 adds kUnits.
+    uint64_t units;
   };
 
   static Reads reads(const Shared& /*shared*/) { return {.chroma = true}; }

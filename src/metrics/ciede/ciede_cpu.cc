@@ -23,7 +23,7 @@ using Rows = simd::PaddedRows<float>;
 
 HWY_NOINLINE void load_lab_row(const Picture& picture, int y, const Rows& rows) {
   const std::array planes{rows.row(0), rows.row(1), rows.row(2)};
-  load_full_size_row(picture.with_odd_chroma(false), y, planes);
+  load_full_size_row(picture.with_odd_chroma(/*held=*/false), y, planes);
   const float scale = sample_unit(picture.format().depth);
   for (int x = 0, width = picture.format().width; x < width; x += kLanes) {
     const Lab lab = to_lab(load(planes[0] + x), load(planes[1] + x), load(planes[2] + x), scale);

@@ -17,8 +17,8 @@ ColourDifferenceMeasure::Sums ColourDifferenceMeasure::plain(const Shared& /*sha
                                                              const Picture& reference,
                                                              const Picture& distorted) {
   const Format& format = reference.format();
-  const colour::Planes wanted = colour::full_size_planes(reference.with_odd_chroma(false));
-  const colour::Planes got = colour::full_size_planes(distorted.with_odd_chroma(false));
+  const colour::Planes wanted = colour::full_size_planes(reference.with_odd_chroma(/*held=*/false));
+  const colour::Planes got = colour::full_size_planes(distorted.with_odd_chroma(/*held=*/false));
   Sums sums{};
   for (int y = 0; y < format.height; ++y) {
     for (int x = 0; x < format.width; ++x) {

@@ -89,7 +89,7 @@ HWY_INLINE void store_triple(const Triple& values, const ThreeRows& rows, int x)
   for (int i = 0; i < 3; ++i) store(values.at[i], rows[i] + x);
 }
 
-// The rows are those of a PaddedRows.
+// The rows must have the padding of a PaddedRows.
 inline HWY_NOINLINE HWY_FLATTEN void load_linear_row(const Picture& picture, int y, const Matrix matrix,
                                                      const Curve& curve, const ThreeRows rows) {
   load_full_size_row(picture, y, rows);
@@ -102,7 +102,8 @@ inline HWY_NOINLINE HWY_FLATTEN void load_linear_row(const Picture& picture, int
       [&](int x, const Triple& light) HWY_ATTR { store_triple(light, rows, x); });
 }
 
-// Sizes round up, so it repeats the last column into the padding of the rows that it reads.
+// Halves two rows by averaging. Sizes round up, so it repeats the last column into the padding of the rows
+// that it reads.
 inline HWY_NOINLINE void halve_rows(const ThreeRows& tops, const ThreeRows& bottoms, int width,
                                     const ThreeRows& halves) {
   for (int plane = 0; plane < 3; ++plane) {

@@ -25,7 +25,8 @@ inline constexpr LumaWeights kBt2020{0.2627, 0.0593};
 // A curve is a table whose entries are joined by straight lines.
 struct alignas(8) CurveEntry {
   float value;
-  float slope;  // to the next entry
+  // The slope leads to the next entry's value.
+  float slope;
 };
 using Curve = std::vector<CurveEntry>;
 
@@ -33,7 +34,7 @@ using Curve = std::vector<CurveEntry>;
 Curve tabulate(int steps, const std::function<double(double)>& light);
 double srgb_light(double coded);
 
-// How many codes lie between the least and the greatest chroma.
+// Returns how many codes lie between the least and the greatest chroma.
 double chroma_span(int depth, bool full_range);
 
 Matrix make_matrix(LumaWeights weights, bool full_range, int depth, const Curve& curve);

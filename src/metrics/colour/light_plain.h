@@ -1,4 +1,4 @@
-// Linear light on whole planes, for the plain statements.
+// Linear light on whole planes, for the plain definitions.
 #pragma once
 
 #include "core/real.h"
@@ -38,7 +38,7 @@ inline Planes linear_planes(const Picture& picture, const Coding& coding) {
   });
 }
 
-// Sizes round up, and the last row or column repeats.
+// Halves the planes by averaging. Odd sizes round up, and repeat the last row or column.
 inline Planes halved(const Planes& planes) {
   const auto halve = [](const Grid<float>& in) {
     return Grid<float>((in.width() + 1) / 2, (in.height() + 1) / 2, [&](int x, int y) {

@@ -27,7 +27,7 @@ void enlarge_row(const Sample* from, int stored, int width, int shift, float* to
   to[width - 1] = from[colour::chroma_index(width - 1, shift, stored)];
 }
 
-// The rows are those of a PaddedRows.
+// The rows must have the padding of a PaddedRows.
 inline void load_full_size_row(const Picture& picture, int y, const std::array<float*, 3>& rows) {
   const Format& format = picture.format();
   for (int index = 0; index < 3; ++index) {

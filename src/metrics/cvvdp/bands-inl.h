@@ -159,7 +159,8 @@ class Band {
   int lag_;
   ChannelRings signals_;
   ChannelRings differences_;
-  simd::PaddedRows<float> columns_;  // each channel's blurred signal, and one row between the two passes
+  // Holds each channel's blurred signal, and one row between the two passes.
+  simd::PaddedRows<float> columns_;
 };
 
 }  // namespace lockstep::cvvdp::HWY_NAMESPACE

@@ -18,7 +18,7 @@ constexpr Message kRateAssumed{Severity::kWarning, "frame_rate_assumed",
 constexpr double kUsualFrameRate = 25;
 constexpr std::string_view kClipScore = "cvvdp_clip";
 
-// Whatever is negative or empty has not been given.
+// A negative number or an empty string means that the option was not given.
 struct Options {
   std::string display;
   double ppd;
@@ -99,14 +99,14 @@ VisibilityMeasure::Shared viewing_of(const Options& options) {
           given_or(options.frame_rate, kUsualFrameRate)};
 }
 
-// The offset is part of the metric.
+// Raises to a power with the small offset that ColorVideoVDP's definition has.
 double offset_power(double x, double exponent) {
   constexpr double kOffset = 1e-5;
   return x > 0 ? std::pow(x + kOffset, exponent) - std::pow(kOffset, exponent) : 0;
 }
 
-// Every earlier frame of a clip's first equals it. The filters then pass it unchanged, and leave nothing in
-// the transient channel, so its sums are those of a still picture too.
+// The history of a clip's first frame consists of copies of that frame. The temporal filters then pass it
+// unchanged and leave nothing in the transient channel, so its sums also serve for a still picture.
 double distortion(const VisibilityMeasure::Sums& sums, size_t levels, bool still) {
   constexpr std::array kBaseWeights{0.0036334486212581396, 1.6627724170684814, 4.11874532699585,
                                     25.25969886779785};
@@ -135,8 +135,8 @@ class ClipScore final : public Summary {
       : sums_(sums), levels_(levels), display_(std::move(display)) {}
 
   void add(const FrameScores& frame) override {
-    if (frames_++ == 0) as_still_ = distortion(*frame.sums(sums_), levels_, true);
-    squares_ += offset_power(distortion(*frame.sums(sums_), levels_, false), 2);
+    if (frames_++ == 0) as_still_ = distortion(*frame.sums(sums_), levels_, /*still=*/true);
+    squares_ += offset_power(distortion(*frame.sums(sums_), levels_, /*still=*/false), 2);
   }
 
   void finish(ScoreTable& table) const override {
@@ -155,7 +155,7 @@ class ClipScore final : public Summary {
   double as_still_ = 0;
 };
 
-// It names the display, and whatever differs from it.
+// Names the display, and each option that overrides one of its properties.
 std::string describe_display(const Options& options) {
   std::string text = options.display;
   for (const auto& [name, value] : {std::pair("ppd", options.ppd),
@@ -169,7 +169,7 @@ std::string describe_display(const Options& options) {
 
 void plan(const OptionValues& values, Planner& planner) {
   planner.require_size(4);
-  planner.require_size(1, 1);
+  planner.require_size(/*side=*/1, /*plane=*/1);
   const Options options = option_table().read(values);
   const VisibilityMeasure::Shared viewing = viewing_of(options);
   if (options.frame_rate < 0) planner.warn(diagnose(kRateAssumed, kUsualFrameRate));
@@ -182,10 +182,10 @@ void plan(const OptionValues& values, Planner& planner) {
   // Only the next frame tells whether the first is a still picture.
   planner.finish(
       [=](FrameScores& frame) {
-        const bool still = frame.index() == 0 && frame.sums(sums, 1) == nullptr;
+        const bool still = frame.index() == 0 && frame.sums(sums, /*offset=*/1) == nullptr;
         frame.set(key, jod(distortion(*frame.sums(sums), levels, still)));
       },
-      1);
+      /*lookahead=*/1);
   planner.summarize([=](int, int) { return std::make_unique<ClipScore>(sums, levels, display); });
 }
 

@@ -24,7 +24,8 @@ struct VisibilityMeasure {
   };
   using Variant = NoVariant;
   struct Sums {
-    double means[cvvdp::kMostBands + 1][cvvdp::kChannels];  // by level
+    // The first index is the level of the pyramid.
+    double means[cvvdp::kMostBands + 1][cvvdp::kChannels];
   };
 
   static Reads reads(const Shared& shared) {
@@ -42,7 +43,8 @@ namespace cvvdp {
 
 inline constexpr auto kMaskTaps = blur::taps_of<kMaskRadius>(mask_tap);
 
-// A value of the base, which is too small to be worth vectors.
+// Reads one value of the pyramid's base. The base is too small to be worth SIMD code, so all CPU paths share
+// measure_base.
 using BaseValue = std::function<float(bool distorted, int channel, int x, int y)>;
 void measure_base(const Level& base, const BaseValue& value, std::span<double, kChannels> means);
 

@@ -57,8 +57,8 @@ class VisibilityKernel final : public CpuKernel<VisibilityMeasure> {
   }
   float* columns() const { return scratch_.row(3 * kChannels); }
 
-  // A row of the next level needs the two rows below its own, and a row of the band the next level's row
-  // below.
+  // A row of the next level needs the two rows below its own, and a row of the band needs the next level's
+  // row below.
   void pass_on_row(size_t index, int y, std::span<VisibilityMeasure::Sums> sums) const {
     if (index == bands_.size()) return;
     const Level& level = levels_[index];
@@ -94,8 +94,10 @@ class VisibilityKernel final : public CpuKernel<VisibilityMeasure> {
 
   TemporalFilter in_time_;
   std::vector<Level> levels_;
-  std::vector<std::vector<ChannelRings>> values_;  // by level and video
-  std::vector<std::vector<Band>> bands_;           // by level and distorted video
+  // The first index is the level, and the second the video.
+  std::vector<std::vector<ChannelRings>> values_;
+  // The first index is the level, and the second the distorted video.
+  std::vector<std::vector<Band>> bands_;
   simd::PaddedRows<float> scratch_;
 };
 

@@ -145,7 +145,8 @@ class VisibilityProgram final : public GpuProgram<VisibilityMeasure> {
   const gpu::Kernel& base_;
   gpu::Region curve_;
   std::vector<gpu::Region> tables_;
-  std::vector<Video> videos_;  // the reference first
+  // The reference comes first.
+  std::vector<Video> videos_;
 };
 
 }  // namespace

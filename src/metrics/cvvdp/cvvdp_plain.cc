@@ -9,7 +9,7 @@ namespace {
 
 using namespace colour::plain;
 #include "metrics/powers.kernel"
-// These need the powers.
+// The formulas below use the power functions, so they are included after them.
 #include "metrics/cvvdp/formulas.kernel"
 #include "metrics/cvvdp/light.kernel"
 
@@ -102,7 +102,7 @@ Samples expanded(const Samples& in, const Level& level) {
           }};
 }
 
-// Each picture's values are replaced by those of the next level.
+// Measures one band, and replaces each picture's values by those of the next level.
 void measure_band(const Level& level, ChannelPlanes& wanted, ChannelPlanes& got,
                   std::span<double, kChannels> means) {
   const ChannelPlanes wanted_next = for_each_channel([&](int c) { return reduced(wanted.at(c)); });
@@ -151,12 +151,13 @@ void measure_base(const Level& base, const BaseValue& value, std::span<double, k
     return static_cast<float>(
         mean_of([&](int x, int y) { return plain::background_of(value(distorted, 0, x, y)); }));
   };
-  const float wanted = background(false);
-  const float got = background(true);
+  const float wanted = background(/*distorted=*/false);
+  const float got = background(/*distorted=*/true);
   const plain::Channels sensitivity = plain::sensitivities(wanted, base.tables.data());
   for (int c = 0; c < kChannels; ++c) {
     means[c] = mean_of([&](int x, int y) {
-      return plain::base_square(value(false, c, x, y), value(true, c, x, y), wanted, got, sensitivity.at[c]);
+      return plain::base_square(value(/*distorted=*/false, c, x, y), value(/*distorted=*/true, c, x, y),
+                                wanted, got, sensitivity.at[c]);
     });
   }
 }

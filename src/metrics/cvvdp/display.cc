@@ -28,14 +28,14 @@ Mix product(const Mix& left, const Mix& right) {
   return result;
 }
 
-// BT.2100's EOTF, in cd/m2.
+// Applies BT.2100's EOTF for PQ, which gives cd/m2.
 double pq_light(double coded) {
   const double root = std::pow(coded, 1 / 78.84375);
   return 10000 *
          std::pow(std::max(root - 0.8359375, 0.0) / (18.8515625 - 18.6875 * root), 1 / 0.1593017578125);
 }
 
-// BT.2100's inverse OETF.
+// Applies BT.2100's inverse OETF for HLG.
 double hlg_scene_light(double coded) {
   constexpr double kA = 0.17883277;
   if (coded <= 0.5) return coded * coded / 3;
@@ -61,7 +61,7 @@ colour::Curve curve_of(const Screen& screen) {
     return colour::tabulate(kSteps, [&](double coded) { return range * colour::srgb_light(coded) + glow; });
   if (screen.curve == kPq)
     return colour::tabulate(kSteps, [&](double coded) { return pq_light(coded) + glow; });
-  // The luminance's power gives the rest of the range.
+  // HLG's system gamma is applied to the luminance later, and supplies the rest of the range.
   const double scale = std::pow(range, 1 / hlg_gamma(screen));
   return colour::tabulate(kSteps, [&](double coded) { return scale * hlg_scene_light(coded); });
 }
@@ -82,7 +82,7 @@ DisplayModel::DisplayModel(const Screen& screen, std::string_view matrix, bool f
              .most = static_cast<float>(screen.peak + glow),
              .exponent = screen.curve == kHlg ? static_cast<float>(hlg_gamma(screen) - 1) : 0,
              .glow = static_cast<float>(glow)};
-  // The reference rounds green's coefficients.
+  // The reference implementation rounds green's coefficients.
   if (matrix != "bt601") {
     display.matrix.green_from_cb = static_cast<float>((matrix == "bt709" ? -0.1873 : -0.16455) / span);
     display.matrix.green_from_cr = static_cast<float>((matrix == "bt709" ? -0.4681 : -0.57135) / span);

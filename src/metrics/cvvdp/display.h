@@ -13,11 +13,16 @@ using colour::Matrix;
 #include "metrics/cvvdp/display.params"
 
 struct Screen {
-  int curve = kSrgb;    // sRGB has the primaries of BT.709, and the others those of BT.2020
-  double ppd = 0;       // pixels a degree of visual angle, at the centre
-  double peak = 0;      // white, in cd/m2
-  double contrast = 0;  // white over black
-  double ambient = 0;   // the light that falls on it, in lux
+  // The sRGB curve implies the primaries of BT.709, and the other curves those of BT.2020.
+  int curve = kSrgb;
+  // One degree of visual angle covers this many pixels at the screen's centre.
+  double ppd = 0;
+  // White has this luminance in cd/m2.
+  double peak = 0;
+  // The contrast is the ratio of white to black.
+  double contrast = 0;
+  // This many lux fall on the screen.
+  double ambient = 0;
 
   bool operator==(const Screen&) const = default;
 };

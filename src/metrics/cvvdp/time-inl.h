@@ -21,13 +21,13 @@ HWY_INLINE Real multiply_add(Real a, Real b, Real c) { return fused(a, b, c); }
 
 #include "metrics/colour/light.kernel"
 #include "metrics/powers.kernel"
-// This needs the formulas above.
+// The includes below need the formulas above, so the order matters.
 #include "metrics/cvvdp/light.kernel"
 
 using ChannelRows = std::array<float*, kChannels>;
 
-// The sRGB curve within 2e-6, relatively. On a CPU, frames are converted in half the time with it as with the
-// table.
+// Approximates the sRGB curve with a relative error within 2e-6. A CPU converts frames twice as fast with
+// this as with the table.
 HWY_INLINE Real srgb_by_polynomial(Real coded) {
   static constexpr std::array kFromHighest{-0.46472308F, 2.3901794F,   -5.3540597F,  6.9152093F,
                                            -5.7934046F,  3.4310083F,   -1.6418871F,  1.0116842F,
@@ -63,7 +63,7 @@ class TemporalFilter {
     return ConvertTo(df, load_widened(row + x, width - x));
   }
 
-  // It is interpolated down, but not yet across.
+  // Loads a row of chroma that is interpolated down, but not yet across.
   template <class Sample>
   HWY_NOINLINE void load_chroma(const Picture& picture, int plane, int y, float* to) const {
     const Display display = model_.display;
@@ -93,7 +93,7 @@ class TemporalFilter {
     const int width = format_.width;
     const bool halved = format_.shift_x(1) != 0;
 
-    // These count from the sample before a vector's first.
+    // These indices count from the chroma sample before a vector's first.
     const V32 pixels = Iota(d32, 0);
     const auto own = IndicesFromVec(df, Add(ShiftRight<1>(pixels), Set(d32, 1)));
     const auto farther =
@@ -141,7 +141,8 @@ class TemporalFilter {
   Format format_;
   DisplayModel model_;
   std::vector<std::array<float, kChannels>> taps_;
-  simd::PaddedRows<float> rows_;  // Cb and Cr, then R, G and B
+  // The rows are Cb and Cr, and then R, G and B.
+  simd::PaddedRows<float> rows_;
 };
 
 }  // namespace lockstep::cvvdp::HWY_NAMESPACE

@@ -23,7 +23,7 @@ std::array<double, kChannels> temporal_responses(double hertz) {
           std::exp(-std::pow(hertz, 0.947901) / 6.63661), std::exp(-from_peak * from_peak / 0.12314)};
 }
 
-// In cycles a degree.
+// Returns a band's frequency in cycles per degree.
 double frequency_of(int band, double ppd) { return band == 0 ? ppd / 2 : 0.3228 * ppd / (1 << band); }
 
 int count_bands(const Format& format, double ppd) {
@@ -35,7 +35,7 @@ int count_bands(const Format& format, double ppd) {
       static_cast<int>(std::bit_width(static_cast<unsigned>(std::min(format.width, format.height)))) - 2);
 }
 
-// Beyond the table's ends, its first and last segments go on.
+// Frequencies beyond the table's ends are extrapolated from its first or last segment.
 void fill_tables(double frequency, const std::array<double, kChannels>& gains, Level& level) {
   constexpr double kCorrection = -0.2797423303127289 / 20;
   const double position = (kFrequencies - 1) * std::log(frequency / kLeastFrequency) / std::log(640.0);

@@ -12,18 +12,19 @@ namespace lockstep::cvvdp {
 
 #include "metrics/cvvdp/constants.kernel"
 
-// The filters span a quarter of a second, and lag by half of that.
+// Returns how many earlier frames the temporal filters read. They span a quarter of a second, and lag by half
+// of that.
 int earlier_frames(double frame_rate);
 
-// For each frame from the present one back, its weight in each channel.
+// Returns each frame's weight in each channel, from the present frame backward.
 std::vector<std::array<float, kChannels>> temporal_taps(double frame_rate);
 
-// One level of the pyramid. Each is a band, but for the last, which is the base.
+// One level of the pyramid. Every level is a frequency band except the last, which is the base.
 struct Level {
   int width;
   int height;
 
-  // As `sensitivities` reads them. A band's include its gains.
+  // The tables have the layout that `sensitivities` reads. A band's tables include its gains.
   std::array<float, size_t{2} * kChannels * kLuminances> tables;
 
   double pixels() const { return static_cast<double>(width) * height; }

@@ -13,7 +13,8 @@ struct Options : adm::CommonOptions {
   int bypass_masking;
   bool harmonic_mix;
   int scale_without_aim;
-  adm::Weights<double> own_weights;  // negative keeps the mode's
+  // A negative weight leaves the one that adm_csf_mode gives.
+  adm::Weights<double> own_weights;
 };
 
 using Row = OptionTable<Options>::Row;
@@ -65,9 +66,10 @@ const OptionTable<Options>& table() {
                                           .min = 0,
                                           .max = 3,
                                           .help = "a scale to leave out of aim; none by default"}),
-        weight_row("adm_f1s0", 0, false), weight_row("adm_f1s1", 1, false), weight_row("adm_f1s2", 2, false),
-        weight_row("adm_f1s3", 3, false), weight_row("adm_f2s0", 0, true), weight_row("adm_f2s1", 1, true),
-        weight_row("adm_f2s2", 2, true), weight_row("adm_f2s3", 3, true));
+        weight_row("adm_f1s0", 0, /*diagonal=*/false), weight_row("adm_f1s1", 1, /*diagonal=*/false),
+        weight_row("adm_f1s2", 2, /*diagonal=*/false), weight_row("adm_f1s3", 3, /*diagonal=*/false),
+        weight_row("adm_f2s0", 0, /*diagonal=*/true), weight_row("adm_f2s1", 1, /*diagonal=*/true),
+        weight_row("adm_f2s2", 2, /*diagonal=*/true), weight_row("adm_f2s3", 3, /*diagonal=*/true));
   }();
   return kTable;
 }
@@ -98,8 +100,9 @@ double aim_of(const adm::Totals& totals, const Options& options) {
 
 const std::vector<Output>& outputs() {
   static const std::vector<Output> kOutputs = [] {
-    std::vector<Output> list = adm::list_outputs("", "VMAF_feature_", 3 + kScales);
-    std::ranges::find(list, "adm", &Output::log_name)->takes_suffix = false;  // as in libvmaf
+    std::vector<Output> list = adm::list_outputs("", "VMAF_feature_", /*known_to_models=*/3 + kScales);
+    // As in libvmaf, the key of this one output never gets a suffix.
+    std::ranges::find(list, "adm", &Output::log_name)->takes_suffix = false;
     return list;
   }();
   return kOutputs;

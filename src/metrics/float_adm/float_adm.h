@@ -32,11 +32,12 @@ struct Measure {
 
   struct Variant {
     float gain_limit = 100;
-    float mask_share = kMaskShare;  // 0 bypasses masking
+    // A share of 0 bypasses masking.
+    float mask_share = kMaskShare;
     bool operator==(const Variant&) const = default;
   };
 
-  // Doubles, since high powers leave the range of a float.
+  // The sums are doubles, since high powers leave the range of a float.
   using Sums = std::array<Energies<double>, kScales>;
 
   static Reads reads(const Shared& /*shared*/) { return {}; }
@@ -51,14 +52,15 @@ struct Measure {
 struct Scaling {
   Scaling(const Measure::Shared& shared, int scale, int depth);
 
-  // The true sum, from a sum of cubes in this unit.
+  // Converts a sum of cubes in this unit to the true sum.
   double of_cubes(double sum) const;
 
   BandWeights<float> weights;
-  int shift;  // a true magnitude is the computed one times 2^shift
+  // A true magnitude is the computed one times 2^shift.
+  int shift;
 };
 
-// The first 12 bits of an exponent, whose product with a float's own exponent is exact.
+// Keeps the first 12 bits of an exponent, so that its product with a float's own exponent is exact.
 float leading_part(float exponent);
 
 }  // namespace lockstep::float_adm

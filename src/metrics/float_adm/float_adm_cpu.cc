@@ -6,7 +6,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "metrics/float_adm/float_adm_cpu.cc"
 #include <hwy/foreach_target.h>
-// These must follow foreach_target.h.
+// The headers below must follow foreach_target.h.
 #include "metrics/float_adm/masking-inl.h"
 #include "metrics/float_adm/wavelet-inl.h"
 
@@ -32,7 +32,7 @@ class Level {
   // Picture 0 is the reference.
   Wavelet& wavelet(int picture) { return wavelets_[picture]; }
 
-  // Once the wavelets have made row y.
+  // Call this once the wavelets have made row y.
   void add_row(int y) {
     if (!geometry_.y.details.contains(y)) return;
     if (job_.shared.cubes()) {
@@ -94,8 +94,10 @@ class Level {
   Scaling scaling_;
   std::vector<Cell<float>> inside_;
   std::vector<Wavelet> wavelets_;
-  std::vector<Masking> maskings_;               // by slot
-  std::vector<std::array<Tallies, 2>> masked_;  // by slot and direction
+  // Job::slot() indexes this list.
+  std::vector<Masking> maskings_;
+  // The first index is Job::slot(), and the second the direction.
+  std::vector<std::array<Tallies, 2>> masked_;
 };
 
 class Kernel final : public CpuKernel<Measure> {

@@ -25,7 +25,7 @@ class Program final : public GpuProgram<Measure> {
  public:
   Program(const Job<Measure>& job, gpu::Resources& resources)
       : job_(job),
-        pyramid_(job.format, job.shared.first_scale, job.others, false, resources),
+        pyramid_(job.format, job.shared.first_scale, job.others, /*pack_first=*/false, resources),
         variants_(resources.constants(std::as_bytes(std::span(job.variants)))),
         bins_per_line_(job.shared.cubes() ? kernel::kCubeBins : kernel::kPowerBins),
         bins_per_scale_(bins_per_line_ * adm::line_count(job.variants.size())) {
@@ -81,8 +81,10 @@ class Program final : public GpuProgram<Measure> {
   size_t bins_per_line_;
   size_t bins_per_scale_;
   std::array<const gpu::Kernel*, kScales> kernels_{};
-  std::vector<Scaling> scalings_;  // by scale
-  std::vector<gpu::Region> bins_;  // by distorted picture
+  // Each scale has its own scaling.
+  std::vector<Scaling> scalings_;
+  // Each distorted picture has its own bins.
+  std::vector<gpu::Region> bins_;
 };
 
 }  // namespace

@@ -18,7 +18,7 @@ float filter(bool high, const std::array<float, 4>& inputs) {
   return sum;
 }
 
-// Whether the horizontal and vertical details of a position point the same way in both pictures.
+// Returns whether the horizontal and vertical details of a position point the same way in both pictures.
 bool aligned(const Details& reference, const Details& distorted, int x, int y) {
   const auto dot = [&](const Details& a, const Details& b) {
     return a[0](x, y) * b[0](x, y) + a[1](x, y) * b[1](x, y);
@@ -28,14 +28,14 @@ bool aligned(const Details& reference, const Details& distorted, int x, int y) {
          along * along >= kCosineSquared * dot(reference, reference) * dot(distorted, distorted);
 }
 
-// The part of a distorted coefficient that is the reference's detail: up to the reference itself or, for a
-// detail that kept its direction, up to the gain limit times that.
+// Returns the part of a distorted coefficient that is the reference's detail. It is limited to the
+// reference's coefficient or, for a detail that kept its direction, to that times the gain limit.
 float restore(float reference, float distorted, bool is_aligned, float gain_limit) {
   const float furthest = is_aligned ? reference * gain_limit : reference;
   return std::clamp(distorted, std::min(furthest, 0.0F), std::max(furthest, 0.0F));
 }
 
-// From the weighted magnitudes of the part that masks.
+// Computes the masking thresholds from the weighted magnitudes of the masking details.
 Grid<float> thresholds(const Details& masker, float mask_share) {
   const int width = masker[0].width();
   const int height = masker[0].height();
@@ -53,7 +53,8 @@ Grid<float> thresholds(const Details& masker, float mask_share) {
 double power(float magnitude, const Measure::Shared& shared, const Scaling& scaling) {
   if (shared.cubes()) return scaling.of_cubes(magnitude * magnitude * magnitude);
   const double exact = std::pow(std::ldexp(double{magnitude}, scaling.shift), double{shared.exponent});
-  return exact < std::numeric_limits<float>::min() ? static_cast<float>(exact) : exact;  // see kSmallestPower
+  // Tiny powers are rounded to float, for the reason given at kSmallestPower.
+  return exact < std::numeric_limits<float>::min() ? static_cast<float>(exact) : exact;
 }
 
 }  // namespace

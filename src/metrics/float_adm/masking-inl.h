@@ -17,7 +17,7 @@ namespace lockstep::float_adm::HWY_NAMESPACE {
 
 using namespace lockstep::adm::HWY_NAMESPACE;
 
-// For one distorted picture and one Variant.
+// Masks one distorted picture for one Variant.
 class Masking {
  public:
   Masking(const Scale& geometry, const BandWeights<float>& weights, const Measure::Variant& variant)
@@ -83,7 +83,8 @@ class Masking {
 
  private:
   struct Own {
-    Cell<float> magnitude[3];  // of the part that is masked
+    // These are the magnitudes of the part that is masked.
+    Cell<float> magnitude[3];
   };
 
   static HWY_INLINE VF dot(const VF (&a)[3], const VF (&b)[3]) {

@@ -43,7 +43,8 @@ class Cubes {
   VF sum_;
 };
 
-// The same for any exponent. Its sums are true ones, of magnitudes times 2^shift.
+// Running sums like Cubes, but for any exponent. They are true sums, of the powers of the magnitudes times
+// 2^shift.
 class Powers {
  public:
   HWY_INLINE Powers(float exponent, int shift)
@@ -105,7 +106,8 @@ template <class Sum, class MagnitudesAt>
 HWY_INLINE void add_powers(const Sum& empty, int count, std::array<Tally, 3>& tallies,
                            MagnitudesAt magnitudes_at) {
   constexpr int kStep = Tally::kParts / kLanes;
-  constexpr int kBlock = 16 * kStep;  // a lane adds 16 terms between two flushes
+  // A lane adds 16 terms between two flushes.
+  constexpr int kBlock = 16 * kStep;
   for (int block = 0; block < count; block += kBlock) {
     const int end = std::min(block + kBlock, count);
     for (int part = 0; part < kStep; ++part) {

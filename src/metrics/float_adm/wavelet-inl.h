@@ -31,8 +31,8 @@ class Wavelet {
         details_(3, geometry.x.needed.size()),
         approximation_(4, geometry.x.needed.size()) {}
 
-  // Room for what the first pass leaves for the second, at any scale. Row 2 * high + odd has the results of
-  // one filter for the even or the odd columns, so that the second pass needs no shuffles.
+  // Makes room for what the first pass leaves for the second, at any scale. Row 2 * high + odd has the
+  // results of one filter for the even or the odd columns, so that the second pass needs no shuffles.
   static adm::Rows<float> make_scratch(const Geometry& geometry) {
     return {4, geometry[0].x.needed.size() + 2};
   }
@@ -50,7 +50,7 @@ class Wavelet {
     if (details) filter_row(scratch[2], scratch[3], details_[0], details_[2]);
   }
 
-  // Of the last row made, from the column left of the core.
+  // Returns the details of the last row made, from the column left of the core.
   std::array<float*, 3> details() const {
     return details_.bands(adm::ringed_core(geometry_.x).begin - geometry_.x.needed.begin);
   }
@@ -75,8 +75,8 @@ class Wavelet {
         VF rows[4];
         UNROLL
         for (int k = 0; k < 4; ++k) rows[k] = ConvertTo(df, Sub(unsigned_half(samples[k], odd), middle));
-        Store(filter(false, rows), df, out[odd] + x / 2);
-        if (details) Store(filter(true, rows), df, out[2 + odd] + x / 2);
+        Store(filter(/*high=*/false, rows), df, out[odd] + x / 2);
+        if (details) Store(filter(/*high=*/true, rows), df, out[2 + odd] + x / 2);
       }
     };
     for_picture_columns<Sample>(picture.plane(0), columns_, y, geometry_.y.input, use);
@@ -113,15 +113,17 @@ class Wavelet {
       const int at = first + x;
       const VF inputs[4] = {LoadU(df, odd + at - 1), LoadU(df, even + at), LoadU(df, odd + at),
                             LoadU(df, even + at + 1)};
-      Store(filter(false, inputs), df, low + x);
-      if (high != nullptr) Store(filter(true, inputs), df, high + x);
+      Store(filter(/*high=*/false, inputs), df, low + x);
+      if (high != nullptr) Store(filter(/*high=*/true, inputs), df, high + x);
     }
   }
 
   Scale geometry_;
-  adm::Range columns_;  // of the input, from an even one
+  // These input columns are filtered, starting at an even one.
+  adm::Range columns_;
   adm::Rows<float> details_;
-  adm::Rows<float> approximation_;  // a ring
+  // Holds a ring of four rows.
+  adm::Rows<float> approximation_;
 };
 
 }  // namespace lockstep::float_adm::HWY_NAMESPACE

@@ -11,7 +11,8 @@ namespace lockstep::float_ansnr {
 
 // A sum that needs more than 64 bits.
 struct Energy {
-  uint64_t low;  // below 2^32
+  // The low part is kept below 2^32.
+  uint64_t low;
   uint64_t high;
 
   // Adds more_low + 2^32 * more_high.
@@ -26,8 +27,10 @@ struct Energy {
 
 struct Measure : LumaMeasure {
   struct Sums {
-    Energy signal;  // of samples times kReferenceGain
-    Energy noise;   // of samples times both gains
+    // The signal's samples are scaled by kReferenceGain.
+    Energy signal;
+    // The noise's samples are scaled by both kReferenceGain and kDistortedGain.
+    Energy noise;
   };
 
   static Sums plain(const Shared& shared, const Variant& variant, const Picture& reference,

@@ -49,7 +49,7 @@ class Kernel final : public PairKernel<Measure> {
   explicit Kernel(const Format& format) : format_(format), columns_(kRows, format.width) {}
 
  private:
-  // The scratch rows: the distorted picture's for distances 0 to 2, then the reference's.
+  // The scratch rows are the distorted picture's for the distances 0 to 2, and then the reference's.
   static constexpr int kReferenceRow = 3;
   static constexpr int kRows = 4;
 

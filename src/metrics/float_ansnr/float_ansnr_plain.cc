@@ -27,8 +27,8 @@ Grid<int64_t> smoothed(const Picture& picture, int radius, int (*weight)(int acr
 
 Measure::Sums Measure::plain(const Shared& /*shared*/, const Variant& /*variant*/, const Picture& reference,
                              const Picture& distorted) {
-  const Grid<int64_t> wanted = smoothed(reference, 1, reference_weight);
-  const Grid<int64_t> got = smoothed(distorted, 2, distorted_weight);
+  const Grid<int64_t> wanted = smoothed(reference, /*radius=*/1, reference_weight);
+  const Grid<int64_t> got = smoothed(distorted, /*radius=*/2, distorted_weight);
   Sums sums{};
   for (int y = 0; y < wanted.height(); ++y) {
     for (int x = 0; x < wanted.width(); ++x) {

@@ -10,7 +10,8 @@ namespace lockstep::float_moment {
 
 struct Measure : LumaMeasure {
   struct Sums {
-    std::array<uint64_t, 2> samples;  // the reference's, then the distorted picture's
+    // Both arrays hold the reference's sum and then the distorted picture's.
+    std::array<uint64_t, 2> samples;
     std::array<uint64_t, 2> squares;
   };
 

@@ -70,7 +70,8 @@ class Distances {
     }
   }
 
-  // From the frame before the one at `offset`; nothing where there is no such pair.
+  // Returns the motion into the frame at `offset` from the frame before it, or nothing if either is outside
+  // the clip.
   std::optional<double> into(const FrameScores& frame, int offset) const {
     double total = 0;
     for (const MeasuredPlane& plane : planes_) {
@@ -115,7 +116,7 @@ void plan(const OptionValues& values, Planner& planner) {
         frame.set(motion2, options.limit(std::min(own, next)));
         frame.set(motion3, options.blend(frame.index() == 0 ? next : std::min(own, next)));
       },
-      options.force_zero ? 0 : 1);
+      /*lookahead=*/options.force_zero ? 0 : 1);
 }
 
 }  // namespace

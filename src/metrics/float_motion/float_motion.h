@@ -14,7 +14,7 @@ namespace lockstep {
 namespace float_motion {
 #include "metrics/float_motion/distance.kernel"
 
-// Bilinear, to half the size rounded up.
+// Returns the taps that shrink a row or column bilinearly to half its size, rounded up.
 std::vector<HalvingTap> halving_taps(int size);
 }  // namespace float_motion
 
@@ -22,7 +22,8 @@ struct FloatMotionMeasure {
   struct Shared {
     int plane = 0;
     std::array<float, 5> taps{};
-    bool halved = false;  // also measure the smoothed planes at half their size
+    // If this is set, the smoothed planes are also measured at half their size.
+    bool halved = false;
     bool operator==(const Shared&) const = default;
   };
   using Variant = NoVariant;

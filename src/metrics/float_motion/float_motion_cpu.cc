@@ -93,7 +93,8 @@ class Smoother {
   int width_;
   int height_;
   int depth_;
-  simd::PaddedRows<float> samples_;  // a ring
+  // Holds a ring of the five rows that the filter reads.
+  simd::PaddedRows<float> samples_;
   simd::PaddedRows<float> columns_;
   simd::PaddedRows<float> smoothed_;
 };

@@ -21,7 +21,8 @@ struct Options {
   double kernel_scale;
   double prescale;
   std::string resampler;
-  std::array<double, kScales> least_scores;  // scale 0 has none
+  // No option sets a least score for scale 0.
+  std::array<double, kScales> least_scores;
   double noise_variance;
   bool skip_scale0;
 };
@@ -83,7 +84,8 @@ void require_size(const Measure::Shared& shared, const Planner& planner) {
   const int side = least_side(shared.kernel_scale);
   if (!shared.prescales(planner.format())) return planner.require_size(side);
   check_prescaled_size("vif_prescale", "frames", shared.width, shared.height, side);
-  if (shared.resampler == Resampler::kLanczos4) planner.require_size(5);  // it mirrors four samples
+  // The Lanczos filter mirrors four samples at each edge.
+  if (shared.resampler == Resampler::kLanczos4) planner.require_size(5);
 }
 
 Measure::Shared shared_of(const Options& options, const Format& format) {

@@ -22,12 +22,14 @@ using vif::kScales;
 // more than the tolerance.
 struct Measure {
   struct Shared {
-    int width = 0;  // of the first level, which is prescaled if this differs from the picture's size
+    // `width` and `height` are those of the first level. The picture is prescaled if its own size differs.
+    int width = 0;
     int height = 0;
     Resampler resampler = Resampler::kNearest;
     float kernel_scale = 1;
     double noise_variance = 0;
-    int first_scale = 0;  // the sums of lower scales stay zero
+    // The sums of lower scales stay zero.
+    int first_scale = 0;
 
     bool prescales(const Format& format) const { return width != format.width || height != format.height; }
     bool operator==(const Shared&) const = default;

@@ -25,7 +25,7 @@ HWY_BEFORE_NAMESPACE();
 namespace lockstep::float_vif::HWY_NAMESPACE {
 namespace {
 
-// The inputs of one block's filter.
+// One block's filter reads at most this many vectors.
 constexpr int kMaxSpan = kLanes + 2 * kMaxRadius;
 
 // Transposed columns pile up for this many columns before the latest are moved back to the start.
@@ -46,14 +46,15 @@ struct Scale {
   FilterBlock across;
   int width;
   int height;
-  int swept = 0;  // rows
+  // `swept` counts the rows that are scored, and `made` those that exist.
+  int swept = 0;
   int made = 0;
 };
 
 // One picture on its way through the pyramid.
 struct Track {
-  alignas(
-      64) float columns[BlockMoments::kPlanes][(kMaxSpan + kSlide) * kLanes]{};  // after the vertical pass
+  // Holds the columns after the vertical pass.
+  alignas(64) float columns[BlockMoments::kPlanes][(kMaxSpan + kSlide) * kLanes]{};
   BlockMoments moments{};
   std::array<const float*, kMaxSpan> band{};
   std::vector<Ring> levels;
@@ -99,7 +100,7 @@ class Kernel final : public CpuKernel<Measure> {
   }
 
  private:
-  // Does all that a level's newest row allows.
+  // Does all the work that a level's newest row makes possible.
   void take_row(int index) {
     Scale& scale = scales_[index];
     for (Track& track : tracks_) track.levels[index].mirror_margins(scale.made);
@@ -168,7 +169,7 @@ class Kernel final : public CpuKernel<Measure> {
     }
   }
 
-  // The vertical pass over the kLanes columns from x, which go to `place` in the track's columns.
+  // Runs the vertical pass over the kLanes columns from x, which go to `place` in the track's columns.
   void filter_down(const Scale& scale, Track& track, int x, int place) {
     const int planes = planes_of(track);
     const int span = scale.span();
@@ -188,13 +189,16 @@ class Kernel final : public CpuKernel<Measure> {
     }
   }
 
-  alignas(64) float staged_[BlockMoments::kPlanes][kMaxSpan * kLanes]{};  // the vertical pass's input
+  // Holds the input of the vertical pass.
+  alignas(64) float staged_[BlockMoments::kPlanes][kMaxSpan * kLanes]{};
   Job<Measure> job_;
   Information information_;
   Halver halver_;
   std::vector<Scale> scales_;
-  std::vector<Track> tracks_;        // the reference's is the first
-  std::vector<RowSums> numerators_;  // of the band, by slot
+  // The reference's track comes first.
+  std::vector<Track> tracks_;
+  // Holds the current band's numerators, indexed by Job::slot().
+  std::vector<RowSums> numerators_;
   std::span<Measure::Sums> sums_;
 };
 

@@ -67,7 +67,7 @@ class Prescaling {
   prescale::Params params_{};
 };
 
-// The parameters that depend on the noise alone.
+// Returns the parameters that depend only on the noise variance.
 Params noise_params(double variance) {
   // Below 1e-60 every ratio overflows, as it does with no noise at all.
   const double inverse = 1 / std::max(variance, 1e-60);
@@ -118,9 +118,11 @@ class Program final : public GpuProgram<Measure> {
  private:
   struct Scale {
     const gpu::Kernel* kernel;
-    Params params;  // without addresses and limits
+    // Addresses and gain limits are filled in for each dispatch.
+    Params params;
     gpu::Region taps;
-    gpu::Region level;  // of every distorted picture; empty if the pictures are read in place
+    // Holds this level for every distorted picture. It is empty if the pictures are read in place.
+    gpu::Region level;
     gpu::Region row_sums;
   };
 

@@ -49,7 +49,8 @@ Values halved(const Values& level, const Gaussian& filter) {
   return {level.width() / 2, level.height() / 2, [&](int x, int y) { return blurred(2 * x, 2 * y); }};
 }
 
-// It works on the bits, so the infinity and the NaN that a noise variance of 0 brings give finite results.
+// This logarithm works on a float's bits, so it gives finite results even for the infinity and the NaN that a
+// noise variance of 0 causes.
 float polynomial_log(float value) {
   const auto bits = std::bit_cast<uint32_t>(value);
   const float fraction = std::bit_cast<float>((bits & 0x7FFFFFU) | 0x3F800000U) - 1;

@@ -14,7 +14,7 @@ Gaussian::Gaussian(int scale, float kernel_scale)
 
 float flat_slope(double noise_variance) {
   const auto noise = static_cast<float>(noise_variance);
-  return static_cast<float>(noise * noise / 65025.0);
+  return static_cast<float>(noise * noise / (255.0 * 255.0));
 }
 
 float flat_threshold(double noise_variance) {

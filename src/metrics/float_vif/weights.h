@@ -11,14 +11,16 @@ namespace lockstep::float_vif {
 struct Gaussian {
   Gaussian(int scale, float kernel_scale);
 
-  std::vector<float> taps;  // from -radius to radius
+  // The taps run from -radius to radius.
+  std::vector<float> taps;
   int radius;
 };
 
-// What a flat pixel's numerator loses per unit of the distorted picture's variance.
+// Returns what a flat pixel's numerator loses per unit of the distorted picture's variance.
 float flat_slope(double noise_variance);
 
-// A variance is below this float exactly if, with tiny ones counted as none, it is below the noise's.
+// Returns a float threshold for the flat test: a variance is below it exactly if that variance, with tiny
+// values counted as 0, is below `noise_variance`.
 float flat_threshold(double noise_variance);
 
 }  // namespace lockstep::float_vif

@@ -30,7 +30,7 @@ OptionTable<Options> option_table(std::vector<OptionTable<Options>::Row> rows) {
   return lockstep::motion::with_series_options<Options>(std::move(rows));
 }
 
-// Offsets count from the frame being scored.
+// Computes motion, motion2 and motion3 from the sums. Each `offset` counts from the frame being scored.
 class MotionSeries {
  public:
   MotionSeries(const Options& options, Planner& planner)
@@ -44,7 +44,7 @@ class MotionSeries {
 
   int lag() const { return lag_; }
 
-  // Nothing where there is no pair of frames.
+  // Returns nothing if the clip lacks one of the two frames to compare.
   std::optional<double> motion(const FrameScores& frame, int offset = 0) const {
     const MotionMeasure::Sums* sums = frame.sums(sums_, offset);
     if (sums == nullptr) return std::nullopt;
@@ -52,7 +52,7 @@ class MotionSeries {
                           options_.fps_weight);
   }
 
-  // The lesser of the motion into the frame and out of it, where both exist.
+  // Returns the lesser of the motion into the frame and out of it, where both exist.
   double motion2(const FrameScores& frame, int offset = 0) const {
     const std::optional<double> own = motion(frame, offset);
     const std::optional<double> next = motion(frame, offset + 1);
@@ -68,7 +68,7 @@ class MotionSeries {
  private:
   int64_t frames_to_first_motion(const FrameScores& frame) const { return lag_ - int64_t{frame.index()}; }
 
-  // Frames before the first motion borrow it.
+  // The first frames have no motion of their own, and take that of the first frame that has.
   double blended(const FrameScores& frame, int offset) const {
     const int64_t first = frames_to_first_motion(frame);
     return options_.blend(offset < first ? motion(frame, static_cast<int>(first)).value_or(0)

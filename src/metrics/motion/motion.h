@@ -15,7 +15,8 @@ struct MotionMeasure {
   };
   using Variant = NoVariant;
   struct Sums {
-    uint64_t absolute_differences;  // in 1/256 of an 8-bit step
+    // The unit is 1/256 of an 8-bit step.
+    uint64_t absolute_differences;
   };
 
   static Reads reads(const Shared& shared) { return {.lag = shared.lag}; }

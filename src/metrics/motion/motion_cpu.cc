@@ -29,7 +29,8 @@ constexpr int kRadius = 2;
 constexpr int kTileWidth = 512;
 constexpr int kTileHeight = 8;
 constexpr int kInputRows = kTileHeight + 2 * kRadius;
-constexpr int kStep = 2 * kLanes;  // columns
+// Each step takes this many columns.
+constexpr int kStep = 2 * kLanes;
 
 // The sum needs 33 bits. Dropping its lowest bit first changes no rounding, and only one tap is odd.
 template <int kShift>
@@ -55,13 +56,15 @@ class Columns {
   alignas(64) int32_t values_[kTileHeight][2][kTileWidth / 2 + 2 * kLanes]{};
 };
 
-// The vertical pass over kStep columns, for differences that fit a word. samples_at(picture, y) loads them.
+// Runs the vertical pass over kStep columns, for differences that fit a word. samples_at(picture, y) loads
+// the samples.
 template <class SamplesAt>
 HWY_INLINE void smooth_words_down(SamplesAt samples_at, int depth, Columns& columns, int place) {
   const V32 rounding = Set(d32, 1 << (depth - 1));
   constexpr int kTaps[2][6] = {{kOuterTap, kInnerTap, kCentreTap, kInnerTap, kOuterTap, 0},
                                {0, kOuterTap, kInnerTap, kCentreTap, kInnerTap, kOuterTap}};
-  WordPairs pairs[kInputRows / 2][2];  // a lane has the differences of two rows
+  // Each lane has the differences of two rows.
+  WordPairs pairs[kInputRows / 2][2];
   UNROLL
   for (int pair = 0; pair < kInputRows / 2; ++pair) {
     const V32 upper = BitCast(d32, Sub(samples_at(0, 2 * pair), samples_at(1, 2 * pair)));
@@ -81,7 +84,7 @@ HWY_INLINE void smooth_words_down(SamplesAt samples_at, int depth, Columns& colu
   }
 }
 
-// The same for 16-bit samples.
+// Runs the vertical pass for 16-bit samples, whose differences do not fit a word.
 template <class SamplesAt>
 HWY_INLINE void smooth_deep_down(SamplesAt samples_at, Columns& columns, int place) {
   for (int parity = 0; parity < 2; ++parity) {
@@ -97,7 +100,7 @@ HWY_INLINE void smooth_deep_down(SamplesAt samples_at, Columns& columns, int pla
   }
 }
 
-// The horizontal pass over `width` columns from `place` on, and the sum of the magnitudes.
+// Runs the horizontal pass over `width` columns from `place` on, and returns the sum of the magnitudes.
 HWY_NOINLINE uint32_t sum_along(Columns& columns, int place, int width, int height) {
   V32 total = Zero(d32);
   for (int y = 0; y < height; ++y) {
@@ -115,7 +118,8 @@ HWY_NOINLINE uint32_t sum_along(Columns& columns, int place, int width, int heig
       total = Add(total, Add(of_even, of_odd));
     }
   }
-  return ReduceSum(du32, BitCast(du32, total));  // 2^12 terms below 2^16
+  // The sum fits, since it has at most 2^12 terms below 2^16.
+  return ReduceSum(du32, BitCast(du32, total));
 }
 
 template <class Sample>
@@ -173,7 +177,8 @@ class MotionKernel final : public CpuKernel<MotionMeasure> {
   }
 
   Columns columns_;
-  const Sample* rows_[2][kInputRows + kTileHeight]{};  // older, then newer: this band's and the next one's
+  // Points to the rows of this band and the next, first in the older picture and then in the newer.
+  const Sample* rows_[2][kInputRows + kTileHeight]{};
   int width_;
   int height_;
   int depth_;

@@ -34,7 +34,7 @@ MotionMeasure::Sums MotionMeasure::plain(const Shared& /*shared*/, const Variant
   for (int y = 0; y < format.height; ++y) {
     for (int x = 0; x < format.width; ++x) {
       sums.absolute_differences +=
-          std::abs(smooth(x, format.width, 16, [&](int at) { return columns(at, y); }));
+          std::abs(smooth(x, format.width, /*shift=*/16, [&](int at) { return columns(at, y); }));
     }
   }
   return sums;

@@ -1,4 +1,4 @@
-// `null`: a run with it alone shows what reading the frames costs.
+// `null` measures nothing, so a run with only this metric shows what reading the frames costs.
 #include "metrics/metric.h"
 
 namespace lockstep::metrics {

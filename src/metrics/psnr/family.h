@@ -26,7 +26,7 @@ inline double samples_in(const Format& format, int plane = 0) {
 inline double scaled(double sample, int depth) { return std::ldexp(sample, 8 - depth); }
 inline double scaled_square(double square, int depth) { return scaled(scaled(square, depth), depth); }
 
-// Of a mean squared error in native values.
+// Converts a mean squared error, at the samples' own depth, to PSNR.
 inline double peak_decibels(double error, int depth) {
   const double peak = (1 << depth) - 1;
   return std::min(10 * std::log10(peak * peak / error), default_ceiling(depth));

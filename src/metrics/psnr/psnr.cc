@@ -102,7 +102,8 @@ class Apsnr final : public Summary {
 
   std::vector<MeasuredPlane> planes_;
   double peak_squared_;
-  std::array<__uint128_t, 3> errors_{};  // 64 bits overflow within minutes of 16-bit video
+  // 64 bits would overflow within minutes of 16-bit video.
+  std::array<__uint128_t, 3> errors_{};
   uint64_t frames_ = 0;
 };
 

@@ -9,7 +9,8 @@ namespace lockstep {
 
 struct SquaredErrorMeasure : PlaneMeasure {
   struct Sums {
-    uint64_t squared_error;  // below 2^60
+    // The sum stays below 2^60.
+    uint64_t squared_error;
   };
 
   static Sums plain(const Shared& shared, const Variant& variant, const Picture& reference,

@@ -128,7 +128,7 @@ std::unique_ptr<GpuProgram<Measure>> Measure::gpu(const Job<Measure>& job, gpu::
 
 namespace lockstep::metrics {
 
-// The outputs are compared as they are, since their linear values are smaller than any tolerance.
+// The parity gate compares these decibels directly, since their linear values are smaller than any tolerance.
 const Metric& psnr_hvs() {
   static const Metric metric{.name = "psnr_hvs",
                              .summary = "PSNR of the error that the eye can see, in decibels",

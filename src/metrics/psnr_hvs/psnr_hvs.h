@@ -9,7 +9,8 @@
 namespace lockstep::psnr_hvs {
 #include "metrics/psnr_hvs/blocks.kernel"
 
-// Of one coefficient. The DC neither masks nor is masked, so its last two are zero.
+// The weights of one DCT coefficient. The DC neither masks nor is masked, so both its masking weights are
+// zero.
 struct alignas(16) Weight {
   float sensitivity;
   float masking;

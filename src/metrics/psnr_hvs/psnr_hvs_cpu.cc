@@ -69,10 +69,10 @@ void transform_wide(Blocks& pairs) {
   for (int i = 0; i < kCoefficients; ++i) pairs[i] = joined(pairs[i], got[i]);
 }
 
-// The low or the high half of each lane, and zero in the other.
+// Keeps the low or the high half of each lane, and zeroes the other.
 HWY_INLINE V16 side_of(V32 pairs, int side) { return And(BitCast(d16, pairs), set_pair(side - 1, -side)); }
 
-// The plain statement's ratio of spreads, from the quarters' exact sums.
+// Computes the plain definition's ratio of spreads from the quarters' exact sums.
 VF evenness(const Blocks& samples, int side) {
   VF sums[4];
   VF within = Zero(df);

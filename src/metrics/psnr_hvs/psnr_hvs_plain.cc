@@ -11,7 +11,7 @@ namespace {
 
 #include "metrics/psnr_hvs/scalar_transform.kernel"
 
-// The squared deviations of a square of samples from their mean, times n / (n - 1).
+// Returns the squared deviations of a square of n samples from their mean, times n / (n - 1).
 float spread(const Grid<int>& plane, int left, int top, int side) {
   const int count = side * side;
   const auto sample = [&](int i) { return static_cast<float>(plane(left + i % side, top + i / side)); };
@@ -22,7 +22,7 @@ float spread(const Grid<int>& plane, int left, int top, int side) {
   return sum * (1 / static_cast<float>(count - 1) * static_cast<float>(count));
 }
 
-// Near 1 in texture, which masks, and lower at an edge, which does not.
+// The result is near 1 in texture, which masks errors, and lower at an edge, which does not.
 float evenness(const Grid<int>& plane, int left, int top) {
   constexpr int kHalf = kSide / 2;
   float quarters = 0;

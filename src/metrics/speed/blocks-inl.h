@@ -55,7 +55,7 @@ class Fitter {
 
   int64_t* ones() const { return whole_.row(geometry_.height + kEdge); }
 
-  // Returns its peak. It has zeros after each row.
+  // Fills `residual_`, with zeros after each row, and returns its peak magnitude.
   float find_residual(const simd::PaddedRows<float>& shrunk) {
     const std::span<const float> taps = geometry_.narrow_taps;
     const int radius = static_cast<int>(taps.size() / 2);
@@ -94,7 +94,8 @@ class Fitter {
     }
   }
 
-  // The 25 windows of one plane of products differ only at their edges, so each is had from its neighbour.
+  // The 25 windows of one plane of products differ only at their edges, so each sum is derived from its
+  // neighbour's.
   void sum_windows(const int64_t* partners, ptrdiff_t partner_pitch, int64_t* sums) {
     const int width = geometry_.width;
     const int rows = geometry_.height - kEdge;
@@ -125,7 +126,7 @@ class Fitter {
     }
   }
 
-  // A lane has a block.
+  // Each lane takes one block.
   void write_blocks(const PlaneModel& model, BlockFit* blocks) {
     for (int place = 0; place < kPatch; ++place) {
       float* to = by_place_.row(place);
@@ -160,7 +161,7 @@ class Fitter {
     return Mul(sum, Set(df, kPerPlace));
   }
 
-  // determinant_of, for a positive shift.
+  // Computes determinant_of on vectors, for a positive shift.
   void store_determinants(const Tridiagonal& matrix, VF gain, float* fractions, int* exponents) const {
     const VF shift = Set(df, noise_variance_);
     VF latest = Set(df, 1);
@@ -182,11 +183,15 @@ class Fitter {
 
   Geometry geometry_;
   float noise_variance_;
-  simd::PaddedRows<float> columns_;  // of one row, after the vertical pass
+  // Holds one row after the vertical pass.
+  simd::PaddedRows<float> columns_;
   simd::PaddedRows<float> residual_;
-  simd::PaddedRows<int64_t> whole_;        // the residual as integers, then rows of zeros, then a row of ones
-  simd::PaddedRows<int64_t> column_sums_;  // by the window's top row
-  simd::PaddedRows<float> by_place_;       // the blocks' samples
+  // Holds the residual as integers, then rows of zeros, then a row of ones.
+  simd::PaddedRows<int64_t> whole_;
+  // There is one row of sums for each top row that a window can have.
+  simd::PaddedRows<int64_t> column_sums_;
+  // Holds the blocks' samples, with one row for each place in a block.
+  simd::PaddedRows<float> by_place_;
 };
 
 }  // namespace lockstep::speed::HWY_NAMESPACE

@@ -7,12 +7,14 @@
 namespace lockstep::speed {
 namespace {
 
-// The distorted block's share in the energy that weights the reference's and its own entropy, by mode.
+// Each entropy is weighted by a blend of both blocks' energies. For each speed_weight_var_mode, this gives
+// the distorted block's share in the blend for the reference's entropy, and in the blend for its own.
 constexpr std::array<std::array<double, 2>, 7> kShares{
     {{0, 1}, {0, 0}, {1, 1}, {0.5, 0.5}, {0, 0.5}, {0, 0.25}, {0, 0.75}}};
 constexpr int kFirstUnevenMode = 4;
 
-// About the least that the uneven rounding leaves of identical planes.
+// This is about the least distance that rounding leaves between identical planes, in the modes from
+// kFirstUnevenMode on.
 constexpr double kLeastRemainder = 5e-8;
 
 double entropy_of(double log_determinant) {
@@ -51,7 +53,7 @@ Comparison::Distance distance(std::span<const BlockFit> reference, std::span<con
     sum += std::abs(weighted(0) - weighted(1));
     any = true;
   }
-  // Now and then the remainder vanishes by chance, which would move that frame's VMAF by several points.
+  // Now and then the rounding error vanishes by chance, which would move that frame's VMAF by several points.
   const bool vanished = sum == 0 && any && variant.weighting >= kFirstUnevenMode;
   return {static_cast<float>(vanished ? kLeastRemainder : sum / static_cast<double>(reference.size())), 1};
 }

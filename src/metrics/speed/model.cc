@@ -25,7 +25,8 @@ Matrix covariances(const WindowSums& sums, int patches, int scaling) {
   return matrix;
 }
 
-// Fails at a pivot that is too small, since no pivot is below the least eigenvalue.
+// Returns false at a pivot that is too small. No pivot is below the least eigenvalue, so the matrix is then
+// degenerate.
 bool eliminate(Matrix& matrix, Row& inverse_pivots) {
   for (int k = 0; k < kPatch; ++k) {
     const Row row = matrix[k];
@@ -43,7 +44,8 @@ float dot(const Row& a, const Row& b, int first) {
   return std::inner_product(&a[first], &a[kPatch], &b[first], 0.0F);
 }
 
-// Householder's reflection, of both sides, in the plane to which `normal` is normal.
+// Applies Householder's reflection to both sides of the matrix. The mirror is the plane perpendicular to
+// `normal`.
 void reflect(Matrix& matrix, const Row& normal, float half_square, int first) {
   const float inverse = 1 / half_square;
   Row image{};

@@ -14,7 +14,8 @@
 #include "metrics/speed/speed.h"
 #include "simd/dispatch.h"
 
-#define PRECISE  // the build turns contraction off
+// PRECISE needs no definition on the host, where the build turns floating-point contraction off.
+#define PRECISE
 
 namespace lockstep::speed {
 
@@ -24,11 +25,11 @@ constexpr float bits_float(uint bits) { return std::bit_cast<float>(bits); }
 
 #include "metrics/speed/arithmetic.kernel"
 
-// What follows from the options and the size.
+// The filters and sizes that follow from the options and the size of the plane.
 struct Geometry {
   explicit Geometry(const Comparison::Shared& shared)
-      : wide_taps(gaussian_taps(9, shared.kernel_scale, 2)),
-        narrow_taps(gaussian_taps(2, shared.kernel_scale)),
+      : wide_taps(gaussian_taps(/*length=*/9, shared.kernel_scale, /*spread=*/2)),
+        narrow_taps(gaussian_taps(/*length=*/2, shared.kernel_scale)),
         shrunk_width(shared.width / kShrink),
         shrunk_height(shared.height / kShrink),
         width(shrunk_width / kPatchSide * kPatchSide),
@@ -37,14 +38,18 @@ struct Geometry {
   int blocks() const { return width * height / kPatch; }
   int patches() const { return (width - kPatchSide + 1) * (height - kPatchSide + 1); }
 
-  // Of the residual as an integer: as many as a float has, unless a window sum could then overflow.
+  // Returns how many bits the residual keeps as an integer: as many as a float has, unless a window sum could
+  // then overflow.
   int bits() const { return std::min(24, (61 - ceil_log2(width * height)) / 2); }
 
-  std::vector<float> wide_taps;    // before shrinking
-  std::vector<float> narrow_taps;  // for the local mean
+  // The wide filter is applied before shrinking.
+  std::vector<float> wide_taps;
+  // The narrow filter gives the local mean.
+  std::vector<float> narrow_taps;
   int shrunk_width;
   int shrunk_height;
-  int width;  // of the residual: whole blocks
+  // `width` and `height` are those of the residual, which is cut to whole blocks.
+  int width;
   int height;
 };
 
@@ -59,21 +64,24 @@ struct PlaneModel {
   PlaneModel(const WindowSums& sums, int patches, int scaling);
 
   bool degenerate = false;
-  Matrix eliminated{};  // by Gauss; only the entries right of the diagonal count
+  // Holds the covariance after Gaussian elimination. Only the entries right of the diagonal are used.
+  Matrix eliminated{};
   Row inverse_pivots{};
   Tridiagonal tridiagonal{};
 };
 
-// Every block of a degenerate plane is zeros.
+// How well one block fits its plane's model. All members are zero if the plane is degenerate.
 struct BlockFit {
-  float energy;             // y' K^-1 y / 25, for its samples y and the covariance K
-  Determinant determinant;  // of energy * K + noise variance * identity
+  // The energy is y' K^-1 y / 25, for the block's samples y and the covariance K.
+  float energy;
+  // This is the determinant of energy * K + noise variance * identity.
+  Determinant determinant;
 };
 
 Comparison::Distance distance(std::span<const BlockFit> reference, std::span<const BlockFit> distorted,
                               float noise_variance, const Comparison::Variant& variant);
 
-// `blocks` has those of each plane of each video, the reference first.
+// `blocks` holds the blocks of each plane of each video, the reference first.
 template <class M>
 void compare_videos(const Job<M>& job, std::span<const BlockFit> blocks, std::span<Comparison::Sums> sums) {
   const int planes = job.shared.planes();

@@ -22,7 +22,8 @@ namespace lockstep::speed::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// The two sources. Each gives up to `count` values from (x, y); its steps are exact, fused or not.
+// Centred and Change are the two sources of samples. Each loads up to `count` values from (x, y). Their steps
+// are exact, whether fused or not.
 template <class Sample>
 struct Centred {
   HWY_INLINE VF load(int x, int y, int count) const {
@@ -91,11 +92,12 @@ class Shrinker {
 
  private:
   static constexpr int kMaxTaps = 35;
-  static constexpr int kMargin = 64;  // for the mirror image, and for the outputs beyond the last
+  // The margin has room for the mirror image, and for the outputs beyond the last.
+  static constexpr int kMargin = 64;
 
   float* columns() const { return rows_.row(0) + kMargin; }
 
-  // Several vectors at a time, since each sum is a chain of additions.
+  // Several vectors are summed at a time, since each sum is a chain of dependent additions.
   template <class Source>
   void sum_columns(Source source, const std::array<int, kMaxTaps>& rows) {
     constexpr int kChains = 4;
@@ -104,7 +106,8 @@ class Shrinker {
     const int width = width_;
     const int last_row = height_ - 1;
     for (int next = 0; next < width; next += kChains * kLanes) {
-      const int x = std::min(next, width - kChains * kLanes);  // a plane is wider than that
+      // The last step overlaps the one before. Every plane is wider than one step.
+      const int x = std::min(next, width - kChains * kLanes);
       VF sums[kChains] = {Zero(df), Zero(df), Zero(df), Zero(df)};
       for (size_t k = 0; k < taps.size(); ++k) {
         // The processor does not foresee the jump to the next band of rows.
@@ -169,11 +172,13 @@ class Shrinker {
   int radius_;
   int source_width_;
   int source_height_;
-  int width_;  // after prescaling
+  // `width_` and `height_` are the size after prescaling.
+  int width_;
   int height_;
   int shrunk_width_;
   int shrunk_height_;
-  simd::PaddedRows<float> rows_;  // the sums down the columns, and a prescaled row
+  // Row 0 holds the sums down the columns, and row 1 a prescaled row.
+  simd::PaddedRows<float> rows_;
   simd::PaddedRows<float> shrunk_;
   std::optional<Prescaler> prescaler_;
 };

@@ -12,7 +12,7 @@
 namespace lockstep::speed {
 namespace {
 
-// The least plane that has a block.
+// A plane must have this side to hold one block after shrinking.
 constexpr int kLeastSide = kShrink * kPatchSide;
 
 struct Options {
@@ -94,7 +94,7 @@ const Table& temporal_table() {
   return table;
 }
 
-// Both tables begin with the option.
+// Both option tables begin with speed_kernelscale.
 void check(const OptionValues& values) {
   check_kernel_scale(values.specs()[0].name, std::get<double>(values[0]));
 }
@@ -126,7 +126,7 @@ constexpr std::array<std::string_view, 3> kChromaKeys{"speed_chroma_u", "speed_c
 
 void plan_chroma(const OptionValues& values, Planner& planner) {
   const Options options = chroma_table().read(values);
-  const auto series = measure<ChromaMeasure>(options, 1, planner);
+  const auto series = measure<ChromaMeasure>(options, /*plane=*/1, planner);
   std::array<Key, kChromaKeys.size()> keys;
   for (size_t i = 0; i < keys.size(); ++i) keys[i] = planner.key(kChromaKeys[i]);
   planner.finish([series, keys, ceiling = options.ceiling](FrameScores& frame) {
@@ -138,7 +138,7 @@ void plan_chroma(const OptionValues& values, Planner& planner) {
 }
 
 void plan_temporal(const OptionValues& values, Planner& planner) {
-  const auto series = measure<TemporalMeasure>(temporal_table().read(values), 0, planner);
+  const auto series = measure<TemporalMeasure>(temporal_table().read(values), /*plane=*/0, planner);
   planner.finish([series, key = planner.key("speed_temporal")](FrameScores& frame) {
     const Comparison::Sums* sums = frame.sums(series);
     frame.set(key, sums != nullptr ? sums->front().value : 0);

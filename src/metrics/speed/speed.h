@@ -16,13 +16,17 @@ namespace lockstep::speed {
 // What the two measures have in common.
 struct Comparison {
   struct Shared {
-    int plane = 0;  // the first that is read
-    int width = 0;  // after prescaling
+    // This is the first plane that is read: 0 for luma, or 1 for both chroma planes.
+    int plane = 0;
+    // `width` and `height` are the size after prescaling.
+    int width = 0;
     int height = 0;
     Resampler resampler = Resampler::kCrop;
     float kernel_scale = 1;
     float noise_variance = 0;
-    bool minus_reference = false;  // the distorted picture's change ends at the reference
+    // If this is set, the distorted video's change is taken from its earlier frame to the reference's current
+    // one.
+    bool minus_reference = false;
 
     int planes() const { return plane == 0 ? 1 : 2; }
     bool prescales(const Format& format) const {
@@ -37,9 +41,11 @@ struct Comparison {
   };
   struct Distance {
     float value;
-    uint32_t exists;  // 0 if either plane is degenerate
+    // This is 0 if either plane is degenerate.
+    uint32_t exists;
   };
-  using Sums = std::array<Distance, 2>;  // by plane
+  // Each plane that is read has one distance.
+  using Sums = std::array<Distance, 2>;
 };
 
 struct ChromaMeasure : Comparison {
@@ -63,8 +69,8 @@ struct TemporalMeasure : Comparison {
                                                           gpu::Resources& resources);
 };
 
-// The two pictures whose difference is the change of a video; 0 is the reference, and the distorted ones
-// follow.
+// Returns the two pictures whose difference is a video's change. Video 0 is the reference, and the distorted
+// ones follow.
 template <class Frame>
 std::array<const Frame*, 2> change_of(int video, const Comparison::Shared& shared, const Frame& reference,
                                       std::span<const Frame> others) {

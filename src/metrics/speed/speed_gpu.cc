@@ -108,7 +108,8 @@ class Program final : public GpuProgram<M> {
 
   Job<M> job_;
   Geometry geometry_;
-  int planes_;  // of all videos
+  // Counts the planes of all videos together.
+  int planes_;
   const gpu::Kernel& shrink_kernel_;
   const gpu::Kernel& residual_kernel_;
   const gpu::Kernel& windows_kernel_;
@@ -122,7 +123,8 @@ class Program final : public GpuProgram<M> {
   gpu::Region blocks_;
   gpu::Region across_;
   gpu::Region down_;
-  shrink::Params shrinking_;  // without addresses
+  // Addresses are filled in for each dispatch.
+  shrink::Params shrinking_;
 };
 
 }  // namespace

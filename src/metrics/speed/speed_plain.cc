@@ -17,7 +17,7 @@ Values centred(const Picture& picture, int plane) {
   return {samples.width(), samples.height(), [&](int x, int y) { return samples(x, y) * unit - kMidGrey; }};
 }
 
-// One sample of a plane that is blurred down the columns and then along the rows.
+// Returns one sample of a plane that is blurred down the columns and then along the rows.
 template <class ValueAt>
 float blurred(const ValueAt& value_at, int width, int height, std::span<const float> taps, int x, int y) {
   const auto weighted_sum = [&](int centre, int size, auto term) {
@@ -44,7 +44,7 @@ Values residual_of(const Values& plane, const Comparison::Shared& shared, const 
           }};
 }
 
-// Over all overlapping patches.
+// Fits the model to all overlapping patches of the residual.
 PlaneModel model_of(const Values& residual, const Geometry& geometry) {
   float peak = 0;
   for (int y = 0; y < geometry.height; ++y) {

@@ -54,8 +54,8 @@ OptionTable<Options> make_options(bool with_scale) {
 }
 
 const OptionTable<Options>& option_table(int levels) {
-  static const OptionTable<Options> single = make_options(true);
-  static const OptionTable<Options> multiple = make_options(false);
+  static const OptionTable<Options> single = make_options(/*with_scale=*/true);
+  static const OptionTable<Options> multiple = make_options(/*with_scale=*/false);
   return levels == 1 ? single : multiple;
 }
 
@@ -74,7 +74,7 @@ std::vector<Output> outputs(int levels) {
   return all;
 }
 
-// A NaN stays one, where libvmaf gives it the ceiling.
+// A NaN stays a NaN, whereas libvmaf gives it the ceiling.
 double to_decibels(double score, const Format& format, bool clip) {
   const double peak = (1 << format.depth) - 1;
   const double ceiling = clip ? std::ceil(10 * std::log10(2 * peak * peak * format.width * format.height))
@@ -84,7 +84,7 @@ double to_decibels(double score, const Format& format, bool clip) {
 
 using Means = std::array<std::array<double, kFactors>, kMaxLevels>;
 
-// Unlike the published MS-SSIM, it takes the means of contrast and structure apart.
+// Unlike the published MS-SSIM, this averages contrast and structure separately before multiplying them.
 double multi_scale_score(const Means& means) {
   double score = 1;
   for (int level = 0; level < kMaxLevels; ++level) {
@@ -117,7 +117,7 @@ void plan_levels(const Options& options, Planner& planner, Measure::Shared share
 }
 
 void plan_single(const OptionValues& values, Planner& planner) {
-  const Options options = option_table(1).read(values);
+  const Options options = option_table(/*levels=*/1).read(values);
   const Format& format = planner.format();
   const int automatic = std::max(1, (std::min(format.width, format.height) + 128) / 256);
   const Measure::Shared shared{options.scale > 0 ? options.scale : automatic};
@@ -126,7 +126,7 @@ void plan_single(const OptionValues& values, Planner& planner) {
     fail("needs frames of at least {0}x{0} after shrinking by scale={1}, not {2}x{3}", kWindow, shared.box,
          size.width, size.height);
   }
-  plan_levels(options, planner, shared, 1);
+  plan_levels(options, planner, shared, /*levels=*/1);
 }
 
 void plan_multiple(const OptionValues& values, Planner& planner) {
@@ -134,7 +134,7 @@ void plan_multiple(const OptionValues& values, Planner& planner) {
   plan_levels(option_table(kMaxLevels).read(values), planner, {}, kMaxLevels);
 }
 
-// A variance is a small difference of large floats, so the order of a filter's additions shows.
+// A variance is a small difference of large floats, so the order of a filter's additions shows in the score.
 constexpr double kTolerance = 1e-4;
 
 }  // namespace
@@ -146,8 +146,8 @@ const Metric& float_ssim() {
   using namespace lockstep::float_ssim;
   static const Metric metric{.name = "float_ssim",
                              .summary = "structural similarity of luma, shrunk to suit the viewing distance",
-                             .options = option_table(1).specs(),
-                             .outputs = outputs(1),
+                             .options = option_table(/*levels=*/1).specs(),
+                             .outputs = outputs(/*levels=*/1),
                              .tolerance = kTolerance,
                              .plan = plan_single};
   return metric;

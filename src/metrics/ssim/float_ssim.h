@@ -24,7 +24,8 @@ struct Size {
 
 struct Measure {
   struct Shared {
-    int box = 1;  // level 0 is the frame shrunk by this
+    // Level 0 is the frame shrunk by this factor.
+    int box = 1;
     bool operator==(const Shared&) const = default;
 
     Size size(const Format& format, int level) const {
@@ -33,7 +34,9 @@ struct Measure {
     }
   };
   struct Variant {
-    int levels = 1;  // at least; a pass gives every variant the most that any asks for
+    // At least this many levels are measured. A pass gives every variant the most levels that any variant
+    // asks for.
+    int levels = 1;
     bool operator==(const Variant&) const = default;
   };
   using Sums = std::array<Losses, kMaxLevels>;

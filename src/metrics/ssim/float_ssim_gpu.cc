@@ -47,7 +47,8 @@ class Program final : public GpuProgram<Measure> {
  private:
   struct Level {
     Size size;
-    gpu::Region pairs;  // empty where the pictures are read as they are
+    // This region is empty for a level that is read directly from the pictures.
+    gpu::Region pairs;
     gpu::Region totals;
   };
 
@@ -80,7 +81,8 @@ class Program final : public GpuProgram<Measure> {
   int box_;
   const gpu::Kernel& compare_kernel_;
   const gpu::Kernel* box_kernel_;
-  std::vector<std::vector<Level>> levels_;  // by distorted picture
+  // Each distorted picture has its own levels.
+  std::vector<std::vector<Level>> levels_;
 };
 
 }  // namespace

@@ -11,14 +11,14 @@ namespace {
 
 using Plane = Grid<float>;
 
-// In millionths, by distance from the centre.
+// The filter's weights are in millionths, indexed by the distance from its centre.
 constexpr int kLowPass[kLowPassRadius + 1][kLowPassRadius + 1] = {{363505, 160885, -47149, -10146, 16114},
                                                                   {160885, 71207, -20867, -4490, 7132},
                                                                   {-47149, -20867, 6115, 1316, -2090},
                                                                   {-10146, -4490, 1316, 283, -450},
                                                                   {16114, 7132, -2090, -450, 714}};
 
-// An even filter leans toward the origin.
+// A filter with an even side has no centre, and is shifted toward the origin.
 Plane shrunk(const Plane& plane, int factor, const Plane& weights) {
   const int side = weights.width();
   return {shrunk_size(plane.width(), factor), shrunk_size(plane.height(), factor), [&](int x, int y) {
@@ -45,7 +45,7 @@ Plane next_level(const Plane& plane) {
                            }});
 }
 
-// Only where the window fits.
+// The result covers only the positions where the whole window fits.
 Plane local_mean(const Plane& plane) {
   const auto filter = [](auto value_at) {
     double sum = 0;

@@ -6,7 +6,7 @@
 namespace lockstep::ssim {
 #include "metrics/ssim/constants.kernel"
 
-// For a window of weight 1.
+// Returns SSIM's stabilising constant, C1 or C2, for a window whose weights add up to 1.
 inline double bias(int percent, int depth) {
   const double root = percent / 100.0 * ((1 << depth) - 1);
   return root * root;
@@ -14,7 +14,8 @@ inline double bias(int percent, int depth) {
 
 struct Measure : LumaMeasure {
   struct Sums {
-    double loss;  // one minus each sample's SSIM, times its window's weight
+    // Adds up one minus each sample's SSIM, times the weight of the sample's window.
+    double loss;
   };
 
   static Sums plain(const Shared& shared, const Variant& variant, const Picture& reference,

@@ -30,7 +30,7 @@ class Kernel final : public PairKernel<Measure> {
         row_weights_(weights_along(format.height)) {}
 
  private:
-  // Zeros follow them, for the lanes beyond the picture.
+  // Zeros follow the weights, for the lanes beyond the picture.
   static simd::PaddedRows<double> weights_along(int size) {
     simd::PaddedRows<double> weights(1, size);
     for (int i = 0; i < size; ++i) weights.row(0)[i] = weight_at(i, size);

@@ -19,10 +19,10 @@ namespace lockstep::ssim::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// Of planes a and b.
+// The local moments of the two planes a and b.
 enum Moment { kA, kB, kAA, kBB, kAB };
 
-// A symmetric filter, from the edge to the centre. `value_at` takes an offset from the centre.
+// Applies a symmetric filter, from the edge to the centre. `value_at` takes an offset from the centre.
 template <int kRadius, class D, class Tap, class ValueAt>
 HWY_INLINE Vec<D> filter_symmetric(D d, Tap tap_at, ValueAt value_at) {
   Vec<D> sum = Mul(Add(value_at(-kRadius), value_at(kRadius)), Set(d, tap_at(kRadius)));
@@ -31,17 +31,18 @@ HWY_INLINE Vec<D> filter_symmetric(D d, Tap tap_at, ValueAt value_at) {
   return MulAdd(value_at(0), Set(d, tap_at(0)), sum);
 }
 
-// It computes the first kMoments moments, with the taps kTap(0) to kTap(kRadius).
+// Computes the first kMoments moments, with the taps kTap(0) to kTap(kRadius).
 template <class T, int kMoments, int kRadius, auto kTap>
 class Window {
  public:
   static constexpr Repartition<T, decltype(d32)> kTag{};
   static constexpr int kWidth = MaxLanes(kTag);
-  static constexpr int kBlock = 16;  // the positions of a band each way, that are filtered together
+  // A square of this many positions each way is filtered together.
+  static constexpr int kBlock = 16;
   using V = Vec<decltype(kTag)>;
 
-  // The moments of columns `begin` to `end` of a block. Lanes run down from row `top`; those from `rows` on
-  // hold anything.
+  // The moments of columns `begin` to `end` of a block. Lanes run down from row `top`, and those from `rows`
+  // on may hold anything.
   struct Strip {
     V moments[kMoments][kBlock];
     int left;
@@ -56,7 +57,7 @@ class Window {
   // The last 32 rows are kept.
   T* row(int plane, int y) const { return ring_.row(2 * (y % kRing) + plane); }
 
-  // Call it once both planes have row y, for each y in order. It visits the strips that are then complete.
+  // Call this once both planes have row y, for each y in order. It visits the strips that are then complete.
   template <class Visit>
   void advance(int y, Visit visit) {
     const int last = y - 2 * kRadius;

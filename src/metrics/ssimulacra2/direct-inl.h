@@ -13,12 +13,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::ssimulacra2::HWY_NAMESPACE {
 
-// It is used as a RecursiveChannel is.
+// This class has the same interface as RecursiveChannel.
 class DirectChannel {
  public:
   struct Scratch {
     explicit Scratch(int width) : rows(4, width) {}
-    simd::PaddedRows<float> rows;  // by plane
+    // Each plane has one row.
+    simd::PaddedRows<float> rows;
   };
 
   DirectChannel(int width, int height, bool with_structure, bool distorted)
@@ -95,7 +96,8 @@ class DirectChannel {
   int height_;
   bool with_structure_;
   RowRing samples_;
-  std::vector<RowRing> filtered_;  // along the rows, by plane; only the reference has the first
+  // Holds each plane after filtering along the rows. Only the reference has the first plane.
+  std::vector<RowRing> filtered_;
   Tallies tallies_;
 };
 

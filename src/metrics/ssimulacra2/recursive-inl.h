@@ -21,7 +21,8 @@ namespace lockstep::ssimulacra2::HWY_NAMESPACE {
 class TileRing {
  public:
   static constexpr int kRows = kLanes > 4 ? 32 : 16;
-  static constexpr int kStride = kRows + 1;  // keeps a row out of one set of the cache
+  // The odd stride keeps a row's tiles from all falling into one set of the cache.
+  static constexpr int kStride = kRows + 1;
   static_assert(kRows >= kLanes + kAhead + kBehind);
 
   explicit TileRing(int width) : vectors_(divide_up(width, kLanes) * kStride) {}
@@ -84,7 +85,7 @@ HWY_NOINLINE void blur_across(const Real* a, const Real* b, int top, int width, 
 
 class RecursiveChannel {
  public:
-  // All channels and levels share it.
+  // All channels and levels share one Scratch.
   struct Scratch {
     explicit Scratch(int width) : reference(width), distorted(width) {}
     TurnedBand reference;
@@ -102,11 +103,12 @@ class RecursiveChannel {
         states_(distorted ? kBlurs * divide_up(width, kLanes) : 0),
         tallies_(distorted ? width : 0, height) {}
 
-  // Where the vectors of a row's samples go, and how far apart.
+  // row(y) is where the vectors of a row's samples go, and they lie kTileStride apart.
   static constexpr int kTileStride = TileRing::kStride;
   Real* row(int y) const { return &samples_.at(0, y); }
 
-  // Once the row has its samples; first for the reference, whose own `reference` is null.
+  // Call this once the row has its samples, and for the reference first. The reference itself passes null as
+  // `reference`.
   void take_row(int y, const RecursiveChannel* reference, Scratch& scratch) const {
     if (y % kLanes != kLanes - 1 && y != height_ - 1) return;
     const int top = y - y % kLanes;
@@ -181,10 +183,12 @@ class RecursiveChannel {
   int height_;
   bool with_structure_;
   TileRing samples_;
-  TileRing mean_;  // This and the next two are blurred along the rows.
+  // `mean_`, `square_` and `product_` are blurred along the rows.
+  TileRing mean_;
   TileRing square_;
   TileRing product_;
-  VectorArray<Resonators> states_;  // What the pass down the columns keeps from band to band.
+  // The pass down the columns keeps its state here from band to band.
+  VectorArray<Resonators> states_;
   Tallies tallies_;
 };
 

@@ -25,11 +25,13 @@ float strip_sum(std::array<float, kTotalsPerStrip> totals) {
 
 namespace {
 
-constexpr Message kFewLevels{Severity::kNote, "few_levels",
-                             "ssimulacra2: a side of {side} leaves fewer than six levels, so its scores do "
-                             "not compare with those of frames of 113x113 or more"};
+constexpr Message kFewLevels{
+    Severity::kNote, "few_levels",
+    "ssimulacra2: a frame with a side of {side} pixels has fewer than six levels, so its scores do "
+    "not compare with those of frames of 113x113 or more"};
 
-// A row for each level: the means of structure, added and lost, then their 4-norms.
+// Each channel has a row for each level. A row weighs the means of the maps of structure, added edges and
+// lost edges, and then their 4-norms.
 constexpr double kWeights[kChannels * kLevels][kPowers]{
     // X
     {0, 0.0007376606707406586, 0, 0, 0.0007793481682867309, 0},
@@ -108,7 +110,7 @@ Grid<float> draw_lost_points(const Options& options, const HeatMap::Request& req
 void plan(const OptionValues& values, Planner& planner) {
   const Format& format = planner.format();
   planner.require_size(kSmallestSide);
-  planner.require_size(1, 1);
+  planner.require_size(/*side=*/1, /*plane=*/1);
   if (count_levels(format) < kLevels)
     planner.warn(diagnose(kFewLevels, std::min(format.width, format.height)));
   const Options options = option_table().read(values);

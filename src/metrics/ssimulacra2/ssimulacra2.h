@@ -22,7 +22,7 @@ inline double samples_at(const Format& format, int level) {
   return static_cast<double>(size_at(format.width, level)) * size_at(format.height, level);
 }
 
-// The sum of one strip's totals, in the order that constants.kernel states.
+// Adds up one strip's totals, in the order that constants.kernel states.
 float strip_sum(std::array<float, kTotalsPerStrip> totals);
 
 }  // namespace ssimulacra2
@@ -35,7 +35,8 @@ struct ErrorMapMeasure {
   };
   using Variant = NoVariant;
   struct Sums {
-    double means[ssimulacra2::kChannels * ssimulacra2::kLevels][ssimulacra2::kPowers];  // by weight_row
+    // weight_row() gives the first index.
+    double means[ssimulacra2::kChannels * ssimulacra2::kLevels][ssimulacra2::kPowers];
   };
 
   static Reads reads(const Shared& /*shared*/) { return {.chroma = true}; }
@@ -46,7 +47,7 @@ struct ErrorMapMeasure {
   static std::unique_ptr<GpuProgram<ErrorMapMeasure>> gpu(const Job<ErrorMapMeasure>& job,
                                                           gpu::Resources& resources);
 
-  // The means of each cell of the frame.
+  // Returns the means of each cell of the frame, for a heat map.
   static Grid<Sums> sums_by_cell(const Shared& shared, const HeatMap::Request& request);
 };
 

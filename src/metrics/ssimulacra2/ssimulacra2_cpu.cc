@@ -71,7 +71,8 @@ class ErrorMapKernel final : public CpuKernel<ErrorMapMeasure> {
       return {linear.row(y % 2), linear.row(2 + y % 2), linear.row(4 + y % 2)};
     }
 
-    simd::PaddedRows<float> linear;  // the last two rows of R, G and B
+    // Holds the last two rows of R, G and B.
+    simd::PaddedRows<float> linear;
     std::vector<Channel> channels;
   };
 
@@ -104,7 +105,8 @@ class ErrorMapKernel final : public CpuKernel<ErrorMapMeasure> {
   colour::Matrix matrix_;
   const colour::Curve& curve_;
   typename Channel::Scratch scratch_;
-  std::vector<std::vector<Level>> levels_;  // each has the reference first
+  // Each level lists its pictures, the reference first.
+  std::vector<std::vector<Level>> levels_;
 };
 
 }  // namespace

@@ -89,10 +89,12 @@ class ErrorMapProgram final : public GpuProgram<ErrorMapMeasure> {
   colours::Matrix matrix_;
   down::Levels levels_;
   const gpu::Kernel& colours_;
-  const gpu::Kernel* across_;  // null for the direct form
+  // This kernel is null for the direct form of the blur.
+  const gpu::Kernel* across_;
   const gpu::Kernel& strips_;
   gpu::Region curve_;
-  std::vector<gpu::Region> planes_;  // the reference first
+  // Each picture has its own planes, the reference first.
+  std::vector<gpu::Region> planes_;
   std::vector<gpu::Region> sums_;
 };
 

@@ -13,7 +13,7 @@ using namespace colour::plain;
 
 using Samples = Grid<float>;
 
-// Lines are zero beyond their ends.
+// Samples beyond the ends of a row or column count as zero.
 Samples blurred_recursively(const Samples& in) {
   Samples across(in.width(), in.height());
   for (int y = 0; y < in.height(); ++y) {
@@ -94,7 +94,7 @@ void sum_maps(const Maps& maps, int row, double* sums) {
   }
 }
 
-// Calls visit(row, Maps) for each channel of each level that has weights in that row.
+// Calls visit(row, Maps) for each channel of each level, unless all weights in its row of the table are zero.
 template <class Visit>
 void for_each_row(const ErrorMapMeasure::Shared& shared, const Picture& reference, const Picture& distorted,
                   Visit visit) {

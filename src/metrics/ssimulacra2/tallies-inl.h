@@ -29,7 +29,7 @@ class VectorArray {
   simd::PaddedRows<float> floats_;
 };
 
-// A tile is kLanes columns.
+// The running sums of one channel, kept for each tile of kLanes columns.
 class Tallies {
  public:
   Tallies(int width, int height)
@@ -39,13 +39,13 @@ class Tallies {
         runs_(tiles_),
         totals_(kTotalsPerColumn * tiles_) {}
 
-  // What the run of row `y` has gathered above it.
+  // Returns what the run that row `y` belongs to has gathered above that row.
   HWY_INLINE Tally resume(int tile, int y) const {
     return y % kRowsPerRun == 0 ? empty_tally() : runs_.data()[tile];
   }
   HWY_INLINE void pause(int tile, const Tally& run) const { runs_.data()[tile] = run; }
 
-  // Follows each row, and gives what the next one adds to.
+  // Call this after each row. It returns the tally that the next row adds to.
   HWY_INLINE Tally after_row(int tile, int y, const Tally& run) const {
     if (y % kRowsPerRun != kRowsPerRun - 1 && y != height_ - 1) return run;
     Tally& total = totals_.data()[y / kRowsPerRun % kTotalsPerColumn * tiles_ + tile];
@@ -54,7 +54,7 @@ class Tallies {
     return empty_tally();
   }
 
-  // Leaves them empty for the next frame.
+  // Computes the means, and clears the totals for the next frame.
   void take_means(double* means) const {
     for (int power = 0; power < kPowers; ++power) {
       for (int left = 0; left < width_; left += kStripWidth) {

@@ -37,7 +37,8 @@ inline OptionSpec skip_scale0_option() {
           .help = "leave out the finest scale, which then scores 0"};
 }
 
-// Of one scale: the information that the distorted picture keeps, and that in the reference.
+// The information at one scale: the numerator is what the distorted picture keeps, and the denominator what
+// the reference has.
 struct Fraction {
   float numerator;
   float denominator;
@@ -51,7 +52,7 @@ struct Fraction {
 // The outputs of the luma plane, whose log names start with `stem`.
 class LumaOutputs {
  public:
-  // In the order of the log.
+  // Lists the outputs in the order of the log.
   static std::vector<Output> list(std::string_view stem, std::string_view model_stem) {
     std::vector<Output> outputs(kScales);
     for (int scale = 0; scale < kScales; ++scale) {

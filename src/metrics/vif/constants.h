@@ -6,6 +6,7 @@
 namespace lockstep::vif {
 #include "metrics/vif/constants.kernel"
 
-// Added to the reference's variance before dividing by it. It is why identical frames score just under 1.
+// This is added to the reference's variance before dividing by it, which is why identical frames score just
+// under 1.
 inline constexpr double kEpsilon = 65536 * 1e-10;
 }  // namespace lockstep::vif

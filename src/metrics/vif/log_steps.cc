@@ -8,8 +8,8 @@
 
 namespace lockstep::vif {
 
-// A word serves eight mantissas, among which the logarithm steps up at most once. It is the least that brings
-// each of them to its logarithm, so the quotient steps at the same place.
+// Each word serves eight mantissas, among which the logarithm steps up at most once. The word is the least
+// value that brings each of the eight to its logarithm, so the quotient steps up at the same mantissa.
 std::span<const uint32_t> log_steps() {
   static const auto table = [] {
     constexpr int32_t kMantissas = 1 << 15;

@@ -1,4 +1,4 @@
-// Forms of the logarithm and of the gain limit that the fast paths use. They give the plain statement's
+// Forms of the logarithm and of the gain limit that the fast paths use. They give the plain definition's
 // results.
 #pragma once
 
@@ -19,7 +19,8 @@ struct SignalCap {
   uint32_t whole;
   uint32_t fraction_high;
   uint32_t fraction_low;
-  uint32_t largest_variance;  // its cap still fits 31 bits, and is above every signal: they stay under 1.7e9
+  // The cap of this variance still fits 31 bits. It is above every signal, since signals stay under 1.7e9.
+  uint32_t largest_variance;
 
   static SignalCap of(double gain_limit);
 };

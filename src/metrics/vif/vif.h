@@ -14,16 +14,20 @@ namespace lockstep::vif {
 
 // A pixel is flat if the reference's local variance is below the noise's, and textured otherwise.
 struct ScaleSums {
-  int64_t source;         // information in the reference, over textured pixels
-  int64_t kept;           // the part of it that reaches the distorted picture
-  int64_t flat_pixels;    // how many there are
-  int64_t flat_variance;  // of the distorted picture, over flat pixels
+  // Adds up the information in the reference, over the textured pixels.
+  int64_t source;
+  // Adds up the part of `source` that reaches the distorted picture.
+  int64_t kept;
+  int64_t flat_pixels;
+  // Adds up the distorted picture's variance over the flat pixels.
+  int64_t flat_variance;
 };
 
 struct Measure {
   struct Shared {
     int plane = 0;
-    int first_scale = 0;  // the sums of lower scales stay zero
+    // The sums of lower scales stay zero.
+    int first_scale = 0;
     bool operator==(const Shared&) const = default;
   };
   struct Variant {
@@ -42,7 +46,8 @@ struct Measure {
   static std::unique_ptr<GpuProgram<Measure>> gpu(const Job<Measure>& job, gpu::Resources& resources);
 };
 
-// The definition's sums for each cell of a frame. Those of the measure are the sums of a single cell.
+// Runs the plain definition with separate sums for each cell of a frame. `plain` is the case of a single
+// cell.
 Grid<Measure::Sums> sums_by_cell(const Measure::Shared& shared, const Measure::Variant& variant,
                                  const Picture& reference, const Picture& distorted, CellCount cells);
 
@@ -56,13 +61,14 @@ struct Moments {
 // The distorted picture's variance, split into an amplified reference and what that does not explain.
 struct Channel {
   int32_t signal;
-  int32_t noise;  // the eye's included
+  // The noise includes kNoise, which models the eye.
+  int32_t noise;
 };
 
-// For a textured pixel whose other two moments are positive.
+// The pixel must be textured, and its distorted variance and covariance must be positive.
 Channel plain_channel(const Moments& moments, double gain_limit);
 
-// log2 in units of kLogUnit, of a value of at least 2^15.
+// Returns log2(value) in units of 1 / kLogUnit. The value must be at least 2^15.
 int32_t plain_log(uint32_t value);
 
 }  // namespace lockstep::vif

@@ -24,7 +24,8 @@ HWY_BEFORE_NAMESPACE();
 namespace lockstep::vif::HWY_NAMESPACE {
 namespace {
 
-// Distorted pictures that share one sweep of the reference. More would push the levels out of the cache.
+// At most this many distorted pictures share one sweep of the reference. More would push the levels out of
+// the cache.
 constexpr int kMaxTogether = 4;
 
 // One picture on its way through the pyramid.
@@ -137,7 +138,8 @@ class Kernel final : public CpuKernel<Measure> {
     }
   }
 
-  // Only a tile with textured pixels needs the products of the two pictures, of its block and the one before.
+  // Only a tile with textured pixels needs the products of the two pictures, for its own block and the one
+  // before.
   template <int kScale>
   void filter_cross_down(Track<Sample>& track, int block, int top) {
     if (block == 0 || pixels_.size == 0) return;
@@ -185,19 +187,23 @@ class Kernel final : public CpuKernel<Measure> {
   TapTable taps_;
   ReferenceRows rows_{};
   PixelList pixels_{};
-  ScaleSums of_reference_{};       // of the tile
-  bool earlier_textured_ = false;  // the tile before it
+  // Holds the reference's sums for the current tile.
+  ScaleSums of_reference_{};
+  // This is true if the tile before the current one had textured pixels.
+  bool earlier_textured_ = false;
   Job<Measure> job_;
   int width_;
   int height_;
   std::vector<GainLimit> limits_;
   double highest_limit_ = 0;
-  std::vector<Track<Sample>> tracks_;  // the reference's is the first
+  // The reference's track comes first.
+  std::vector<Track<Sample>> tracks_;
 
-  // Of the pictures that are being swept together.
+  // These are the tracks and the sums of the pictures that are being swept together.
   std::span<Track<Sample>> active_;
   std::span<Measure::Sums> sums_;
-  std::array<int, kScales> swept_{};  // rows of each level
+  // Counts the swept rows of each level.
+  std::array<int, kScales> swept_{};
 };
 
 }  // namespace

@@ -23,7 +23,8 @@ using namespace kernels::vif;
 // Tall groups repeat fewer rows of margin, and short ones keep the device busy on the small levels.
 constexpr std::array<int, kScales> kGroupRows{40, 16, 16, 16};
 
-// On matrix units, from which only the first scale gains: the later ones have too few taps.
+// This width applies on matrix units. Only the first scale uses them, since the later ones have too few taps
+// to gain.
 constexpr int kGroupColumns = 480;
 
 // A pixel has under 15 bits of information, and a group adds them up in 32-bit words.
@@ -125,7 +126,8 @@ class Program final : public GpuProgram<Measure> {
   gpu::Region log_steps_;
   gpu::Region sums_;
   gpu::Region caps_;
-  std::array<gpu::Region, kScales> levels_;  // of every distorted picture; the input is not among them
+  // Each region holds one level for every distorted picture. Scale 0 has none, since it reads the pictures.
+  std::array<gpu::Region, kScales> levels_;
   std::array<const gpu::Kernel*, kScales> kernels_{};
   std::array<gpu::filter::Tiling, kScales> tilings_{};
 };

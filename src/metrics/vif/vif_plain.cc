@@ -32,8 +32,8 @@ void add_weighted(std::span<uint64_t> sums, uint32_t weight, const uint32_t* val
   for (size_t x = 0; x < sums.size(); ++x) sums[x] += uint64_t{weight} * values[x];
 }
 
-// Down the columns, rounding off the taps' 16 bits; then along the rows, rounding off `last_shift` bits. The
-// result has every `step`th row and column.
+// Filters down the columns and rounds off the taps' 16 bits, then filters along the rows and rounds off
+// `last_shift` bits. The result keeps every `step`th row and column.
 Values blur(const Values& values, int scale, int last_shift, int step = 1) {
   const int width = values.width();
   const int radius = radius_of(scale);
@@ -59,12 +59,12 @@ Values blur(const Values& values, int scale, int last_shift, int step = 1) {
   return blurred;
 }
 
-// The level that `scale` measures, from the one before it.
-Values halved(const Values& level, int scale) { return blur(level, scale, 16, /*step=*/2); }
+// Makes the level that `scale` measures from the level before it.
+Values halved(const Values& level, int scale) { return blur(level, scale, /*last_shift=*/16, /*step=*/2); }
 
 // A level, and its local means with 16 more bits.
 struct Signal {
-  Signal(const Values& level, int scale) : samples(level), means(blur(level, scale, 0)) {}
+  Signal(const Values& level, int scale) : samples(level), means(blur(level, scale, /*last_shift=*/0)) {}
   const Values& samples;
   Values means;
 };
@@ -74,7 +74,7 @@ Grid<int32_t> covariance(const Signal& first, const Signal& second, int scale) {
   const int height = first.samples.height();
   const Values products(width, height,
                         [&](int x, int y) { return first.samples(x, y) * second.samples(x, y); });
-  const Values mean_products = blur(products, scale, 16);
+  const Values mean_products = blur(products, scale, /*last_shift=*/16);
   return {width, height, [&](int x, int y) {
             return mean_products(x, y) - round_shift(uint64_t{first.means(x, y)} * second.means(x, y), 32);
           }};
@@ -106,9 +106,9 @@ Grid<ScaleSums> measure_scale(const Values& reference_level, const Values& disto
   });
 }
 
-// The fractional parts of the logarithms of the numbers from 2^15 up to 2^16.
+// Tabulates the fractional parts of the logarithms of the numbers from 2^15 up to 2^16.
 std::vector<int16_t> tabulate_logs() {
-  // libvmaf takes its logarithms in float. This nudge gives its 38 results that round the other way.
+  // libvmaf takes its logarithms in float, so 38 of them round the other way. This nudge reproduces those.
   constexpr double kNudge = 0x1p-10;
   std::vector<int16_t> logs;
   for (int mantissa = kLeastMantissa; mantissa < 2 * kLeastMantissa; ++mantissa)

@@ -35,7 +35,7 @@ class FlatnessMask {
         levels_(1, size_.width),
         columns_level_(1, size_.width) {}
 
-  // False if a sample exceeds the depth.
+  // Returns false if a sample is too large for the bit depth.
   bool run(const Plane& luma, Scale& first) {
     bits_ = 0;
     std::fill_n(levels_.row(0), size_.width, 0);
@@ -92,7 +92,7 @@ class FlatnessMask {
     const int depth = depth_;
     int16_t* const pairs = pairs_.row(0);
     V16 bits = Zero(d16);
-    // Bytes stay as they are, since the sum of four is already their 10-bit mean.
+    // 8-bit samples stay as they are, since the sum of four is already their 10-bit mean.
     const auto scaled = [&](V16 some) HWY_ATTR {
       if constexpr (sizeof(Sample) == 1) return some;
       const auto eleven_bits = ShiftRight<5>(ShiftLeftSame(BitCast(du16, some), 16 - depth));
@@ -173,13 +173,19 @@ class FlatnessMask {
   bool smoothed_;
   int bound_;
   std::vector<int> rows_;
-  std::vector<int> columns_;  // empty if the width stays
+  // This is empty if the width is not resampled.
+  std::vector<int> columns_;
   std::vector<uint16_t> picked_;
-  simd::PaddedRows<int16_t> pairs_;          // sums of neighbours in the unsmoothed row before
-  simd::PaddedRows<int16_t> codes_;          // a ring
-  simd::PaddedRows<int16_t> levels_;         // a bit for each recent row, the newest lowest
-  simd::PaddedRows<uint8_t> columns_level_;  // how many of the mask's rows are level
-  int bits_ = 0;                             // as wide as the largest sample so far
+  // Holds the sums of neighbours in the unsmoothed row before.
+  simd::PaddedRows<int16_t> pairs_;
+  // Holds a ring of kRing rows.
+  simd::PaddedRows<int16_t> codes_;
+  // Each column has a bit for each recent row, with the newest in the lowest bit.
+  simd::PaddedRows<int16_t> levels_;
+  // Counts, for each column, how many of the mask's rows are level.
+  simd::PaddedRows<uint8_t> columns_level_;
+  // This has as many significant bits as the largest sample so far.
+  int bits_ = 0;
 };
 
 }  // namespace lockstep::cambi::HWY_NAMESPACE

@@ -17,7 +17,7 @@ namespace lockstep::cambi::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// The largest if it occurs twice, else the smallest.
+// Computes vote() as the largest value if it occurs twice, and otherwise the smallest.
 HWY_INLINE V16 votes(V16 a, V16 b, V16 c) {
   const V16 low = Min(a, b);
   const V16 high = Max(a, b);
@@ -25,7 +25,8 @@ HWY_INLINE V16 votes(V16 a, V16 b, V16 c) {
   return IfThenElse(Eq(middle, Max(high, c)), middle, Min(low, c));
 }
 
-// Rows hold keys: codes, with kNotFlat where the mask is clear.
+// One scale's mode filter and windows. Its rows hold keys, which are codes with kNotFlat set where the mask
+// is clear.
 class Scale {
  public:
   Scale(const Analysis& analysis, int index, const float* reciprocals)
@@ -45,7 +46,7 @@ class Scale {
     if (next_) next_->start(maps != nullptr ? maps + size_.samples() : nullptr);
   }
 
-  // Fill it, then push it.
+  // Fill this row, and then call push(y).
   int16_t* row(int y) const { return unfiltered_.row(y & 1); }
 
   // The first and last rows pass unfiltered.
@@ -56,7 +57,8 @@ class Scale {
   }
 
  private:
-  // Gives row y - 1 from the second on. Repeating the outer columns leaves them unfiltered.
+  // Takes row y, and makes the filtered row y - 1 if y is at least 2. Repeating the outer columns leaves them
+  // unfiltered.
   HWY_NOINLINE void filter(int y) {
     const int width = size_.width;
     int16_t* own = row(y);
@@ -86,7 +88,8 @@ class Scale {
   }
 
   Size size_;
-  simd::PaddedRows<int16_t> unfiltered_;  // rings
+  // `unfiltered_` and `across_` are rings of two rows.
+  simd::PaddedRows<int16_t> unfiltered_;
   simd::PaddedRows<int16_t> across_;
   simd::PaddedRows<int16_t> filtered_;
   Windows windows_;

@@ -22,10 +22,11 @@ namespace lockstep::cambi::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// Exact for up to 2^15 banding values.
+// A sum that is exact for up to 2^15 banding values.
 class ValueSum {
  public:
-  ValueSum() : sum_(Zero(dd)) {}  // an implicit one would not be compiled for the target
+  // An implicit constructor would not be compiled for the vector target.
+  ValueSum() : sum_(Zero(dd)) {}
 
   void add(VF values) { sum_ = Add(sum_, Add(PromoteLowerTo(dd, values), PromoteUpperTo(dd, values))); }
   uint64_t fixed_point() const { return static_cast<uint64_t>(ReduceSum(dd, sum_) * (1 << kFractionBits)); }
@@ -34,10 +35,11 @@ class ValueSum {
   Vec<decltype(dd)> sum_;
 };
 
-// Writes the chosen lanes, and then anything up to a whole vector.
+// Writes the chosen lanes, and may overwrite the memory after them, up to a whole vector.
 template <class D>
 HWY_INLINE size_t store_chosen(Vec<D> values, Mask<D> chosen, D d, TFromD<D>* to) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3  // Some processors compress into memory very slowly.
+// Some processors compress into memory very slowly.
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   StoreU(Compress(values, chosen), d, to);
   return CountTrue(d, chosen);
 #else
@@ -45,7 +47,7 @@ HWY_INLINE size_t store_chosen(Vec<D> values, Mask<D> chosen, D d, TFromD<D>* to
 #endif
 }
 
-// Holds those that are not zero. Memory that a picture does not need is never touched.
+// The nonzero banding values of one scale. Memory that a picture does not need is never touched.
 class Values {
  public:
   explicit Values(Size size) : all_(allocate(size)), candidates_(allocate(size)) {}
@@ -101,7 +103,7 @@ class Values {
 
   static uint64_t fixed_point(float value) { return static_cast<uint64_t>(value * (1 << kFractionBits)); }
 
-  // The median of a scattered sample.
+  // Picks a pivot as the median of a scattered sample.
   static float typical(const float* values, size_t count) {
     std::array<float, 15> sample{};
     uint32_t place = 0;
@@ -110,7 +112,7 @@ class Values {
     return sample[sample.size() / 2];
   }
 
-  // It also pads the values with zeros to whole vectors.
+  // Counts the values above and at the pivot. It also pads the values with zeros to whole vectors.
   static Split split_at(float pivot, float* values, size_t count) {
     StoreU(Zero(df), df, values + count);
     const VF pivots = Set(df, pivot);

@@ -33,7 +33,7 @@ class Windows {
         counted_{std::max(centres_.first - reach_, 0), std::min(centres_.last + reach_, kMaxCode)},
         reciprocals_(reciprocals),
         run_vectors_(1 + divide_up(window_ - 1, kRunLanes)),
-        // An odd number of cache lines, so that the codes spread over the cache's sets.
+        // The pitch is an odd number of cache lines, so that the codes spread over the cache's sets.
         pitch_((divide_up(size.width + (run_vectors_ + 1) * kRunLanes, 32) | 1) * 32),
         counts_(1, (counted_.size() + 2 * reach_) * pitch_),
         prefixes_(1, (kRunLanes + 1) * run_vectors_ * kRunLanes),
@@ -67,7 +67,7 @@ class Windows {
     map_ = map;
   }
 
-  // Takes the rows in order, and spoils their padding. The last one leaves the table empty.
+  // Takes the rows in order, and overwrites their padding. After the last row the table is empty again.
   void push(int y, int16_t* keys) {
     list_runs(y, keys);
     for (int end = y + 1 < size_.height ? y + 1 : size_.height + window_; y < end; ++y) {
@@ -87,12 +87,15 @@ class Windows {
   static constexpr CappedTag<int16_t, kRunLanes> drun{};
   static constexpr int kLaneBits = 5;
 
-  // Codes count from counted_.first. The rows of packed_ are these, with one for each step from kOthers on.
+  // These index the rows of `packed_`, which has one row for each step from kOthers on. Codes count from
+  // counted_.first.
   enum PackedRow { kCodes, kOwn, kOthers };
 
   struct Runs {
-    const uint16_t* heads;  // the code, then kLaneBits for the first column's lane
-    const uint16_t* lasts;  // the last column
+    // A head has the run's code, and in its low kLaneBits the lane of its first column.
+    const uint16_t* heads;
+    // Holds each run's last column.
+    const uint16_t* lasts;
     int count;
   };
 
@@ -106,12 +109,14 @@ class Windows {
     ptrdiff_t code;
     ptrdiff_t first_lane;
     ptrdiff_t end_lane;
-    ptrdiff_t block;  // the column of lane 0
+    // This is the column of lane 0.
+    ptrdiff_t block;
   };
 
   struct Step {
     const int16_t* others;
-    int16_t below;  // it counts between these codes
+    // The step counts for the codes strictly between `below` and `above`.
+    int16_t below;
     int16_t above;
     int16_t gain;
     bool next_is_weaker;
@@ -158,7 +163,7 @@ class Windows {
     count_runs<kSign, 0>(runs);
   }
 
-  // A template argument of 0 stands for any.
+  // A kVectors of 0 means that the number is known only at run time.
   template <int kSign, int kVectors>
   HWY_NOINLINE void count_runs(Runs runs) {
     const int span = (kVectors != 0 ? kVectors : run_vectors_) * kRunLanes;
@@ -176,7 +181,8 @@ class Windows {
     }
   }
 
-  // Copies the counts that each run needs side by side; each store overwrites the excess of the one before.
+  // Copies the counts that each run needs side by side. Each store overwrites the surplus lanes of the one
+  // before.
   template <int kReach>
   HWY_NOINLINE int pack_counts(Runs runs) {
     const int reach = kReach != 0 ? kReach : reach_;
@@ -260,20 +266,25 @@ class Windows {
 
   Size size_;
   int window_;
-  int reach_;  // the largest step
+  // The reach is the largest step.
+  int reach_;
   CodeRange centres_;
   CodeRange counted_;
   const float* reciprocals_;
-  int run_vectors_;  // how many a run's windows can cover
+  // The windows of one run can cover this many vectors.
+  int run_vectors_;
   int pitch_;
   simd::PaddedRows<int16_t> counts_;
-  simd::PaddedRows<int16_t> prefixes_;  // by n: how many of a block's first n columns lie in each window
-  simd::PaddedRows<uint16_t> heads_;    // a ring, as are the next two
+  // For each n, this says how many of a block's first n columns lie in each window.
+  simd::PaddedRows<int16_t> prefixes_;
+  // `heads_`, `lasts_` and `run_counts_` are rings of rows.
+  simd::PaddedRows<uint16_t> heads_;
   simd::PaddedRows<uint16_t> lasts_;
   std::vector<int> run_counts_;
   simd::PaddedRows<int16_t> packed_;
   simd::PaddedRows<float> packed_values_;
-  std::vector<Step> steps_;  // the largest first
+  // The largest step comes first.
+  std::vector<Step> steps_;
   Values values_;
   float* map_ = nullptr;
 };

@@ -17,8 +17,9 @@ namespace lockstep::float_vif::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// Filters kLanes + 2 * radius consecutive vectors into kLanes. kRadius is the filter's, or 0 for any. With a
-// fixed one each input is loaded once, and the outputs on both sides of it share a product.
+// Filters kLanes + 2 * radius consecutive vectors into kLanes. kRadius is the filter's radius, or 0 if that
+// is known only at run time. With a fixed radius each input is loaded once, and the outputs on both sides of
+// it share a product.
 template <int kRadius, bool kTransposed>
 void filter_block(const Gaussian& gaussian, const float* from, float* to) {
   VF sums[kLanes];

@@ -1,5 +1,5 @@
-// From the moments of a block of pixels to their rows' sums, with the plain statement's bits. A lane is a row
-// and a vector is a column, so adding vectors keeps each row's order.
+// From the moments of a block of pixels to their rows' sums, with the plain definition's bits. A lane is a
+// row and a vector is a column, so adding vectors keeps each row's order.
 #if defined(LOCKSTEP_FLOAT_VIF_INFORMATION_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef LOCKSTEP_FLOAT_VIF_INFORMATION_INL_H
 #undef LOCKSTEP_FLOAT_VIF_INFORMATION_INL_H
@@ -19,12 +19,13 @@ namespace lockstep::float_vif::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// Columns that are worked on side by side, to hide the latency of divisions and of the polynomial.
+// This many columns are worked on side by side, to hide the latency of divisions and of the polynomial.
 constexpr int kBatch = 4;
 
 // One picture's filtered values in a block of kLanes columns.
 struct BlockMoments {
-  enum Plane { kMeans, kSquares, kCross, kPlanes };  // the reference has no kCross
+  // The reference has no kCross plane.
+  enum Plane { kMeans, kSquares, kCross, kPlanes };
 
   HWY_INLINE VF at(Plane plane, int column) const { return Load(df, planes[plane] + column * kLanes); }
   HWY_INLINE VF variances(int column) const {
@@ -68,7 +69,7 @@ class Information {
         flat_slope_(flat_slope(noise_variance_)),
         variants_(job.variants) {}
 
-  // Adds the first `width` columns.
+  // Adds the denominators of the first `width` columns.
   HWY_NOINLINE void add_denominators(const BlockMoments& reference, int width, RowSums& sums) const {
     for (int first = 0; first < width; first += kBatch) {
       VF variances[kBatch];
@@ -92,7 +93,7 @@ class Information {
     }
   }
 
-  // The same, to the sums of each gain limit.
+  // Adds the numerators of the first `width` columns, to the sums of each gain limit.
   HWY_NOINLINE void add_numerators(const BlockMoments& reference, const BlockMoments& distorted, int width,
                                    std::span<RowSums> sums) const {
     const VF zero = Zero(df);
@@ -155,7 +156,7 @@ class Information {
     return !AllTrue(df, is_flat(largest));
   }
 
-  // 1 + signal / (noise + the eye's noise), in double.
+  // Returns 1 + signal / (noise + the eye's noise), computed in double.
   HWY_INLINE VF one_plus_ratio(VF signal, VF noise) const {
     const auto half = [&](auto wide_signal, auto wide_noise) HWY_ATTR {
       const auto ratio = Div(wide_signal, Add(wide_noise, Set(dd, noise_variance_)));

@@ -27,7 +27,7 @@ using namespace lockstep::HWY_NAMESPACE;
 
 using Ring = RowRing<float>;
 
-// It writes whole vectors.
+// Scales and centres a row. It writes whole vectors.
 template <class Sample>
 void centre_row(const Sample* from, int width, float unit, float* to) {
   for (int x = 0; x < width; x += kLanes) {
@@ -49,10 +49,10 @@ inline void centre_row(const Picture& picture, int y, float* to) {
 // Blurs a level, and keeps its even rows and columns.
 class Halver {
  public:
-  // For levels up to this wide.
+  // `width` is that of the widest level.
   explicit Halver(int width) : by_parity_(2, width / 2 + 2 * kMaxRadius) {}
 
-  // Row y of the next level, which is `width` wide. It writes whole vectors.
+  // Writes row y of the next level, which is `width` wide, in whole vectors.
   void write_row(Ring& level, const Gaussian& gaussian, int y, int width, float* to) {
     const std::span<const float> taps = gaussian.taps;
     std::array<const float*, 2 * kMaxRadius + 1> rows;
@@ -83,7 +83,8 @@ class Halver {
   }
 
  private:
-  simd::PaddedRows<float> by_parity_;  // of the column, after the vertical pass
+  // Holds the even and the odd columns after the vertical pass.
+  simd::PaddedRows<float> by_parity_;
 };
 
 }  // namespace lockstep::float_vif::HWY_NAMESPACE

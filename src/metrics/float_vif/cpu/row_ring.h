@@ -15,15 +15,17 @@ namespace lockstep::float_vif {
 template <class T>
 class RowRing {
  public:
-  // It keeps at least `rows` rows. Column `margin`, where a filter that runs ahead by its radius starts,
-  // begins a cache line. Vectors may reach from aligned_left() to two cache lines beyond the right margin.
+  // The ring keeps at least `rows` rows. Column `margin`, where a filter that runs ahead by its radius
+  // starts, begins a cache line. Vectors may reach from aligned_left() to two cache lines beyond the right
+  // margin.
   RowRing(int width, int height, int rows, int margin)
       : width_(width),
         height_(height),
         margin_(margin),
         left_(round_up(2 * margin, kLine) - margin),
         mask_(std::bit_ceil<size_t>(rows) - 1),
-        // An odd number of cache lines, so that the rows of a tile fall into different sets.
+        // The pitch is an odd number of cache lines, so that the rows of a tile fall into different cache
+        // sets.
         pitch_(((divide_up(left_ + width + margin, kLine) + 2) | 1) * kLine),
         samples_((mask_ + 1) * pitch_) {}
 
@@ -38,7 +40,7 @@ class RowRing {
     }
   }
 
-  // Rows from `first` on, mirrored at the top and the bottom.
+  // Fills `rows` with pointers to the rows from `first` on, mirrored at the top and the bottom.
   void find_rows(int first, std::span<const T*> rows) {
     for (const T*& found : rows) found = row(mirror(first++, height_));
   }

@@ -19,8 +19,10 @@ namespace lockstep::vif::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-constexpr int32_t kUnflip = static_cast<int32_t>(kFlippedBit << 16);  // restores the sum of flipped words
-constexpr int32_t kRounding = 1 << 15;                                // of a sum that loses its low word
+// Adding this turns the sum of flipped words back into the true sum.
+constexpr int32_t kUnflip = static_cast<int32_t>(kFlippedBit << 16);
+// Adding this rounds a sum whose low word is then dropped.
+constexpr int32_t kRounding = 1 << 15;
 
 // Adds to the sums of kStreams inputs at kOutputs positions, kSpacing apart; each load serves all of them.
 // words_at(stream, offset) gives the pair at an even offset from the first position.

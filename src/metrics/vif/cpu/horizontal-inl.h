@@ -28,9 +28,12 @@ struct TileArea {
 struct ReferenceRows {
   int flat_count;
   int listed_count;
-  int flat[kBandHeight];    // all of their pixels are flat, and so need neither covariance nor logarithms
-  int listed[kBandHeight];  // the others, in the order of the PixelList
-  alignas(64) int32_t means[PixelList::kCapacity];  // in that order too
+  // Lists the rows whose pixels are all flat, and so need neither covariance nor logarithms.
+  int flat[kBandHeight];
+  // Lists the rows with textured pixels, in the order of the PixelList.
+  int listed[kBandHeight];
+  // The means of the listed rows are in the order of the PixelList.
+  alignas(64) int32_t means[PixelList::kCapacity];
 };
 
 using Phases = V32[kPhases];
@@ -43,11 +46,11 @@ HWY_INLINE void filter_along(const Taps<kScale>& taps, Columns row, int first_pl
   });
 }
 
-// Where a sum of low words starts. Arm rounds as it shifts.
+// A sum of low words starts at this value. Arm needs no offset, since it rounds as it shifts.
 constexpr int32_t kLowStart = HWY_ARCH_ARM ? 0 : kRounding;
 
-// The mean of a product less the rounded product of the unsigned means. The first comes as the sums of its
-// flipped words.
+// Returns the mean of a product less the rounded product of the unsigned means. The mean of the product comes
+// as the sums of its flipped low and high words.
 HWY_INLINE V32 central(V32 low_words, V32 high_words, V32 left_means, V32 right_means) {
 #if HWY_ARCH_ARM
   const V32 mean(
@@ -71,7 +74,7 @@ HWY_INLINE int count_true(const Mask<decltype(d32)> (&masks)[kPhases]) {
   return HWY_ARCH_ARM ? ReduceSum(d32, lanes) : static_cast<int>(count);
 }
 
-// Of one row of one picture. Variances beyond `width` are 0.
+// The means and variances of one row of one picture. Variances beyond `width` are 0.
 struct RowMoments {
   template <int kScale>
   HWY_INLINE RowMoments(const Taps<kScale>& taps, Columns row, int width) {

@@ -22,7 +22,8 @@ using namespace lockstep::HWY_NAMESPACE;
 struct PixelList {
   static constexpr int kCapacity = kBandHeight * kTileWidth;
 
-  int size;  // a multiple of kTileWidth
+  // The size is a multiple of kTileWidth.
+  int size;
   alignas(64) int32_t reference[kCapacity];
   alignas(64) int32_t variance_then_noise[kCapacity];
   alignas(64) int32_t covariance_then_signal[kCapacity];
@@ -31,7 +32,7 @@ struct PixelList {
 using VD = Vec<decltype(dd)>;
 constexpr Rebind<int32_t, decltype(dd)> kHalf;
 
-// Of values that are in range.
+// The values must fit 32 bits.
 HWY_INLINE V32 truncate(VD lower, VD upper) {
 #if HWY_ARCH_ARM || HWY_TARGET <= HWY_AVX3
   const Repartition<int64_t, decltype(dd)> whole;
@@ -42,7 +43,7 @@ HWY_INLINE V32 truncate(VD lower, VD upper) {
 #endif
 }
 
-// The lower or the upper half of a vector in memory.
+// Loads the lower or the upper half of a vector in memory.
 HWY_INLINE VD load_as_doubles(const int32_t* vector, int upper) {
 #if HWY_ARCH_ARM
   const int32x4_t values = Load(d32, vector).raw;
@@ -63,8 +64,8 @@ struct ChannelLogs {
   int32_t received;
 };
 
-// plain_channel and its logarithms, in four steps that work on consecutive vectors. One vector's chain is
-// longer than the processor looks ahead.
+// Computes plain_channel and its logarithms in four steps that work on consecutive vectors, because one
+// vector's chain of operations is longer than the processor looks ahead.
 class ChannelSteps {
  public:
   HWY_INLINE ChannelSteps(PixelList& pixels, double gain_limit)
@@ -89,7 +90,7 @@ class ChannelSteps {
       unexplained[i] = Sub(variance, Mul(gain_[i], covariance_[i]));
       signal[i] = Mul(Mul(limited, limited), reference_[i]);
     }
-    // Only a flat pixel's can be out of range, and then any value will do.
+    // Only a flat pixel's values can be out of range, and then any result will do.
     unexplained_ = truncate(unexplained[0], unexplained[1]);
     signal_ = truncate(signal[0], signal[1]);
   }
@@ -125,7 +126,7 @@ class ChannelSteps {
 HWY_NOINLINE inline ChannelLogs split_variances(PixelList& pixels, double gain_limit) {
   ChannelSteps steps(pixels, gain_limit);
   const int size = pixels.size;
-  // Runs those of the steps `first` to `last`, latest first. The division is of the vector at `at`.
+  // Runs the steps `first` to `last`, the latest first. The division works on the vector at `at`.
   const auto run = [&](int at, int first, int last) HWY_ATTR __attribute__((always_inline)) {
     if (last == 3) steps.add();
     if (first <= 2 && last >= 2) steps.reduce(at - 2 * kLanes);
@@ -145,8 +146,8 @@ class GainLimit {
  public:
   explicit GainLimit(double limit) : square_(limit * limit), cap_(SignalCap::of(limit)) {}
 
-  // After split_variances with a limit that is no lower: calls `use` with a function that gives the vector of
-  // limited signals at an index, and returns its result.
+  // Calls `use` with a function that gives the vector of limited signals at an index, and returns its result.
+  // split_variances must have run with a limit that is no lower.
   template <class Use>
   HWY_INLINE auto with_signals(const PixelList& pixels, Use use) const {
     const auto capped_by = [&](auto cap_for) HWY_ATTR {
@@ -168,7 +169,7 @@ class GainLimit {
   SignalCap cap_;
 };
 
-// The sum of the logarithms of noise plus signal, under a lower limit than that of split_variances.
+// Returns the sum of the logarithms of noise plus signal, under a lower limit than that of split_variances.
 HWY_NOINLINE inline int32_t sum_received(const PixelList& pixels, const GainLimit& limit) {
   return limit.with_signals(pixels, [&](auto signals_at) HWY_ATTR {
     return sum_logs(pixels.size, [&](int at) HWY_ATTR {

@@ -17,13 +17,13 @@ namespace lockstep::vif::HWY_NAMESPACE {
 
 using namespace lockstep::HWY_NAMESPACE;
 
-// The bits of floats that have the same top 16 significant bits as `values`.
+// Returns the bits of floats that have the same top 16 significant bits as `values`.
 HWY_INLINE V32 float_bits(V32 values) {
 #if HWY_TARGET <= HWY_AVX3
   return BitCast(
       d32, VF{_mm512_maskz_cvt_roundepi32_ps(0xFFFF, values.raw, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC)});
 #else
-  // Clearing the bit below them keeps the conversion from rounding up into them.
+  // Clearing the bit below the top 16 keeps the conversion from rounding up into them.
   return BitCast(d32, ConvertTo(df, AndNot(ShiftRight<16>(values), values)));
 #endif
 }
@@ -69,17 +69,18 @@ class LogSum {
   // `count` is the number of values that the sum has taken.
   HWY_INLINE int32_t total(int count) const {
     const V32 logs = Add(ShiftLeft<kLogFractionBits - 3>(eighths_), BitCast(d32, rest_));
-    constexpr uint32_t kExcess = kLogUnit * (127 + kNoiseBits) - kLogOfFirstCentre;
+    constexpr uint32_t kBiasPerValue = kLogUnit * (127 + kNoiseBits) - kLogOfFirstCentre;
     return static_cast<int32_t>(ReduceSum(du32, BitCast(du32, logs)) - kLanes * uint32_t{kStart} -
-                                count * kExcess);
+                                count * kBiasPerValue);
   }
 
  private:
-  // The bits of the float 1.5 * 2^23. Near it, floats are whole numbers, so the step that adds a logarithm to
-  // the sum also rounds it.
+  // These are the bits of the float 1.5 * 2^23. Near it, floats are whole numbers, so the step that adds a
+  // logarithm to the sum also rounds it.
   static constexpr int32_t kStart = 0x4B400000;
   static constexpr float kCentre = 0x1.4cce14p2F;
-  static constexpr int kLogOfFirstCentre = 210;  // each later one is an eighth of a bit higher
+  // Each later factor's centre is an eighth of a bit higher.
+  static constexpr int kLogOfFirstCentre = 210;
 
   static constexpr int32_t kBitsOfOne = 0x3F800000;
   static constexpr int32_t kMantissaBits = 0x007FFF00;
@@ -120,7 +121,7 @@ class LogSum {
 };
 #endif
 
-// The sum of plain_log(value) - plain_log(kNoise) over `count` values, a multiple of kTileWidth.
+// Returns the sum of plain_log(value) - plain_log(kNoise) over `count` values, a multiple of kTileWidth.
 // values_at(i) gives a vector of them.
 template <class ValuesAt>
 HWY_INLINE int32_t sum_logs(int count, ValuesAt values_at) {

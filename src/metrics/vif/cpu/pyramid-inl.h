@@ -30,7 +30,7 @@ struct Source {
   int depth;
 };
 
-// Bytes stay as they are. Deeper samples move up by `shift`, to 16 bits.
+// 8-bit samples stay as they are. Deeper samples move up by `shift`, to 16 bits.
 template <class Sample>
 HWY_INLINE void pair_rows(const Sample* even, const Sample* odd, int shift, RowPair& pair) {
   const Repartition<Sample, decltype(d32)> d;
@@ -59,7 +59,7 @@ HWY_INLINE void pair_rows(const Sample* even, const Sample* odd, int shift, RowP
   }
 }
 
-// A block's part of a row that it overhangs.
+// Copies a block's part of a row, mirrored where the block overhangs the row.
 template <class Sample>
 HWY_INLINE void copy_mirrored(const Sample* row, int width, int left, Sample (&copy)[kTileWidth]) {
   const int right = left + kTileWidth;
@@ -75,7 +75,7 @@ HWY_INLINE void copy_mirrored(const Sample* row, int width, int left, Sample (&c
 template <class Sample>
 class BandReader {
  public:
-  // Of the rows that the band at `top` is the first to read.
+  // Finds the rows that the band at `top` is the first to read.
   void find_rows(const Source& source, int top) {
     const int first = top == 0 ? -kMargin : top + kMargin;
     first_pair_ = first / 2;
@@ -88,7 +88,7 @@ class BandReader {
     ahead_.start(source.plane, top + kBandHeight + kMargin, source.height, width_ * sizeof(Sample));
   }
 
-  // One of the four parts of a block's share of the next band. More at once would stall the processor.
+  // Prefetches a quarter of this block's share of the next band. More at once would stall the processor.
   HWY_INLINE void fetch_ahead(int part) {
     constexpr size_t kShare = kBandHeight * kTileWidth * sizeof(Sample);
     constexpr size_t kLine = simd::RowFetcher::kLineBytes;

@@ -24,7 +24,7 @@ using namespace lockstep::HWY_NAMESPACE;
 // Arm multiplies unsigned words, so none is flipped.
 constexpr uint32_t kFlippedBit = 0;
 
-// Entry k of a scale has the tap at offset k. The one after the last has half the centre's.
+// Entry k of a scale has the tap at offset k. The entry after the last tap has half the centre's.
 struct TapTable {
   static constexpr int kHalfCentre = kMargin + 1;
 
@@ -50,13 +50,14 @@ class Taps {
     return weigh(pairs, true, std::abs(offset + 1), weigh(pairs, false, std::abs(offset), sum));
   }
 
-  // The same for sums of the two words that are that far from the centre, which is added to itself.
+  // Works like apply, on sums of the two words that are equally far from the centre. The centre has been
+  // added to itself.
   HWY_INLINE V32 apply_folded(int offset, WordPairs pairs, V32 sum) const {
     sum = offset == 0 ? by_entry(pairs, false, TapTable::kHalfCentre, sum) : weigh(pairs, false, offset, sum);
     return weigh(pairs, true, offset + 1, sum);
   }
 
-  // Only the second words, as the centre.
+  // Adds only the second words, weighted as the centre.
   HWY_INLINE V32 apply_centre(WordPairs pairs, V32 sum) const { return weigh(pairs, true, 0, sum); }
 
  private:
@@ -64,7 +65,7 @@ class Taps {
     return distance > kWidestRadius >> kScale ? sum : by_entry(pairs, second, distance, sum);
   }
 
-  // The intrinsics take their lane as a constant, which this search makes of it while compiling.
+  // The intrinsics need their lane as a constant, which this search finds at compile time.
   template <int kEntry = 0>
   HWY_INLINE V32 by_entry(WordPairs pairs, bool second, int entry, V32 sum) const {
     if constexpr (kEntry < TapTable::kHalfCentre) {
@@ -125,13 +126,14 @@ class Taps {
     return times == 1 ? sum : mul_add_pairs(pairs.words(), taps, sum);
   }
 
-  // The same for sums of the two words that are that far from the centre, which is added to itself.
+  // Works like apply, on sums of the two words that are equally far from the centre. The centre has been
+  // added to itself.
   HWY_INLINE V32 apply_folded(int offset, WordPairs pairs, V32 sum) const {
     const int first = static_cast<int>(tap(kScale, offset));
     return pairs.mul_add(offset == 0 ? first / 2 : first, static_cast<int>(tap(kScale, offset + 1)), sum);
   }
 
-  // Only the second words, as the centre.
+  // Adds only the second words, weighted as the centre.
   HWY_INLINE V32 apply_centre(WordPairs pairs, V32 sum) const {
     return pairs.mul_add(0, tap(kScale, 0), sum);
   }

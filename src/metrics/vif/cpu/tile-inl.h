@@ -30,7 +30,7 @@ constexpr int kPhases = 4;
 constexpr int kTileWidth = kPhases * kLanes;
 constexpr int kBandHeight = 8;
 
-// The radius in whole pairs of samples.
+// Returns the filter's radius, rounded up to whole pairs of samples.
 constexpr int reach_of(int scale) { return std::max(kWidestRadius >> scale, 2); }
 template <int kScale>
 constexpr int kReach = reach_of(kScale);
@@ -50,8 +50,8 @@ struct RowPair {
   alignas(kLanes * sizeof(int32_t)) int32_t phases[kPhases][kLanes];
 };
 
-// Of words from the level that kScale measures. The first level is read most, and is stored in the order of
-// WordPairs.
+// Interprets words from the level that kScale measures. The first level is read most, so it is stored in the
+// order of WordPairs.
 template <int kScale>
 HWY_INLINE WordPairs as_pairs(V16 words) {
   return kScale == 0 ? WordPairs(words) : WordPairs::adjacent(words);
@@ -65,7 +65,8 @@ class Level {
       : width_(width),
         height_(height),
         reach_(reach),
-        kept_(reach + kBandHeight * 3 / 4 - 1),  // what a band reads, and what may arrive with its last pair
+        // A block keeps the pairs that a band reads, and those that may arrive with its last pair.
+        kept_(reach + kBandHeight * 3 / 4 - 1),
         pairs_((last_block(width) + 3) * kept_ + height / 2 + kBandHeight) {}
 
   // Pair n has rows 2n and 2n + 1. There is one block to spare on the right.
@@ -112,7 +113,7 @@ class Level {
 // after that of the block before, without being copied.
 class Columns {
  public:
-  // The reference has no products with itself beyond its squares. kNextLevel has only the even rows.
+  // The reference does not use the two kCross planes. kNextLevel has only the even rows.
   enum Plane { kNextLevel, kMeans, kSquaresLow, kSquaresHigh, kCrossLow, kCrossHigh, kPlanes };
 
   static size_t storage_for(int width) { return kPlanes * kPlaneStep + (last_block(width) + 2) * kLanes; }

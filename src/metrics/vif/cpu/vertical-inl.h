@@ -33,8 +33,8 @@ HWY_INLINE void for_phases(SumUp sum_up, StoreHalf store) {
   }
 }
 
-// How samples go into a filter and their rounded means come out. Bytes need no flipping, so their sums are
-// flipped instead.
+// How samples go into a filter and their rounded means come out. 8-bit samples need no flipping, so their
+// sums are flipped instead.
 template <bool kBytes>
 struct SampleMeans {
   static constexpr int32_t kStart = kBytes ? (1 << 7) - static_cast<int32_t>(kFlippedBit << 8) : kRounding;
@@ -43,7 +43,7 @@ struct SampleMeans {
   static HWY_INLINE V16 output(V32 even, V32 odd) { return weave < kBytes ? 8 : 16 > (even, odd); }
 };
 
-// The means of the even rows, with the next scale's taps.
+// Computes the means of the even rows, with the next scale's taps.
 template <int kNextScale, bool kBytes>
 HWY_NOINLINE HWY_FLATTEN void halve_down(const TapTable& table, const RowPair* band, Columns columns) {
   using Means = SampleMeans<kBytes>;
@@ -63,7 +63,7 @@ HWY_NOINLINE HWY_FLATTEN void halve_down(const TapTable& table, const RowPair* b
   }
 }
 
-// Of 16-bit samples.
+// Computes the means of 16-bit samples.
 template <int kScale>
 HWY_NOINLINE HWY_FLATTEN void filter_means_down(const TapTable& table, const RowPair* band, Columns columns) {
   using Means = SampleMeans<false>;
@@ -79,21 +79,23 @@ HWY_NOINLINE HWY_FLATTEN void filter_means_down(const TapTable& table, const Row
           HWY_ATTR { columns.store(Columns::kMeans, y, half, Means::output(even, odd)); });
 }
 
-// Deeper samples leave no room in a signed word for the sum of two.
+// Samples deeper than this leave no room in a signed word for the sum of two.
 constexpr int kDeepestFolded = 14;
 
-// halve_down and filter_means_down of the first level in one, with half the multiplies: rows that are equally
-// far above and below are added first, and both filters use those sums.
+// Does the first level's halve_down and filter_means_down in one, with half the multiplies: rows that are
+// equally far above and below are added first, and both filters use those sums.
 template <bool kBytes>
 HWY_NOINLINE HWY_FLATTEN void fold_means_down(const TapTable& table, const RowPair* band, Columns columns) {
   constexpr int kDepth = kBytes ? 8 : kDeepestFolded;
-  constexpr int kSide = kMargin / 2;  // pairs
+  // The filter reaches this many pairs of rows to each side.
+  constexpr int kSide = kMargin / 2;
   const V32 start = Set(d32, (1 << (kDepth - 1)) - static_cast<int32_t>(kFlippedBit << kDepth));
   static_assert(tap(0, 0) % 2 == 0 && tap(1, 0) % 2 == 0, "the centre's tap is halved");
   const Taps<0> taps(table);
   const Taps<1> next_taps(table);
   for (ptrdiff_t half = 0; half < 2; ++half) {
-    WordPairs pairs[2][kBandHeight / 2 + 2 * kSide];  // of the two phases
+    // The first index is the phase within this half.
+    WordPairs pairs[2][kBandHeight / 2 + 2 * kSide];
     UNROLL
     for (int first = 0; first < kBandHeight / 2; ++first) {
       V32 next[2] = {start, start};
@@ -110,7 +112,8 @@ HWY_NOINLINE HWY_FLATTEN void fold_means_down(const TapTable& table, const RowPa
         odd[phase] = taps.apply_centre(*centre, start);
         UNROLL
         for (int n = 0; n < kSide; ++n) {
-          const WordPairs above = centre[-n].with_seconds_of(centre[-n - 1]);  // the lower row first
+          // The lower row comes first in these pairs.
+          const WordPairs above = centre[-n].with_seconds_of(centre[-n - 1]);
           const WordPairs folded = above.plus(centre[n]);
           even[phase] = taps.apply_folded(2 * n, folded, even[phase]);
           if (2 * n <= kReach<1>) next[phase] = next_taps.apply_folded(2 * n, folded, next[phase]);
@@ -125,8 +128,8 @@ HWY_NOINLINE HWY_FLATTEN void fold_means_down(const TapTable& table, const RowPa
   }
 }
 
-// The 32-bit means of the products of two pictures, as a plane of low words and the next one of high words.
-// Meanwhile it fetches the band at `upcoming`.
+// Computes the 32-bit means of the products of two pictures, as a plane of low words and the next one of high
+// words. Meanwhile it prefetches the band at `upcoming`.
 template <int kScale, bool kBytes>
 HWY_NOINLINE HWY_FLATTEN void filter_products_down(const TapTable& table, const RowPair* first,
                                                    const RowPair* second, const RowPair* upcoming,
@@ -143,12 +146,13 @@ HWY_NOINLINE HWY_FLATTEN void filter_products_down(const TapTable& table, const 
   for_phases(
       [&](ptrdiff_t phase, auto& sums) HWY_ATTR {
         start(sums[0], kBytes ? 0 : kUnflip + kRounding);
-        add_words(false, phase, sums);
+        add_words(/*high=*/false, phase, sums);
         if constexpr (!kBytes) {
           UNROLL
           for (V32& sum : sums[0]) sum = shift_right_unsigned<16>(sum);
-          HWY_FENCE;  // loading the samples again costs less than keeping them
-          add_words(true, phase, sums);
+          // Loading the samples again costs less than keeping them.
+          HWY_FENCE;
+          add_words(/*high=*/true, phase, sums);
         }
       },
       [&](int y, ptrdiff_t half, V32 even, V32 odd) HWY_ATTR {
