@@ -14,17 +14,20 @@ namespace lockstep {
 
 struct FeatureCosts {
   struct Cost {
-    std::string_view fault;  // As the metric names it.
+    // The name comes from Metric::fault.
+    std::string_view fault;
     double points = 0;
   };
 
-  double perfect = 0;       // The frame's score if none of these metrics found a fault.
-  std::vector<Cost> costs;  // The largest comes first. They add up to `perfect` less the score.
+  // The frame would have this score if none of these metrics found a fault.
+  double perfect = 0;
+  // The largest cost comes first. Together they add up to `perfect` minus the frame's score.
+  std::vector<Cost> costs;
 };
 
 // The model is not linear, so what one fault costs depends on the others. Each gets its Shapley value: its
-// cost, averaged over all orders in which the faults could be added. Null if no metric of the model names a
-// fault, or if the frame lacks an input.
+// cost, averaged over all orders in which the faults could be added. Returns nothing if no metric of the
+// model names a fault, or if the frame lacks an input.
 std::optional<FeatureCosts> feature_costs(const Model& model, const ScoreTable& table, const Format& format,
                                           uint32_t frame);
 

@@ -10,7 +10,8 @@
 
 namespace lockstep {
 
-// The name of the column that holds an input. Without its metric, scores can still have been imported.
+// Returns the name of the column that holds an input. An input that no metric writes is allowed, since its
+// scores can be imported.
 inline std::string column_of_input(const ModelInput& input, const std::optional<Format>& format) {
   const auto [metric, output] = find_output(input.output);
   if (metric == nullptr) {

@@ -16,10 +16,10 @@ using Names = std::vector<std::string_view>;
 
 constexpr Message kMisspeltMember{
     Severity::kError, "misspelt_member",
-    R"({object} has the member "{member}", which means nothing; rename it to "{nearest}", or remove it)"};
+    R"({object} has the member "{member}", which is unknown; rename it to "{nearest}", or remove it)"};
 constexpr Message kMisplacedMember{
     Severity::kError, "misplaced_member",
-    R"("{member}" stands beside model_dict, where it means nothing; move it into model_dict)"};
+    R"("{member}" stands beside model_dict, where it is ignored; move it into model_dict)"};
 
 std::string letters_and_digits(std::string_view name) {
   std::string plain = lower_case(name);
@@ -35,7 +35,8 @@ bool is_near_miss(std::string_view found, std::string_view known) {
   return shortened || edit_distance(one, other) <= (other.size() < kShortName ? 1 : 2);
 }
 
-// Beside the real member, a similar one is a spare copy, such as "score_clip2".
+// A similar name is not reported if the real member is there too, since it is then a spare copy such as
+// "score_clip2".
 void check_object(const Json& parent, const char* name, const Names& known, const WarningSink& warn) {
   const auto object = parent.find(name);
   if (object == parent.end() || !object->is_object()) return;

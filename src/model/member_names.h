@@ -1,4 +1,4 @@
-// Finds the members of a model file that are misspelt or misplaced, and so would be passed over.
+// Finds the members of a model file that are misspelt or misplaced, and so would be silently ignored.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

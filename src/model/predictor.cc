@@ -30,7 +30,7 @@ class OutputColumn {
     return column().get(frame);
   }
 
-  // A value that is there already wins.
+  // Returns the frame's stored value. A value that is there already is kept.
   double store(uint32_t frame, double value) {
     if (const auto stored = column().get(frame)) return *stored;
     column().set(frame, value);
@@ -68,14 +68,15 @@ class BoundModel {
     return model_->raw_score(values_);
   }
 
-  // Stores the scores of those frames, as far as they have their inputs.
+  // Predicts and stores the scores of these frames, up to the first frame that lacks an input.
   void predict_side_by_side(std::span<const uint32_t> frames, unsigned threads) {
     std::vector<double> inputs;
     size_t count = 0;
     for (; count < frames.size() && read_inputs(frames[count]) == nullptr; ++count)
       inputs.insert(inputs.end(), values_.begin(), values_.end());
     std::vector<double> scores(count);
-    ThreadPool pool(threads);  // It stops before what its tasks use is freed.
+    // The pool is declared last, so that it stops before the data that its tasks use is freed.
+    ThreadPool pool(threads);
     std::vector<std::future<void>> parts;
     parts.reserve(threads);
     for (size_t part = 0; part < threads; ++part) {
@@ -107,7 +108,7 @@ class BoundModel {
     const Column* column = nullptr;
   };
 
-  // Fills `values_`, or gives the first input that the frame lacks.
+  // Fills `values_` and returns null, or returns the first input that the frame lacks.
   const Input* read_inputs(uint32_t frame) {
     for (size_t i = 0; i < inputs_.size(); ++i) {
       auto& [name, column] = inputs_[i];
@@ -126,7 +127,8 @@ class BoundModel {
   std::vector<double> values_;
 };
 
-// The spread is that of the raw scores, times the slope of the transform and the clip at their mean.
+// The standard deviation is that of the raw scores, times the slope that the transform and the clip have at
+// their mean.
 CollectionScore bootstrap(std::span<double> raw, const BoundModel& first) {
   const auto count = static_cast<double>(raw.size());
   const double mean = std::accumulate(raw.begin(), raw.end(), 0.0) / count;

@@ -38,7 +38,8 @@ bool overload(Model& model, std::string_view metric, const OptionMap& options) {
 
 void add_features(Features& features, const Model& model) {
   Features extended = features;
-  std::set<std::pair<std::string_view, OptionMap>> added;  // so that each warning is given once
+  // Each request is added only once, so that its warnings are not repeated.
+  std::set<std::pair<std::string_view, OptionMap>> added;
   const auto add_inputs = [&](const Model& single) {
     extended.convert_for(single.name(), single.conversion_target());
     for (const auto& [output, options] : single.inputs()) {

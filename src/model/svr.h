@@ -12,7 +12,7 @@ class Svr {
  public:
   Svr() = default;
 
-  // Throws an Error that names the line.
+  // Throws an Error that says where the text is malformed.
   Svr(std::string_view text, size_t inputs);
 
   // Sums in libsvm's order, which the last bits of a score depend on.
@@ -30,7 +30,8 @@ class Svr {
   };
   struct Vector {
     double coefficient;
-    size_t elements;  // those left out are zero
+    // Counts the vector's entries in `elements_`. Inputs without an entry are zero.
+    size_t elements;
     bool operator==(const Vector&) const = default;
   };
 
