@@ -17,10 +17,11 @@ namespace lockstep::gpu {
 
 enum class Memory {
   kDevice,
-  kPinned,  // host memory that the device copies to and from directly
+  // Pinned memory is host memory that the device copies to and from directly.
+  kPinned,
 };
 
-// Aligned to at least 16 bytes. It keeps its device alive.
+// A buffer is aligned to at least 16 bytes, and keeps its device alive.
 class Buffer : public Block {
  public:
   virtual Device& device() const = 0;
@@ -58,25 +59,30 @@ struct Copy {
   size_t to_offset = 0;
 };
 
-// Runs in the order of its members. Any part may be empty.
+// The parts of a submission run in the order of its members. Any part may be empty.
 struct Submission {
-  std::vector<Copy> uploads;         // every later submission to the device sees these too
-  Span clear;                        // set to zero; a multiple of 4 bytes
-  std::vector<Dispatch> dispatches;  // sorted by stage; those of one stage may overlap
+  // Every later submission to the device also sees what is uploaded.
+  std::vector<Copy> uploads;
+  // This span is set to zero. Its size must be a multiple of 4 bytes.
+  Span clear;
+  // Dispatches must be sorted by stage. Those of one stage may run at the same time.
+  std::vector<Dispatch> dispatches;
   std::vector<Copy> downloads;
 };
 
-// Runs one submission at a time. Different lanes overlap.
+// A queue of work, like a CUDA stream, that runs one submission at a time. Different lanes may run at the
+// same time.
 class Lane {
  public:
-  virtual ~Lane() = default;  // waits
+  // The destructor waits for a submission that is still running.
+  virtual ~Lane() = default;
 
   // The previous submission must have been waited for.
   virtual void submit(const Submission& submission) = 0;
   virtual void wait() = 0;
 };
 
-// Thread-safe. Failures are thrown as Errors.
+// One GPU. Its methods are thread-safe, and throw their failures as Errors.
 class Device : public std::enable_shared_from_this<Device> {
  public:
   virtual ~Device() = default;
@@ -85,14 +91,15 @@ class Device : public std::enable_shared_from_this<Device> {
   virtual const Kernel& load(const KernelSet& set, std::string_view variant) = 0;
   virtual std::unique_ptr<Lane> make_lane() = 0;
 
-  // A lane that need not overlap with that one of this device. It may queue its submissions behind the
-  // other's.
+  // Makes a lane that need not run at the same time as `other`, so a back end may queue its submissions
+  // behind the other lane's.
   virtual std::unique_ptr<Lane> make_lane_behind(const Lane& /*other*/) { return make_lane(); }
 
-  // Whether it can load, and should be given, the variants with MATRIX=1.
+  // Returns whether the device can load the kernel variants with MATRIX=1, and should be given them.
   virtual bool has_matrix_units() { return false; }
 
-  // Whether a kernel's `fused` rounds once. If not, it must be given the variants with SOFT_FMA=1.
+  // Returns whether a kernel's `fused` rounds only once. If not, the device needs the variants with
+  // SOFT_FMA=1.
   virtual bool fuses() { return true; }
 };
 

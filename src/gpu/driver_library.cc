@@ -23,7 +23,8 @@ DriverLibrary::DriverLibrary(std::string_view backend, std::initializer_list<con
 void* DriverLibrary::symbol(const char* name) const {
   void* address = library_->symbol(name);
   if (address == nullptr)
-    fail(std::errc::no_such_device, "{}: the driver is too old to have {}", backend_, name);
+    fail(std::errc::no_such_device, "{}: the driver is too old to have {}; install a newer driver", backend_,
+         name);
   return address;
 }
 

@@ -15,7 +15,7 @@ class DriverLibrary {
   DriverLibrary(std::string_view backend, const char* file, std::string_view remedy)
       : DriverLibrary(backend, {file}, remedy) {}
 
-  // Takes the first of several versions that is there.
+  // Opens the first of several versions that is installed.
   DriverLibrary(std::string_view backend, std::initializer_list<const char*> files, std::string_view remedy);
 
   template <class Function>

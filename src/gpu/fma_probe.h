@@ -10,12 +10,14 @@
 
 namespace lockstep::gpu {
 
-using FmaOperands = std::array<float, 3>;  // for a * b + c
+// The three operands are a, b and c of a * b + c.
+using FmaOperands = std::array<float, 3>;
 
-// Their results are those parts of the products that a rounding of its own would lose.
+// Returns operands that tell a fused multiply-add from an unfused one: each result is exactly the product's
+// rounding error.
 std::vector<FmaOperands> telling_operands();
 
-// Whether that variant's fused_exactly equals the host's fma for all of them.
+// Returns whether that variant's fused_exactly equals the host's fma for all the operands.
 bool rounds_once(Device& device, std::string_view variant, std::span<const FmaOperands> operands);
 
 }  // namespace lockstep::gpu

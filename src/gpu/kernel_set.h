@@ -8,7 +8,8 @@
 namespace lockstep::gpu {
 
 struct KernelImage {
-  std::string_view variant;  // its preprocessor definitions, such as "SCALE=0 WIDE=1"
+  // A variant is named by its preprocessor definitions, such as "SCALE=0 WIDE=1".
+  std::string_view variant;
   std::string_view backend;
   const std::byte* begin;
   const std::byte* end;
@@ -21,7 +22,7 @@ struct KernelSet {
   std::span<const KernelImage> images;
 };
 
-// What every Vulkan device offers as push constants.
+// Every Vulkan device offers at least this many bytes of push constants.
 inline constexpr size_t kMaxParamsBytes = 128;
 
 }  // namespace lockstep::gpu

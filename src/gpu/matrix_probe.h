@@ -5,7 +5,8 @@
 
 namespace lockstep::gpu {
 
-// Whether they give what gpu/matrix.kernel states, in the very threads and words that it names.
+// Returns whether the matrix units give the product that gpu/matrix.kernel states, in exactly the threads and
+// words that it names.
 bool matrix_units_agree(Device& device);
 
 }  // namespace lockstep::gpu

@@ -6,7 +6,7 @@
 
 namespace lockstep::gpu {
 
-// The domain, the bus and the device. It is empty if the driver does not tell.
+// Holds the domain, the bus and the device number. It is empty if the driver does not report them.
 using PciAddress = std::optional<std::array<unsigned, 3>>;
 
 }  // namespace lockstep::gpu

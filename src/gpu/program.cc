@@ -7,8 +7,9 @@
 namespace lockstep::gpu {
 
 Region Resources::reserve(Region::Kind kind, size_t bytes) {
+  constexpr size_t kAlignment = 256;
   const Region region{kind, bytes_.at(kind), bytes};
-  bytes_.at(kind) += round_up(bytes, size_t{256});
+  bytes_.at(kind) += round_up(bytes, kAlignment);
   return region;
 }
 

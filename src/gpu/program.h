@@ -32,18 +32,20 @@ class Resources {
 
   bool has_matrix_units() const { return device_.has_matrix_units(); }
 
-  // The variant for a kernel that calls fused_exactly.
+  // Returns the variant to load of a kernel that calls fused_exactly.
   std::string_view fma_variant() const { return device_.fuses() ? "SOFT_FMA=0" : "SOFT_FMA=1"; }
 
-  // Holds anything when a frame starts.
+  // Scratch memory has undefined contents when a frame starts.
   Region scratch(size_t bytes) { return reserve(Region::kScratch, bytes); }
-  // Holds zeros when a frame starts.
+  // This memory holds zeros when a frame starts.
   Region zeroed(size_t bytes) { return reserve(Region::kZeroed, bytes); }
-  // Holds zeros when a frame starts, and is copied to the host when it ends. Keep it small.
+  // Result memory holds zeros when a frame starts, and is copied to the host when the frame ends. Keep it
+  // small.
   Region results(size_t bytes) { return reserve(Region::kResults, bytes); }
-  // For what differs from frame to frame and is too long for Params. Encoder::arguments fills it.
+  // Argument memory is for data that differs from frame to frame and is too long for Params.
+  // Encoder::arguments fills it.
   Region arguments(size_t bytes) { return reserve(Region::kArguments, bytes); }
-  // Uploaded once.
+  // Constants are uploaded once, and shared by all frames.
   Region constants(std::span<const std::byte> values);
 
   size_t bytes(Region::Kind kind) const { return bytes_.at(kind); }
@@ -62,7 +64,8 @@ class Resources {
 struct PlaneView {
   Address data = 0;
   int pitch = 0;
-  bool odd_chroma = false;  // as its Picture has it
+  // This repeats Picture::has_odd_chroma().
+  bool odd_chroma = false;
 };
 
 using PictureView = std::array<PlaneView, 3>;
@@ -76,13 +79,14 @@ class Encoder {
 
   Address address(const Region& region) const { return bases_.at(region.kind) + region.offset; }
 
-  // The host's side of a region of arguments.
+  // Returns the host memory that will be uploaded into a region of arguments.
   template <class T>
   std::span<T> arguments(const Region& region) const {
     return {reinterpret_cast<T*>(arguments_ + region.offset), region.bytes / sizeof(T)};
   }
 
-  // It sees what every dispatch of a lower stage wrote. Stages count from 0 and are shared by all metrics.
+  // A dispatch sees what every dispatch of a lower stage wrote. Stages count from 0 and are shared by all
+  // metrics.
   template <class Params>
   void dispatch(int stage, const Kernel& kernel, Groups groups, const Params& params) {
     static_assert(std::is_trivially_copyable_v<Params> && sizeof(Params) <= kMaxParamsBytes);

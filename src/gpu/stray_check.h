@@ -16,10 +16,10 @@ class StrayCheck {
       : flag_(device.allocate(sizeof(uint32_t), Memory::kDevice)),
         flag_on_host_(device.allocate(sizeof(uint32_t), Memory::kPinned)) {}
 
-  // For SampleBits::strays.
+  // Pass this address as SampleBits::strays.
   Address address() const { return flag_->address(); }
 
-  // Runs the dispatches and waits. False if one of them met a stray bit.
+  // Runs the dispatches and waits. Returns false if one of them met a bit outside the samples' depth.
   [[nodiscard]] bool run(Lane& lane, std::vector<Dispatch> dispatches) const {
     const Span flag{flag_.get(), 0, sizeof(uint32_t)};
     const Submission submission{

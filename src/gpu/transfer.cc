@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/excess.h"
 #include "core/fail.h"
+#include "core/out_of_range.h"
 
 namespace lockstep::gpu {
 namespace {
@@ -22,7 +22,7 @@ bool has_pitches(const Picture& picture, const PicturePool& pool) {
   return true;
 }
 
-// Both pictures lie in buffers and have the same pitches.
+// Both pictures must lie in buffers and have the same pitches.
 void add_copies(const Picture& from, const Picture& to, int planes, std::vector<Copy>& copies) {
   const auto offset = [](const Picture& picture, int plane) {
     return static_cast<size_t>(picture.plane(plane).data - picture.block()->data());
@@ -76,9 +76,9 @@ Picture Downloader::on_host(const Picture& picture) {
   add_copies(picture, copy, planes_, submission.downloads);
   run_now(*lane_, submission);
   for (int plane = 0; plane < planes_; ++plane) {
-    if (const std::optional<Excess> excess = find_excess(copy.format(), plane, copy.plane(plane))) {
-      fail("a device picture has the sample {}, above the {}-bit maximum; {}", excess->sample,
-           copy.format().depth, kExcessRemedy);
+    if (const std::optional<OutOfRange> bad = find_out_of_range(copy.format(), plane, copy.plane(plane))) {
+      fail("a device picture has the sample {}, above the {}-bit maximum; {}", bad->sample,
+           copy.format().depth, kOutOfRangeRemedy);
     }
   }
   return copy;

@@ -15,7 +15,7 @@ namespace lockstep::gpu {
 
 PicturePool picture_pool(const DeviceHandle& device, Memory memory, const Format& format, int planes);
 
-// These two wait, so they are for set-up and tests.
+// Both forms of `upload` wait for the copy, so they are meant for set-up and tests.
 std::unique_ptr<Buffer> upload(Device& device, std::span<const std::byte> values);
 Picture upload(const DeviceHandle& device, const Picture& picture, int planes);
 
@@ -24,8 +24,8 @@ class Downloader {
  public:
   explicit Downloader(int planes) : planes_(planes) {}
 
-  // The picture itself if it is there already. Otherwise it waits for a copy, and refuses one with a sample
-  // above the depth's maximum.
+  // Returns the picture itself if it is on the host. Otherwise it waits for a copy, and throws if that has a
+  // sample above the depth's maximum.
   Picture on_host(const Picture& picture);
 
  private:
@@ -37,9 +37,11 @@ class Downloader {
 
 // What a submission must do and hold, so that its pictures are on the device.
 struct Uploads {
-  std::vector<std::future<void>> staging;  // must have ended before the submission
+  // These copies into pinned memory must end before the submission starts.
+  std::vector<std::future<void>> staging;
   std::vector<Copy> copies;
-  std::vector<Picture> held;  // until the submission has ended
+  // These pictures must stay alive until the submission has ended.
+  std::vector<Picture> held;
 };
 
 // Brings pictures of one format to one device.
@@ -47,7 +49,8 @@ class Uploader {
  public:
   Uploader(const DeviceHandle& device, const Format& format, int planes);
 
-  // The picture itself if kernels can read it in place. Otherwise one that `uploads` will fill.
+  // Returns the picture itself if kernels can read it in place, and otherwise a device picture that `uploads`
+  // will fill.
   Picture on_device(const Picture& picture, Uploads& uploads);
 
  private:

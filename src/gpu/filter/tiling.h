@@ -17,12 +17,13 @@ struct Tiling {
   int walk;
 };
 
-// For the portable form, whose groups take `rows` rows.
+// Tiles a picture for the portable form, whose groups each take `rows` rows.
 inline Tiling in_columns(int width, int height, int radius, int rows) {
   return {{divide_up(width, STRIP_WIDTH(radius)), divide_up(height, rows)}, rows};
 }
 
-// For matrix units. The groups of a band share it evenly, and take about `columns` columns at most.
+// Tiles a picture for matrix units. The groups of a band share it evenly, and each takes at most about
+// `columns` columns.
 inline Tiling on_matrices(int width, int height, int columns) {
   const int walk = round_up(divide_up(width, divide_up(width, columns)), kBlockSide);
   return {{divide_up(width, walk), divide_up(height, kBandHeight)}, walk};
