@@ -1,6 +1,6 @@
 lockstep_component(capi SOURCES
   api_context.cc api_cuda.cc api_hdr.cc api_model.cc api_picture.cc backend_choice.cc chroma_mark.cc context.cc gpu_state.cc
-  host_cache.cc logger.cc picture_structs.cc picture_supply.cc score_book.cc)
+  host_cache.cc logger.cc picture_structs.cc picture_supply.cc score_store.cc)
 target_compile_definitions(lockstep_capi PRIVATE LOCKSTEP_EXPORTS)
 if("cuda" IN_LIST LOCKSTEP_BACKENDS)
   set_source_files_properties(api_cuda.cc PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_HAS_CUDA)

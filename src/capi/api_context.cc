@@ -1,4 +1,4 @@
-// libvmaf/libvmaf.h
+// Implements libvmaf/libvmaf.h.
 #include <cmath>
 
 #include "capi/context.h"
@@ -36,22 +36,22 @@ void store(VmafModelCollectionScore* target, const CollectionScore& score) {
   *target = {VMAF_MODEL_COLLECTION_SCORE_BOOTSTRAP, {score.bagging, score.stddev, {{score.low, score.high}}}};
 }
 
-void spoil(double* target) { *target = NAN; }
+void set_to_nan(double* target) { *target = NAN; }
 
-void spoil(VmafModelCollectionScore* target) {
+void set_to_nan(VmafModelCollectionScore* target) {
   *target = {VMAF_MODEL_COLLECTION_SCORE_UNKNOWN, {NAN, NAN, {{NAN, NAN}}}};
 }
 
-// Stores read(book) once the frames up to `last` are in. FFmpeg prints the score even after a failure, so
-// then it is NaN.
+// Stores the result of `read` once the frames up to `last` are scored. FFmpeg prints the score even after a
+// failure, so it is NaN in that case.
 template <class Score, class Read>
 int get_score(const char* function, VmafContext* vmaf, Score* score, uint32_t last, const Read& read) {
-  if (score != nullptr) spoil(score);
+  if (score != nullptr) set_to_nan(score);
   return guarded(function, vmaf, [&](Context& context) {
     required(score, "the score's address");
-    ScoreBook& book = context.scores(last);
+    ScoreStore& scores = context.scores(last);
     try {
-      store(score, read(book));
+      store(score, read(scores));
     } catch (const Error& error) {
       if (!context.may_be_pending(last)) throw;
       fail(error.code(), "{} (the stream has not been flushed, and motion and cvvdp need the next frame)",
@@ -60,16 +60,16 @@ int get_score(const char* function, VmafContext* vmaf, Score* score, uint32_t la
   });
 }
 
-Predictor& predictor(ScoreBook& book, const VmafModel* model) {
-  return book.predictor(required(model, "the model")->model);
+Predictor& predictor(ScoreStore& scores, const VmafModel* model) {
+  return scores.predictor(required(model, "the model")->model);
 }
 
-Predictor& predictor(ScoreBook& book, const VmafModelCollection* collection) {
-  return book.predictor(required(collection, "the collection")->model);
+Predictor& predictor(ScoreStore& scores, const VmafModelCollection* collection) {
+  return scores.predictor(required(collection, "the collection")->model);
 }
 
-const Column& column(const ScoreBook& book, const char* name) {
-  return book.column(required(name, "the feature's name"));
+const Column& column(const ScoreStore& scores, const char* name) {
+  return scores.column(required(name, "the feature's name"));
 }
 
 }  // namespace
@@ -121,27 +121,27 @@ int vmaf_read_pictures(VmafContext* vmaf, VmafPicture* ref, VmafPicture* dist, u
 
 int vmaf_score_at_index(VmafContext* vmaf, VmafModel* model, double* score, unsigned index) {
   return get_score(__func__, vmaf, score, index,
-                   [&](ScoreBook& book) { return predictor(book, model).score(index); });
+                   [&](ScoreStore& scores) { return predictor(scores, model).score(index); });
 }
 
 int vmaf_score_at_index_model_collection(VmafContext* vmaf, VmafModelCollection* model_collection,
                                          VmafModelCollectionScore* score, unsigned index) {
-  return get_score(__func__, vmaf, score, index, [&](ScoreBook& book) {
-    return predictor(book, model_collection).collection_score(index);
+  return get_score(__func__, vmaf, score, index, [&](ScoreStore& scores) {
+    return predictor(scores, model_collection).collection_score(index);
   });
 }
 
 int vmaf_feature_score_at_index(VmafContext* vmaf, const char* feature_name, double* score, unsigned index) {
-  return get_score(__func__, vmaf, score, index, [&](ScoreBook& book) {
-    return pool(column(book, feature_name), {index, index}).min;
+  return get_score(__func__, vmaf, score, index, [&](ScoreStore& scores) {
+    return pool(column(scores, feature_name), {index, index}).min;
   });
 }
 
 int vmaf_score_pooled(VmafContext* vmaf, VmafModel* model, VmafPoolingMethod pool_method, double* score,
                       unsigned index_low, unsigned index_high) {
-  return get_score(__func__, vmaf, score, index_high, [&](ScoreBook& book) {
+  return get_score(__func__, vmaf, score, index_high, [&](ScoreStore& scores) {
     const Pooling method = to_pooling(pool_method);
-    return predictor(book, model)
+    return predictor(scores, model)
                .pooled_score(vmaf->range(index_low, index_high), vmaf->prediction_threads()).*
            method;
   });
@@ -150,19 +150,19 @@ int vmaf_score_pooled(VmafContext* vmaf, VmafModel* model, VmafPoolingMethod poo
 int vmaf_score_pooled_model_collection(VmafContext* vmaf, VmafModelCollection* model_collection,
                                        VmafPoolingMethod pool_method, VmafModelCollectionScore* score,
                                        unsigned index_low, unsigned index_high) {
-  return get_score(__func__, vmaf, score, index_high, [&](ScoreBook& book) {
-    return predictor(book, model_collection)
+  return get_score(__func__, vmaf, score, index_high, [&](ScoreStore& scores) {
+    return predictor(scores, model_collection)
         .pooled_collection_score(vmaf->range(index_low, index_high), to_pooling(pool_method));
   });
 }
 
 int vmaf_feature_score_pooled(VmafContext* vmaf, const char* feature_name, VmafPoolingMethod pool_method,
                               double* score, unsigned index_low, unsigned index_high) {
-  return get_score(__func__, vmaf, score, index_high, [&](ScoreBook& book) {
+  return get_score(__func__, vmaf, score, index_high, [&](ScoreStore& scores) {
     const Pooling method = to_pooling(pool_method);
     const std::optional<double> whole =
         vmaf->aggregate(required(feature_name, "the feature's name"), index_low, index_high);
-    return whole ? *whole : pool(column(book, feature_name), vmaf->range(index_low, index_high)).*method;
+    return whole ? *whole : pool(column(scores, feature_name), vmaf->range(index_low, index_high)).*method;
   });
 }
 

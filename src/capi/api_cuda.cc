@@ -1,4 +1,4 @@
-// libvmaf/libvmaf_cuda.h
+// Implements libvmaf/libvmaf_cuda.h.
 #include <mutex>
 #include <utility>
 
@@ -11,8 +11,8 @@
 using namespace lockstep;
 using namespace lockstep::capi;
 
-// Most clients never free a state, and FFmpeg destroys its CUDA context right after vmaf_close. So the
-// contexts own the device, and the state only until the first of them takes it.
+// Most clients never free a state, and FFmpeg destroys its CUDA context right after vmaf_close. The
+// VmafContexts therefore own the device, and the state holds it only until the first of them imports it.
 struct VmafCudaState {
   void* cuda_context;
   DeviceHandle unclaimed;
@@ -40,7 +40,8 @@ DeviceHandle open_cuda([[maybe_unused]] void* cuda_context) {
     if constexpr (kHasCuda) return cuda::open_context(cuda_context);
     return nullptr;
   } catch (const Error& error) {
-    fail("{}", error.what());  // libvmaf's code for a missing driver or device is EINVAL
+    // The error is rethrown as EINVAL, which is libvmaf's code for a missing driver or device.
+    fail("{}", error.what());
   }
 }
 

@@ -1,4 +1,4 @@
-// libvmaf/libvmaf_hdr.h
+// Implements libvmaf/libvmaf_hdr.h.
 #include <string_view>
 
 #include "capi/context.h"

@@ -1,4 +1,4 @@
-// libvmaf/libvmaf_hip.h
+// Implements libvmaf/libvmaf_hip.h.
 #include <utility>
 
 #include "capi/context.h"

@@ -1,4 +1,4 @@
-// libvmaf/libvmaf_metal.h
+// Implements libvmaf/libvmaf_metal.h.
 #include <bit>
 #include <utility>
 
@@ -83,7 +83,8 @@ int vmaf_metal_picture_import(VmafMetalState* state, uintptr_t iosurface, unsign
 }
 
 int vmaf_metal_wait_compute(VmafMetalState* state) {
-  return guarded(__func__, [&] { checked(state); });  // each import has waited already
+  // There is nothing to wait for, since each import waits for its own copy.
+  return guarded(__func__, [&] { checked(state); });
 }
 
 int vmaf_metal_read_imported_pictures(VmafContext* vmaf, unsigned index) {

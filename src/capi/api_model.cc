@@ -1,4 +1,4 @@
-// libvmaf/model.h and libvmaf/feature.h
+// Implements libvmaf/model.h and libvmaf/feature.h.
 #include <algorithm>
 #include <memory>
 #include <utility>

@@ -1,4 +1,4 @@
-// libvmaf/picture.h
+// Implements libvmaf/picture.h.
 #include <cerrno>
 
 #include "capi/host_cache.h"
@@ -16,7 +16,7 @@ int vmaf_picture_alloc(VmafPicture* pic, VmafPixelFormat pix_fmt, unsigned bpc, 
 }
 
 int vmaf_picture_unref(VmafPicture* pic) {
-  // Not worth a message: libaom does this after every vmaf_read_pictures.
+  // Releasing an empty picture is not logged, because libaom does so after every vmaf_read_pictures.
   if (pic != nullptr && pic->ref == nullptr) return -EINVAL;
   return guarded(__func__, [&] {
     if (!end_loan(*required(pic, "the picture")))

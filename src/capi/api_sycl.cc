@@ -1,4 +1,4 @@
-// libvmaf/libvmaf_sycl.h
+// Implements libvmaf/libvmaf_sycl.h.
 #include <cstring>
 #include <map>
 #include <new>
@@ -39,7 +39,8 @@ struct Link {
 }  // namespace
 
 struct VmafSyclState {
-  // VMAFx's patch for FFmpeg passes vmaf_sycl_state_free the state, not its address. This is what that frees.
+  // VMAFx's patch for FFmpeg passes vmaf_sycl_state_free the state instead of its address. The function then
+  // reads this first member as the pointer to free, so it must be null.
   VmafSyclState* always_null = nullptr;
   std::shared_ptr<Shared> shared;
   std::map<void*, std::unique_ptr<gpu::Buffer>> dma_bufs;
@@ -47,7 +48,7 @@ struct VmafSyclState {
 
 namespace {
 
-// A build without SYCL never calls `work`, so what that uses need not be linked.
+// A build without SYCL never calls `work`, so the functions that it uses need not be linked.
 template <class Work>
 int with_sycl(const char* function, const VmafContext* context, [[maybe_unused]] const Work& work) {
   return guarded(function, context != nullptr ? context->logger() : Logger::global(), [&] {
@@ -200,7 +201,7 @@ int vmaf_read_pictures_sycl(VmafContext* vmaf, unsigned index) {
 }
 
 int vmaf_sycl_wait_compute(VmafContext* vmaf) {
-  // Scoring reads copies of the buffers.
+  // There is nothing to wait for, since scoring reads copies of the buffers.
   return with_sycl(__func__, vmaf, [&] { link_of(vmaf); });
 }
 

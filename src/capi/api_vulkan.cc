@@ -1,4 +1,4 @@
-// libvmaf/libvmaf_vulkan.h
+// Implements libvmaf/libvmaf_vulkan.h.
 #include <algorithm>
 #include <utility>
 
@@ -15,15 +15,17 @@ using namespace lockstep::capi;
 struct VmafVulkanState {
   DeviceHandle device;
   unsigned depth;
-  std::shared_ptr<VulkanImports> images;  // of vmaf_vulkan_import_image, which names no context
+  // The state keeps what vmaf_vulkan_import_image imports, since that call names no context.
+  std::shared_ptr<VulkanImports> images;
 };
 
 namespace {
 
-// The context has its own share of the state, so the two may go in either order.
+// The context has its own share of the state, so the two may be freed in either order.
 struct VulkanLink {
   std::shared_ptr<VulkanImports> images;
-  std::shared_ptr<VulkanImports> frames;  // of vmaf_vulkan_import_frames
+  // Keeps what vmaf_vulkan_import_frames imports.
+  std::shared_ptr<VulkanImports> frames;
 };
 
 #ifdef LOCKSTEP_HAS_VULKAN
@@ -96,7 +98,7 @@ vulkan::ForeignFrame to_frame(const VmafVulkanFrame& given) {
   return frame;
 }
 
-// It waits for the images, since nothing else tells their owner that they are free.
+// Waits until the images are copied, since nothing else tells their owner that they are free.
 void read_images(Context& context, VulkanImports& images, uint32_t index) {
   const auto [reference, distorted] = images.take(index);
   if constexpr (kHasVulkan) {

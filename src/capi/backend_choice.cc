@@ -67,7 +67,7 @@ DeviceHandle BackendChoice::open_default() {
     if (info.backend == backend_ && index_.value_or(info.index) == info.index) return attached_;
   }
   if (!opened_) {
-    // open_trusted makes the choice that counts, and gives its reasons.
+    // Warnings are dropped here, because open_trusted makes the final choice and reports them.
     opened_ = backend_ == kAuto ? choose_device({.threads = threads_}, backend_names(), ignore_warning)
                                 : open_device(backend_, index_.value_or(0));
   }
@@ -77,7 +77,8 @@ DeviceHandle BackendChoice::open_default() {
 DeviceHandle BackendChoice::open_trusted(const Features& features, const Format& format) {
   if (backend_ != kAuto || attached_ || gpu_masked_) return open_default();
   Machine machine = this_machine(features, format);
-  // Pictures that were preallocated on a device save a copy only with that very handle.
+  // An open device is reused, since pictures that were preallocated on it save a copy only with the same
+  // handle.
   machine.open = [this](const DeviceInfo& info) {
     const bool is_open =
         opened_ && device_info(*opened_).backend == info.backend && device_info(*opened_).index == info.index;

@@ -14,7 +14,7 @@ namespace lockstep::capi {
 
 class BackendChoice {
  public:
-  // Reads the environment. Throws if that names a device that is not there, but opens none.
+  // Reads VMAF_BACKEND. Throws if that names a missing device, but does not open the device yet.
   BackendChoice(const VmafConfiguration& configuration, WarningSink warn);
 
   void attach(DeviceHandle device) { attached_ = std::move(device); }
@@ -23,13 +23,13 @@ class BackendChoice {
 
   bool environment_has_chosen() const { return !backend_.empty(); }
 
-  // For the metrics that name no back end. Null is the CPU.
+  // Opens the device for the metrics that name no back end. Null stands for the CPU.
   DeviceHandle open_default();
 
-  // The same, but `auto` now knows the metrics, and tests each device with them.
+  // Works like open_default, except that VMAF_BACKEND=auto tests each device with these metrics first.
   DeviceHandle open_trusted(const Features& features, const Format& format);
 
-  // For a metric such as "vif_cuda".
+  // Opens the back end that a metric such as "vif_cuda" names.
   DeviceHandle open_named(std::string_view backend) const;
 
  private:
@@ -38,7 +38,8 @@ class BackendChoice {
   WarningSink warn_;
   bool gpu_masked_;
   unsigned threads_;
-  std::string backend_;  // in lower case; empty if the environment is silent
+  // The name is in lower case, and empty if VMAF_BACKEND is not set.
+  std::string backend_;
   std::optional<int> index_;
   DeviceHandle attached_;
   DeviceHandle opened_;

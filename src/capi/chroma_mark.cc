@@ -11,7 +11,7 @@ constexpr std::string_view kPattern = "Lockstep: chroma is not written.";
 
 constexpr int kMarkedPlane = 2;
 
-// The start of the plane's first row.
+// The mark lies at the start of the plane's first row.
 gpu::Span marked_part(const Picture& picture) {
   const Format& format = picture.format();
   const size_t row_bytes =
@@ -32,7 +32,7 @@ ChromaMark::ChromaMark(gpu::Device& device, PicturePool pool)
   std::memcpy(pattern_->data(), kPattern.data(), kPattern.size());
 }
 
-void ChromaMark::run_and_restock(gpu::Submission submission) {
+void ChromaMark::run_and_mark_spares(gpu::Submission submission) {
   std::vector<Picture> fresh;
   while (marked_.size() + fresh.size() < 2) {
     const gpu::Span part = marked_part(fresh.emplace_back(pool_.take()));
@@ -45,7 +45,7 @@ void ChromaMark::run_and_restock(gpu::Submission submission) {
 
 Picture ChromaMark::take_marked() {
   const std::scoped_lock lock(mutex_);
-  if (marked_.empty()) run_and_restock({});
+  if (marked_.empty()) run_and_mark_spares({});
   Picture picture = std::move(marked_.back());
   marked_.pop_back();
   return picture;
@@ -61,7 +61,7 @@ bool ChromaMark::is_on_either(const Picture& reference, const Picture& distorted
   }
   if (submission.downloads.empty()) return false;
   const std::scoped_lock lock(mutex_);
-  run_and_restock(submission);
+  run_and_mark_spares(submission);
   return std::ranges::any_of(submission.downloads, [&](const gpu::Copy& copy) {
     return std::memcmp(found_->data() + copy.to_offset, kPattern.data(), copy.from.bytes) == 0;
   });

@@ -11,7 +11,7 @@
 
 namespace lockstep::capi {
 
-// Thread-safe. A call waits for at most one copy of a few bytes, and for no kernel.
+// The methods are thread-safe. A call waits for at most one copy of a few bytes, and for no kernel.
 class ChromaMark {
  public:
   // `pool` has pictures in the memory of `device`.
@@ -19,12 +19,12 @@ class ChromaMark {
 
   Picture take_marked();
 
-  // Whether either picture still has the mark. The same trip to the device marks the next pair.
+  // Returns whether either picture still has the mark. The same submission marks the next pair.
   bool is_on_either(const Picture& reference, const Picture& distorted);
 
  private:
   // Runs `submission`, and with it marks spare pictures until there is a pair.
-  void run_and_restock(gpu::Submission submission);
+  void run_and_mark_spares(gpu::Submission submission);
 
   gpu::Device& device_;
   PicturePool pool_;

@@ -20,7 +20,8 @@ void check_alike(const Format& reference, const Format& distorted, uint32_t inde
        distorted.describe());
 }
 
-// As in libvmaf: "-" is a file's name, a client may hold the file open, and a bad path is -EINVAL.
+// The rules are libvmaf's: "-" is a file's name, a client may hold the file open, and a bad path gives
+// -EINVAL.
 OutputFile open_log(std::string_view path) {
   try {
     return {std::string(path == "-" ? "./-" : path), "log", OutputFile::Way::kInPlace};
@@ -52,7 +53,7 @@ Context::Context(const VmafConfiguration& configuration)
       logger_(configuration.log_level),
       backend_(configuration, logger_.warnings()),
       features_(logger_.warnings()),
-      book_(logger_.warnings()) {}
+      store_(logger_.warnings()) {}
 
 Context::~Context() {
   const std::scoped_lock lock(supplies_mutex_);
@@ -114,17 +115,17 @@ void Context::start(const Format& format, const Format& distorted) {
                    .colours = colours_,
                    .distorted_formats = {distorted},
                    .open_backend = [&](std::string_view name) { return backend_.open_named(name); }});
-  scorer_.emplace(*plan_, book_.table(), ScorerSettings{.threads = configuration_.n_threads});
+  scorer_.emplace(*plan_, store_.table(), ScorerSettings{.threads = configuration_.n_threads});
   cleaner_.reset();
   if (caller_sets_pace(*plan_)) cleaner_.emplace(format);
-  book_.follow(*plan_);
+  store_.follow(*plan_);
   log_placements();
   started_ = Clock::now();
 }
 
 int Context::expect(const Format& format, const Format& distorted, uint32_t index) {
   check_alike(format, distorted, index);
-  if (flushed_) fail("frame {} comes after the flush", index);
+  if (flushed_) fail("frame {} comes after the flush; a new stream needs a new context", index);
   try {
     if (!plan_) start(format, format);
   } catch (...) {
@@ -140,14 +141,14 @@ int Context::expect(const Format& format, const Format& distorted, uint32_t inde
 
 void Context::log_placements() const {
   for (const Placement& placement : plan_->placements()) {
-    const bool is_news = placement.backend != "cpu" || backend_.environment_has_chosen();
-    logger_.log(is_news ? VMAF_LOG_LEVEL_INFO : VMAF_LOG_LEVEL_DEBUG,
+    const bool is_notable = placement.backend != "cpu" || backend_.environment_has_chosen();
+    logger_.log(is_notable ? VMAF_LOG_LEVEL_INFO : VMAF_LOG_LEVEL_DEBUG,
                 fmt::format("{}: {} {}", placement.metric, placement.backend, placement.unit));
   }
 }
 
 void Context::push(uint32_t index, const Picture& reference, const Picture& distorted) {
-  // The Scorer refuses a picture of another format.
+  // A picture of another format is left for the Scorer to refuse.
   if (reference.format() == plan_->format() && device_supply_ &&
       device_supply_->lacks_chroma(reference, distorted)) {
     fail(
@@ -157,7 +158,7 @@ void Context::push(uint32_t index, const Picture& reference, const Picture& dist
         index);
   }
   if (cleaner_) cleaner_->clean_spares();
-  book_.check_not_imported(index);
+  store_.check_not_imported(index);
   scorer_->push(index, reference, distorted);
 }
 
@@ -169,7 +170,7 @@ void Context::read(VmafPicture& reference, VmafPicture& distorted, uint32_t inde
 }
 
 void Context::read(const Picture& first, const Picture& second, uint32_t index) {
-  if (flushed_) fail("frame {} comes after the flush", index);
+  if (flushed_) fail("frame {} comes after the flush; a new stream needs a new context", index);
   if (!features_.conversion_target()) check_alike(first.format(), second.format(), index);
   if (first.on_host() != second.on_host())
     fail("frame {}: only one picture of the pair is in device memory", index);
@@ -178,7 +179,8 @@ void Context::read(const Picture& first, const Picture& second, uint32_t index) 
     if (!plan_) start(first.format(), second.format());
     push(index, first, second);
   } catch (...) {
-    if (pairs_ == 0) {  // a refused first pair fixes nothing
+    // If the first pair is refused, its format must not bind later pairs.
+    if (pairs_ == 0) {
       scorer_.reset();
       plan_.reset();
     }
@@ -206,11 +208,13 @@ bool Context::reads_chroma(const Format& format) const {
     const auto stay_on_cpu = [](std::string_view /*backend*/) { return DeviceHandle(); };
     return Plan(features_, format, {.open_backend = stay_on_cpu}).planes() > 1;
   } catch (const Error&) {
-    return false;  // the first picture reports it
+    // The same error is reported when the first picture is read.
+    return false;
   }
 }
 
-// A GPU has threads of its own for copies, whatever the setting, and likewise for this.
+// A run on a GPU predicts on several threads whatever n_threads says, just as it copies pictures on threads
+// of its own.
 unsigned Context::prediction_threads() const {
   constexpr unsigned kBesideGpu = 6;
   const auto is_on_gpu = [](const Placement& placement) { return placement.backend != "cpu"; };
@@ -227,19 +231,20 @@ void Context::flush() {
   log_clip_scores();
 }
 
-// FFmpeg's filters print only the models' scores, and would pool these wrongly.
+// Scores of the whole clip are logged, because FFmpeg's filters print only the models' scores, and would pool
+// these wrongly.
 void Context::log_clip_scores() {
   if (!plan_) return;
   for (const auto& column : plan_->steps().columns) {
     const std::string& name = column.names.log_name;
     if (const std::optional<double> score = aggregate(column.clip_score, 0, kLastIndex))
       logger_.log(VMAF_LOG_LEVEL_INFO,
-                  fmt::format("{}: {:f} ({})", name, *score, book_.table().conditions().at(name)));
+                  fmt::format("{}: {:f} ({})", name, *score, store_.table().conditions().at(name)));
   }
 }
 
 std::optional<double> Context::aggregate(std::string_view name, uint32_t first, uint32_t last) {
-  for (const auto& [known, value] : book_.table().aggregates()) {
+  for (const auto& [known, value] : store_.table().aggregates()) {
     if (known != name) continue;
     if (first > 0 || uint64_t{last} + 1 < pairs_)
       fail("{} is a score of the whole clip, so ask for the frames 0 to {}", name, pairs_ - 1);
@@ -250,13 +255,13 @@ std::optional<double> Context::aggregate(std::string_view name, uint32_t first, 
 
 void Context::import(std::string_view name, uint32_t index, double value) {
   // Waiting for other names would stall a client that imports a score with every frame.
-  (book_.is_computed(name) ? scores(index) : book_).import(name, index, value);
+  (store_.is_computed(name) ? scores(index) : store_).import(name, index, value);
 }
 
-ScoreBook& Context::scores(uint32_t last) {
+ScoreStore& Context::scores(uint32_t last) {
   if (scorer_) scorer_->wait_for(last);
   guard_();
-  return book_;
+  return store_;
 }
 
 bool Context::may_be_pending(uint32_t index) const {

@@ -12,7 +12,7 @@
 #include "capi/host_cache.h"
 #include "capi/logger.h"
 #include "capi/picture_supply.h"
-#include "capi/score_book.h"
+#include "capi/score_store.h"
 #include "lockstep/report.h"
 #include "lockstep/scorer.h"
 
@@ -28,7 +28,8 @@ class Context {
 
   Logger logger() const { return logger_; }
 
-  // `link` is whatever else the device's C API keeps with the context. It replaces an earlier device's.
+  // `link` holds whatever else the back end's C API keeps with the context. It replaces the link of an
+  // earlier device.
   void attach(DeviceHandle device, std::any link = {});
   void ignore_gpumask() { backend_.ignore_gpumask(); }
   const DeviceHandle& attached() const { return backend_.attached(); }
@@ -50,7 +51,7 @@ class Context {
   void preallocate(const Format& format, unsigned count);
   VmafPicture fetch();
 
-  // For the attached device.
+  // These pictures are for the attached device.
   void preallocate_for_device(const Format& format, DeviceSupply::Kind kind);
   VmafPicture fetch_for_device();
   bool has_device_pool() const { return device_supply_ != nullptr; }
@@ -60,9 +61,10 @@ class Context {
   std::optional<Format> format() const { return plan_ ? std::optional(plan_->format()) : std::nullopt; }
 
   void read(VmafPicture& reference, VmafPicture& distorted, uint32_t index);
-  void read(const Picture& first, const Picture& second, uint32_t index);  // the reference first
+  // `first` is the reference picture, and `second` the distorted one.
+  void read(const Picture& first, const Picture& second, uint32_t index);
 
-  // For an import that may not have brought chroma: scores luma as YUV400P, unless a metric reads chroma.
+  // Scores an import that brought only luma, as YUV400P. Throws if a metric reads chroma.
   void read_luma(const Picture& first, const Picture& second, uint32_t index);
   bool reads_chroma(const Format& format) const;
 
@@ -70,14 +72,15 @@ class Context {
   unsigned prediction_threads() const;
   void import(std::string_view name, uint32_t index, double value);
 
-  // With all that the pictures so far decide about the frames up to `last`.
-  ScoreBook& scores(uint32_t last);
+  // Returns the scores, after waiting for all that the pictures read so far decide about the frames up to
+  // `last`.
+  ScoreStore& scores(uint32_t last);
 
-  // Whether the frame's scores can still be waiting for pictures or for the flush.
+  // Returns whether the frame's scores may still be waiting for later pictures or for the flush.
   bool may_be_pending(uint32_t index) const;
 
-  // A value of the whole clip, if the flush has left one of that name. Throws unless the range is the whole
-  // clip.
+  // Returns the whole clip's value of that name, if the flush has written one. Throws unless the range is the
+  // whole clip.
   std::optional<double> aggregate(std::string_view name, uint32_t first, uint32_t last);
 
   FrameRange range(uint32_t first, uint32_t last) const { return {first, last, configuration_.n_subsample}; }
@@ -98,9 +101,10 @@ class Context {
   std::any link_;
   Features features_;
   std::vector<ColourSpace> colours_;
-  ScoreBook book_;
+  ScoreStore store_;
 
-  std::mutex supplies_mutex_;  // for replacing them, and for reading them while fetching
+  // The mutex guards replacing the two supplies, and reading them while fetching.
+  std::mutex supplies_mutex_;
   std::shared_ptr<HostSupply> host_supply_;
   std::shared_ptr<DeviceSupply> device_supply_;
 

@@ -12,19 +12,22 @@
 namespace lockstep::capi {
 
 struct DeviceFrame {
-  std::array<gpu::Component, 3> components;  // Y, U and V
+  // The components are Y, U and V.
+  std::array<gpu::Component, 3> components;
   unsigned shift = 0;
-  bool odd_chroma = false;  // as a Picture has it
+  // This has the meaning of Picture::has_odd_chroma().
+  bool odd_chroma = false;
 };
 
 class FrameCopier {
  public:
   FrameCopier(const DeviceHandle& device, const Format& format, int planes);
 
-  // The reference first. It waits, so the frames are free when it returns.
+  // The reference comes first. The call waits for the copies, so the frames are free when it returns.
   std::array<Picture, 2> copy(const std::array<DeviceFrame, 2>& frames, uint32_t index);
 
-  // For any number of frames, whose layouts the caller knows to be within their memory and under 2 GiB.
+  // Copies any number of frames. The caller must know that their layouts lie within their memory and are
+  // under 2 GiB.
   std::vector<Picture> copy_unchecked(std::span<const DeviceFrame> frames, uint32_t index);
 
   bool fits(const Format& format, int planes) const {

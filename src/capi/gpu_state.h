@@ -10,7 +10,7 @@ namespace lockstep::capi {
 // Prints a line per device on stdout. Returns their number, or -ENOSYS if the build lacks the back end.
 int print_devices(const char* function, std::string_view backend);
 
-// A negative index is the first device. No flag is defined, so any is refused.
+// A negative index means the first device. No flags are defined, so any value but 0 is refused.
 DeviceHandle open_configured(std::string_view backend, int index, int flags);
 
 }  // namespace lockstep::capi

@@ -10,7 +10,8 @@ struct VmafFeatureDictionary {
 };
 
 struct VmafModel {
-  lockstep::Model model;  // without members
+  // This model never has members.
+  lockstep::Model model;
 };
 
 struct VmafModelCollection {

@@ -17,13 +17,14 @@ enum class Content { kUsed, kZeros };
 
 class BlockCache {
  public:
-  // Never destroyed, since a client may release pictures while the process exits.
+  // The cache is never destroyed, since a client may release pictures while the process exits.
   static BlockCache& instance() {
     static auto* const cache = new BlockCache;
     return *cache;
   }
 
-  // The newest such block, which is the likeliest to be in the processor's cache; null if there is none.
+  // Returns the newest matching block, which is the likeliest to be in the processor's cache, or null if
+  // there is none.
   std::unique_ptr<Block> take(size_t bytes, Content content) {
     const std::scoped_lock lock(mutex_);
     const auto found = std::ranges::find_if(
@@ -54,7 +55,8 @@ class BlockCache {
     Content content;
   };
 
-  BlockCache() { spares_.reserve(kMaxBlocks + 1); }  // so that giving a block back cannot fail
+  // Room is reserved now, so that giving a block back cannot fail.
+  BlockCache() { spares_.reserve(kMaxBlocks + 1); }
 
   void drop_oldest(size_t bytes_to_keep) {
     while (spares_.size() > kMaxBlocks || bytes_ > bytes_to_keep) {
@@ -64,7 +66,8 @@ class BlockCache {
   }
 
   std::mutex mutex_;
-  std::vector<Spare> spares_;  // newest first
+  // The newest block comes first.
+  std::vector<Spare> spares_;
   size_t bytes_ = 0;
 };
 
@@ -101,7 +104,8 @@ void BlockCleaner::clean_spares() {
   while (in_work_.size() < kMaxBlocksInWork) {
     std::unique_ptr<Block> used = BlockCache::instance().take(bytes_, Content::kUsed);
     if (!used) return;
-    const auto block = std::make_shared<std::unique_ptr<Block>>(std::move(used));  // a task must be copyable
+    // The block is wrapped in a shared_ptr, because a task must be copyable.
+    const auto block = std::make_shared<std::unique_ptr<Block>>(std::move(used));
     in_work_.push_back(threads_.run([block, bytes = bytes_](unsigned /*worker*/) {
       std::memset((*block)->data(), 0, bytes);
       BlockCache::instance().give_back(std::move(*block), bytes, Content::kZeros);

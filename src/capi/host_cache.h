@@ -1,5 +1,5 @@
 // The memory behind vmaf_picture_alloc. FFmpeg allocates two pictures a frame, and fresh pages would cost a
-// fault each, so the process keeps a bounded stock of used blocks. Thread-safe.
+// fault each, so the process keeps a bounded cache of used blocks. The functions are thread-safe.
 #pragma once
 
 #include <deque>
@@ -12,16 +12,17 @@ namespace lockstep::capi {
 
 Picture allocate_zeroed_picture(const Format& format);
 
-// Shrinks the stock to what may stay while nothing is being scored.
+// Shrinks the cache to the size that it may keep while nothing is being scored.
 void trim_picture_cache();
 
-// Zero-fills spare blocks on threads of its own, for a client whose own thread sets the pace. One thread uses
-// it.
+// Zero-fills spare blocks on threads of its own, for a client whose own thread limits the speed. Call it from
+// one thread only.
 class BlockCleaner {
  public:
   explicit BlockCleaner(const Format& format) : bytes_(PictureLayout(format, format.planes()).bytes) {}
 
-  // Starts on the format's used blocks. Those that it has no room for are left to allocate_zeroed_picture.
+  // Starts zeroing the cached blocks of this format. Blocks beyond kMaxBlocksInWork are left for
+  // allocate_zeroed_picture to zero.
   void clean_spares();
 
  private:

@@ -18,21 +18,23 @@ class ImportedPairs {
 
   bool has(uint32_t index) const { return waiting_.contains(index); }
 
-  // Throws, with the code EBUSY, if the index is new and no more may wait.
+  // Throws, with the code EBUSY, if the index is new and the limit of waiting frames has been reached.
   void check_room(uint32_t index) const {
     if (waiting_.size() < most_waiting_ || has(index)) return;
     fail(std::errc::device_or_resource_busy,
-         "frame {}: {} imported frames wait to be read, from frame {} on, and no more may", index,
-         waiting_.size(), waiting_.begin()->first);
+         "frame {}: {} imported frames wait to be read, from frame {} on, and no more may; call the back "
+         "end's "
+         "read_imported_pictures function first",
+         index, waiting_.size(), waiting_.begin()->first);
   }
 
-  // Empty until the caller fills it.
+  // Returns the slot for one frame of a pair. It is empty until the caller fills it.
   std::optional<Half>& half(uint32_t index, bool is_reference) {
     check_room(index);
     return waiting_[index].at(is_reference ? 0 : 1);
   }
 
-  // The reference first. Throws unless both halves were imported.
+  // Returns the reference and then the distorted frame. Throws unless both were imported.
   std::array<Half, 2> pair(uint32_t index) const {
     const auto found = waiting_.find(index);
     if (found == waiting_.end()) fail("frame {}: nothing was imported under this index", index);

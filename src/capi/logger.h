@@ -12,13 +12,14 @@ class Logger {
  public:
   explicit Logger(int level) : level_(level) {}
 
-  // For functions that have no context. It follows the latest vmaf_init.
+  // Functions that have no context use this logger, whose level follows the latest vmaf_init.
   static Logger global();
   void make_global() const;
 
   void log(VmafLogLevel level, std::string_view message, const char* function = nullptr) const;
 
-  // Mistakes are only logged too, as libvmaf passes over them and FFmpeg's users would not see an error.
+  // Returns a sink that logs every diagnostic as a warning, even an error. libvmaf ignores such mistakes, and
+  // FFmpeg's users would not see an error.
   WarningSink warnings() const;
 
   // Logs the exception that is being handled, and returns its negative errno.

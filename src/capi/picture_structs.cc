@@ -11,14 +11,15 @@
 namespace lockstep::capi {
 namespace {
 
-// From VMAF_PIX_FMT_YUV420P on.
+// The order is that of VmafPixelFormat, from VMAF_PIX_FMT_YUV420P on.
 constexpr std::array kChromas{Chroma::k420, Chroma::k422, Chroma::k444, Chroma::k400};
 
-struct Ledger {
-  // Never destroyed: a picture that the client leaks may belong to a GPU context that is gone by the exit.
-  static Ledger& instance() {
-    static auto* const ledger = new Ledger;
-    return *ledger;
+struct LoanRegistry {
+  // The registry is never destroyed, since a picture that the client leaks may belong to a GPU context that
+  // is gone when the process exits.
+  static LoanRegistry& instance() {
+    static auto* const registry = new LoanRegistry;
+    return *registry;
   }
 
   std::mutex mutex;
@@ -27,10 +28,10 @@ struct Ledger {
 };
 
 Picture find_loan(const VmafPicture& lent, std::string_view role) {
-  Ledger& ledger = Ledger::instance();
-  const std::scoped_lock lock(ledger.mutex);
-  const auto found = ledger.loans.find(lent.ref);
-  if (found == ledger.loans.end())
+  LoanRegistry& registry = LoanRegistry::instance();
+  const std::scoped_lock lock(registry.mutex);
+  const auto found = registry.loans.find(lent.ref);
+  if (found == registry.loans.end())
     fail("the {} picture was not made by this library, or has been released", role);
   return found->second.picture;
 }
@@ -69,11 +70,11 @@ VmafPicture lend(Loan loan) {
     lent.stride[plane] = loan.picture.plane(plane).pitch;
     lent.data[plane] = loan.picture.plane(plane).data;
   }
-  Ledger& ledger = Ledger::instance();
-  const std::scoped_lock lock(ledger.mutex);
-  lent.ref = reinterpret_cast<VmafRef*>(++ledger.serial);
+  LoanRegistry& registry = LoanRegistry::instance();
+  const std::scoped_lock lock(registry.mutex);
+  lent.ref = reinterpret_cast<VmafRef*>(++registry.serial);
   lent.priv = lent.ref;
-  ledger.loans.emplace(lent.ref, std::move(loan));
+  registry.loans.emplace(lent.ref, std::move(loan));
   return lent;
 }
 
@@ -96,9 +97,9 @@ Picture picture_of(const VmafPicture& lent, std::string_view role) {
 }
 
 bool end_loan(VmafPicture& lent) {
-  Ledger& ledger = Ledger::instance();
-  std::unique_lock lock(ledger.mutex);
-  const auto loan = ledger.loans.extract(lent.ref);
+  LoanRegistry& registry = LoanRegistry::instance();
+  std::unique_lock lock(registry.mutex);
+  const auto loan = registry.loans.extract(lent.ref);
   lock.unlock();
   lent = {};
   return !loan.empty();

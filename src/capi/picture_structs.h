@@ -10,7 +10,7 @@
 
 namespace lockstep::capi {
 
-// Throws if the values are unknown or beyond the limits.
+// Throws if the pixel format is unknown, or if the size or the depth is beyond the limits.
 Format to_format(VmafPixelFormat pixel_format, unsigned depth, unsigned width, unsigned height);
 
 template <class Parameters>
@@ -19,18 +19,19 @@ Format to_format(const Parameters& picture) {
 }
 
 struct Loan {
-  // Released when the client gives the picture up, though scoring may go on; and only after the picture, so
-  // that whoever waits for the token finds the picture's memory free.
+  // The token is released when the client gives the picture up, though scoring may go on. It is declared
+  // first, and so released after the picture, so that whoever waits for it finds the picture's memory free.
   std::shared_ptr<const void> token;
   Picture picture;
 };
 
 VmafPicture lend(Loan loan);
 
-// The picture as the struct now describes it: libvmaf lets clients crop it, or point it at their own planes.
+// Returns the picture as the struct now describes it, since libvmaf lets clients crop it or point it at their
+// own planes.
 Picture picture_of(const VmafPicture& lent, std::string_view role);
 
-// Zeroes the struct. Returns whether it was on loan.
+// Zeroes the struct, and returns whether it was on loan.
 bool end_loan(VmafPicture& lent);
 
 }  // namespace lockstep::capi

@@ -65,7 +65,8 @@ void DeviceSupply::watch_chroma() {
 bool DeviceSupply::lacks_chroma(const Picture& reference, const Picture& distorted) {
   if (!watching_) return false;
   if (mark_->is_on_either(reference, distorted)) return true;
-  // Each look waits for the device, which takes as long as scoring the pair. A client copies all pairs alike.
+  // Each check waits for the device, which takes as long as scoring the pair. A client copies all pairs
+  // alike, so a few checks are enough.
   constexpr int kEnoughPairs = 8;
   if (++whole_pairs_ == kEnoughPairs) watching_ = false;
   return false;

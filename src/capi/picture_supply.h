@@ -13,11 +13,11 @@
 
 namespace lockstep::capi {
 
-// Limits what the client holds, which slows a decoding thread down to the scoring's pace. The engine limits
-// what is in flight by itself, so the pool grows for that and cannot deadlock.
+// Limits how many pictures the client holds, which slows a decoding thread down to the pace of scoring.
+// Pictures in flight do not count, since the engine limits those itself, so the pool cannot deadlock.
 class HostSupply : public std::enable_shared_from_this<HostSupply> {
  public:
-  // With a device the memory is pinned.
+  // If a device is given, the pictures' memory is pinned.
   HostSupply(const Format& format, unsigned count, const DeviceHandle& device);
 
   Loan fetch();
@@ -34,7 +34,7 @@ class HostSupply : public std::enable_shared_from_this<HostSupply> {
   unsigned available_;
 };
 
-// For a client that has attached a GPU. It never waits for scoring.
+// Supplies pictures to a client that has attached a GPU. Fetching never waits for scoring.
 class DeviceSupply {
  public:
   enum class Kind { kDevice, kHost, kPinned };
@@ -54,7 +54,8 @@ class DeviceSupply {
   DeviceHandle device_;
   PicturePool pool_;
   std::optional<ChromaMark> mark_;
-  std::atomic<bool> watching_ = false;  // publishes mark_ to the fetching threads
+  // Setting this flag publishes `mark_` to the fetching threads.
+  std::atomic<bool> watching_ = false;
   int whole_pairs_ = 0;
 };
 

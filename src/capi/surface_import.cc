@@ -15,7 +15,7 @@ struct PixelFormat {
   bool interleaved;
 };
 
-// Each comes in video range and in full range.
+// Each layout comes in video range and in full range.
 constexpr std::array<PixelFormat, 6> kPixelFormats{{{"420v", 8, 0, true},
                                                     {"420f", 8, 0, true},
                                                     {"x420", 10, 6, true},
@@ -69,7 +69,7 @@ void SurfaceImport::import(const metal::Surface& surface, unsigned plane, const 
 
   const std::scoped_lock lock(mutex_);
   if (!copier_) {
-    copier_.emplace(Copier{gpu::picture_pool(device_, gpu::Memory::kDevice, format, 3),
+    copier_.emplace(Copier{gpu::picture_pool(device_, gpu::Memory::kDevice, format, /*planes=*/3),
                            {*device_, format},
                            device_->make_lane()});
   }

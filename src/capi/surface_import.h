@@ -13,7 +13,7 @@
 
 namespace lockstep::capi {
 
-// Thread-safe. A call that throws for its arguments changes nothing.
+// The methods are thread-safe. A call that throws for its arguments changes nothing.
 class SurfaceImport {
  public:
   static constexpr size_t kMaxWaiting = 64;
@@ -43,7 +43,8 @@ class SurfaceImport {
   DeviceHandle device_;
   std::mutex mutex_;
   ImportedPairs<Half> waiting_{kMaxWaiting};
-  std::optional<Copier> copier_;  // from the first import on
+  // The first import creates the copier, and fixes its format.
+  std::optional<Copier> copier_;
 };
 
 }  // namespace lockstep::capi

@@ -18,10 +18,10 @@ void VulkanImports::import_half(const vulkan::ForeignFrame& frame, bool is_refer
 void VulkanImports::import_pair(const std::array<vulkan::ForeignFrame, 2>& frames, int planes,
                                 uint32_t index) {
   const std::scoped_lock lock(mutex_);
-  // The entry is made first, since a failure promises that nothing was submitted.
+  // The entry is made before importing, since a failed call must not have submitted anything to the GPU.
   const bool is_new = !waiting_.has(index);
-  auto& reference = waiting_.half(index, true);
-  auto& distorted = waiting_.half(index, false);
+  auto& reference = waiting_.half(index, /*is_reference=*/true);
+  auto& distorted = waiting_.half(index, /*is_reference=*/false);
   try {
     const auto imported = importer_->import(frames, planes, index);
     reference = imported[0];

@@ -11,20 +11,20 @@
 
 namespace lockstep::capi {
 
-// Thread-safe. A second import of a frame replaces the first.
+// The methods are thread-safe. A second import of a frame replaces the first.
 class VulkanImports {
  public:
   VulkanImports(std::unique_ptr<vulkan::Importer> importer, unsigned most_waiting)
       : importer_(std::move(importer)), waiting_(most_waiting) {}
 
-  // With all its planes. The first frame fixes the size and the depth.
+  // Imports one frame of a pair, with all its planes. The first frame fixes the size and the depth.
   void import_half(const vulkan::ForeignFrame& frame, bool is_reference, uint32_t index);
 
   void import_pair(const std::array<vulkan::ForeignFrame, 2>& frames, int planes, uint32_t index);
 
   bool has(uint32_t index);
 
-  // Removes the pair. Throws, and keeps what there is, unless both halves were imported.
+  // Removes and returns the pair. Unless both frames were imported, it throws and removes nothing.
   std::array<vulkan::Imported, 2> take(uint32_t index);
 
   void check_samples();

@@ -13,16 +13,16 @@
 
 namespace lockstep::capi {
 
-class ScoreBook {
+class ScoreStore {
  public:
-  explicit ScoreBook(WarningSink warn) : warn_(std::move(warn)) {}
+  explicit ScoreStore(WarningSink warn) : warn_(std::move(warn)) {}
 
   ScoreTable& table() { return table_; }
 
-  // Throws if there is none.
+  // Throws if there is no column of that name.
   const Column& column(std::string_view name) const;
 
-  // Tells it which columns the metrics fill.
+  // Records which columns the plan's metrics fill.
   void follow(const Plan& plan);
   bool is_computed(std::string_view name) const { return computed_.contains(table_.find(name)); }
 
@@ -37,7 +37,8 @@ class ScoreBook {
  private:
   struct KnownModel {
     Model model;
-    std::optional<ScoreTable> own_table;  // if another model has taken its name
+    // A model gets a table of its own if another model has taken its name.
+    std::optional<ScoreTable> own_table;
     std::optional<Predictor> predictor;
   };
 

@@ -1,4 +1,4 @@
-#include "capi/score_book.h"
+#include "capi/score_store.h"
 
 #include <vector>
 
@@ -27,7 +27,7 @@ ColumnNames names_of(std::string_view name) {
 
 }  // namespace
 
-const Column& ScoreBook::column(std::string_view name) const {
+const Column& ScoreStore::column(std::string_view name) const {
   if (const Column* found = table_.find(name)) return *found;
   std::vector<std::string_view> known;
   for (const Column& other : table_.columns()) known.insert(known.end(), {other.name(), other.log_name()});
@@ -35,14 +35,15 @@ const Column& ScoreBook::column(std::string_view name) const {
        nearest_name(name, known));
 }
 
-void ScoreBook::follow(const Plan& plan) {
+void ScoreStore::follow(const Plan& plan) {
   format_ = plan.scored_format();
   computed_.clear();
   for (const auto& planned : plan.steps().columns) computed_.insert(table_.find(planned.names.name));
-  for (KnownModel& known : models_) known.predictor.reset();  // the format can change their inputs' names
+  // Predictors are made anew, because the format can change the names of their inputs.
+  for (KnownModel& known : models_) known.predictor.reset();
 }
 
-void ScoreBook::import(std::string_view name, uint32_t frame, double value) {
+void ScoreStore::import(std::string_view name, uint32_t frame, double value) {
   const Column* existing = table_.find(name);
   const ColumnNames names = existing != nullptr ? ColumnNames{existing->name()} : names_of(name);
   Column& target = table_.column(names.name, names.log_name);
@@ -51,7 +52,7 @@ void ScoreBook::import(std::string_view name, uint32_t frame, double value) {
   target.set(frame, value);
 }
 
-void ScoreBook::check_not_imported(uint32_t frame) const {
+void ScoreStore::check_not_imported(uint32_t frame) const {
   for (const Column* imported : imported_) {
     if (computed_.contains(imported) && imported->get(frame)) {
       fail("{} already has a score for frame {}, which a metric would overwrite", imported->name(), frame);
@@ -59,7 +60,7 @@ void ScoreBook::check_not_imported(uint32_t frame) const {
   }
 }
 
-ScoreBook::KnownModel& ScoreBook::find_or_add(const Model& model) {
+ScoreStore::KnownModel& ScoreStore::find_or_add(const Model& model) {
   bool name_is_taken = false;
   for (KnownModel& known : models_) {
     // A collection shares its name with its main model, but writes other columns.
@@ -76,7 +77,7 @@ ScoreBook::KnownModel& ScoreBook::find_or_add(const Model& model) {
   return added;
 }
 
-Predictor& ScoreBook::predictor(const Model& model) {
+Predictor& ScoreStore::predictor(const Model& model) {
   KnownModel& known = find_or_add(model);
   if (!known.predictor)
     known.predictor.emplace(model, table_, known.own_table ? *known.own_table : table_, format_);
