@@ -14,28 +14,30 @@ namespace lockstep {
 struct ColourTag {
   struct Value {
     std::string_view name;
-    int code;  // in ITU-T H.273, as zimg has it
+    // The codes are those of ITU-T H.273, which zimg uses too.
+    int code;
     std::string_view alias;
   };
 
-  // Null if there is no such value.
+  // Returns null if there is no such value.
   const Value* find(std::string_view value) const;
 
-  // Throws if there is none.
+  // Throws if there is no such value.
   const Value& require(std::string_view value) const;
 
-  // Such as "limited, full".
+  // Returns text such as "limited, full".
   std::string choices() const;
 
-  std::string_view name;  // in model files and flags
+  // Model files and flags call the tag by this name.
+  std::string_view name;
   std::string ColourSpace::*member;
   std::vector<Value> values;
 };
 
-// In the order of ColourSpace.
+// The tags are in the order of ColourSpace's members.
 const std::array<ColourTag, 4>& colour_tags();
 
-// Such as "limited bt2020 smpte2084 ictcp".
+// Returns text such as "limited bt2020 smpte2084 ictcp".
 std::string describe(const ColourSpace& colour);
 
 }  // namespace lockstep

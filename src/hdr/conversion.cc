@@ -19,7 +19,7 @@ constexpr int kSizeSlack = 2;
 
 std::string_view role_of(size_t video) { return video == 0 ? "reference" : "distorted video"; }
 
-// With every tag by its first name.
+// Throws unless every tag is known, and replaces each alias by the value's name.
 ColourSpace checked(ColourSpace colour, size_t video) {
   std::vector<std::string> flags;
   for (const ColourTag& tag : colour_tags()) {
@@ -53,8 +53,10 @@ Format on_display(Format format, int display) {
   if (short_side == display) return format;
   const int64_t scaled = 2 * ((int64_t{long_side} * display + short_side) / (2 * short_side));
   if (scaled > kWidestShape * display) {
-    fail("the model scales pictures to its display, and takes none beyond {}:1, as {}x{} is", kWidestShape,
-         format.width, format.height);
+    fail(
+        "the model scales pictures to its display, and takes no aspect ratio beyond {}:1, which {}x{} "
+        "exceeds",
+        kWidestShape, format.width, format.height);
   }
   long_side = static_cast<int>(scaled);
   short_side = display;

@@ -13,12 +13,12 @@ Format converted(Format format, const ConversionTarget& target);
 
 class Conversion {
  public:
-  // Both have one entry a video, the reference first; `colours` may be empty. Throws an Error that names the
-  // video and the remedy.
+  // `formats` and `colours` have one entry for each video, the reference first, but `colours` may be empty.
+  // Throws an Error that names the video and the remedy.
   Conversion(const ConversionTarget& target, std::span<const Format> formats,
              std::vector<ColourSpace> colours, const WarningSink& warn);
 
-  // Of every converted picture.
+  // All converted pictures have this format.
   const Format& format() const { return format_; }
   const ColourConverter& converter(size_t video) const { return converters_.at(video); }
 

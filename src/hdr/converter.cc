@@ -124,11 +124,11 @@ ColourConverter::ColourConverter(const Format& from, const ColourSpace& from_col
 Picture ColourConverter::convert(const Picture& picture, const PicturePool& results) const {
   if (!graph_) return picture;
   const auto suitable = [](const Picture& own) {
-    return suits_zimg(own) ? own : PicturePool(own.format(), 3).take();
+    return suits_zimg(own) ? own : PicturePool(own.format(), /*planes=*/3).take();
   };
   const Picture from = suitable(picture);
   Picture to = suitable(results.take());
-  if (!suits_zimg(picture)) copy_planes(picture, from, 3);
+  if (!suits_zimg(picture)) copy_planes(picture, from, /*planes=*/3);
   const auto source = zimg_buffer<zimg_image_buffer_const>(from);
   const auto target = zimg_buffer<zimg_image_buffer>(to);
   const std::unique_ptr<Block> scratch = allocate_host_block(scratch_bytes_);

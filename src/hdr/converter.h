@@ -11,18 +11,20 @@ struct zimg_filter_graph;
 
 namespace lockstep {
 
-// Thread-safe. The first one opens zimg, so that no other run needs it.
+// A converter is thread-safe. zimg is loaded only when a converter first needs it, so other runs work without
+// it.
 class ColourConverter {
  public:
   // Both colour spaces must be complete.
   ColourConverter(const Format& from, const ColourSpace& from_colour, const Format& to,
                   const ColourSpace& to_colour);
 
-  // Of a host picture: the picture itself if nothing changes, else one from `results`.
+  // Converts a host picture into one from `results`, or returns the picture itself if nothing changes.
   Picture convert(const Picture& picture, const PicturePool& results) const;
 
  private:
-  std::shared_ptr<zimg_filter_graph> graph_;  // null if nothing changes
+  // The graph is null if nothing changes.
+  std::shared_ptr<zimg_filter_graph> graph_;
   size_t scratch_bytes_ = 0;
 };
 

@@ -23,7 +23,8 @@ constexpr std::array<std::pair<std::string_view, Pooling>, 4> kPoolings{
      {"harmonic_mean", &Statistics::harmonic_mean}}};
 
 struct Cell {
-  std::string_view label;  // escaped
+  // The label is already escaped.
+  std::string_view label;
   double value;
 };
 
@@ -113,7 +114,7 @@ class LogWriter {
     }
   }
 
-  // None if the column has a hole.
+  // Returns no statistics if the column lacks a frame of the range.
   std::vector<Cell> statistics_of(const Column& column) const {
     std::vector<Cell> cells;
     try {
@@ -170,7 +171,8 @@ class LogWriter {
       text_.append("        ").append(cell.label).append(": ");
       print_json_number(cell.value);
       if (&cell != &cells.back()) text_ += ',';
-      if (std::isfinite(cell.value)) text_ += '\n';  // libvmaf breaks no line after a null
+      // libvmaf writes no line break after a null.
+      if (std::isfinite(cell.value)) text_ += '\n';
     }
     text_ += "      }\n    }";
   }

@@ -34,7 +34,8 @@ bool is_one_of(uint32_t code, std::string_view characters) {
   return code < 0x80 && characters.find(static_cast<char>(code)) != std::string_view::npos;
 }
 
-// Letters that every edition of XML allows in names: Latin, Greek, Cyrillic, kana, Han and Hangul.
+// Accepts the letters that every edition of XML allows in names: Latin, Greek, Cyrillic, kana, Han and
+// Hangul.
 bool is_xml_letter(uint32_t code) {
   static constexpr auto kRanges = std::to_array<std::pair<uint32_t, uint32_t>>({{'A', 'Z'},
                                                                                 {'_', '_'},
@@ -58,7 +59,8 @@ bool is_xml_letter(uint32_t code) {
 }  // namespace
 
 std::string json_string(std::string_view name) {
-  return nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return nlohmann::json(name).dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false,
+                                   nlohmann::json::error_handler_t::replace);
 }
 
 std::string xml_text(std::string_view name) {

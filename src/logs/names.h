@@ -7,16 +7,16 @@
 
 namespace lockstep {
 
-// With its quotes.
+// The result includes the quotes.
 std::string json_string(std::string_view name);
 
-// For use between double quotes.
+// The result is meant to stand between double quotes.
 std::string xml_text(std::string_view name);
 
 // XML has no escapes within names, so a character that cannot stand there is spelt _xHHHH_, as in SQL/XML.
 std::string xml_attribute_name(std::string_view name);
 
-// Quoted if need be, and behind an apostrophe if a spreadsheet would take it for a formula.
+// Quotes the field if need be, and puts an apostrophe first if a spreadsheet would take it for a formula.
 std::string csv_field(std::string_view name);
 
 // MicroDVD has no escapes at all; line breaks and markup are spelt _xHHHH_.

@@ -11,13 +11,13 @@ namespace {
 constexpr int kMaxSignificant = 17;
 constexpr int kMaxDigits = 99;
 
-// Empty unless the text is a number from 0 to `most`.
+// Returns nothing unless the text is a number from 0 to `most`.
 std::optional<int> parse_digits(std::string_view text, int most) {
   const int digits = parse_exactly<int>(text).value_or(-1);
   return digits >= 0 && digits <= most ? std::optional(digits) : std::nullopt;
 }
 
-// libvmaf's test, with its rounding: the fraction is multiplied by ten until it reaches 1.
+// This repeats libvmaf's test with its rounding, so the fraction is multiplied by ten one place at a time.
 bool six_places_hide_fraction(double score) {
   const double magnitude = std::abs(score);
   if (!(magnitude < 0x1p31)) return false;
@@ -58,7 +58,8 @@ Precision Precision::from_printf(std::string_view conversion) {
 }
 
 void Precision::append(std::string& text, double score) const {
-  std::array<char, 320 + kMaxDigits> buffer;  // the largest double has 309 digits before the point
+  // The largest double has 309 digits before the point.
+  std::array<char, 320 + kMaxDigits> buffer;
   const int digits = !notation_ && six_places_hide_fraction(score) ? 16 : digits_;
   const auto written = std::to_chars(buffer.data(), buffer.data() + buffer.size(), score,
                                      notation_.value_or(std::chars_format::fixed), digits);

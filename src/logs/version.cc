@@ -6,7 +6,7 @@
 
 namespace lockstep {
 
-// Clients compare the front with libvmaf's releases.
+// The version starts with libvmaf's, because clients compare that part with libvmaf's releases.
 const char* version() {
   static const std::string text =
       fmt::format("{}.{}.{}+lockstep.{}", VMAF_API_VERSION_MAJOR, VMAF_API_VERSION_MINOR,

@@ -49,10 +49,11 @@ class RowFilter {
     }
   }
 
-  // In 32-bit words. The scratch memory starts as zeros.
+  // The size is in 32-bit words. The scratch memory must start as zeros.
   size_t scratch_size() const { return 2 * scratch_row(); }
 
-  // Values of 15 bits go to `first` in pairs, the upper row's in the low half. `Deep` ones take a row each.
+  // Filters two rows. Values of 15 bits go to `first` in pairs, with the upper row's in the low half. `Deep`
+  // values go to `first` for the upper row and to `second` for the lower.
   template <bool Deep>
   void run(const std::byte* upper, const std::byte* lower, int32_t* scratch, int32_t* first,
            int32_t* second) const {
@@ -96,7 +97,7 @@ class RowFilter {
     store(load_widened(row + x, extent - x), load_widened(row + x + 1, extent - x - 1), x);
   }
 
-  // Each lane gets its two values as 16 bits, with saturation. Every target narrows within blocks of 16
+  // Packs each lane's two values into 16 bits each, with saturation. Every target narrows within blocks of 16
   // bytes.
   static HWY_INLINE V32 pack_pairs(V32 low, V32 high) {
     const Repartition<uint8_t, decltype(d32)> du8;
@@ -104,13 +105,14 @@ class RowFilter {
     return BitCast(d32, TableLookupBytes(ReorderDemote2To(d16, low, high), order));
   }
 
-  // How many vectors hold that many words: 1, 2 or 4, or 0 if it takes more, and they must be gathered.
+  // Returns how many vectors hold that many words: 1, 2 or 4. It returns 0 if more are needed, and the words
+  // must be gathered.
   static int vectors_for(int words) {
     const int vectors = static_cast<int>(std::bit_ceil<unsigned>(divide_up(words, kLanes)));
     return vectors <= 4 ? vectors : 0;
   }
 
-  // The words from some place on, from which each lane can take any.
+  // A window of words, from which each lane can take any one.
   template <int Vectors>
   class Words {
    public:
@@ -150,7 +152,7 @@ class RowFilter {
     const V32 most = Set(d32, (1 << rounding.bits) - 1);
     const auto intermediate_of = [&](V32 sum) HWY_ATTR {
       V32 value = ShiftRightSame(sum, shift);
-      // Packing saturates.
+      // No upper limit is needed here, since packing saturates.
       if (!Deep && HWY_LIKELY(rounding.gain == 0)) return value;
       value = Min(value, most);
       const V32 change = Add(Mul(value, Set(d32, rounding.gain)), Set(d32, rounding.offset));
@@ -192,11 +194,15 @@ class RowFilter {
 
   scale::Rounding rounding_;
   int extent_;
-  int pairs_;                // Of taps.
-  int reach_ = 1;            // How far apart the places of one vector of results may lie.
-  std::vector<int> starts_;  // The least place of each vector.
+  // Each result has this many pairs of taps.
+  int pairs_;
+  // The source places of one vector of results span at most this many samples.
+  int reach_ = 1;
+  // Holds the least source place of each vector of results.
+  std::vector<int> starts_;
 
-  // For each vector: its places from that start, and then its pairs of weights.
+  // For each vector of results, the table holds its places relative to `starts_`, and then its pairs of
+  // weights.
   hwy::AlignedFreeUniquePtr<int32_t[]> table_;  // NOLINT(modernize-avoid-c-arrays)
 };
 

@@ -24,8 +24,8 @@ RgbSamples rgb_samples_of(const Picture& picture) {
           .quantiser = quantiser_for(0, (1 << format.depth) - 1, format.depth)};
 }
 
-// They are ITU-T H.273's weights, times 219/255 for luma and 224/255 for chroma, as FFmpeg rounds them. Its
-// chroma of BT.601 has them to three places only.
+// The matrices are ITU-T H.273's weights, times 219/255 for luma and 224/255 for chroma, as FFmpeg rounds
+// them. For BT.601's chroma, FFmpeg has the weights to three places only.
 RgbMatrix rgb_matrix(std::string_view family) {
   static const std::map<std::string_view, RgbMatrix> matrices{
       {"bt601", {{{8414, 16519, 3208}, {-4865, -9528, 14392}, {14392, -12061, -2332}}}},
@@ -73,7 +73,8 @@ void GpuRgbConverter::encode(const RgbSamples& from, const Picture& to, gpu::Sub
                            divide_up(format.height, kernel::kThreadsDown * kernel::kRowsPerThread)};
   std::memcpy(submission.dispatches.emplace_back(gpu::Dispatch{0, &kernel_, groups, {}}).params.data(),
               &params, sizeof params);
-  // A submission clears only one span, and may serve several converters. So the counts go on growing.
+  // A submission clears only one span, and may serve several converters. The counts therefore keep growing,
+  // and census() takes their difference.
   std::memcpy(&before_, census_on_host_->data(), sizeof before_);
   submission.downloads.push_back({{census_.get(), 0, sizeof(RgbCensus)}, census_on_host_.get()});
 }

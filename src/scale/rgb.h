@@ -34,14 +34,16 @@ Quantiser quantiser_for(double low, double high, int depth);
 
 // One frame, on the host or on a GPU. Each sample is aligned to its size.
 struct RgbSamples {
-  std::array<const std::byte*, 3> channels{};  // red, green and blue
-  int pitch = 0;                               // This and the step are in bytes, and of any sign.
+  // The channels are red, green and blue.
+  std::array<const std::byte*, 3> channels{};
+  // The pitch and the step are in bytes, and may be negative.
+  int pitch = 0;
   int step = 0;
   int type = kUint8;
   Quantiser quantiser{};
 };
 
-// Of a picture whose three planes are levels of red, green and blue.
+// Describes a picture whose three planes hold the levels of red, green and blue.
 RgbSamples rgb_samples_of(const Picture& picture);
 
 // The rows for Y, U and V of limited range.
@@ -50,8 +52,8 @@ using RgbMatrix = std::array<Weights, 3>;
 // The family is bt601, bt709, bt2020, fcc or smpte240m.
 RgbMatrix rgb_matrix(std::string_view family);
 
-// These fill the planes that `to` has. It is 4:4:4, of the frame's size, and at least as deep as the levels.
-// Without a matrix it gets the levels themselves.
+// Fills the planes that `to` has. That picture must be 4:4:4, of the frame's size, and at least as deep as
+// the levels. Without a matrix it gets the RGB levels themselves.
 RgbCensus convert_rgb(const RgbSamples& from, const std::optional<RgbMatrix>& matrix, const Picture& to,
                       simd::Target target);
 
@@ -59,10 +61,11 @@ class GpuRgbConverter {
  public:
   GpuRgbConverter(gpu::Device& device, const std::optional<RgbMatrix>& matrix);
 
-  // Adds a dispatch of stage 0. `to` is of a device pool. The submission must end before the next call.
+  // Adds a dispatch of stage 0. `to` must come from a device pool. The submission must end before the next
+  // call.
   void encode(const RgbSamples& from, const Picture& to, gpu::Submission& submission);
 
-  // Once that submission has ended.
+  // Returns the counts for the frame last encoded, once its submission has ended.
   RgbCensus census() const;
 
  private:

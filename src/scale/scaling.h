@@ -1,5 +1,5 @@
-// Changes the size, chroma format, range and depth of pictures in one step, in integers. The plain statement,
-// the SIMD path and the GPU kernel give the same bits. docs/scaler.md has the definition.
+// Changes the size, chroma format, range and depth of pictures in one step, in integers. The plain
+// definition, the SIMD path and the GPU kernel give the same bits. docs/scaler.md has the definition.
 #pragma once
 
 #include <array>
@@ -30,13 +30,15 @@ struct Change {
   // Where only the depth rises, luma's new bits repeat its top ones, so that full-range white stays white.
   bool repeat_top_bits = false;
 
-  // Whether a result of 8 bits from a deeper source is dithered. That of RGB is rounded instead.
+  // If this is set, a result of 8 bits from a deeper source is dithered. Pictures made from RGB are rounded
+  // instead.
   bool dithers = true;
 
-  // False if samples are only shifted, or grey gets neutral chroma.
+  // Returns false if samples are only shifted to a greater depth, or if grey only gets neutral chroma.
   bool resamples() const;
 
-  // A GPU then has few threads with long loops, which Mesa's software driver cuts short at 65,535 turns.
+  // A great reduction gives a GPU few threads with long loops, which Mesa's software driver cuts short at
+  // 65,535 turns.
   bool shrinks_greatly() const;
 
   bool operator==(const Change&) const = default;
@@ -50,19 +52,20 @@ struct PlaneScaling {
   Taps across;
   Taps down;
   Rounding rounding{};
-  std::array<int32_t, size_t{kDitherSide} * kDitherSide> bias{};  // It is tiled over the result.
+  // The bias, which rounds or dithers, is tiled over the result.
+  std::array<int32_t, size_t{kDitherSide} * kDitherSide> bias{};
   bool only_shifts = false;
 };
 
 void scale_plain(const PlaneScaling& scaling, const Plane& from, const Plane& to);
 
-// Thread-safe.
+// Several threads may run one scaler at the same time.
 class CpuScaler {
  public:
   // `planes` is 1 for luma alone.
   CpuScaler(const Change& change, int planes, simd::Target target);
 
-  // Both lie on the host.
+  // Both pictures must lie on the host.
   void run(const Picture& from, const Picture& to) const;
 
   class Kernel {
@@ -72,7 +75,8 @@ class CpuScaler {
   };
 
  private:
-  std::vector<std::pair<int, std::unique_ptr<Kernel>>> planes_;  // Each has its source plane.
+  // Each plane of the result has the index of its source plane, and its kernel.
+  std::vector<std::pair<int, std::unique_ptr<Kernel>>> planes_;
 };
 
 class GpuScaler {
@@ -87,7 +91,8 @@ class GpuScaler {
  private:
   struct PlaneTables {
     PlaneScaling scaling;
-    std::array<size_t, 5> offsets;  // Within the buffer, in the order of the kernel's arguments.
+    // These are the tables' offsets in `tables_`, in the order of the kernel's arguments.
+    std::array<size_t, 5> offsets;
   };
 
   const gpu::Kernel& kernel_;

@@ -24,7 +24,7 @@ namespace {
 
 using scale::PlaneScaling;
 
-// The columns that the pass down makes at once.
+// The vertical pass makes this many columns at once.
 constexpr int kColumns = 4 * kLanes;
 
 template <class Sample>
@@ -146,7 +146,8 @@ class ResamplingKernel final : public scale::CpuScaler::Kernel {
   }
 
   PlaneScaling scaling_;
-  int width_;  // With padding.
+  // This width includes the padding to whole vectors.
+  int width_;
   RowFilter across_;
   int ring_rows_;
 };

@@ -12,7 +12,7 @@ namespace {
 
 namespace kernel = kernels::scale_plane;
 
-// Neighbouring threads then read neighbouring weights.
+// Orders the weights by tap, so that neighbouring threads read neighbouring weights.
 std::vector<int32_t> weights_by_tap(const Taps& taps) {
   std::vector<int32_t> weights;
   weights.reserve(taps.weights.size());

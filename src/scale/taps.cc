@@ -15,15 +15,18 @@
 namespace lockstep::scale {
 namespace {
 
-constexpr int64_t kUnitStep = 1 << 16;      // From one result to the next, where the size stays.
-constexpr int64_t kSample = 2 * kUnitStep;  // A result's centre is counted in these parts of a source sample.
+// This is the step from one result to the next if the size does not change.
+constexpr int64_t kUnitStep = 1 << 16;
+// A result's centre is counted in units of 1 / kSample of a source sample.
+constexpr int64_t kSample = 2 * kUnitStep;
 constexpr int64_t kLobe = int64_t{1} << 30;
 constexpr int64_t kPeak = int64_t{1} << 54;
 
-// How many source samples the filter covers when it enlarges.
+// Returns how many source samples the filter covers when it enlarges.
 int span_of(Filter filter) { return std::array{4, 2, 6}.at(static_cast<size_t>(filter)); }
 
-// The cubic with B = 0 and C = 0.6. Its factor of 6 makes fewer weights count as negligible, so it must stay.
+// Evaluates the cubic with B = 0 and C = 0.6. Its factor of 6 makes fewer weights count as negligible, so it
+// must stay.
 int64_t bicubic(int64_t x) {
   constexpr int64_t kOne = 1 << 24;
   constexpr int64_t kC = 10066329;
@@ -53,8 +56,8 @@ struct Window {
   std::vector<int64_t> weights;
 };
 
-// How many bits the weights are made smaller by, so that their sum fits. FFmpeg stops at 8, which is enough
-// for all that it scales in one step.
+// Returns by how many bits the weights are shifted down, so that their sum fits. FFmpeg stops at 8, which is
+// enough for all that it scales in one step.
 int attenuation(int sources, int results) {
   const int bits =
       static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(sources / results, 1)))) - 1;
@@ -71,7 +74,8 @@ std::vector<Window> make_windows(int sources, int results, int64_t step, Filter 
   for (int i = 0; i < results; ++i) {
     const int64_t centre = (2 * i + 1) * step - kUnitStep;
     Window& window = windows[i];
-    window.first = (centre - kUnitStep * (size - 2)) / kSample;  // At the left edge this is no floor.
+    // The division rounds toward zero, so at the left edge it is not a floor.
+    window.first = (centre - kUnitStep * (size - 2)) / kSample;
     for (int64_t sample = window.first; sample < window.first + size; ++sample) {
       const int64_t distance = std::abs(sample * kSample - centre) * (kLobe / kSample);
       window.weights.push_back(curve(filter, shrinks ? distance * results / sources : distance) / divisor);
@@ -80,7 +84,7 @@ std::vector<Window> make_windows(int sources, int results, int64_t step, Filter 
   return windows;
 }
 
-// How many of the first weights are together too small to matter.
+// Counts how many of the first weights are together too small to matter.
 template <class Weights>
 int64_t count_negligible(Weights&& weights, int64_t limit) {
   int64_t sum = 0;
@@ -88,8 +92,8 @@ int64_t count_negligible(Weights&& weights, int64_t limit) {
   return std::ranges::find_if(weights, matters) - weights.begin();
 }
 
-// Drops the negligible heads, as far as no window then starts before the one to its left. Returns the length
-// that the longest needs.
+// Drops negligible weights from the front of each window, as long as no window then starts before the one to
+// its left. Returns the length that the longest window needs.
 int trim(std::vector<Window>& windows, int64_t limit) {
   int64_t place = INT64_MAX;
   int64_t length = 1;
@@ -146,7 +150,7 @@ Taps make_taps(int sources, int results, int bits, Filter filter) {
       windows,
       static_cast<int64_t>(kNegligibleShare * static_cast<double>(kPeak >> attenuation(sources, results))));
   for (const Window& window : windows) {
-    // What lies beyond an edge goes to the sample at that edge, before it is rounded.
+    // A weight that lies beyond an edge is added to that of the edge sample, before rounding.
     const int64_t place = std::clamp<int64_t>(window.first, 0, sources - taps.length);
     std::vector<int64_t> inside(taps.length);
     for (int64_t k = 0; k < std::min<int64_t>(taps.length, std::ssize(window.weights)); ++k)

@@ -12,7 +12,7 @@ namespace lockstep::scale {
 
 enum class Filter { kBicubic, kBilinear, kLanczos };
 
-// The filter that gives the samples of these flags of libswscale, if there is one.
+// Returns the filter that gives the same samples as these flags of libswscale, if there is one.
 std::optional<Filter> filter_for(std::string_view flags);
 
 // Result i is the sum of `length` source samples from places[i] on, each times its weight. All of those lie
@@ -27,7 +27,7 @@ struct Taps {
     return std::span(weights).subspan(static_cast<size_t>(result) * length, length);
   }
 
-  // How many source samples are read.
+  // Returns how many source samples are read.
   int extent() const { return places.empty() ? 0 : places.back() + length; }
 };
 

@@ -7,10 +7,12 @@
 #include "core/dialect.h"
 #include "simd/target.h"
 
-// True while compiling for a real vector target. Highway also makes a scalar pass, which must stay empty.
+// This is true while compiling for a real vector target. Highway also makes a scalar pass, which must stay
+// empty.
 #define LOCKSTEP_VECTOR_TARGET (HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128)
 
-// A pointer of type Function* to HWY_NAMESPACE::function; in the order of simd::Target.
+// Gives a pointer of type Function* to a target's HWY_NAMESPACE::function. The entries are in the order of
+// simd::Target.
 #define LOCKSTEP_FOR_TARGET(Function, function, target)                                                \
   (std::array<Function*, 6>{nullptr, HWY_CHOOSE_NEON_WITHOUT_AES(function), HWY_CHOOSE_SSE4(function), \
                             HWY_CHOOSE_AVX2(function), HWY_CHOOSE_AVX3(function),                      \

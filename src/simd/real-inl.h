@@ -16,7 +16,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::HWY_NAMESPACE::vector {
 
-// Both convert from a number, so that a formula's constants need no notation of their own.
+// Real and Whole convert from a plain number, so that a formula's constants need no notation of their own.
 struct Real {
   Real() = default;
   HWY_INLINE Real(VF lanes) : v(lanes) {}
@@ -36,7 +36,7 @@ using Condition = Mask<decltype(df)>;
 HWY_INLINE Real operator+(Real a, Real b) { return Add(a.v, b.v); }
 HWY_INLINE Real operator-(Real a, Real b) { return Sub(a.v, b.v); }
 HWY_INLINE Real operator*(Real a, Real b) { return Mul(a.v, b.v); }
-// Compilers fold this into constants and multiply-adds, as they do not Highway's Neg.
+// Compilers fold this negation into constants and multiply-adds, which they do not do for Highway's Neg.
 HWY_INLINE Real operator-(Real a) { return VF{-a.v.raw}; }
 HWY_INLINE Condition operator>(Real a, Real b) { return Gt(a.v, b.v); }
 

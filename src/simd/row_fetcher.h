@@ -1,5 +1,5 @@
-// Brings the coming rows of a plane into the cache, a little at a time. It goes in the order of memory, which
-// the processor's own prefetcher then runs ahead of; a sweep in tiles jumps from row to row.
+// Brings the coming rows of a plane into the cache, a little at a time. A sweep in tiles jumps from row to
+// row, whereas this goes in the order of memory, so the processor's own prefetcher can run ahead of it.
 #pragma once
 
 #include <hwy/cache_control.h>
@@ -14,7 +14,7 @@ class RowFetcher {
  public:
   static constexpr size_t kLineBytes = 64;
 
-  // From row `first` on.
+  // Restarts fetching at row `first`.
   void start(const Plane& plane, int first, int height, size_t row_bytes) {
     plane_ = plane;
     row_bytes_ = row_bytes;
@@ -23,7 +23,7 @@ class RowFetcher {
     x_ = 0;
   }
 
-  // The next `bytes`, in whole cache lines.
+  // Prefetches the next `bytes`, in whole cache lines.
   HWY_INLINE void fetch(size_t bytes) {
     for (size_t done = 0; done < bytes && y_ < height_; done += kLineBytes) {
       hwy::Prefetch(plane_.row<const std::byte>(y_) + x_);

@@ -27,7 +27,7 @@ class WordPairs {
  public:
   WordPairs() = default;
 
-  // Of words that are in this order already.
+  // The words must already be in this target's order.
   HWY_INLINE explicit WordPairs(V16 words) : words_(words) {}
 
   // Words 2i and 2i + 1 are the first and the second of lane i.
@@ -40,7 +40,7 @@ class WordPairs {
     return WordPairs(words);
   }
 
-  // The lower (kFrom is 0) or upper (16) words of the lanes of two vectors.
+  // Pairs the lower (kFrom = 0) or the upper (kFrom = 16) words of the lanes of two vectors.
   template <int kFrom>
   static HWY_INLINE WordPairs woven(V32 firsts, V32 seconds) {
     if constexpr (!HWY_ARCH_ARM) return WordPairs(weave<kFrom>(firsts, seconds));
@@ -49,7 +49,7 @@ class WordPairs {
     return WordPairs(kFrom == 0 ? ConcatEven(d16, upper, lower) : ConcatOdd(d16, upper, lower));
   }
 
-  // The first words of this, and the second ones of the other.
+  // Combines the first words of these pairs with the second words of `other`.
   HWY_INLINE WordPairs with_seconds_of(WordPairs other) const {
     return WordPairs(HWY_ARCH_ARM ? ConcatUpperLower(d16, other.words_, words_)
                                   : OddEven(other.words_, words_));

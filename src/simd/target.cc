@@ -11,7 +11,8 @@ struct Description {
   Target target;
   std::string_view name;
   int64_t highway_bit;
-  uint64_t needs;  // bits of cpumask, any of which forbids it
+  // Any of these bits in a cpumask forbids the target.
+  uint64_t needs;
 };
 
 constexpr std::array<Description, 6> kTargets{{

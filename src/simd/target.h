@@ -7,18 +7,18 @@
 
 namespace lockstep::simd {
 
-// kPlain is the scalar statement of a metric. Later entries are faster.
+// kPlain runs a metric's scalar definition. Later entries are faster.
 enum class Target { kPlain, kNeon, kSse4, kAvx2, kAvx512, kAvx512Icl };
 
 std::string_view name(Target target);
 
-// Those that this build has and this processor runs, slowest first.
+// Lists the targets that this build has and this processor runs, slowest first.
 std::vector<Target> available_targets();
 
-// The fastest one that libvmaf's `cpumask` allows.
+// Returns the fastest available target that libvmaf's `cpumask` allows.
 Target best_target(uint64_t cpumask);
 
-// A mask under which `target` is the fastest one allowed.
+// Returns a mask under which `target` is the fastest one allowed.
 uint64_t cpumask_for(Target target);
 
 }  // namespace lockstep::simd

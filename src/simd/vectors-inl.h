@@ -43,7 +43,8 @@ HWY_INLINE V pin(V v) {
 
 // Lane i of the result is sum[i] + a[2i] * b[2i] + a[2i + 1] * b[2i + 1], modulo 2^32.
 HWY_INLINE V32 mul_add_pairs(V16 a, V16 b, V32 sum) {
-#if HWY_ARCH_X86  // Only here is the second sum unused and the lane order fixed.
+// Only on x86 does this operation leave the second sum unused and keep the lanes in order.
+#if HWY_ARCH_X86
   V32 unused = Zero(d32);
   return pin(ReorderWidenMulAccumulate(d32, a, b, sum, unused));
 #else
@@ -51,12 +52,12 @@ HWY_INLINE V32 mul_add_pairs(V16 a, V16 b, V32 sum) {
 #endif
 }
 
-// `even` and `odd` in alternate lanes.
+// Puts `even` and `odd` into alternate lanes.
 HWY_INLINE V16 set_pair(int even, int odd) {
   return BitCast(d16, Set(du32, (static_cast<uint32_t>(even) & 0xFFFFU) | static_cast<uint32_t>(odd) << 16));
 }
 
-// 2 * kLanes samples of 8 or 16 bits.
+// Loads 2 * kLanes samples of 8 or 16 bits.
 template <class Sample>
 HWY_INLINE V16 load_samples(const Sample* from) {
   const auto raw = LoadU(Rebind<Sample, decltype(d16)>(), from);
@@ -67,7 +68,8 @@ HWY_INLINE V16 load_samples(const Sample* from) {
   }
 }
 
-// The first `count` of them, then zeros. It reads no further, so it is safe at the end of a row.
+// Loads `count` samples and fills the other lanes with zeros. It reads no further, so it is safe at the end
+// of a row.
 template <class Sample>
 HWY_INLINE V16 load_samples(const Sample* from, int count) {
   const auto raw = LoadN(Rebind<Sample, decltype(d16)>(), from, count);
@@ -78,14 +80,15 @@ HWY_INLINE V16 load_samples(const Sample* from, int count) {
   }
 }
 
-// Up to kLanes samples, then zeros; `count` may be larger. It too is safe at the end of a row.
+// Loads up to kLanes samples into 32-bit lanes, and fills the rest with zeros. `count` may exceed kLanes. It
+// is safe at the end of a row.
 template <class Sample>
 HWY_INLINE V32 load_widened(const Sample* from, int count) {
   const Rebind<Sample, decltype(d32)> samples;
   return PromoteTo(d32, HWY_LIKELY(count >= kLanes) ? LoadU(samples, from) : LoadN(samples, from, count));
 }
 
-// Unlike FirstN, for any count.
+// Masks the first `count` lanes. Unlike FirstN, it accepts any count, even a negative one.
 HWY_INLINE auto first_lanes(int count) { return Lt(Iota(d32, 0), Set(d32, count)); }
 
 }  // namespace lockstep::HWY_NAMESPACE

@@ -17,7 +17,7 @@ HWY_INLINE V32 shift_right_unsigned(V32 value) {
   return BitCast(d32, ShiftRight<kBits>(BitCast(du32, value)));
 }
 
-// Bits kFrom to kFrom + 15 of each lane of `even` and of `odd`, in alternate words.
+// Puts bits kFrom to kFrom + 15 of each lane of `even` and of `odd` into alternate words.
 template <int kFrom>
 HWY_INLINE V16 weave(V32 even, V32 odd) {
   if constexpr (kLanes == 16 && kFrom % 16 == 0) {

@@ -36,7 +36,7 @@ HWY_INLINE V64 mul_signed(Factors a, Factors b) { return BitCast(du64, MulEven(a
 HWY_INLINE V64 mul_unsigned(Factors a, Factors b) { return MulEven(BitCast(du32, a), BitCast(du32, b)); }
 #endif
 
-// Bits kShift to kShift + 31 of the results for the two halves, back in their lanes.
+// Takes bits kShift to kShift + 31 of the two halves' results, and puts them back in their lanes.
 template <int kShift>
 HWY_INLINE V32 merge_shifted(V64 first, V64 second) {
 #if HWY_ARCH_ARM
@@ -48,7 +48,7 @@ HWY_INLINE V32 merge_shifted(V64 first, V64 second) {
 #endif
 }
 
-// Bits kShift to kShift + 31 of a * b + offset, all taken as unsigned.
+// Returns bits kShift to kShift + 31 of a * b + offset, all taken as unsigned.
 template <int kShift>
 HWY_INLINE V32 mul_shifted(V32 a, V32 b, uint64_t offset) {
   const V64 offsets = Set(du64, offset);
