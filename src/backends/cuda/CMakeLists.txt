@@ -1,7 +1,7 @@
 lockstep_component(cuda SOURCES cuda_backend.cc cuda_context.cc cuda_requirements.cc)
 target_include_directories(lockstep_cuda SYSTEM PRIVATE ${LOCKSTEP_CUDA_INCLUDE})
 
-# Opening a device tells from these whether the kernels can run on it.
+# These definitions let the library tell, when it opens a device, whether the kernels can run on it.
 list(JOIN LOCKSTEP_CUDA_ARCHITECTURES "," architectures)
 set(ptx "")
 if(LOCKSTEP_CUDA_PTX)

@@ -9,12 +9,14 @@
 namespace lockstep::cuda {
 
 std::vector<DeviceInfo> list_devices();
-std::vector<gpu::PciAddress> pci_addresses();  // In the same order.
+// The addresses are in the order of list_devices().
+std::vector<gpu::PciAddress> pci_addresses();
 
-// In the device's primary context.
+// Opens the device in its primary context.
 DeviceHandle open(int index);
 
-// In the caller's CUcontext, which must outlive the device and its buffers. Null is open(0).
+// Opens a device in the caller's CUcontext, which must outlive the device and its buffers. A null context
+// means open(0).
 DeviceHandle open_context(void* context);
 
 }  // namespace lockstep::cuda

@@ -57,7 +57,8 @@ const Driver& Context::driver() {
 
 void Context::check(CUresult result, std::string_view action) {
   if (result == CUDA_SUCCESS) return;
-  // Opening cannot foresee all of these: a container may lack the driver's compiler, for example.
+  // The checks at opening cannot foresee all of these errors: a container may lack the driver's compiler, for
+  // example.
   if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION ||
       result == CUDA_ERROR_JIT_COMPILER_NOT_FOUND || result == CUDA_ERROR_JIT_COMPILATION_DISABLED) {
     fail(kCannotRunKernels,

@@ -62,7 +62,8 @@ class Context {
   using Event = CUevent;
 
   static constexpr const char* kBackend = "cuda";
-  static constexpr bool kHasMatrixUnits = true;  // every GPU from compute capability 7.5 on
+  // Every GPU from compute capability 7.5 on has tensor cores.
+  static constexpr bool kHasMatrixUnits = true;
   static constexpr auto kIsIntegrated = CU_DEVICE_ATTRIBUTE_INTEGRATED;
   static constexpr auto kLaunchBound = CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
   static constexpr unsigned kStreamNonBlocking = CU_STREAM_NON_BLOCKING;
@@ -81,8 +82,9 @@ class Context {
     return driver().set_words(first, 0, count, stream);
   }
 
-  // Both throw if the kernels cannot run on the device.
-  explicit Context(CUdevice device);  // retains the primary context
+  // Both constructors throw if the kernels cannot run on the device. This one retains the device's primary
+  // context.
+  explicit Context(CUdevice device);
   explicit Context(CUcontext borrowed);
   ~Context();
   Context(const Context&) = delete;
@@ -90,7 +92,8 @@ class Context {
 
   CUdevice device() const { return device_; }
 
-  // The caller's thread may have any context current, or none.
+  // Makes the context current while it lives, since the caller's thread may have any context current, or
+  // none.
   class Scope {
    public:
     explicit Scope(const Context& context)
@@ -102,7 +105,8 @@ class Context {
     Scope& operator=(const Scope&) = delete;
 
    private:
-    bool pushed_;  // if not, the next call fails and says why
+    // If pushing the context failed, the next call of the driver fails too and says why.
+    bool pushed_;
   };
 
  private:

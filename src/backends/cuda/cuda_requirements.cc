@@ -16,7 +16,7 @@ namespace {
 // The kernels multiply 8-bit matrices, which came with Turing.
 constexpr int kLeastCapability = 75;
 
-// The branch of the driver that came with each version of CUDA.
+// Maps each version of CUDA to the branch of the driver that came with it.
 constexpr auto kDriverBranches = std::to_array<std::pair<int, int>>({{12000, 525},
                                                                      {12010, 530},
                                                                      {12020, 535},
@@ -87,8 +87,8 @@ std::optional<std::string> unmet_requirement(const BuiltCode& code, std::string_
   const std::string has = fmt::format("{} has compute capability {}", gpu, spell_capability(capability));
   if (capability < kLeastCapability)
     return fmt::format("{}, and the CUDA kernels need {} or later", has, spell_capability(kLeastCapability));
-  const bool has_machine_code = any_serves(code.architectures, capability, false);
-  if (!has_machine_code && !any_serves(code.ptx, capability, true)) {
+  const bool has_machine_code = any_serves(code.architectures, capability, /*as_ptx=*/false);
+  if (!has_machine_code && !any_serves(code.ptx, capability, /*as_ptx=*/true)) {
     return fmt::format("{}, and {}; build with -DLOCKSTEP_CUDA_ARCHITECTURES={}", has, describe(code),
                        capability);
   }

@@ -11,8 +11,10 @@ namespace lockstep::cuda {
 // 12090 for 12.9.
 struct BuiltCode {
   int toolkit;
-  std::string_view architectures;  // Those with machine code, as in "80,90".
-  std::string_view ptx;            // It may be empty.
+  // Lists the capabilities that have machine code, as in "80,90".
+  std::string_view architectures;
+  // Lists the capabilities that have PTX. It may be empty.
+  std::string_view ptx;
 };
 
 BuiltCode built_code();
@@ -22,10 +24,10 @@ BuiltCode built_code();
 std::optional<std::string> unmet_requirement(const BuiltCode& code, std::string_view gpu, int capability,
                                              int driver);
 
-// The oldest driver for the machine code, as in "NVIDIA's driver 580 or later (CUDA 13.0)".
+// Names the oldest driver that runs the machine code, as in "NVIDIA's driver 580 or later (CUDA 13.0)".
 std::string oldest_driver(const BuiltCode& code);
 
-// What the build has, and the drivers that each part needs.
+// Says what code the build has, and which driver each part needs.
 std::string describe(const BuiltCode& code);
 
 }  // namespace lockstep::cuda

@@ -1,4 +1,4 @@
-// The dialect's primitives on NVIDIA's GPUs, but for those of subgroups.
+// The dialect's primitives on NVIDIA's GPUs, except those of subgroups.
 #include <cstdint>
 
 using uint = unsigned int;
@@ -37,7 +37,8 @@ FN T read_only(T* place) {
 
 FN uint add_atomically(uint* place, uint value) { return atomicAdd(place, value); }
 
-// In C++, nvcc makes three multiplies of this where it can prove something about a sign.
+// This is assembly because nvcc turns the C++ form into three multiplies where it can prove something about a
+// sign.
 FN int64_t mul_wide_signed(int a, int b) {
   int64_t product;
   asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));

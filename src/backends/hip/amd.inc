@@ -18,7 +18,7 @@ FN int group_x() { return __builtin_amdgcn_workgroup_id_x(); }
 FN int group_y() { return __builtin_amdgcn_workgroup_id_y(); }
 FN uint group_z() { return __builtin_amdgcn_workgroup_id_z(); }
 
-// The instruction alone orders no memory access.
+// The barrier instruction alone orders no memory access, so it needs the fences.
 FN void barrier() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
   __builtin_amdgcn_s_barrier();
@@ -30,7 +30,7 @@ FN uint value_of_lane(uint value, uint lane) {
   return uint(__builtin_amdgcn_ds_bpermute(int(lane * sizeof(uint)), int(value)));
 }
 
-// Coming from the global address space spares each access a test of where it points.
+// Casting from the global address space spares each access a test of where it points.
 template <class T>
 FN T* global_element(Address base, uint index) {
   return (T*)((__attribute__((address_space(1))) T*)base + index);

@@ -9,7 +9,7 @@
 
 namespace lockstep::hip {
 
-// None of these takes a struct, and none has changed from ROCm 5 to 7.
+// None of these functions takes a struct, and none has changed from ROCm 5 to 7.
 #define LOCKSTEP_HIP_FUNCTIONS(X)                \
   X(start, hipInit)                              \
   X(get_error_string, hipGetErrorString)         \
@@ -76,7 +76,7 @@ class Context {
 
   Gpu device() const { return device_; }
 
-  // Each thread has a current device, and the caller's is put back.
+  // Makes the device current for this thread, and restores the caller's device afterwards.
   class Scope {
    public:
     explicit Scope(const Context& context);
@@ -85,7 +85,8 @@ class Context {
     Scope& operator=(const Scope&) = delete;
 
    private:
-    int previous_ = -1;  // negative if there is nothing to put back
+    // This is negative if there is no device to restore.
+    int previous_ = -1;
   };
 
  private:

@@ -9,7 +9,7 @@
 
 namespace lockstep::metal {
 
-// Our callers' threads may have no pool, and most calls of Metal put something into one.
+// The caller's thread may have no autorelease pool, and most calls of Metal put something into one.
 inline NS::SharedPtr<NS::AutoreleasePool> make_pool() {
   return NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
 }

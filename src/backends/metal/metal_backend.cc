@@ -67,7 +67,7 @@ DeviceHandle open_external(void* device, void* queue) {
     fail("metal: the command queue belongs to another device");
   }
   if (!is_usable(gpu))
-    fail(std::errc::no_such_device, "metal: {} will not do; {}", gpu->name()->utf8String(), kNeeds);
+    fail(std::errc::no_such_device, "metal: {} is not supported; {}", gpu->name()->utf8String(), kNeeds);
   return make_device(gpu, commands);
 }
 

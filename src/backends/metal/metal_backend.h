@@ -12,10 +12,11 @@ namespace lockstep::metal {
 std::vector<DeviceInfo> list_devices();
 DeviceHandle open(int index);
 
-// On the caller's MTLDevice and MTLCommandQueue, which it retains. Either may be null.
+// Opens a device on the caller's MTLDevice and MTLCommandQueue, which it retains. Either may be null.
 DeviceHandle open_external(void* device, void* queue);
 
-// Locks an IOSurface and lets the device's kernels read it in place. `use` must wait for those that do.
+// Locks an IOSurface and lets the device's kernels read it in place. `use` must wait for those kernels before
+// it returns.
 void with_surface(gpu::Device& device, void* iosurface, const std::function<void(const Surface&)>& use);
 
 }  // namespace lockstep::metal

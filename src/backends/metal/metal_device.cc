@@ -46,7 +46,7 @@ MetalBuffer::MetalBuffer(MetalDevice& device, NS::SharedPtr<MTL::Buffer> buffer,
   device_->buffers_.emplace(buffer_.get(), borrower);
 }
 
-// Command buffers that have been told of it keep it alive until they end.
+// Command buffers that have declared this buffer keep its memory alive until they end.
 MetalBuffer::~MetalBuffer() {
   const std::scoped_lock lock(device_->buffers_mutex_);
   device_->buffers_.erase(buffer_.get());
@@ -88,11 +88,12 @@ const gpu::Kernel& MetalDevice::load(const gpu::KernelSet& set, std::string_view
 
   MetalKernel kernel;
   kernel.pipeline = make_pipeline(*gpu_.get(), *library.get(), "entry", action);
-  // The prelude declares the kernel's group size as an empty one's limit. The device's own would be 1024.
+  // The prelude declares the kernel's group size as the limit of an empty kernel named group_size. Without
+  // that, the limit would be the device's 1024.
   kernel.group_size =
       make_pipeline(*gpu_.get(), *library.get(), "group_size", action)->maxTotalThreadsPerThreadgroup();
   if (kernel.group_size > kMaxGroupSize)
-    fail(std::errc::io_error, "metal: could not {}: its group size is lost", action);
+    fail(std::errc::io_error, "metal: could not {}: Metal does not report its group size", action);
   if (const NS::UInteger most = kernel.pipeline->maxTotalThreadsPerThreadgroup(); most < kernel.group_size) {
     fail(std::errc::no_such_device,
          "metal: could not {}: it needs groups of {} threads, but this GPU runs it with at most {}; choose "

@@ -19,7 +19,8 @@ struct MetalKernel final : gpu::Kernel {
   size_t params_bytes = 0;
 };
 
-using Borrower = std::optional<std::thread::id>;  // none if the memory is the device's own
+// Names the thread that has lent a buffer's memory. It is empty if the memory is the device's own.
+using Borrower = std::optional<std::thread::id>;
 
 class MetalDevice final : public gpu::Device {
  public:
@@ -31,8 +32,8 @@ class MetalDevice final : public gpu::Device {
   const gpu::Kernel& load(const gpu::KernelSet& set, std::string_view variant) override;
   std::unique_ptr<gpu::Lane> make_lane() override;
 
-  // A device buffer over whole pages of the caller's memory. Only this thread's submissions may read it,
-  // since those of another could outlast the pages.
+  // Makes a device buffer over whole pages of the caller's memory. Only this thread's submissions may read
+  // it, since those of another thread could outlast the pages.
   std::unique_ptr<gpu::Buffer> borrow(const void* pages, size_t bytes);
 
   MTL::CommandQueue* queue() const { return queue_.get(); }
@@ -49,7 +50,8 @@ class MetalDevice final : public gpu::Device {
   std::mutex kernels_mutex_;
   std::map<const gpu::KernelImage*, MetalKernel> kernels_;
   std::mutex buffers_mutex_;
-  std::map<const MTL::Resource*, Borrower> buffers_;  // all that kernels may reach
+  // Lists every buffer that kernels may reach.
+  std::map<const MTL::Resource*, Borrower> buffers_;
 };
 
 class MetalBuffer final : public gpu::Buffer {

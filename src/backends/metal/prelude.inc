@@ -12,12 +12,13 @@ using Address = uint64_t;
 
 #define CONST static constant constexpr
 #define FN
-#define PRECISE  // the build turns contraction off
+// PRECISE needs no definition, since the build turns floating-point contraction off.
+#define PRECISE
 #define SHARED(T) threadgroup T&
 #define UNROLL _Pragma("clang loop unroll(full)")
 #define NO_UNROLL _Pragma("clang loop unroll(disable)")
 
-// The emulation has its own, since C++ has no variable that a group of threads shares.
+// The emulation in tests/metal defines this itself, since C++ has no variable that a group of threads shares.
 #ifndef GROUP_VARIABLE
 #define GROUP_VARIABLE(T, name) threadgroup T name
 #endif

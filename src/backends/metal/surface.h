@@ -12,12 +12,14 @@ namespace lockstep::metal {
 struct Surface {
   struct Plane {
     Address first = 0;
-    size_t pitch = 0;  // in bytes
+    // The pitch is in bytes.
+    size_t pitch = 0;
     size_t rows = 0;
     size_t columns = 0;
   };
 
-  uint32_t pixel_format = 0;  // Core Video's four characters
+  // This is Core Video's four-character code.
+  uint32_t pixel_format = 0;
   std::vector<Plane> planes;
 };
 

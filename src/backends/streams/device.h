@@ -52,7 +52,7 @@ class Buffer final : public gpu::Buffer {
   void* data_ = nullptr;
 };
 
-// In the driver's order.
+// Lists the GPUs in the driver's order.
 template <class Api>
 std::vector<typename Api::Gpu> all_gpus() {
   int count = 0;

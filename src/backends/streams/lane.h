@@ -65,7 +65,8 @@ class Lane final : public gpu::Lane {
     }
   }
 
-  // Launches the first dispatch together with the like ones that follow it, and returns how many that were.
+  // Launches the first dispatch together with those after it that have the same stage, kernel and size.
+  // Returns how many it launched.
   size_t launch_some(std::span<const gpu::Dispatch> dispatches) {
     const gpu::Dispatch& first = dispatches.front();
     const auto& kernel = static_cast<const Kernel<Api>&>(*first.kernel);

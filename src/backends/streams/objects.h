@@ -25,7 +25,7 @@ struct Destroy {
 template <class Api, class Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy<Api, Handle>>;
 
-// It does not wait for the default stream by itself.
+// The stream does not wait for the default stream unless it is told to.
 template <class Api>
 Owned<Api, typename Api::Stream> make_stream(const Api& context) {
   const typename Api::Scope scope(context);

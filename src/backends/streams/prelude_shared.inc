@@ -4,7 +4,8 @@
 #include "backends/streams/launch_limits.h"
 
 #define CONST static constexpr
-#define PRECISE  // the build turns contraction off
+// PRECISE needs no definition, since the build turns floating-point contraction off.
+#define PRECISE
 #define SHARED(T) T&
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")

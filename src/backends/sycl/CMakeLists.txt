@@ -8,7 +8,7 @@ lockstep_component(sycl SOURCES
 lockstep_kernel(lockstep_sycl untile VARIANTS "WIDE=0" "WIDE=1")
 target_include_directories(lockstep_sycl SYSTEM PRIVATE ${LOCKSTEP_VA_INCLUDE})
 
-# It has no device code, so -fsycl would only parse it twice.
+# The plug-in has no device code, so -fsycl would only parse it twice.
 set(plugin ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liblockstep_sycl.so)
 set(loader ${PROJECT_SOURCE_DIR}/src/core/os/posix/shared_library.cc)
 add_custom_command(OUTPUT ${plugin} DEPENDS plugin.cc plugin.h ${loader} VERBATIM COMMAND_EXPAND_LISTS
@@ -18,7 +18,7 @@ add_custom_command(OUTPUT ${plugin} DEPENDS plugin.cc plugin.h ${loader} VERBATI
     -I${PROJECT_SOURCE_DIR}/src -isystem ${toolchain}/include -idirafter ${LOCKSTEP_LEVEL_ZERO_INCLUDE}
     ${CMAKE_CURRENT_SOURCE_DIR}/plugin.cc ${loader} -L${runtime} -lsycl -l${CMAKE_DL_LIBS}
     -Wl,-rpath,${runtime} -o ${plugin})
-# Never built: it tells clang-tidy and editors how to read the file.
+# This target is never built. It tells clang-tidy and editors how to read the file.
 add_library(lockstep_sycl_plugin_source OBJECT EXCLUDE_FROM_ALL plugin.cc)
 target_include_directories(lockstep_sycl_plugin_source PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(lockstep_sycl_plugin_source SYSTEM PRIVATE ${toolchain}/include)

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <utility>
 
-#include "core/excess.h"
 #include "core/fail.h"
+#include "core/out_of_range.h"
 #include "gpu/repack.h"
 #include "gpu/transfer.h"
 
@@ -53,7 +53,8 @@ void FrameBuffer::adopt(Picture picture) {
   filled_ = true;
 }
 
-// Only a client that has the address can tell whether this was done.
+// Copies the adopted picture's luma into the shared buffer. Only a client that has the buffer's address needs
+// this.
 void FrameBuffer::mirror_adopted_luma() {
   const auto* from = dynamic_cast<const gpu::Buffer*>(adopted_.block());
   const size_t pitch = adopted_.plane(0).pitch;
@@ -78,7 +79,7 @@ Picture FrameBuffer::snapshot(uint32_t frame, std::string_view role) {
                                            {.stray_bits = ~maximum, .strays = strays_.address()}, picture, 0);
   if (!strays_.run(*lane_, {copy})) {
     fail("frame {}: the {} frame buffer has a sample above the {}-bit maximum of {}; {}", frame, role,
-         format().depth, maximum, kExcessRemedy);
+         format().depth, maximum, kOutOfRangeRemedy);
   }
   return picture;
 }

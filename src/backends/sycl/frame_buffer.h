@@ -17,18 +17,20 @@ class FrameBuffer {
 
   const Format& format() const { return pictures_.format(); }
 
-  // Luma in device memory, in rows without padding. From now on it counts as filled by the client.
+  // Returns the address of the luma in device memory, in rows without padding. From now on the buffer counts
+  // as filled by the client.
   std::byte* share();
 
-  // Until it is filled again, snapshot() refuses it. That keeps a failed filling from scoring the last frame.
+  // Makes snapshot() refuse the buffer until it is filled again, so that a failed fill cannot lead to scoring
+  // the previous frame.
   void invalidate();
 
   void upload(const Plane& luma);
 
-  // `picture` is of a pool of this device, and has chroma too.
+  // `picture` must come from a pool of this device, and has chroma too.
   void adopt(Picture picture);
 
-  // A picture that later fillings leave alone. The other arguments are for messages.
+  // Returns a picture that later fills leave alone. The arguments are only for messages.
   Picture snapshot(uint32_t frame, std::string_view role);
 
  private:

@@ -43,7 +43,7 @@ namespace {
 
 constexpr sycl::backend kLevelZero = sycl::backend::ext_oneapi_level_zero;
 
-// Makes a function that throws into one of the Interface.
+// Wraps a function that throws, so that it returns a Failure instead.
 template <auto Function, class... Arguments>
 Failure guarded(Arguments... arguments) noexcept {
   thread_local std::string cause;
@@ -56,7 +56,7 @@ Failure guarded(Arguments... arguments) noexcept {
   }
 }
 
-// For clean-up, which has nobody to tell.
+// Wraps a clean-up function, whose failures have nobody to be reported to.
 template <auto Function, class... Arguments>
 void quietly(Arguments... arguments) noexcept {
   guarded<Function>(arguments...);
@@ -99,7 +99,7 @@ void rethrow_first(const sycl::exception_list& errors) {
   if (errors.size() > 0) std::rethrow_exception(*errors.begin());
 }
 
-// In the default context, so that a client's own queue can fill our memory.
+// The device is opened in the default context, so that a client's own queue can fill our memory.
 void open(int32_t index, Device** opened) {
   const sycl::device device = find_devices().at(index);
   *opened = new Device{device, sycl::queue(device).get_context(), {}};

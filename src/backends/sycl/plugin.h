@@ -11,7 +11,8 @@ inline constexpr uint32_t kInterfaceVersion = 1;
 
 struct Device;
 struct Kernel;
-struct Queue;  // runs its commands in order
+// A queue runs its commands in order.
+struct Queue;
 
 enum class Kind : int32_t { kDiscrete, kIntegrated, kSoftware };
 
@@ -20,7 +21,7 @@ struct Description {
   Kind kind;
 };
 
-// Null on success. Otherwise the cause, which is valid until this thread's next call.
+// A Failure is null on success. Otherwise it is the cause, and is valid until this thread's next call.
 using Failure = const char*;
 
 struct Interface {
@@ -28,15 +29,15 @@ struct Interface {
   Failure (*count_devices)(int32_t* count);
   Failure (*describe)(int32_t index, Description* description);
 
-  // Close a device after all that was made on it.
+  // Close a device only after releasing everything that was made on it.
   Failure (*open)(int32_t index, Device** device);
   void (*close)(Device* device);
 
-  // Gives null if there is not enough memory.
+  // Sets `memory` to null if there is not enough memory.
   Failure (*allocate)(Device* device, size_t bytes, bool on_host, void** memory);
   void (*release)(Device* device, void* memory);
 
-  // Gives null if the driver has no such import. The caller keeps the descriptor.
+  // Sets `memory` to null if the driver cannot import DMA-BUFs. The caller keeps the descriptor.
   Failure (*import_dma_buf)(Device* device, int descriptor, size_t bytes, void** memory);
   void (*release_dma_buf)(Device* device, void* memory);
 
@@ -44,7 +45,8 @@ struct Interface {
   Failure (*load)(Device* device, const void* image, size_t bytes, const Kernel** kernel);
 
   Failure (*make_queue)(Device* device, bool timed, Queue** queue);
-  void (*destroy_queue)(Queue* queue);  // waits
+  // Destroying a queue waits for its commands.
+  void (*destroy_queue)(Queue* queue);
 
   Failure (*copy)(Queue* queue, void* to, const void* from, size_t bytes);
   Failure (*clear)(Queue* queue, void* memory, size_t bytes);
@@ -60,6 +62,6 @@ struct Interface {
 
 }  // namespace lockstep::sycl_plugin
 
-// The plug-in's only export. Gives null if it was built for another version.
+// This is the plug-in's only export. It returns null if the plug-in was built for another version.
 extern "C" __attribute__((visibility("default"))) const lockstep::sycl_plugin::Interface*
 lockstep_sycl_plugin(uint32_t version);

@@ -12,7 +12,7 @@ const sycl_plugin::Interface& plugin();
 
 void check(sycl_plugin::Failure failure, std::string_view action);
 
-// At least 1. Throws an Error that says what to install if the runtime finds none.
+// Returns at least 1. If the runtime finds no device, it throws an Error that says what to install.
 int count_devices();
 
 }  // namespace lockstep::sycl

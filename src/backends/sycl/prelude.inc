@@ -14,7 +14,8 @@ using Address = uint64_t;
 
 #define CONST static constexpr
 #define FN __attribute__((always_inline)) inline
-#define PRECISE  // the build turns contraction off
+// PRECISE needs no definition, since the build turns floating-point contraction off.
+#define PRECISE
 #define SHARED(T) T&
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
@@ -81,7 +82,8 @@ FN float rough_inverse(float value) { return 1.0f / value; }
   struct Kernel {    \
     const Params& p;
 
-// A free-function kernel. The plug-in finds it by this name and asks it for its group size.
+// The entry point is a free-function kernel. The plug-in finds it by the name `entry`, and asks it for its
+// group size.
 #define KERNEL_END                                                                      \
   }                                                                                     \
   ;                                                                                     \

@@ -9,16 +9,16 @@
 
 namespace lockstep::sycl {
 
-// Thread-safe.
+// The methods are thread-safe.
 class Profile {
  public:
-  // It counts from the next submission on. Totals are kept while it is off.
+  // The change applies from the next submission on. Totals are kept while profiling is off.
   void set_enabled(bool enabled) { enabled_ = enabled; }
   bool enabled() const { return enabled_; }
 
   void add(const std::string& kernel, uint64_t nanoseconds);
 
-  // A table with a line per kernel, the slowest first.
+  // Returns a table with a line for each kernel, the slowest first.
   std::string text() const;
 
  private:

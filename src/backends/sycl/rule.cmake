@@ -10,7 +10,7 @@ if(LOCKSTEP_SYCL AND NOT CMAKE_CROSSCOMPILING)
   if(icpx_version VERSION_GREATER_EQUAL 2025.3)
     list(APPEND LOCKSTEP_BACKENDS sycl)
     message(STATUS "SYCL back end: ${LOCKSTEP_ICPX} ${icpx_version}")
-    # So that tests and benchmarks find the plug-in.
+    # Tests and benchmarks need this to find the plug-in.
     list(APPEND CMAKE_BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
   else()
     message(STATUS "SYCL back end: left out, since DPC++ 2025.3 or the headers of Level Zero or libva were not found")

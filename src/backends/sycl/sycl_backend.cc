@@ -33,7 +33,7 @@ DeviceHandle open(int index) {
   return std::make_shared<SyclDevice>(describe(index));
 }
 
-// The second is how WSL shows a GPU.
+// WSL shows its GPU as /dev/dxg.
 bool may_have_gpu() { return os::status_of("/dev/dri") || os::status_of("/dev/dxg"); }
 
 }  // namespace lockstep::sycl

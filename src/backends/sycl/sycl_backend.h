@@ -10,7 +10,7 @@ namespace lockstep::sycl {
 std::vector<DeviceInfo> list_devices();
 DeviceHandle open(int index);
 
-// False if the system shows no GPU at all. It loads nothing, while starting the runtime is slow.
+// Returns false if the system shows no GPU at all. It loads nothing, whereas starting the runtime is slow.
 bool may_have_gpu();
 
 }  // namespace lockstep::sycl

@@ -38,7 +38,7 @@ Owned<sycl_plugin::Device> open_handle(const DeviceInfo& info) {
 }  // namespace
 
 SyclDevice::SyclDevice(DeviceInfo info)
-    : info_(std::move(info)), handle_(open_handle(info_)), upload_queue_(make_queue(false)) {}
+    : info_(std::move(info)), handle_(open_handle(info_)), upload_queue_(make_queue(/*timed=*/false)) {}
 
 Owned<sycl_plugin::Queue> SyclDevice::make_queue(bool timed) const {
   sycl_plugin::Queue* queue = nullptr;
@@ -60,7 +60,7 @@ std::unique_ptr<gpu::Buffer> SyclDevice::import_dma_buf(int descriptor, size_t b
   check(plugin().import_dma_buf(handle_.get(), descriptor, bytes, &data), "import a DMA-BUF");
   if (data == nullptr) return nullptr;
   return std::make_unique<SyclBuffer>(shared_from_this(), data,
-                                      Release{handle_.get(), plugin().release_dma_buf}, false);
+                                      Release{handle_.get(), plugin().release_dma_buf}, /*on_host=*/false);
 }
 
 const gpu::Kernel& SyclDevice::load(const gpu::KernelSet& set, std::string_view variant) {

@@ -18,7 +18,8 @@ using Owned = std::unique_ptr<Object, void (*)(Object*)>;
 struct SyclKernel final : gpu::Kernel {
   const sycl_plugin::Kernel* handle = nullptr;
   size_t params_bytes = 0;
-  std::string name;  // with its variant
+  // The name includes the variant.
+  std::string name;
 };
 
 class SyclDevice final : public gpu::Device {
@@ -30,7 +31,7 @@ class SyclDevice final : public gpu::Device {
   const gpu::Kernel& load(const gpu::KernelSet& set, std::string_view variant) override;
   std::unique_ptr<gpu::Lane> make_lane() override;
 
-  // Null if the driver has no such import. The caller keeps the descriptor.
+  // Returns null if the driver cannot import DMA-BUFs. The caller keeps the descriptor.
   std::unique_ptr<gpu::Buffer> import_dma_buf(int descriptor, size_t bytes);
 
   Profile& profile() { return profile_; }

@@ -22,7 +22,8 @@ class SyclLane final : public gpu::Lane {
   explicit SyclLane(std::shared_ptr<SyclDevice> device)
       : device_(std::move(device)), queue_(device_->make_queue(timed_)) {}
 
-  // A submission may have failed among its uploads. The queue then waits for them as it goes.
+  // A submission may have failed among its uploads. Following the upload queue makes our queue's destructor
+  // wait for them.
   ~SyclLane() override { plugin().follow(queue_.get(), device_->upload_queue()); }
 
   SyclLane(const SyclLane&) = delete;
@@ -61,7 +62,8 @@ class SyclLane final : public gpu::Lane {
 
   std::shared_ptr<SyclDevice> device_;
   bool timed_ = false;
-  std::vector<const SyclKernel*> timed_kernels_;  // launched since the last wait
+  // Lists the kernels launched since the last wait.
+  std::vector<const SyclKernel*> timed_kernels_;
   Owned<sycl_plugin::Queue> queue_;
 };
 

@@ -23,7 +23,7 @@ namespace {
 
 namespace untile = kernels::untile;
 
-// DRM format modifiers. Any other is compressed, or another vendor's.
+// These are the DRM format modifiers that the kernels can read. Any other is compressed, or another vendor's.
 constexpr uint64_t kLinear = 0;
 constexpr uint64_t kIntelYTiled = uint64_t{1} << 56 | 2;
 constexpr uint64_t kIntelTile4 = uint64_t{1} << 56 | 9;
@@ -37,7 +37,7 @@ size_t row_bytes(const Format& format, int plane) {
   return static_cast<size_t>(format.plane_width(plane)) * (plane + 1) * format.sample_bytes();
 }
 
-// Where an uploaded plane starts; rows have no padding.
+// Returns where an uploaded plane starts. Its rows have no padding.
 size_t packed_offset(const Format& format, int plane) {
   return plane == 0 ? 0
                     : packed_offset(format, plane - 1) +
@@ -79,7 +79,7 @@ class ExportedSurface {
   VADRMPRIMESurfaceDescriptor descriptor_{};
 };
 
-// Whether the kernels know the plane's layout, and it lies within its object.
+// Returns whether the kernels know the plane's layout, and the plane lies within its object.
 bool is_readable(const VADRMPRIMESurfaceDescriptor& surface, const Format& format, int plane) {
   const auto& layer = surface.layers[plane];
   if (layer.num_planes != 1 || layer.object_index[0] >= surface.num_objects) return false;
@@ -97,7 +97,7 @@ bool is_readable(const VADRMPRIMESurfaceDescriptor& surface, const Format& forma
          bytes <= std::numeric_limits<int>::max();
 }
 
-// The surface's own memory if the driver shows it, else a copy.
+// Maps the surface's own memory if the driver allows that, and otherwise a copy.
 class MappedSurface {
  public:
   MappedSurface(VADisplay display, VASurfaceID surface, const Format& format) : display_(display) {
@@ -187,7 +187,8 @@ std::optional<VaImporter::Source> VaImporter::try_dma_buf(const VADRMPRIMESurfac
     try {
       if (!buffer) buffer = import_dma_buf_(object.fd, object.size);
     } catch (const Error&) {
-      return std::nullopt;  // as when another GPU has decoded it; mapping still works
+      // The import fails if another GPU has decoded the surface, for example. Mapping it still works.
+      return std::nullopt;
     }
     if (!buffer) return std::nullopt;
     source.planes.at(plane) = {buffer->address() + layer.offset[0], static_cast<int>(layer.pitch[0]),

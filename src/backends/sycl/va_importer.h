@@ -12,13 +12,13 @@ struct _VADRMPRIMESurfaceDescriptor;  // NOLINT(readability-identifier-naming)
 
 namespace lockstep::sycl {
 
-// Gives null, or throws an Error, if the device cannot address that DMA-BUF.
+// The function returns null, or throws an Error, if the device cannot address that DMA-BUF.
 using DmaBufImport = std::function<std::unique_ptr<gpu::Buffer>(int descriptor, size_t bytes)>;
 
 // Use it from one thread at a time.
 class VaImporter {
  public:
-  // `format` is 4:2:0, of 8 bits for NV12 or 10 for P010. A surface may be larger; its top left part counts.
+  // `format` is 4:2:0, of 8 bits for NV12 or 10 for P010. If a surface is larger, its top left part is used.
   VaImporter(const DeviceHandle& device, const Format& format, DmaBufImport import_dma_buf);
 
   // Waits for the decoder and for its own copy, so the surface is free on return. It reads a DMA-BUF in place

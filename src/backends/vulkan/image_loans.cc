@@ -8,7 +8,7 @@
 namespace lockstep::vulkan {
 namespace {
 
-// One that changes nothing yet. The colour aspect covers all planes.
+// Returns a barrier that changes nothing yet. The colour aspect covers all planes.
 VkImageMemoryBarrier barrier_for(const ForeignImage& image) {
   const auto layout = static_cast<VkImageLayout>(image.layout);
   return {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -69,7 +69,8 @@ void ImageLoans::give_back(Commands& commands) const {
   change_owners(commands, Way::kGiveBack);
 }
 
-// Apart from the layouts, since the other half of a transfer must name the same ones and is the client's.
+// Ownership changes in barriers of its own, apart from the layouts, because the client records the other half
+// of each transfer and that half must name the same layouts.
 void ImageLoans::change_owners(Commands& commands, Way way) const {
   std::vector<VkImageMemoryBarrier> barriers;
   for (const ForeignImage* image : used_) {

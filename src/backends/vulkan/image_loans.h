@@ -9,7 +9,7 @@
 
 namespace lockstep::vulkan {
 
-// The layout that the image has between take() and give_back().
+// Returns the layout that the image has between take() and give_back().
 VkImageLayout reading_layout(const ForeignImage& image);
 
 class ImageLoans {
@@ -17,7 +17,7 @@ class ImageLoans {
   // Images and semaphores may come more than once. Throws if their descriptions conflict.
   ImageLoans(const VulkanDevice& device, std::span<const ForeignFrame> frames);
 
-  // The image will be read, and not only signalled.
+  // Declares that the image will be read. For other images, only the semaphores are handled.
   void use(const ForeignImage& image);
 
   void take(Commands& commands) const;

@@ -9,10 +9,12 @@ namespace {
 
 struct ImageFormat {
   VkFormat format;
-  int bits;  // 10 and 12 lie at the top of a 16-bit word
+  // Components of 10 and 12 bits lie at the top of a 16-bit word.
+  int bits;
   int planes;
   int components;
-  Chroma chroma;  // of multi-planar ones
+  // The subsampling applies only to multi-planar formats.
+  Chroma chroma;
 };
 
 // The formats of one depth. Their names differ in the components and in what follows UNORM.
@@ -135,7 +137,7 @@ std::vector<ImagePlane> planes_of(const ForeignFrame& frame, int components) {
   return planes;
 }
 
-void check_frame(const ForeignFrame& frame) { planes_of(frame, 1); }
+void check_frame(const ForeignFrame& frame) { planes_of(frame, /*components=*/1); }
 
 ForeignFrame lone_image_frame(ForeignImage image, const Format& luma) {
   Format format = luma;

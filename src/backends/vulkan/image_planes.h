@@ -11,17 +11,20 @@ namespace lockstep::vulkan {
 struct ImagePlane {
   const ForeignImage* image;
   VkImageAspectFlags aspect;
-  int first_component;  // 0 is Y
-  int components;       // 2 if U and V are interleaved
+  // The components Y, U and V count as 0, 1 and 2.
+  int first_component;
+  // The plane has 2 components if U and V are interleaved.
+  int components;
   VkFormat view_format;
   int x;
   int y;
 };
 
-// Those that hold the first `components` components. Throws if the frame's description does not add up.
+// Lists the planes that hold the first `components` components. Throws if the frame's description is
+// inconsistent.
 std::vector<ImagePlane> planes_of(const ForeignFrame& frame, int components);
 
-// Whether a kernel can read the image. Otherwise it is copied.
+// Returns whether a kernel can sample the image. If not, the image must be copied.
 bool can_sample(const ForeignImage& image);
 
 }  // namespace lockstep::vulkan

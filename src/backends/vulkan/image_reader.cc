@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "backends/vulkan/image_loans.h"
-#include "core/excess.h"
+#include "core/out_of_range.h"
 #include "kernels/sample_image.h"
 
 namespace lockstep::vulkan {

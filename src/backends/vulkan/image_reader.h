@@ -16,10 +16,11 @@ class ImageReader {
  public:
   explicit ImageReader(VulkanDevice& device);
 
-  // The previous submission must have ended. Returns the value of the upload timeline at which this one does.
+  // The previous submission must have ended. Returns the value that the upload timeline reaches when this
+  // submission ends.
   uint64_t submit(std::span<const ForeignFrame> frames, std::span<const Picture> pictures, int planes);
 
-  // These two are for after the end.
+  // Call these two only after the submission has ended.
   bool met_stray_bits(int frame) const;
   void release();
 
@@ -48,7 +49,8 @@ class ImageReader {
   Owned<VkDescriptorPool> descriptors_;
   std::array<VkDescriptorSet, kMaxPlanes> sets_{};
   std::array<Staging, kMaxPlanes> staging_;
-  std::unique_ptr<gpu::Buffer> strays_;  // a word for each frame
+  // Holds a flag word for each frame.
+  std::unique_ptr<gpu::Buffer> strays_;
   std::vector<Owned<VkImageView>> views_;
   std::vector<Picture> pictures_;
 };

@@ -5,8 +5,8 @@
 
 namespace lockstep::vulkan {
 
-// Whether the device has the product that gpu/matrix.kernel needs. Vulkan does not say which thread holds
-// which element, so that still takes a trial.
+// Returns whether the device has the product that gpu/matrix.kernel needs. Vulkan does not say which thread
+// holds which element, so that must still be tested.
 bool offers_matrix_units(const Instance& instance, VkPhysicalDevice device);
 
 }  // namespace lockstep::vulkan

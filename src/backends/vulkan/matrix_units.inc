@@ -24,7 +24,7 @@ LeftMatrix left_matrix(Quad words) {
   return left;
 }
 
-// By shifts: from unpack8 the driver makes slower code.
+// The bytes are taken by shifts, because the driver makes slower code from unpack8.
 RightMatrix right_matrix(Quad halves_0, Quad halves_1, int digit) {
   RightMatrix right;
   [[unroll]] for (int i = 0; i < 8; ++i) {

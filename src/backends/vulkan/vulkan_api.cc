@@ -114,8 +114,8 @@ Instance::Instance(VkInstance borrowed, PFN_vkGetInstanceProcAddr loader)
   bind_functions();
 }
 
-// The loader unloads the drivers with the last instance, and NVIDIA's fails after a dozen reloads. So one is
-// never destroyed.
+// The loader unloads the drivers with the last instance, and NVIDIA's driver fails after a dozen reloads. One
+// instance is therefore never destroyed.
 Instance::~Instance() {
   static std::atomic<VkInstance> kept;
   VkInstance none = VK_NULL_HANDLE;

@@ -78,7 +78,7 @@ namespace lockstep::vulkan {
 
 struct Instance {
   explicit Instance(bool validate = false);
-  // Borrows it. A null loader stands for the system's.
+  // Borrows a client's instance. A null loader stands for the system's.
   Instance(VkInstance borrowed, PFN_vkGetInstanceProcAddr loader);
   ~Instance();
   Instance(const Instance&) = delete;
@@ -119,7 +119,7 @@ Handle to_handle(uintptr_t value) {
   return reinterpret_cast<Handle>(value);
 }
 
-// An object of a device.
+// Owns an object of a device, and destroys it.
 template <class Handle>
 class Owned {
  public:
@@ -129,7 +129,7 @@ class Owned {
   Owned(const DeviceApi& api, Destroy destroy, Handle handle)
       : device_(api.handle), destroy_(destroy), handle_(handle) {}
 
-  // For the usual kind of vkCreate function.
+  // Creates the object with a vkCreate function of the usual signature.
   template <class Create, class Info>
   Owned(const DeviceApi& api, Create create, Destroy destroy, const Info& info, std::string_view action)
       : device_(api.handle), destroy_(destroy) {

@@ -13,7 +13,8 @@
 namespace lockstep::vulkan {
 namespace {
 
-constexpr uint32_t kMaxQueues = 5;  // one for imports; the submissions in flight share the others
+// One queue takes the imports, and the submissions in flight share the others.
+constexpr uint32_t kMaxQueues = 5;
 constexpr uint32_t kGroupSize = 256;
 constexpr uint32_t kGroupMemory = 32768;
 
@@ -67,7 +68,8 @@ std::vector<VkPhysicalDevice> physical_devices(const Instance& instance) {
   check(instance.vkEnumeratePhysicalDevices(instance.handle, &count, nullptr), "list the devices");
   std::vector<VkPhysicalDevice> handles(count);
   check(instance.vkEnumeratePhysicalDevices(instance.handle, &count, handles.data()), "list the devices");
-  handles.resize(count);  // a device may have gone since it was counted
+  // A device may have gone since the devices were counted.
+  handles.resize(count);
   return handles;
 }
 
@@ -101,7 +103,8 @@ struct FeatureChain {
              {"bufferDeviceAddress", &v12.bufferDeviceAddress}}};
   }
 
-  // Takes over what a client's chain sets, in the structs of Vulkan 1.2 or in the older ones of each feature.
+  // Adds the features that a client's chain enables, whether in the structs of Vulkan 1.2 or in each
+  // feature's older struct.
   void add(const void* chain) {
     for (auto* link = static_cast<const VkBaseInStructure*>(chain); link != nullptr; link = link->pNext) {
 #define LOCKSTEP_ADD(type, Struct, set, flag)                  \
@@ -128,7 +131,8 @@ struct FeatureChain {
   VkPhysicalDeviceFeatures2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v11};
 };
 
-// The device has Vulkan 1.2. Vulkan's own names let an owner look them up in what vulkaninfo prints.
+// The device must have Vulkan 1.2. Features are listed by Vulkan's own names, so that a user can look them up
+// in what vulkaninfo prints.
 std::vector<std::string_view> missing_abilities(const Instance& instance, const Candidate& device) {
   std::vector<std::string_view> missing;
   const auto require = [&](bool present, std::string_view what) {
@@ -170,7 +174,8 @@ VkDevice create_device(const Instance& instance, const Candidate& device, bool w
   FeatureChain enabled;
   for (const auto& [name, flag] : enabled.needed()) *flag = VK_TRUE;
   std::vector<const char*> extensions;
-  // A device that has this one must be opened with it. The kernels use nothing that it may leave out.
+  // A device that has this extension must be opened with it. The kernels use nothing that such a device may
+  // leave out.
   const char* const portability = "VK_KHR_portability_subset";
   if (has_extension(instance, device.handle, portability)) extensions.push_back(portability);
   VkPhysicalDeviceCooperativeMatrixFeaturesNV matrices{
@@ -181,7 +186,7 @@ VkDevice create_device(const Instance& instance, const Candidate& device, bool w
     enabled.v12.pNext = &matrices;
     enabled.v12.shaderInt8 = VK_TRUE;
     enabled.v12.vulkanMemoryModel = VK_TRUE;
-    // With that model on, the atomic additions of every other kernel need this too.
+    // With the Vulkan memory model on, the atomic additions of every other kernel need this too.
     enabled.v12.vulkanMemoryModelDeviceScope = VK_TRUE;
   }
   const std::vector<float> priorities(device.queues.count, 0.5F);
@@ -267,9 +272,9 @@ std::vector<gpu::PciAddress> pci_addresses() {
   return addresses;
 }
 
-DeviceHandle open(int index) { return open_own(index, false); }
+DeviceHandle open(int index) { return open_own(index, /*validate=*/false); }
 
-DeviceHandle open_validated(int index) { return open_own(index, true); }
+DeviceHandle open_validated(int index) { return open_own(index, /*validate=*/true); }
 
 DeviceHandle borrow(const SharedDevice& shared) {
   check_arguments(shared);

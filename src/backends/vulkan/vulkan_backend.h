@@ -10,13 +10,14 @@
 
 namespace lockstep::vulkan {
 
-// Those with a compute queue: discrete ones first, software ones last.
+// Lists the devices that have a compute queue, with discrete ones first and software ones last.
 std::vector<DeviceInfo> list_devices();
-std::vector<gpu::PciAddress> pci_addresses();  // In the same order.
+// The addresses are in the order of list_devices().
+std::vector<gpu::PciAddress> pci_addresses();
 
 DeviceHandle open(int index);
 
-// The same under Khronos's validation layer.
+// Opens the device under Khronos's validation layer.
 DeviceHandle open_validated(int index);
 
 // A device and one of its queues, as they pass between the library and a client.
@@ -26,13 +27,17 @@ struct SharedDevice {
   uintptr_t device = 0;
   uintptr_t queue = 0;
   uint32_t queue_family = 0;
-  uint32_t api_version = 0;                // 0 if unknown
-  uintptr_t loader = 0;                    // vkGetInstanceProcAddr, or 0 for the system's
-  const void* enabled_features = nullptr;  // a VkPhysicalDeviceFeatures2; null if unknown
+  // The version is 0 if it is unknown.
+  uint32_t api_version = 0;
+  // This is the address of vkGetInstanceProcAddr, or 0 for the system's loader.
+  uintptr_t loader = 0;
+  // Points to a VkPhysicalDeviceFeatures2, or is null if the features are unknown.
+  const void* enabled_features = nullptr;
   void (*lock_queue)(void* opaque) = nullptr;
   void (*unlock_queue)(void* opaque) = nullptr;
   void* opaque = nullptr;
-  std::shared_ptr<const void> owner;  // A device that borrows these objects keeps it alive.
+  // A device that borrows these objects keeps their owner alive.
+  std::shared_ptr<const void> owner;
 };
 
 // The client's objects must outlive the result.
@@ -44,9 +49,10 @@ struct Traffic {
   uint64_t to_host = 0;
 };
 
-// These take a device of this back end.
+// The three functions below need a device of this back end.
 SharedDevice share(gpu::Device& device);
 Traffic traffic(const gpu::Device& device);
-int driver_index(const gpu::Device& device);  // Its place in the list of vkEnumeratePhysicalDevices.
+// Returns the device's place in the list of vkEnumeratePhysicalDevices.
+int driver_index(const gpu::Device& device);
 
 }  // namespace lockstep::vulkan

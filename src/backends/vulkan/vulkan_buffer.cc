@@ -9,8 +9,9 @@
 namespace lockstep::vulkan {
 namespace {
 
-// The properties to look for, best first. The host reads uncached memory many times slower, which costs more
-// than flushing. But only copies are flushed, so what kernels write for the host must be coherent.
+// Lists the memory properties to look for, best first. The host reads uncached memory many times slower,
+// which costs more than flushing. But only copies are flushed, so what kernels write for the host must be
+// coherent.
 std::vector<VkMemoryPropertyFlags> wanted_properties(gpu::Memory memory, bool for_kernels) {
   constexpr VkMemoryPropertyFlags kCached =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
@@ -82,7 +83,7 @@ class VulkanBuffer final : public gpu::Buffer {
   VkBuffer handle() const { return buffer_.get(); }
   Address device_address() const { return device_address_; }
 
-  // A range starts at a multiple of the atom, and ends at one or with the allocation.
+  // A range must start at a multiple of nonCoherentAtomSize, and end at one or at the end of the allocation.
   std::optional<VkMappedMemoryRange> incoherent_range(VkDeviceSize offset, VkDeviceSize bytes) const {
     if (!incoherent_ || bytes == 0) return std::nullopt;
     const VkDeviceSize atom = device_->limits().nonCoherentAtomSize;
@@ -113,7 +114,7 @@ std::unique_ptr<gpu::Buffer> VulkanDevice::allocate(size_t bytes, gpu::Memory me
 }
 
 std::unique_ptr<gpu::Buffer> VulkanDevice::allocate_mailbox(size_t bytes) {
-  return std::make_unique<VulkanBuffer>(self(), bytes, gpu::Memory::kPinned, true);
+  return std::make_unique<VulkanBuffer>(self(), bytes, gpu::Memory::kPinned, /*for_kernels=*/true);
 }
 
 VkBuffer handle_of(const gpu::Buffer& buffer) { return static_cast<const VulkanBuffer&>(buffer).handle(); }

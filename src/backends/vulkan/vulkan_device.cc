@@ -77,7 +77,8 @@ VulkanDevice::VulkanDevice(std::unique_ptr<Instance> instance, VkPhysicalDevice 
                       "make a layout"};
 }
 
-// Mesa's queue thread still touches the semaphore just after it has signalled the last fence.
+// The queues must be idle, because Mesa's queue thread still touches a semaphore just after it has signalled
+// the last fence.
 VulkanDevice::~VulkanDevice() {
   for (Queue& queue : queues_) {
     const std::scoped_lock lock(queue);
@@ -141,7 +142,7 @@ bool VulkanDevice::has_matrix_units() {
   return matrix_units_allowed_;
 }
 
-// Vulkan lets a driver split the operation, and Mesa's software driver does.
+// Vulkan lets a driver split a fused multiply-add into two roundings, and Mesa's software driver does.
 bool VulkanDevice::fuses() {
   const std::scoped_lock lock(fuses_mutex_);
   if (!fuses_) fuses_ = gpu::rounds_once(*this, "SOFT_FMA=0", gpu::telling_operands());

@@ -24,12 +24,13 @@ struct VulkanKernel final : gpu::Kernel {
 struct QueueChoice {
   uint32_t family = 0;
   uint32_t count = 0;
-  std::optional<uint32_t> copy_family;  // of an engine that only copies
+  // This is a family whose engine only copies, if the device has one.
+  std::optional<uint32_t> copy_family;
 };
 
 // Values of timeline semaphores, as a submission lists them.
 struct TimelinePoints {
-  // Of two values for one semaphore, the later stays.
+  // If a semaphore is added twice, the higher value is kept.
   void add(VkSemaphore semaphore, uint64_t value);
 
   std::vector<VkSemaphore> semaphores;
@@ -43,11 +44,11 @@ class VulkanDevice final : public gpu::Device {
 
   ~VulkanDevice() override;
 
-  // For a device that was made with no queue of its own, before any other use.
+  // Call this before any other use of a device that was made with no queue of its own.
   void borrow_queue(const SharedDevice& shared);
   SharedDevice share();
 
-  // For a device that was made with cooperative matrices, before any other use.
+  // Call this before any other use of a device that was made with cooperative matrices.
   void allow_matrix_units() { matrix_units_allowed_ = true; }
 
   const DeviceInfo& info() const override { return info_; }
@@ -63,11 +64,12 @@ class VulkanDevice final : public gpu::Device {
   const VkPhysicalDeviceMemoryProperties& memory_types() const { return memory_types_; }
   const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
   uint32_t queue_family() const { return queue_family_; }
-  uint32_t copy_family() const { return copy_family_; }  // the same, unless the device has a copy queue
+  // This equals queue_family() unless the device has a copy queue.
+  uint32_t copy_family() const { return copy_family_; }
   VkPipelineLayout pipeline_layout() const { return pipeline_layout_.get(); }
   VkDescriptorSetLayout image_set_layout() const { return image_set_layout_.get(); }
 
-  // Host memory that kernels can write, at the address that address_of gives.
+  // Allocates host memory that kernels can write, at the address that address_of gives.
   std::unique_ptr<gpu::Buffer> allocate_mailbox(size_t bytes);
 
   // Imports share one queue and one timeline, so the returned value covers all earlier ones.
@@ -77,15 +79,15 @@ class VulkanDevice final : public gpu::Device {
   uint64_t last_finished_import() const;
   VkResult wait_for_import(uint64_t value) const noexcept;
 
-  // The commands are of copy_family(). Without a copy queue they go with the imports.
+  // The commands must belong to copy_family(). Without a copy queue they go to the queue of imports.
   void submit_copies(VkCommandBuffer commands);
   void wait_for_copies() const noexcept;
 
   void count_traffic(const gpu::Copy& copy);
   Traffic traffic() const { return {bytes_to_device_, bytes_to_host_}; }
 
-  // It starts after every import and copy so far. Different `lane` numbers get different queues where there
-  // are several.
+  // The work starts after every import and copy so far. Different `lane` numbers get different queues where
+  // there are several.
   void submit_work(unsigned lane, VkCommandBuffer commands, VkFence fence);
 
  private:
@@ -95,7 +97,8 @@ class VulkanDevice final : public gpu::Device {
 
     VkQueue handle = VK_NULL_HANDLE;
     std::mutex mutex;
-    SharedDevice lender;  // its locks, if it is borrowed
+    // A borrowed queue is locked with its lender's functions.
+    SharedDevice lender;
   };
 
   // A semaphore that counts the submissions to one queue.
@@ -118,7 +121,8 @@ class VulkanDevice final : public gpu::Device {
   VkPhysicalDeviceMemoryProperties memory_types_{};
   uint32_t queue_family_;
   uint32_t copy_family_;
-  std::deque<Queue> queues_;  // the first takes the imports
+  // The first queue takes the imports.
+  std::deque<Queue> queues_;
   std::unique_ptr<Queue> copy_queue_;
   std::atomic<unsigned> lanes_made_ = 0;
   Timeline imports_;
@@ -139,7 +143,7 @@ class VulkanDevice final : public gpu::Device {
 VkBuffer handle_of(const gpu::Buffer& buffer);
 Address address_of(const gpu::Buffer& buffer);
 
-// What to flush or invalidate for the span, if it lies in host memory that is not coherent.
+// Returns the range to flush or invalidate for the span, if it lies in host memory that is not coherent.
 std::optional<VkMappedMemoryRange> incoherent_range(const gpu::Span& span);
 
 }  // namespace lockstep::vulkan

@@ -39,7 +39,7 @@ class VulkanImporter final : public Importer {
     for (size_t i = 0; i < frames.size(); ++i) pictures.at(i) = pool.take();
     if (idle_.empty()) idle_.push_back(std::make_unique<ImageReader>(*device_));
 
-    // Listed first, so that nothing can fail after the submission.
+    // The import is listed first, so that nothing can fail after the submission.
     Import& added = busy_.emplace_back(Import{nullptr, {frames.begin(), frames.end()}, index});
     added.reader = std::move(idle_.back());
     idle_.pop_back();
@@ -65,7 +65,8 @@ class VulkanImporter final : public Importer {
     std::unique_ptr<ImageReader> reader;
     std::vector<ForeignFrame> frames;
     uint32_t index;
-    uint64_t end = 0;  // on the upload timeline; 0 if it was never submitted
+    // The import ends at this value of the upload timeline. It is 0 if the import was never submitted.
+    uint64_t end = 0;
   };
 
   const PicturePool& pool_for(const Format& format, int planes) {
@@ -78,7 +79,8 @@ class VulkanImporter final : public Importer {
   std::shared_ptr<VulkanDevice> device_;
   std::vector<PicturePool> pools_;
   std::vector<std::unique_ptr<ImageReader>> idle_;
-  std::deque<Import> busy_;  // one that met stray bits stays at the front
+  // An import that met stray bits stays at the front, so that every later check throws.
+  std::deque<Import> busy_;
   uint64_t last_end_ = 0;
 };
 

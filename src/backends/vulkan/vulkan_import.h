@@ -31,11 +31,12 @@ struct ForeignFrame {
   unsigned x = 0;
   unsigned y = 0;
   unsigned shift = 0;
-  bool shift_is_guessed = false;  // then the bits below a sample must be 0, which a wrong guess would break
+  // If the shift is a guess, the bits below each sample must be 0, which exposes a wrong guess.
+  bool shift_is_guessed = false;
 };
 
-// An image of which only the format, which may be 0, the layout and the semaphore are known. The frame has
-// chroma if that format is multi-planar, and else is `luma`.
+// Describes an image of which only the format, which may be 0, the layout and the semaphore are known. The
+// frame has chroma if that format is multi-planar, and otherwise has the format `luma`.
 ForeignFrame lone_image_frame(ForeignImage image, const Format& luma);
 
 // Throws an Error that says why the frame cannot be imported.
@@ -43,19 +44,22 @@ void check_frame(const ForeignFrame& frame);
 
 struct Imported {
   Picture picture;
-  uint64_t end = 0;  // for wait_for_import
+  // The import ends at this value of the timeline, which wait_for_import waits for.
+  uint64_t end = 0;
 };
 
 class Importer {
  public:
-  virtual ~Importer() = default;  // waits
+  // The destructor waits for imports that are still running.
+  virtual ~Importer() = default;
 
   // Submits one read of one or two frames of one format. Every later submission to the device sees the first
   // `planes` planes of the pictures. If it throws, nothing was submitted.
   virtual std::array<Imported, 2> import(std::span<const ForeignFrame> frames, int planes,
                                          uint32_t index) = 0;
 
-  // Throws, from then on, if a finished import met bits that no sample of its depth and shift has.
+  // Throws if a finished import met bits that no sample of its depth and shift has. Every later call then
+  // throws too.
   virtual void check_samples() = 0;
 };
 

@@ -17,7 +17,8 @@ class VulkanLane final : public gpu::Lane {
   }
 
   ~VulkanLane() override {
-    device_->wait_for_copies();  // a submission may have failed half way
+    // A submission may have failed half way, after its uploads were sent.
+    device_->wait_for_copies();
     if (pending_) api_.vkWaitForFences(api_.handle, 1, &done_.get(), VK_TRUE, UINT64_MAX);
   }
 
@@ -78,7 +79,8 @@ class VulkanLane final : public gpu::Lane {
   Commands uploads_;
   Commands work_;
   Owned<VkFence> done_;
-  std::vector<VkMappedMemoryRange> downloaded_;  // These are stale in the host's cache once the work is done.
+  // These ranges are stale in the host's cache once the work is done.
+  std::vector<VkMappedMemoryRange> downloaded_;
   bool pending_ = false;
 };
 
