@@ -47,7 +47,8 @@ TEST(Adm, EachOptionGivesLibvmafsScores) {
     EXPECT_THAT(scores.warnings, IsEmpty()) << known.suffix;
     for (size_t i = 0; i < names.size(); ++i) {
       const std::string key = "integer_" + names[i] + known.suffix;
-      EXPECT_NEAR(scores[key], known.values[i], 5e-7) << key;  // C libraries round powf differently
+      // The tolerance allows for C libraries that round powf differently.
+      EXPECT_NEAR(scores[key], known.values[i], 5e-7) << key;
     }
   }
 }
@@ -104,7 +105,8 @@ TEST(Adm, RefusalsNameTheCause) {
               AllOf(HasSubstr("adm_enhn_gain_limit"), HasSubstr("1 to 100")));
 }
 
-// Full contrast with weights on both sides of what 16-bit lanes hold, and with ones that wrap every product.
+// The clips have full contrast. The weights lie on both sides of what 16-bit lanes hold, and some wrap every
+// product.
 void expect_plain_sums_for_large_weights(const parity::Unit& unit) {
   const Metric& metric = **std::ranges::find(all_metrics(), "adm", &Metric::name);
   const parity::Clip clip = parity::make_clip(parity::Content::kExtremes, {131, 45, 8, Chroma::k400}, 3);

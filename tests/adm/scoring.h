@@ -33,8 +33,8 @@ inline Picture paint(const Format& format, const std::function<int(int x, int y)
   return picture;
 }
 
-// Blocks, a ramp and grain. The copy is blurred on the left, has more contrast in the middle and noise on the
-// right.
+// The reference has blocks, a ramp and grain. The distorted picture is blurred on the left, has more contrast
+// in the middle and noise on the right.
 inline Pair textured_pair(int width = 96, int height = 72, int depth = 8) {
   const auto grain = [](uint32_t x, uint32_t y) {
     return static_cast<int>((x * x * 7919 + y * y * 104729 + x * y * 613) * 2654435761U >> 27);
@@ -51,7 +51,8 @@ inline Pair textured_pair(int width = 96, int height = 72, int depth = 8) {
 }
 
 struct Scores {
-  std::vector<std::string> keys;  // in the order of the log
+  // The keys are in the order of the log.
+  std::vector<std::string> keys;
   std::map<std::string, double> values;
   std::vector<std::string> warnings;
 
@@ -75,7 +76,7 @@ inline Scores score(std::string_view metric, const OptionMap& options, const Pai
   return scores;
 }
 
-// The message with which a request is refused; empty if it is not.
+// Returns the message with which a request is refused, or an empty string if it is accepted.
 inline std::string refusal(std::string_view metric, const OptionMap& options,
                            const Pair& pair = textured_pair()) {
   try {

@@ -22,7 +22,8 @@ struct SplitPosition {
 
 struct Probed {
   std::vector<SplitPosition> positions;
-  int settled = 0;  // how many needed the exact angle test
+  // `settled` counts the positions that needed the exact angle test.
+  int settled = 0;
 };
 
 // `narrow` uses the 16-bit lanes of scale 0.

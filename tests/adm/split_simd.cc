@@ -3,7 +3,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "adm/split_simd.cc"
 #include <hwy/foreach_target.h>
-// This must follow foreach_target.h.
+// split-inl.h must be included after foreach_target.h.
 #include "metrics/adm/split-inl.h"
 
 #if LOCKSTEP_VECTOR_TARGET

@@ -58,7 +58,7 @@ int expect_plain_split(const Splitter& split, const std::vector<Position>& posit
   return probed.settled;
 }
 
-// Pairs of details that are a degree apart, give or take `spread` of it.
+// Returns pairs of details that are one degree apart, give or take `spread` degrees.
 std::vector<Position> near_one_degree(bool narrow, double spread) {
   Dice dice;
   std::vector<Position> positions(20000);
@@ -92,7 +92,7 @@ void check_angles(const Splitter& split) {
       });
       EXPECT_GT(against_true_angle, 50);
     }
-    // Zero, opposite, perpendicular and extreme details.
+    // The corner cases are zero, opposite, perpendicular and extreme details.
     const std::array<int32_t, 7> values{0, 1, -1, 57, -58, limit_of(narrow), -limit_of(narrow)};
     std::vector<Position> corners(7 * 7 * 7 * 7);
     for (size_t i = 0; i < corners.size(); ++i) {
@@ -102,7 +102,7 @@ void check_angles(const Splitter& split) {
   }
 }
 
-// Every divisor, and the magnitudes on both sides of kMedianLimit and of each power of two.
+// Checks every divisor, and the magnitudes on both sides of kMedianLimit and of each power of two.
 void check_restore(const Splitter& split) {
   Dice dice;
   for (const bool narrow : {true, false}) {

@@ -20,7 +20,7 @@ using parity::Unit;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-// A slanted ramp in steps of one 8-bit code, with specks. Most of its samples are banded.
+// Returns a slanted ramp in steps of one 8-bit code, with specks. Most of its samples are banded.
 Picture ramp(const Format& format, int run) {
   return make_picture(format, [&](int x, int y, int /*plane*/) {
     return (17 + (3 * x + y) / run % 120 + ((x * x + 7 * y) % 97 == 0 ? 1 : 0)) << (format.depth - 8);
@@ -57,7 +57,8 @@ struct Known {
   std::vector<double> scores;
 };
 
-// From a separate statement of CAMBI in NumPy. The last five crash libvmaf or make it read stray memory.
+// The scores come from a separate implementation of CAMBI in NumPy. The last five cases crash libvmaf or make
+// it read stray memory.
 void expect_known_scores(const Unit& unit) {
   const std::vector<Known> all{
       {400, 230, 8, {}, {20.421950038225127}},
@@ -191,7 +192,7 @@ std::vector<uint16_t> read_samples(const fs::path& path) {
   return samples;
 }
 
-// Two requests merge. Of the two videos, the second has one step of 4 codes, at column 150.
+// The two requests merge into one. The second of the two videos has one step of 4 codes, at column 150.
 TEST(Cambi, HeatMapsOfALadder) {
   const Folder folder;
   const Format format{300, 20, 10, Chroma::k400};

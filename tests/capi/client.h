@@ -35,7 +35,7 @@ void paint(const VmafPicture& picture, unsigned frame, Role role);
 VmafPicture make_picture(unsigned frame, Role role, VmafPixelFormat format = VMAF_PIX_FMT_YUV420P,
                          unsigned depth = 8);
 
-// The same frame for the C++ API.
+// Returns a frame of the clip as a picture for the C++ API.
 Picture plain_picture(unsigned frame, Role role);
 
 // Returns vmaf_read_pictures' result, and releases the pictures if it fails.
@@ -44,12 +44,12 @@ int read_frame(VmafContext* context, unsigned frame);
 // Reads the frames from `first` to before `end`, and flushes.
 void read_clip(VmafContext* context, unsigned end, unsigned first = 0);
 
-// The estimate's scores for the clip, from the C++ API.
+// Returns the built-in estimate's scores for the clip, computed through the C++ API.
 std::vector<double> expected_scores(unsigned frames);
 
 std::vector<double> scores_of(VmafContext* context, VmafModel* model, unsigned frames);
 
-// Whether the call returns that error and logs that reason.
+// Succeeds if the call returns the negative of `code` and logs `reason`.
 testing::AssertionResult refused(const std::function<int()>& call, const std::string& reason,
                                  int code = EINVAL);
 

@@ -120,7 +120,8 @@ TEST(Clients, LibaomMakesAContextPerMeasurement) {
   const ModelPointer model = load_model(kEstimate, {.flags = VMAF_MODEL_FLAG_DISABLE_CLIP});
   for (uint64_t round = 0; round < 20; ++round) {
     VmafContext* context = nullptr;
-    ASSERT_EQ(vmaf_init(&context, {.gpumask = round * 0x9E3779B97F4A7C15}), 0);  // it may be uninitialised
+    // A client may leave gpumask uninitialised, so any value must work.
+    ASSERT_EQ(vmaf_init(&context, {.gpumask = round * 0x9E3779B97F4A7C15}), 0);
     EXPECT_EQ(vmaf_model_feature_overload(model.get(), "float_vif",
                                           dictionary_of({{"vif_enhn_gain_limit", "1.0"}})),
               0);
@@ -132,7 +133,8 @@ TEST(Clients, LibaomMakesAContextPerMeasurement) {
                 0);
     }
     EXPECT_EQ(vmaf_use_features_from_model(context, model.get()), 0);
-    read_clip(context, 1);  // which, like libaom, unrefs after reading
+    // Like libaom, read_clip() unrefs the pictures after reading them.
+    read_clip(context, 1);
     EXPECT_EQ(scores_of(context, model.get(), 1)[0], expected);
     EXPECT_EQ(vmaf_close(context), 0);
   }

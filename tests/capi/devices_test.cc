@@ -1,4 +1,5 @@
-// VMAF_BACKEND, and what libvmaf_cuda.h does once it has a device. The latter is the same for every back end.
+// Tests VMAF_BACKEND, and what libvmaf_cuda.h does once it has a device, which is the same for every back
+// end.
 #include "support/devices.h"
 
 #include "capi/client.h"
@@ -98,7 +99,7 @@ class OnDevice : public DeviceTest {
     return result;
   }
 
-  // Checks the scores, and that they were made on that back end.
+  // Checks the scores, and that they were computed on `backend`.
   void expect_run_on(const std::string& backend, bool fetched) {
     const ModelPointer model = load_model();
     ASSERT_EQ(vmaf_use_features_from_model(context.get(), model.get()), 0);

@@ -133,8 +133,8 @@ TEST_F(Misuse, MismatchedPictures) {
   finish();
   const ScratchFolder folder;
   EXPECT_EQ(vmaf_write_output(vmaf, folder.path("log").c_str(), VMAF_OUTPUT_FORMAT_XML), 0);
-  EXPECT_THAT(folder.read("log"),
-              testing::HasSubstr("name=\"integer_adm2\" min="));  // refused pairs do not count
+  // Refused pairs must not count as frames.
+  EXPECT_THAT(folder.read("log"), testing::HasSubstr("name=\"integer_adm2\" min="));
 }
 
 TEST_F(Misuse, PicturesThatAreNotOnLoan) {
@@ -165,7 +165,8 @@ TEST_F(Misuse, WrongOrder) {
   EXPECT_REFUSED(read_frame(vmaf, 0), "frame 1 was due");
   EXPECT_REFUSED(read_frame(vmaf, 2), "frame 1 was due");
   EXPECT_REFUSED(vmaf_use_feature(vmaf, "psnr", nullptr), "before the first picture");
-  EXPECT_EQ(vmaf_use_features_from_model(vmaf, model), 0);  // it adds nothing
+  // The call succeeds because it adds no new feature.
+  EXPECT_EQ(vmaf_use_features_from_model(vmaf, model), 0);
   finish();
   EXPECT_REFUSED(read_frame(vmaf, kFrames), "after the flush");
   EXPECT_REFUSED(vmaf_read_pictures(vmaf, nullptr, nullptr, 0), "flushed already");

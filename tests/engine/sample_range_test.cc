@@ -14,7 +14,7 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-// Odd, and more than one group of the kernel each way.
+// The size is odd, and spans more than one thread group of the kernel in each direction.
 constexpr Format kFormat{131, 35, 10};
 
 // Every sample is at the maximum, and the padding is above it.
@@ -42,7 +42,7 @@ Plan psnr_on(const DeviceHandle& device) {
   return {features, kFormat, {.device = device}};
 }
 
-// With its padding, which gpu::upload leaves out.
+// Copies a picture to the device together with its padding, which gpu::upload leaves out.
 Picture resident(const DeviceHandle& device, const Picture& picture) {
   const Picture pinned = gpu::picture_pool(device, gpu::Memory::kPinned, kFormat, 3).take();
   for (int plane = 0; plane < 3; ++plane)

@@ -116,12 +116,13 @@ size_t pictures_needed_for_a_long_stream(const DeviceHandle& device) {
     copy_planes(scene().reference[0], picture, 3);
     scorer.push(i, picture, picture);
   }
-  return allocated;  // and the Scorer dies with frames in flight
+  // Returning destroys the Scorer while frames are in flight.
+  return allocated;
 }
 
 TEST(Scorer, HoldsFewPictures) { EXPECT_LE(pictures_needed_for_a_long_stream(nullptr), 6U); }
 
-// It holds no device meanwhile, which would keep the driver loaded.
+// The test holds no device between rounds, because that would keep the driver loaded.
 TEST(Scorer, VulkanMayBeOpenedAgainAndAgain) {
   if (probe_backend("vulkan").devices.empty()) GTEST_SKIP() << "there is no Vulkan device";
   const ScoreTable expected = score_scene(plan_of({"psnr"}));

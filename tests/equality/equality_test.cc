@@ -1,5 +1,5 @@
-// Takes every metric through every SIMD target, device and thread count, against its plain statement. Integer
-// metrics must give identical sums. `vmaf parity` does the same for every option, on fewer clips.
+// Takes every metric through every SIMD target, device and thread count, against its plain definition.
+// Integer metrics must give identical sums. `vmaf parity` does the same for every option, on fewer clips.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -37,7 +37,7 @@ Content content_for(int margin, Content usual) {
   return std::ranges::any_of(metrics_by_margin()[margin], &Metric::needs_banding) ? Content::kBands : usual;
 }
 
-// Large clips are slow, so a metric with a margin gets every seventh.
+// Large clips are slow, so a metric with a margin gets only every seventh clip.
 std::vector<Clip> make_clips(int margin) {
   std::vector<Clip> made;
   int step = 0;
@@ -50,7 +50,8 @@ std::vector<Clip> make_clips(int margin) {
       add(content, {17 + step * 37 % 131, 17 + step * 23 % 59, depth, Chroma(step % 4)}, 3);
     }
   }
-  // Around the widths of vectors and tiles, and the size from which ADM no longer meets an edge.
+  // The sizes lie around the widths of vectors and tiles, and around the size from which ADM no longer meets
+  // an edge.
   const std::vector<std::pair<int, int>> sizes{
       {3, 3},   {4, 9},   {9, 5},    {16, 16},  {17, 17},  {31, 18},  {32, 32},  {33, 33},   {63, 21},
       {64, 64}, {65, 47}, {129, 19}, {240, 41}, {257, 66}, {481, 24}, {19, 300}, {1031, 18}, {563, 547}};
@@ -98,7 +99,7 @@ void expect_same_bits(const Metric& metric, const Outcome& expected, const Outco
   EXPECT_TRUE(actual.sums == expected.sums);
 }
 
-// Every request of `settings` in one plan, against each of `distorted`.
+// Scores every request of `settings` in one plan, against each of `videos`.
 std::vector<ScoreTable> score_together(const Metric& metric, const std::vector<OptionMap>& settings,
                                        const std::vector<Clip>& videos, const Unit& unit) {
   Features features;
@@ -119,7 +120,7 @@ std::vector<ScoreTable> score_together(const Metric& metric, const std::vector<O
   return tables;
 }
 
-// Settings that write keys of their own, so that they can be in one plan.
+// Returns settings that write keys of their own, so that they can be in one plan.
 std::vector<OptionMap> settings_with_own_keys(const Metric& metric, const Clip& clip) {
   std::map<std::string, OptionMap> by_suffix;
   for (const parity::OptionTrial& trial : parity::sweep(metric)) {
@@ -156,7 +157,8 @@ void expect_contains(const Metric& metric, const ScoreTable& whole, const ScoreT
 void expect_sharing_changes_nothing(const Unit& unit) {
   for (const auto& [margin, metrics] : metrics_by_margin()) {
     for (const int depth : {8, 10}) {
-      if (margin > 0 && depth == 8) continue;  // the long ladder is for small clips
+      // The long ladder runs only on small clips.
+      if (margin > 0 && depth == 8) continue;
       std::vector<Clip> videos(depth == 8 ? 5 : 2);
       for (unsigned seed = 0; seed < videos.size(); ++seed) {
         videos[seed] = make_clip(content_for(margin, Content::kScene),
@@ -218,7 +220,7 @@ TEST_P(SimdEquality, ReadsNothingOutsideRows) {
   }
 }
 
-// The sums of all frames of a clip, with all metrics of a margin in one plan.
+// Returns the sums of all frames of a clip, with all metrics of a margin in one plan.
 std::vector<std::byte> sums_of_long_clip(const Unit& unit, ScorerSettings settings, bool resident = false) {
   std::vector<std::byte> all;
   settings.on_sums = [&](uint32_t /*index*/, std::span<const std::byte> sums) {

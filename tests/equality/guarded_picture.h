@@ -7,7 +7,7 @@ namespace lockstep::test {
 
 enum class Guard { kBeforeRows, kAfterRows };
 
-// A copy whose rows each touch an unreadable page. With kBeforeRows the pitch is also negative.
+// Returns a copy whose rows each touch an unreadable page. With kBeforeRows the pitch is also negative.
 Picture guarded_copy(const Picture& picture, Guard guard);
 
 }  // namespace lockstep::test

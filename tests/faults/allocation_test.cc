@@ -8,7 +8,8 @@ namespace lockstep::test {
 namespace {
 
 constexpr unsigned kFrames = 2;
-constexpr unsigned kSide = 18;  // there are thousands of runs
+// The pictures are tiny because there are thousands of runs.
+constexpr unsigned kSide = 18;
 using Scores = std::array<double, kFrames>;
 
 int read_pair(VmafContext* context, unsigned frame) {
@@ -26,7 +27,7 @@ int read_pair(VmafContext* context, unsigned frame) {
   return result;
 }
 
-// Returns the first error. It allocates nothing of its own.
+// Returns the first error. The function allocates nothing itself, so every failure is the library's.
 int run_client(VmafModel* model, unsigned threads, const char* log, Scores& scores) {
   VmafContext* context = nullptr;
   int result = vmaf_init(&context, {VMAF_LOG_LEVEL_NONE, threads});

@@ -46,7 +46,8 @@ LOCKSTEP_TEST_ON_DEVICES(DeviceLoss);
 TEST_P(DeviceLoss, AtAnyCallIsReportedAndReleasesEverything) {
   ScoreTable whole;
   score_on(nullptr, whole);
-  const auto holders = device().use_count();  // each buffer and lane is one
+  // Each buffer and each lane holds a reference to the device, so a leak shows in this count.
+  const auto holders = device().use_count();
   for (int good_calls = 0;; ++good_calls) {
     SCOPED_TRACE(good_calls);
     std::atomic<int> left = good_calls;

@@ -43,7 +43,7 @@ bool FailingNew::has_failed() { return good_left < 0; }
 using lockstep::test::allocate;
 using lockstep::test::release;
 
-// A sanitizer brings its own of each form, so none can be left to forward to another.
+// A sanitizer replaces every form of operator new, so no form here can be left to forward to another.
 void* operator new(size_t bytes) { return allocate(bytes, 1); }
 void* operator new[](size_t bytes) { return allocate(bytes, 1); }
 void* operator new(size_t bytes, std::align_val_t alignment) {

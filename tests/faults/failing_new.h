@@ -5,7 +5,8 @@
 
 namespace lockstep::test {
 
-// While it lives, allocations on any thread fail after `good` more: one of them, or all.
+// While a FailingNew lives, `good` more allocations succeed on any thread. Then the next one fails, or all
+// do.
 class FailingNew {
  public:
   enum class Failures { kOne, kAll };

@@ -1,4 +1,4 @@
-// What the options of float_adm must do, on the plain statement, every SIMD target and every device.
+// What the options of float_adm must do, on the plain definition, every SIMD target and every device.
 // Expected scores are those of libvmaf 3.2.
 #include <gmock/gmock.h>
 
@@ -63,7 +63,8 @@ std::vector<std::string> keys_with(const std::string& suffix) {
 struct Known {
   OptionMap options;
   std::string suffix;
-  std::array<double, 18> values;  // in the order of the keys
+  // The values are in the order of the keys.
+  std::array<double, 18> values;
 };
 
 TEST_P(FloatAdm, OptionsGiveLibvmafsKeysAndScores) {

@@ -34,7 +34,7 @@ std::vector<Case> hard_cases() {
   return cases;
 }
 
-// Calls `expect` with the plain statement's outcome and the unit's.
+// Calls `expect` with the plain definition's outcome and the unit's.
 template <class Expect>
 void for_hard_cases(const parity::Unit& unit, Expect expect) {
   for (const auto& [options, clip] : hard_cases()) {

@@ -40,17 +40,18 @@ struct Trial {
   const Metric* metric;
   OptionMap options;
   Clip clip;
-  parity::Outcome expected;  // the plain statement's
+  // `expected` is the outcome of the plain definition.
+  parity::Outcome expected;
 };
 
-// A scene at 8 and at 10 bits, and extremes at 16.
+// Returns a scene at 8 and at 10 bits, and extremes at 16.
 std::array<Clip, 3> small_clips(int margin) {
   return {make_clip(Content::kScene, parity::enlarged({41, 37, 8, Chroma::k420}, margin), kFrames),
           make_clip(Content::kScene, parity::enlarged({57, 43, 10, Chroma::k444}, margin), kFrames),
           make_clip(Content::kExtremes, parity::enlarged({35, 33, 16, Chroma::k444}, margin), kFrames)};
 }
 
-// Others, such as the one that repacks decoded frames, have tests of their own.
+// Kernels outside the metrics, such as the one that repacks decoded frames, have tests of their own.
 std::set<std::string> metric_kernels_not_run(const DeviceHandle& emulation) {
   std::set<std::string> names = kernels_not_run(*emulation);
   std::erase_if(names, [](const std::string& name) { return !name.starts_with("metrics/"); });
@@ -71,7 +72,8 @@ void add_discoveries(const Metric& metric, std::span<const Clip> clips, const De
   }
 }
 
-// Each metric's defaults and mixes of its options, and then whatever reaches a variant that these do not.
+// Chooses each metric's defaults and mixes of its options, and then any settings that reach a further kernel
+// variant.
 std::vector<Trial> choose_trials() {
   std::vector<Trial> trials;
   for (const Metric* metric : all_metrics()) {
@@ -81,13 +83,15 @@ std::vector<Trial> choose_trials() {
     trials.emplace_back(*metric, OptionMap(), make_clip(Content::kScene, several_groups, kFrames));
     trials.emplace_back(*metric, OptionMap(), extreme);
     std::vector<OptionMap> mixes = parity::sweep(*metric).back().settings;
-    if (margin > 0) mixes.resize(1);  // large clips are slow
+    // Large clips are slow, so they get only one mix of options.
+    if (margin > 0) mixes.resize(1);
     for (const OptionMap& options : mixes) trials.emplace_back(*metric, options, wide);
   }
 
   const DeviceHandle rehearsal = open_rehearsal();
   for (const Trial& trial : trials) parity::score(*trial.metric, trial.options, trial.clip, {rehearsal});
-  for (const int least_margin : {0, 360, 736}) {  // some kernels serve only large frames
+  // Some kernel variants serve only large frames.
+  for (const int least_margin : {0, 360, 736}) {
     for (const Metric* metric : all_metrics()) {
       if (metric_kernels_not_run(rehearsal).empty()) return trials;
       add_discoveries(*metric, small_clips(std::max(metric->clip_margin, least_margin)), rehearsal, trials);
@@ -98,7 +102,7 @@ std::vector<Trial> choose_trials() {
 
 class Emulation : public testing::TestWithParam<int> {
  protected:
-  // Returns the plain statement's outcome.
+  // Returns the plain definition's outcome.
   parity::Outcome expect_cpu_scores(const Metric& metric, const OptionMap& options, const Clip& clip) const {
     const Trial trial(metric, options, clip);
     EXPECT_FALSE(trial.expected.values.empty()) << trial.expected.refusal << trial.expected.failure;
@@ -187,7 +191,7 @@ TEST(MatrixUnits, TheirVariantsEqualTheCpu) {
 
 constexpr int kThreads = 128;
 
-// What each thread returns.
+// Returns each thread's result.
 std::vector<uint> run_threads(int width, const std::function<uint(uint* shared)>& thread,
                               bool backwards = false) {
   std::vector<uint> results(kThreads);

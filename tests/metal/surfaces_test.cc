@@ -17,7 +17,7 @@ using parity::Clip;
 
 class Surfaces : public testing::Test {
  protected:
-  // Its rows have odd padding, and P010's unused bits are not zero.
+  // The surface's rows have odd padding, and P010's unused bits are not zero.
   metal::Surface surface_of(const Picture& picture, std::string_view pixel_format) {
     const Format& format = picture.format();
     const bool interleaved = pixel_format != "y420";

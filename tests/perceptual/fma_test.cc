@@ -9,8 +9,8 @@
 namespace lockstep::test {
 namespace {
 
-// Half of them have a product of half a unit in the last place of the addend, a hair more or less. Rounding
-// twice then meets a false tie.
+// In half of the operands the product is half a unit in the last place of the addend, or very slightly more
+// or less. Rounding twice then meets a false tie.
 std::vector<gpu::FmaOperands> hard_operands() {
   std::vector<gpu::FmaOperands> operands = gpu::telling_operands();
   std::mt19937 random(1);  // NOLINT: the same values must come everywhere

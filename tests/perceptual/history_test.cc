@@ -36,7 +36,7 @@ TEST(History, OnlyAClipOfOneFrameIsAStillPicture) {
   EXPECT_LT(twice.aggregates().at(0).second, still.aggregates().at(0).second - 0.01);
 }
 
-// It leaps back and forth, so the pictures that it remembers are the wrong ones.
+// The test reads frames out of order, so the pictures that the engine remembers are the wrong ones.
 void expect_leaps_to_change_nothing(const DeviceHandle& device) {
   const parity::Clip clip = noisy_clip(kSmall, 24);
   Features features;

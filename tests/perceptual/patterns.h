@@ -8,7 +8,7 @@
 
 namespace lockstep::test {
 
-// A `noise` of 1 is none.
+// A `noise` of 1 adds no noise.
 inline std::vector<Picture> moving_pattern(const Format& format, int frames, int noise) {
   std::vector<Picture> pictures;
   for (int frame = 0; frame < frames; ++frame) {

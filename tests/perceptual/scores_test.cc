@@ -18,7 +18,8 @@ struct Recorded {
   OptionMap options;
   Format format;
   int frames;
-  std::vector<double> last_values;  // those of the last frame, and then the aggregate
+  // `last_values` holds the values of the last frame, and then the aggregate.
+  std::vector<double> last_values;
 };
 
 std::vector<Recorded> recorded_cases() {

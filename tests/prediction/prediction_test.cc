@@ -103,7 +103,8 @@ TEST(Overload, ChangesTheColumnThatEveryMemberReads) {
   const Model original = model;
   EXPECT_FALSE(overload(model, "float_motion", {{"motion_max_val", "1"}}));
   EXPECT_TRUE(overload(model, "motion", {{"motion_max_val", "5"}}));
-  EXPECT_TRUE(overload(model, "motion", {{"mmxv", "18.0"}}));  // the alias replaces the long name
+  // The option's alias replaces the same option under its long name.
+  EXPECT_TRUE(overload(model, "motion", {{"mmxv", "18.0"}}));
   EXPECT_TRUE(original.members()[0].inputs()[0].options.empty());
   ScoreTable table = table_of("integer_motion2_mmxv_18", {1});
   EXPECT_EQ(Predictor(model, table).collection_score(0).bagging, 3);

@@ -1,4 +1,4 @@
-// Random sizes, depths, options, threads and chunk cuts against the plain statement. --gtest_random_seed=N
+// Random sizes, depths, options, threads and chunk cuts against the plain definition. --gtest_random_seed=N
 // draws other cases.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -78,7 +78,7 @@ std::vector<std::byte> sums_in_random_chunks(const Plan& plan, const Clip& clip,
   return all;
 }
 
-// Returns whether the case was scored; else every unit must refuse it alike.
+// Returns whether the case was scored. A case that is refused must be refused alike by every unit.
 bool check_random_case(const Metric& metric, const Unit& unit, Dice& dice) {
   const Clip clip = random_clip(metric, dice);
   const OptionMap options = random_options(metric, dice);

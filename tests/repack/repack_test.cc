@@ -10,9 +10,11 @@
 namespace lockstep::test {
 namespace {
 
-constexpr int kWidth = 261;  // more than one group, and no whole number of words
+// The width spans more than one thread group, and is not a whole number of words.
+constexpr int kWidth = 261;
 constexpr int kHeight = 19;
-constexpr int kStoredPitch = 2 * kWidth + 3;  // in samples
+// The pitch is in samples.
+constexpr int kStoredPitch = 2 * kWidth + 3;
 
 class Repack : public DeviceTest {
  protected:
@@ -58,9 +60,10 @@ TEST_P(Repack, ShiftsAndDeinterleaves) {
 
 TEST_P(Repack, ReportsStrayBits) { EXPECT_TRUE(check<uint16_t>(10, 6, 0xFC00)); }
 
-// What vmaf_cuda_read_frames does, which is the same on every back end.
+// Tests what vmaf_cuda_read_frames does, which is the same on every back end.
 TEST_P(Repack, CopiesAP010FrameOrSaysWhyNot) {
-  std::vector<uint16_t> stored(24);  // 4x4 luma, and 2x2 of U and V
+  // The frame has 4x4 luma samples, and 2x2 each of U and V.
+  std::vector<uint16_t> stored(24);
   for (size_t i = 0; i < stored.size(); ++i) stored[i] = (1000 + i) << 6;
   const auto source = gpu::upload(*device(), std::as_bytes(std::span(stored)));
   const Address luma = source->address();

@@ -1,4 +1,4 @@
-// The plain statement against FFmpeg and known values. `vmaf parity` holds the other paths to it.
+// The plain definition against FFmpeg and known values. `vmaf parity` holds the other paths to it.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -37,7 +37,7 @@ TEST(Taps, ServeOnlyTheExactFlags) {
     EXPECT_EQ(scale::filter_for(flags), std::nullopt) << flags;
 }
 
-// Luma and Cb of the result, from a flat 8-bit picture.
+// Converts a flat 8-bit picture, and returns the luma and Cb of the result.
 std::pair<int, int> convert_flat(Change change, int level) {
   const Picture source = parity::noise_to_scale(change.from);
   for (int plane = 0; plane < change.from.planes(); ++plane) {

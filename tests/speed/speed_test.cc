@@ -136,7 +136,7 @@ TEST(SpeedTemporal, GivesLibvmafsScores) {
   EXPECT_THAT(temporal({{"urd", "true"}}, clip_of({421, 333, 10, Chroma::k444}, 2)), near({0, 3.183575}));
 }
 
-// libvmaf aborts here, so the value is from a NumPy statement of the metric.
+// libvmaf aborts here, so the value is from a NumPy implementation of the metric.
 TEST(SpeedTemporal, Enlarges) { EXPECT_THAT(temporal({{"ps", "1.5"}}), near({0, 4.931785})); }
 
 TEST(SpeedTemporal, IsZeroForARepeatedFrame) {
@@ -194,7 +194,7 @@ LOCKSTEP_TEST_ON_DEVICES(SpeedOnDevice);
 
 TEST_P(SpeedOnDevice, GivesThePlainBitsForRareShapes) { expect_plain_bits({{device()}}); }
 
-// As when FFmpeg's libvmaf_cuda filter runs a v1 model.
+// This happens when FFmpeg's libvmaf_cuda filter runs a v1 model.
 TEST_P(SpeedOnDevice, RefusesPooledPicturesWhoseChromaWasNotWritten) {
   capi::Context context({});
   context.attach(device());

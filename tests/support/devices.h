@@ -14,8 +14,8 @@
 
 namespace lockstep::test {
 
-// Derive from it and use LOCKSTEP_TEST_ON_DEVICES. A back end without a device skips its tests, or fails them
-// if the environment variable LOCKSTEP_REQUIRE_DEVICES names it.
+// A test on devices derives from DeviceTest and uses LOCKSTEP_TEST_ON_DEVICES. A back end without a device
+// skips its tests, or fails them if the environment variable LOCKSTEP_REQUIRE_DEVICES names it.
 class DeviceTest : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
@@ -38,10 +38,9 @@ class DeviceTest : public testing::TestWithParam<std::string> {
   DeviceHandle device_;
 };
 
-// Whether LOCKSTEP_REQUIRE_DEVICES names it.
+// Returns whether LOCKSTEP_REQUIRE_DEVICES names the back end.
 bool is_required(std::string_view backend);
 
-// The back ends of this build.
 std::vector<std::string> built_backends();
 
 #define LOCKSTEP_TEST_ON_DEVICES(Suite)                                                      \

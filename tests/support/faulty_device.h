@@ -10,8 +10,10 @@
 namespace lockstep::test {
 
 struct Faults {
-  std::function<void()> on_call = [] {};                                   // of the driver; it may throw
-  std::function<void(gpu::Submission&)> tamper = [](gpu::Submission&) {};  // with those that run kernels
+  // `on_call` runs before each call of the driver, and may throw.
+  std::function<void()> on_call = [] {};
+  // `tamper` may edit each submission that runs kernels.
+  std::function<void(gpu::Submission&)> tamper = [](gpu::Submission&) {};
 };
 
 class FaultyDevice final : public gpu::Device {

@@ -16,7 +16,7 @@ Picture flat_picture(const Format& format, int value);
 ScoreTable score_pictures(std::string_view metric, const OptionMap& options,
                           const std::vector<Picture>& reference, const std::vector<Picture>& distorted);
 
-// Those of a column, in frame order. Throws if there is no such column.
+// Returns a column's values in frame order. Throws if there is no such column.
 std::vector<double> values_of(const ScoreTable& table, std::string_view name);
 
 std::vector<std::string> log_names(const ScoreTable& table);

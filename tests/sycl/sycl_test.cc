@@ -18,14 +18,15 @@ using testing::HasSubstr;
 
 constexpr unsigned kFrames = 3;
 
-// Wider and taller than a tile, and odd. Every bit of a sample varies.
+// The picture's size is odd, and exceeds a tile in both directions. Every bit of a sample varies.
 Picture noise(int depth, unsigned seed) {
   return make_picture({151, 75, depth}, [&](int x, int y, int plane) {
     return static_cast<int>(((seed * 3 + plane) * 40000 + y * 160 + x) * 2654435761U >> (32 - depth));
   });
 }
 
-// A surface that is larger than the picture, as a decoder's is, and is complete only once synchronised.
+// Returns a surface that is larger than the picture, as a decoder's is, and is complete only once
+// synchronised.
 VASurfaceID decode(va::Display& display, const Picture& picture) {
   const Format& format = picture.format();
   VASurfaceID id = VA_INVALID_SURFACE;
@@ -66,7 +67,7 @@ auto open_descriptors() { return std::distance(std::filesystem::directory_iterat
 
 class VaImport : public DeviceTest {
  protected:
-  // No device here takes a DMA-BUF, so its contents are copied to the device instead.
+  // The test devices cannot import a DMA-BUF, so its contents are copied to the device instead.
   std::unique_ptr<gpu::Buffer> copy_dma_buf(int descriptor, size_t bytes) const {
     std::vector<std::byte> contents(bytes);
     EXPECT_EQ(pread(descriptor, contents.data(), bytes, 0), std::ssize(contents));
@@ -125,7 +126,7 @@ class SyclApi : public DeviceTest {
     EXPECT_EQ(state, nullptr);
   }
 
-  // A new context, with the state, that measures PSNR.
+  // Opens a new context that has the SYCL state and measures PSNR.
   void start(bool with_chroma) {
     owner = open_context();
     context = owner.get();
@@ -178,7 +179,7 @@ class SyclApi : public DeviceTest {
     });
   }
 
-  // Only then can a test stand in for a client's own queue.
+  // A test can stand in for a client's own queue only if the host can write the device's memory.
   bool host_can_write_usm() const { return device_info(*device()).kind == DeviceKind::kSoftware; }
 
   const ScopedVariable no_override{"VMAF_BACKEND", ""};
@@ -329,7 +330,7 @@ TEST_P(SyclApi, MisuseIsRefusedByName) {
                    ENOTSUP);
   }
 
-  // What VMAFx's patch for FFmpeg does.
+  // VMAFx's patch for FFmpeg makes this call.
   vmaf_sycl_state_free(reinterpret_cast<VmafSyclState**>(state));
   expect_uploads_to_score(8);
 }

@@ -18,7 +18,7 @@ inline constexpr uint64_t kYTiled = 0x0100000000000002;
 inline constexpr uint64_t kTile4 = 0x0100000000000009;
 inline constexpr uint64_t kTile4Compressed = 0x010000000000000B;
 
-// Luma, then U and V in pairs. Rows and planes are padded to whole tiles.
+// Luma comes first, then U and V in pairs. Rows and planes are padded to whole tiles.
 struct Pixels {
   Pixels(uint32_t code, unsigned columns, unsigned rows);
 
@@ -32,11 +32,13 @@ struct Pixels {
 
 struct Surface {
   std::shared_ptr<Pixels> pixels;
-  std::shared_ptr<Pixels> decoding;  // becomes `pixels` when the surface is synchronised
+  // `decoding` becomes `pixels` when the surface is synchronised.
+  std::shared_ptr<Pixels> decoding;
 };
 
 struct Display {
-  std::optional<uint64_t> export_modifier = kYTiled;  // without one, exporting fails
+  // Without a modifier, exporting fails.
+  std::optional<uint64_t> export_modifier = kYTiled;
   bool derives_images = true;
 
   std::map<VASurfaceID, Surface> surfaces;

@@ -19,7 +19,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::vif::HWY_NAMESPACE {
 
-// Of `value` in every lane, after `earlier` in every lane.
+// Returns the sum of logarithms when every lane takes `earlier` and then `value`.
 double sum_of_two_logs(int32_t earlier, int32_t value) {
   constexpr int kCopies = kTileWidth;
   const auto values_at = [&](int at) HWY_ATTR { return Set(d32, at < kCopies ? earlier : value); };

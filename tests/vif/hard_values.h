@@ -14,11 +14,11 @@ namespace lockstep::test {
 // The squares of 1.1, 1.2 and 1.7 lie just off a short decimal, so their caps fall near integers.
 inline constexpr std::array kGainLimits{1.0, 1.00001, 1.1, 1.2, 1.41421, 1.5, 1.7, 2.0, 9.7, 99.9999, 100.0};
 
-// Textured pixels within the bounds that pictures allow: random ones, and ones whose signal, noise or cap is
-// nearly an integer. Their number is a multiple of 1024.
+// Returns textured pixels within the bounds that pictures allow: random ones, and ones whose signal, noise or
+// cap is nearly an integer. Their number is a multiple of 1024.
 const std::vector<vif::Moments>& hard_moments();
 
-// Every 16-bit mantissa at several exponents, followed by all zeros and by all ones.
+// Returns every 16-bit mantissa at several exponents, followed by all zeros and by all ones.
 std::vector<int32_t> log_arguments();
 
 }  // namespace lockstep::test

@@ -13,8 +13,8 @@
 
 namespace lockstep::test {
 
-// Flat at the top and textured below. The distorted picture has more contrast on the left, and noise on the
-// right.
+// The pattern is flat at the top and textured below. The distorted picture has more contrast on the left, and
+// noise on the right.
 inline int pattern_sample(int x, int y, int depth, bool distorted) {
   int value = y < 20 ? 120 + x * y % 2 : 40 + (x * x + 3 * y * y + 5 * x * y) / 16 % 160;
   if (distorted) value = x < 40 ? value * 5 / 4 - 30 : value / 8 * 8 + (x + 2 * y) % 5;
@@ -51,7 +51,7 @@ inline parity::Outcome score(std::string_view metric, const OptionMap& options,
   return parity::score(**std::ranges::find(all_metrics(), metric, &Metric::name), options, clip, unit);
 }
 
-// Without their frame numbers.
+// Returns the outcome's keys without their frame numbers.
 inline std::vector<std::string> keys_of(const parity::Outcome& outcome) {
   std::vector<std::string> keys(outcome.values.size());
   std::ranges::transform(outcome.values, keys.begin(),

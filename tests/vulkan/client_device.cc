@@ -9,7 +9,7 @@ namespace {
 
 constexpr const char* kValidation = "VK_LAYER_KHRONOS_validation";
 
-// For the calls that first give a count, and then the items.
+// Wraps a Vulkan call that first gives a count, and then the items.
 template <class Item, class List>
 std::vector<Item> listed(List list) {
   uint32_t count = 0;

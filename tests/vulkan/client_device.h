@@ -17,7 +17,8 @@ void expect_success(VkResult result);
 class ClientDevice {
  public:
   struct Settings {
-    bool validate = false;  // with synchronisation checks
+    // Validation includes the synchronisation checks.
+    bool validate = false;
     bool last_device = false;
     bool graphics_queue = false;
   };
@@ -40,7 +41,7 @@ class ClientDevice {
 
   unsigned locks_taken() const { return locks_taken_; }
 
-  // What the validation layer has said since the last call.
+  // Returns what the validation layer has said since the last call.
   std::vector<std::string> take_complaints();
 
  private:

@@ -89,7 +89,8 @@ void ClientFrame::pack(const Picture& picture, int plane, std::byte* to, size_t 
   const int components = storage_.planes == 2 ? plane + 1 : 1;
   const size_t bytes = format_.sample_bytes();
   const size_t width = format_.plane_width(plane);
-  std::vector<uint8_t> row(row_bytes(plane));  // since mapped memory is slow to write in pieces
+  // Each row is assembled first, because mapped memory is slow to write in pieces.
+  std::vector<uint8_t> row(row_bytes(plane));
   for (int y = 0; y < format_.plane_height(plane); ++y) {
     for (int component = 0; component < components; ++component) {
       const auto* from = picture.plane(plane + component).row<const uint8_t>(y);

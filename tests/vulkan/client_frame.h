@@ -11,12 +11,15 @@ namespace lockstep::test {
 
 // How a decoder stores a frame.
 struct Storage {
-  std::vector<VkFormat> formats;  // one for each image
-  int planes = 3;                 // 2 if U and V are interleaved
+  // There is one format for each image.
+  std::vector<VkFormat> formats;
+  // `planes` is 2 if U and V are interleaved.
+  int planes = 3;
   int shift = 0;
   VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
   VkImageTiling tiling = VK_IMAGE_TILING_OPTIMAL;
-  VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;  // between uses
+  // The images are in `layout` between uses.
+  VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
 };
 
 class ClientFrame {
@@ -36,7 +39,8 @@ class ClientFrame {
   void promise();
   void deliver(const Picture& picture);
 
-  // For a reader that signals. If it does, call was_read().
+  // Describes the frame for a reader that signals the semaphore. Call was_read() once the reader has accepted
+  // it.
   VmafVulkanFrame describe() const;
   void was_read() { ++value_; }
 

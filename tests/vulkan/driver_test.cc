@@ -1,5 +1,5 @@
-// The back end on drivers unlike this machine's. It borrows a real device through a loader that changes what
-// the driver says, and that puts a cache between the host and the memory.
+// Tests the back end on drivers unlike the installed one. The test borrows a real device through a loader
+// that changes what the driver says, and that puts a cache between the host and the memory.
 #include <gmock/gmock.h>
 #include <vulkan/vulkan_core.h>
 
@@ -23,7 +23,8 @@ using testing::HasSubstr;
 
 constexpr VkDeviceSize kAtom = 256;
 
-// What the host sees of an allocation. It meets the real memory only when it is flushed or invalidated.
+// A HostCache is what the host sees of an allocation. It meets the real memory only when it is flushed or
+// invalidated.
 struct HostCache {
   std::vector<std::byte> bytes;
   std::vector<std::byte> last_in_step;  // Bytes that differ from these are dirty.
@@ -118,7 +119,7 @@ VkResult map_cache(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, 
   return result;
 }
 
-// It checks the range against the specification's rules.
+// Returns the cache of the range's memory, and checks the range against the specification's rules.
 HostCache& cache_of(const VkMappedMemoryRange& range) {
   HostCache& cache = disguise.caches.at(range.memory);
   EXPECT_EQ(range.offset % kAtom, 0);

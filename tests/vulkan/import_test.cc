@@ -113,7 +113,8 @@ TEST_F(Vulkan, PixelsMayArriveAfterTheImport) {
       } else {
         scoring.score_frames(*client->reference, *client->distorted, i);
       }
-      std::this_thread::sleep_for(std::chrono::milliseconds(100));  // for a read that is too early to happen
+      // The pause gives a read that does not wait for the semaphore time to happen.
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
       client->reference->deliver(clip.reference[i]);
       client->distorted->deliver(clip.distorted[i]);
       EXPECT_EQ(is_plain ? scoring.read(i) : 0, 0);
@@ -137,7 +138,8 @@ TEST_F(Vulkan, ImagesAreFreeAfterTheWaitThoughNotYetScored) {
   }
   EXPECT_REFUSED(scoring.import_image(client->reference->describe(), true, 4), "4 imported frames wait",
                  EBUSY);
-  client->make_frames(kPlanar);  // destroys them
+  // Making new frames destroys the imported ones.
+  client->make_frames(kPlanar);
   for (unsigned i = 0; i < 4; ++i) EXPECT_EQ(scoring.read(i), 0);
   scoring.expect_cpu_scores(clip);
 }
@@ -210,7 +212,8 @@ TEST_F(Vulkan, OnlySumsReachTheHost) {
 
 TEST_F(Vulkan, SamplesThatWereNotShiftedDownAreRefused) {
   client->make_frames(kP010InTwo, deep(10));
-  client->reference->write(flat_picture(deep(10), 0));  // else the second import might already be refused
+  // The reference is valid, because otherwise the second import might already be refused.
+  client->reference->write(flat_picture(deep(10), 0));
   client->distorted->write(noise(deep(10)).distorted[0]);
   const Scoring plain(client->state, false);
   plain.import_images(*client->reference, *client->distorted);

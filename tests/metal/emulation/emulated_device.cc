@@ -40,7 +40,7 @@ class EmulatedBuffer final : public gpu::Buffer {
   gpu::Memory memory_;
 };
 
-// It does the work at once.
+// An emulated lane runs a submission before submit() returns.
 class EmulatedLane final : public gpu::Lane {
  public:
   explicit EmulatedLane(int subgroup_width) : subgroup_width_(subgroup_width) {}

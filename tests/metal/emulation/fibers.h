@@ -11,8 +11,10 @@ namespace fibers {
 struct Group {
   int threads = 0;
   int subgroup_width = 0;
-  size_t shared_bytes = 0;  // they start as rubbish
-  bool backwards = false;   // the order in which subgroups and their lanes take turns
+  // The group's shared memory starts as garbage.
+  size_t shared_bytes = 0;
+  // `backwards` reverses the order in which subgroups and their lanes take turns.
+  bool backwards = false;
   void (*body)(const void* argument) = nullptr;
   const void* argument = nullptr;
 };
@@ -21,13 +23,13 @@ struct Group {
 // Throws if threads disagree on where they wait.
 void run(const Group& group);
 
-// The rest is for a group's body.
+// Only a group's body may call the functions below.
 int thread_id();
 int subgroup_width();
 void* group_memory();
 void barrier();
 
-// Both wait until every lane of the subgroup has given a value.
+// subgroup_sum() and value_of_lane() wait until every lane of the subgroup has given a value.
 uint32_t subgroup_sum(uint32_t value);
 uint32_t value_of_lane(uint32_t value, uint32_t lane);
 

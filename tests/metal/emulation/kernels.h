@@ -14,7 +14,8 @@ struct Launch {
 };
 
 struct HostKernel {
-  const char* source;  // below src/, without the extension
+  // `source` is the kernel's path below src/, without the extension.
+  const char* source;
   const char* name;
   const char* variant;
   int group_size;
@@ -22,7 +23,7 @@ struct HostKernel {
   void (*run_thread)(const void* launch);
 };
 
-// Before main() starts.
+// Registers a kernel. The generated sources call this before main() starts.
 bool list_host_kernel(const HostKernel& kernel);
 
 }  // namespace test
