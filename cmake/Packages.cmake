@@ -6,7 +6,7 @@ if(LOCKSTEP_HELP2MAN AND NOT CMAKE_CROSSCOMPILING AND NOT LOCKSTEP_SANITIZE)
   set(additions ${PROJECT_SOURCE_DIR}/packaging/vmaf.1.in)
   add_custom_command(OUTPUT ${page} DEPENDS vmaf ${additions} VERBATIM
     COMMAND ${LOCKSTEP_HELP2MAN} --no-info --version-string=${PROJECT_VERSION} --source=Lockstep --include=${additions}
-      --output=${page} $<TARGET_FILE:vmaf>)
+      "--help-option=help all" --output=${page} $<TARGET_FILE:vmaf>)
   add_custom_target(man_page ALL DEPENDS ${page})
   install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 OPTIONAL)
 endif()

@@ -1,19 +1,29 @@
 # shellcheck shell=bash
-# Completion for vmaf. Flags, metrics and models are read from its help, so they match the installed build.
+# Completion for vmaf. Subcommands, flags, metrics and models are read from its help, so they match the installed build.
+
+_vmaf_metrics() { "$1" help metrics | sed -n '/^Metrics:/,$s/^  \([a-z0-9_]\{1,\}\).*/\1/p'; }
+_vmaf_subcommands() { "$1" --help | sed -n '/^Subcommands/,/^$/s/^  vmaf \([a-z]*\).*/\1/p'; }
+_vmaf_topics() { "$1" --help | sed -n 's/^  vmaf help \([a-z]*\).*/\1/p'; }
+
+# Prints the flags of the subcommand that the line starts with, or else those of scoring.
+_vmaf_flags() {
+  local topic=all
+  if _vmaf_subcommands "$1" | grep -qxF -e "${COMP_WORDS[1]}"; then topic=${COMP_WORDS[1]}; fi
+  "$1" help "$topic" | sed -n 's/^  \(-.,\|   \) \(--[a-z0-9_-]*\).*/\2/p'
+}
 
 _vmaf_words() {
   local program=$1 previous=$2 word=$3
   case $previous in
     --backend) echo auto cpu cuda vulkan sycl hip metal ;;
-    --feature | --metric) "$program" --help | sed -n '/^Metrics/,$s/^\([a-z0-9_]*\): .*/\1/p' ;;
-    -m | --model) "$program" --help | sed -n 's/^  \(vmaf_[^ ]*\).*/version=\1/p; $a auto' ;;
+    --feature | --metric) _vmaf_metrics "$program" ;;
+    -m | --model) "$program" help models | sed -n 's/^  \(vmaf_[^ ]*\).*/version=\1/p; $a auto' ;;
+    help) _vmaf_topics "$program" && _vmaf_subcommands "$program" && _vmaf_metrics "$program" ;;
     *)
       if [[ $word == -* ]]; then
-        local help=("$program" --help)
-        [[ ${COMP_WORDS[1]} != parity ]] || help=("$program" parity --help)
-        "${help[@]}" | grep -oE -e '--[a-z][a-z0-9_-]*' | sort -u
+        _vmaf_flags "$program"
       elif ((COMP_CWORD == 1)); then
-        echo merge parity
+        _vmaf_subcommands "$program" && echo help
       fi
       ;;
   esac

@@ -21,7 +21,7 @@ class Model(TypedDict):
 class _Flag(NamedTuple):
     name: str
     value: str | None
-    group: str  # as in vmaf --help
+    group: str  # The heading that `vmaf help all` lists it under.
 
     def word(self) -> str:
         return f"--{self.name}" if self.value is None else f"--{self.name}={self.value}"

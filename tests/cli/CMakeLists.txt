@@ -1,4 +1,4 @@
-lockstep_test(cli SOURCES command.cc command_test.cc log_test.cc presets_test.cc USES nlohmann_json::nlohmann_json)
+lockstep_test(cli SOURCES command.cc command_test.cc help_test.cc log_test.cc presets_test.cc USES nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_test PRIVATE LOCKSTEP_COMMAND_FOLDER="$<TARGET_FILE_DIR:vmaf>")
 add_dependencies(cli_test vmaf)
 

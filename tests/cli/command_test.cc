@@ -201,13 +201,33 @@ TEST_F(Command, NamingABackEndInAnyWayMovesEveryMetric) {
 TEST_F(Command, ParityIsASubcommand) {
   EXPECT_EQ(shell("vmaf parity --backend cpu --metric psnr -r ref.y4m -d dis.y4m"), 0) << err;
   EXPECT_THAT(out, HasSubstr(" passed, 0 failed"));
-  EXPECT_EQ(shell("vmaf parity --backend metal"), 1);
+}
+
+TEST_F(Command, ParityExitsWithOneWhateverFails) {
+  const Cases cases{{"--backend vulkan --device 99", "vulkan"},
+                    {"--backend opencl", "must be one of cpu, cuda"},
+                    {"--metric psrn", "[unknown_metric]"},
+                    {"--metrik psnr", "the nearest is --metric [unknown_flag]\n\nUsage: vmaf parity"},
+                    {"--threads 2", "leave it out"},
+                    {"psnr", "[stray_word]"},
+                    {"-r ref.y4m", "both -r and -d"},
+                    {"-r ref.y4m -d dis.y4m dis.y4m", "one pair"},
+                    {"-r ref.y4m -d absent", "cannot open \"absent\""}};
+  for (const auto& [flags, cause] : cases) {
+    EXPECT_EQ(shell("vmaf parity " + flags), 1) << flags;
+    EXPECT_THAT(err, AllOf(StartsWith("vmaf: error: "), HasSubstr(cause)));
+  }
+}
+
+TEST_F(Command, ParityDoesNotAbortWhenNeitherStreamCanBeWritten) {
+  if (!std::filesystem::exists("/dev/full")) GTEST_SKIP() << "there is no /dev/full";
+  EXPECT_EQ(shell("vmaf parity --backend cpu --metric psnr >/dev/full 2>&1"), 1);
 }
 
 TEST_F(Command, DescribesItself) {
   ASSERT_EQ(shell("vmaf --version"), 0);
   EXPECT_EQ(err, version() + std::string("\n"));
-  ASSERT_EQ(shell("vmaf --help"), 0);
+  ASSERT_EQ(shell("vmaf help all"), 0);
   EXPECT_THAT(out, AllOf(HasSubstr("-h, --height N"), HasSubstr("motion_fps_weight, mfw (0 to 5; default 1)"),
                          HasSubstr("\n  vmaf_estimate\n")));
   ASSERT_EQ(shell("vmaf --list-devices"), 0);

@@ -49,7 +49,7 @@ def problems_of(case, folder, backend):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backend", default="cpu")
-    parser.add_argument("--models", default=os.environ["VMAF"], help="the command whose --help lists the models")
+    parser.add_argument("--models", default=os.environ["VMAF"], help="the command whose `help models` lists the models")
     parser.add_argument("--record", action="store_true")
     arguments = parser.parse_args()
     cases = [json.loads(line) for line in CASES.read_text().splitlines()]
@@ -58,7 +58,7 @@ def main():
             recorded = [case | {"scores": scores_of(case, folder, ["--cpumask", "-1"])[0]} for case in cases]
             CASES.write_text("".join(json.dumps(case) + "\n" for case in recorded))
             return 0
-        listed = subprocess.check_output([arguments.models, "--help"], text=True).splitlines()
+        listed = subprocess.check_output([arguments.models, "help", "models"], text=True).splitlines()
         runnable = [case for case in cases if all(f"  {name}" in listed for name in re.findall(r"version=([\w.]+)", case["flags"]))]
         failed = 0
         for case in runnable:

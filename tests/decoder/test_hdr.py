@@ -21,7 +21,7 @@ class Hdr(VideoTest):
         self.enterContext(mock.patch.dict(os.environ, VMAF_MODELS=str(self.folder / "models")))
         self.write("sdr.json", json.dumps({"model_dict": MODEL}))
         self.write("hdr.json", json.dumps({"model_dict": MODEL | {"conversion_target": TARGET}}))
-        if "(absent" in self.vmaf("--help").log:
+        if "(absent" in self.command("help models").log:
             self.skipTest("this build lacks Netflix's models")
 
     def pair(self, transfer, rate=24):

@@ -47,7 +47,7 @@ class Ladders(VideoTest):
 
 class V1(VideoTest):
     def setUp(self) -> None:
-        text = subprocess.run([os.environ["VMAF"], "--help"], capture_output=True, text=True, check=True).stdout
+        text = subprocess.run([os.environ["VMAF"], "help", "all"], capture_output=True, text=True, check=True).stdout
         if any(line not in text for line in ["  vmaf_v1.0.16_3d0h\n", "\ncambi:", "\nspeed_chroma:"]):
             self.skipTest("this build has no v1 model")
 

@@ -45,7 +45,7 @@ class Perceptual(LongVideoTest):
             self.assertNotEqual(found["frames"], self.log(f"{PAIR} {run}")["frames"])
 
     def test_hdr_video_needs_no_model_of_its_own(self):
-        if "(absent" in self.vmaf("--help").log:
+        if "(absent" in self.command("help models").log:
             self.skipTest("this build lacks Netflix's models")
         pair = self.tagged(PQ)
         run = self.command(f"{pair} --feature cvvdp")

@@ -143,7 +143,7 @@ def test_checking_options_names_the_model_files():
 
 
 def test_each_option_is_a_flag():
-    flags = vmaf("--help").stdout.split()
+    flags = vmaf("help", "all").stdout.split()
     assert {name for name in Options.__annotations__ if f"--{name}" not in flags} == {"features", "flags"}
 
 

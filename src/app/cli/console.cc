@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <utility>
 
 #include "app/options/strictness.h"
 #include "app/report/summary.h"
 #include "app/report/text_table.h"
+#include "core/os/system_error.h"
 #include "core/os/terminal.h"
 #include "video/match/messages.h"
 
@@ -35,6 +37,11 @@ std::string progress_text(uint64_t done, std::optional<uint64_t> total, double s
 }
 
 }  // namespace
+
+void print_to_stdout(const std::string& text) {
+  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+    fail_with_errno("write to", "standard output");
+}
 
 Console::Console(bool quiet, bool strict) : talkative_(!quiet && os::is_terminal(stderr)), strict_(strict) {}
 

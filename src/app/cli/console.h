@@ -1,4 +1,4 @@
-// Everything that a run says on standard error.
+// Writes the command's messages and progress to standard error, and its answers to standard output.
 #pragma once
 
 #include <chrono>
@@ -12,6 +12,9 @@
 #include "lockstep/error.h"
 
 namespace lockstep::cli {
+
+// Throws if the text cannot be written, as when the reader of a pipe has gone.
+void print_to_stdout(const std::string& text);
 
 class Console {
  public:

@@ -1,4 +1,4 @@
-// The text of --help, made from the tables of flags, models and options.
+// The command's help, made from the tables of flags, models and metrics.
 #pragma once
 
 #include <string>
@@ -8,18 +8,13 @@
 
 namespace lockstep::cli {
 
-constexpr std::string_view kUsage =
-    "Usage: vmaf -r REFERENCE -d DISTORTED... [FLAG]...\n"
-    "  or:  vmaf search -r SOURCE --target SCORE --encoder NAME [FLAG]...\n"
-    "  or:  vmaf ladder -r SOURCE --encoder NAME [FLAG]...\n"
-    "  or:  vmaf compare SUMMARY... --anchor GROUP [FLAG]...\n"
-    "  or:  vmaf merge CHUNK... [FLAG]...\n"
-    "  or:  vmaf parity [--backend NAME]... [-r REFERENCE -d DISTORTED] [--json]\n"
-    "  or:  vmaf --help | --version | --list-devices";
+// Returns the lines that follow the error message of a wrong command line.
+std::string usage_text(options::Action subcommand);
 
-// What follows the message of a wrong command line that begins with this word.
-std::string_view usage_text(std::string_view first_word);
-
+// Returns what --help prints. For Action::kScore, that is the overview of the whole command.
 std::string help_text(options::Action subcommand);
+
+// Returns what `vmaf help TOPIC` prints. Throws a UsageError that names the nearest topic to an unknown one.
+std::string topic_text(std::string_view topic);
 
 }  // namespace lockstep::cli

@@ -1,5 +1,4 @@
 // The vmaf command.
-#include <cstdio>
 #include <exception>
 #include <new>
 #include <string>
@@ -7,24 +6,25 @@
 #include "app/cli/chunk_commands.h"
 #include "app/cli/console.h"
 #include "app/cli/help.h"
+#include "app/cli/parity_command.h"
 #include "app/cli/score_command.h"
 #include "app/cli/search_command.h"
 #include "app/cli/signals.h"
 #include "app/options/command_line.h"
 #include "app/options/devices.h"
-#include "app/parity/command.h"
+#include "app/options/subcommands.h"
 #include "core/os/process.h"
-#include "core/os/system_error.h"
 #include "core/os/terminal.h"
 #include "core/usage_error.h"
 
 namespace lockstep::cli {
 namespace {
 
-// These are libvmaf's, but for kLimitMissed.
+// Scripts rely on these numbers. All but kParityFailed and kLimitMissed are those of libvmaf's command.
 enum ExitStatus {
   kSuccess = 0,
   kBadUsage = 1,
+  kParityFailed = 1,
   kLimitMissed = 3,
   kFailedWhileScoring = 234,
   kFailedToStart = 255
@@ -41,11 +41,6 @@ void set_sycl_defaults() {
   os::default_environment_variable("CL_CONFIG_CPU_VECTORIZER_MODE", "1");
 }
 
-void print_to_stdout(const std::string& text) {
-  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
-    fail_with_errno("write to", "standard output");
-}
-
 // `failure` is the status that an exception would call for.
 template <class Command>
 ExitStatus perform(const options::Arguments& arguments, Console& console, ExitStatus& failure) {
@@ -57,15 +52,19 @@ ExitStatus perform(const options::Arguments& arguments, Console& console, ExitSt
 int run(int argc, char** argv) {
   const os::InterruptionHandler interruption([](int signal) { die_by(signal, "\nvmaf: interrupted\n"); });
   Console console(false, false);
-  ExitStatus failure = kFailedToStart;
+  const options::Action subcommand = options::subcommand_named(argc > 1 ? argv[1] : "");
+  ExitStatus failure = subcommand == options::Action::kParity ? kParityFailed : kFailedToStart;
   try {
     const options::Arguments arguments = options::parse_command_line(argc, argv);
     console = Console(arguments.quiet, arguments.strict);
     switch (arguments.action) {
-      case options::Action::kHelp: print_to_stdout(help_text(arguments.subcommand)); break;
+      case options::Action::kHelp:
+        print_to_stdout(arguments.help_topic ? topic_text(*arguments.help_topic) : help_text(subcommand));
+        break;
       case options::Action::kVersion: console.print_line(version()); break;
       case options::Action::kListDevices: print_to_stdout(options::device_list()); break;
       case options::Action::kMerge: return perform<MergeCommand>(arguments, console, failure);
+      case options::Action::kParity: return run_parity(arguments, console) ? kSuccess : kParityFailed;
       case options::Action::kSearch:
       case options::Action::kLadder:
       case options::Action::kCompare:
@@ -77,7 +76,7 @@ int run(int argc, char** argv) {
     return kSuccess;
   } catch (const UsageError& error) {
     console.print(error.diagnostic());
-    console.print_line(fmt::format("\n{}", usage_text(argc > 1 ? argv[1] : "")));
+    console.print_line("\n" + usage_text(subcommand));
     return kBadUsage;
   } catch (const std::bad_alloc&) {
     console.print(diagnose(kOutOfMemory));
@@ -95,7 +94,5 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   lockstep::os::prepare_standard_streams();
   lockstep::cli::set_sycl_defaults();
-  if (argc > 1 && argv[1] == std::string_view("parity"))
-    return lockstep::parity::run_command(argc - 1, argv + 1);
   return lockstep::cli::run(argc, argv);
 }

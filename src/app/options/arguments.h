@@ -49,11 +49,18 @@ struct ReportRequest {
   bool empty() const { return !summary && !shows_frames() && !lines && shown.empty() && gates.empty(); }
 };
 
-enum class Action { kScore, kMerge, kSearch, kLadder, kCompare, kHelp, kVersion, kListDevices };
+struct ParityRequest {
+  std::vector<std::string> backends;  // If it is empty, every back end with a device is checked.
+  std::vector<std::string> metrics;   // If it is empty, every metric is checked.
+  int device = 0;
+  bool json = false;
+};
+
+enum class Action { kScore, kMerge, kSearch, kLadder, kCompare, kParity, kHelp, kVersion, kListDevices };
 
 struct Arguments : job::Settings {
   Action action = Action::kScore;
-  Action subcommand = Action::kScore;  // It stays when --help changes the action.
+  std::optional<std::string> help_topic;
   RawFlags raw;
 
   std::optional<std::string> output;
@@ -65,6 +72,7 @@ struct Arguments : job::Settings {
   std::optional<chunk::Range> range;
   std::vector<std::string> parts;  // to merge
   search::Request search;
+  ParityRequest parity;
 
   DeviceRequest device;
 

@@ -5,7 +5,10 @@
 
 #include "app/options/flag_parser.h"
 #include "app/options/messages.h"
+#include "app/options/parity_flags.h"
 #include "app/options/search_flags.h"
+#include "app/options/subcommands.h"
+#include "core/nearest_name.h"
 #include "core/usage_error.h"
 
 namespace lockstep::options {
@@ -77,15 +80,68 @@ void check_reports(const ReportRequest& reports) {
     fail_usage("--max_drop needs the summary of an earlier run, as in --baseline summary.json");
 }
 
+// The action of the result differs from `subcommand` if a flag such as --help has replaced it.
+Arguments parse_own_flags(Action subcommand, std::vector<std::string> words) {
+  std::vector<Flag> flags;
+  for (const FlagGroup& group : flag_groups_of(subcommand))
+    flags.insert(flags.end(), group.flags.begin(), group.flags.end());
+  Arguments arguments;
+  arguments.action = subcommand;
+  FlagParser(std::move(flags)).parse(std::move(words), arguments);
+  return arguments;
+}
+
+Arguments parse_parity(std::vector<std::string> words) {
+  Arguments arguments = parse_own_flags(Action::kParity, std::move(words));
+  if (arguments.action == Action::kParity) check_parity_flags(arguments);
+  return arguments;
+}
+
+Arguments parse_merge(std::vector<std::string> words) {
+  Arguments arguments;
+  arguments.action = Action::kMerge;
+  parser_for(Accepted::kForMerge).parse(std::move(words), arguments);
+  if (arguments.action != Action::kMerge) return arguments;
+  if (arguments.parts.empty())
+    fail_usage("vmaf merge needs chunk files, as in vmaf merge first.chunk rest.chunk");
+  check_reports(arguments.reports);
+  return arguments;
+}
+
+Arguments parse_help(const std::vector<std::string>& words) {
+  if (words.size() > 1) fail_usage("vmaf help takes one topic at a time, as in vmaf help inputs");
+  Arguments arguments;
+  arguments.action = Action::kHelp;
+  if (!words.empty() && words.front() != "--help") arguments.help_topic = words.front();
+  return arguments;
+}
+
+void refuse_mistyped_subcommand(std::string_view first_word) {
+  constexpr size_t kMostTypos = 2;
+  if (first_word.starts_with('-')) return;
+  for (const Subcommand& subcommand : kSubcommands) {
+    if (edit_distance(first_word, subcommand.name) <= kMostTypos)
+      fail_usage(kUnknownSubcommand, first_word, subcommand.name);
+  }
+}
+
+Arguments parse_scoring(std::vector<std::string> words) {
+  if (!words.empty()) refuse_mistyped_subcommand(words.front());
+  if (words.size() == 2 && words[0] == "--help" && !words[1].starts_with('-')) return parse_help({words[1]});
+  Arguments arguments;
+  parser_for(Accepted::kAll).parse(std::move(words), arguments);
+  if (arguments.action != Action::kScore) return arguments;
+  check_reports(arguments.reports);
+  if (arguments.input.reference.empty()) fail_usage(kMissingVideo, "reference", "-r");
+  if (arguments.input.distorted.empty()) fail_usage(kMissingVideo, "distorted", "-d");
+  complete(arguments);
+  return arguments;
+}
+
 }  // namespace
 
 Arguments parse_search_subcommand(Action subcommand, std::vector<std::string> words) {
-  std::vector<Flag> flags;
-  for (const FlagGroup& group : search_flag_groups(subcommand))
-    flags.insert(flags.end(), group.flags.begin(), group.flags.end());
-  Arguments arguments;
-  arguments.action = arguments.subcommand = subcommand;
-  FlagParser(std::move(flags)).parse(std::move(words), arguments);
+  Arguments arguments = parse_own_flags(subcommand, std::move(words));
   if (arguments.action != subcommand) return arguments;
   check_search_flags(arguments);
   complete(arguments);
@@ -93,23 +149,14 @@ Arguments parse_search_subcommand(Action subcommand, std::vector<std::string> wo
 }
 
 Arguments parse_command_line(int argc, char** argv) {
-  if (const std::optional<Action> subcommand = search_subcommand(argc > 1 ? argv[1] : ""))
-    return parse_search_subcommand(*subcommand, {argv + 2, argv + argc});
-  const bool merging = argc > 1 && argv[1] == std::string_view("merge");
-  Arguments arguments;
-  if (merging) arguments.action = Action::kMerge;
-  parser_for(merging ? Accepted::kForMerge : Accepted::kAll)
-      .parse({argv + std::min(argc, merging ? 2 : 1), argv + argc}, arguments);
-  if (arguments.action == Action::kMerge && arguments.parts.empty())
-    fail_usage("vmaf merge needs chunk files");
-  if (arguments.action == Action::kScore || arguments.action == Action::kMerge)
-    check_reports(arguments.reports);
-  if (arguments.action != Action::kScore) return arguments;
-
-  if (arguments.input.reference.empty()) fail_usage(kMissingVideo, "reference", "-r");
-  if (arguments.input.distorted.empty()) fail_usage(kMissingVideo, "distorted", "-d");
-  complete(arguments);
-  return arguments;
+  std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  const Action subcommand = subcommand_named(words.empty() ? "" : words.front());
+  if (subcommand == Action::kScore) return parse_scoring(std::move(words));
+  words.erase(words.begin());
+  if (subcommand == Action::kHelp) return parse_help(words);
+  if (subcommand == Action::kMerge) return parse_merge(std::move(words));
+  if (subcommand == Action::kParity) return parse_parity(std::move(words));
+  return parse_search_subcommand(subcommand, std::move(words));
 }
 
 Arguments parse_options(std::vector<std::string> words) {

@@ -91,8 +91,10 @@ void FlagParser::parse(std::vector<std::string> words, Arguments& arguments) con
     }
     const char* value = optarg;
     // A forgotten value must not swallow the next flag.
-    if (code == kValueMissing || (value == argv[optind - 1] && looks_like_flag(value)))
+    if (code == kValueMissing || (value == argv[optind - 1] && looks_like_flag(value))) {
+      if (typed == "-h") fail_usage(kHeightWithoutValue, typed);
       fail_usage(kMissingValue, typed);
+    }
     previous = find(code);
     if (previous == nullptr || (previous->value.empty() && !switch_is_on(*previous, value, turned_on)))
       continue;

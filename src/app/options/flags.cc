@@ -24,13 +24,13 @@ std::vector<Flag> video_flags() {
       {"distorted", 'd', "FILE",
        "the video to judge; several, or a master playlist, are the renditions of a ladder",
        [](Arguments& to, const char* value) { to.input.distorted.emplace_back(value); }},
-      {"width", 'w', "N", "of raw video, which needs all of -w, -h, -p and -b",
+      {"width", 'w', "N", "the width of raw video, which needs all of -w, -h, -p and -b",
        [](Arguments& to, const char* value) { to.raw.width = to_side(value); }},
-      {"height", 'h', "N", "of raw video",
+      {"height", 'h', "N", "the height of raw video",
        [](Arguments& to, const char* value) { to.raw.height = to_side(value); }},
-      {"pixel_format", 'p', "F", "of raw video: 420, 422 or 444",
+      {"pixel_format", 'p', "F", "the chroma format of raw video: 420, 422 or 444",
        [](Arguments& to, const char* value) { to.raw.chroma = to_chroma(value); }},
-      {"bitdepth", 'b', "N", "of raw video: 8, 10, 12 or 16",
+      {"bitdepth", 'b', "N", "the bits per sample of raw video: 8, 10, 12 or 16",
        [](Arguments& to, const char* value) { to.raw.depth = to_depth(value); }},
   };
 }
@@ -49,10 +49,11 @@ std::vector<Flag> matching_flags() {
 std::vector<Flag> score_flags() {
   return {
       {"model", 'm', "MODEL",
-       fmt::format("a model, as described below; may repeat (default: {}, or for PQ video an HDR model)",
+       fmt::format("the model that predicts the score, such as vmaf_4k_v0.6.1 or auto; may repeat "
+                   "(default: {}, or for PQ video an HDR model)",
                    Model::kDefaultVersion),
        [](Arguments& to, const char* value) { to.models.push_back(parse_model(value)); }},
-      {"feature", 0, "METRIC", "a further metric, as NAME or NAME:KEY=VALUE:...; may repeat",
+      {"feature", 0, "METRIC", "add a metric, such as psnr or psnr:enable_mse=true; may repeat",
        [](Arguments& to, const char* value) { to.features.push_back(parse_feature(value)); }},
       {"no_prediction", 'n', "", "compute metrics only, and no model's score",
        set(&Arguments::predict, false)},
@@ -75,7 +76,8 @@ std::vector<Flag> colour_flags() {
         to.colours.at(side).*tag.member = value != nullptr ? value->name : "";
       };
       flags.push_back({fmt::format("color_{}_{}", tag.name, side == 0 ? "ref" : "dist"), 0, "NAME",
-                       side == 0 ? tag.choices() : "the same for the distorted video", apply, kVersion01});
+                       side == 0 ? "for the reference: " + tag.choices() : "the same for the distorted video",
+                       apply, kVersion01});
     }
   }
   return flags;
@@ -84,14 +86,17 @@ std::vector<Flag> colour_flags() {
 std::vector<Flag> output_flags() {
   const auto log_as = [](LogFormat format) { return set(&Arguments::log_format, std::optional(format)); };
   return {
-      {"output", 'o', "FILE", "write a log; - is standard output, and {name} each rendition's name",
+      {"output", 'o', "FILE",
+       "log every frame's scores, as .xml, .json, .csv or .sub; - is standard output, and {name} stands for "
+       "each "
+       "distorted video's name",
        [](Arguments& to, const char* value) { to.output = value; }},
       {"xml", 0, "", "log as XML (the default, unless the name ends in .json, .csv or .sub)",
        log_as(LogFormat::kXml)},
       {"json", 0, "", "log as JSON", log_as(LogFormat::kJson)},
       {"csv", 0, "", "log as CSV", log_as(LogFormat::kCsv)},
       {"sub", 0, "", "log as MicroDVD subtitles", log_as(LogFormat::kSub)},
-      {"precision", 0, "P", "of scores: 1 to 17 digits, max, or legacy for six places",
+      {"precision", 0, "P", "the digits of scores: 1 to 17, max, or legacy for six decimal places",
        [](Arguments& to, const char* value) { to.precision = Precision::parse(value); }, kVersion01},
       {"quiet", 'q', "", "no progress bar, and with -o no scores on the terminal",
        set(&Arguments::quiet, true)},
@@ -99,7 +104,7 @@ std::vector<Flag> output_flags() {
        set(&Arguments::explain, true), kVersion01},
       {"strict", 0, "", "make every warning an error", set(&Arguments::strict, true), kVersion01},
       {"version", 'v', "", "print the version", set(&Arguments::action, Action::kVersion)},
-      {"help", 0, "", "print this text", set(&Arguments::action, Action::kHelp), kVersion01},
+      {"help", 0, "", "print examples and flags", set(&Arguments::action, Action::kHelp), kVersion01},
   };
 }
 
@@ -134,9 +139,9 @@ std::vector<Flag> report_flags() {
        },
        kVersion01},
       {"fail_below", 0, "LIMIT",
-       "exit with 3 if a score is below it: 93, p5=85, psnr_y:min=30 or 70@RENDITION; may repeat",
+       "exit with 3 if a score is below it, as in 93, p5=85, psnr_y:min=30 or 70@RENDITION; may repeat",
        add_limit(Threshold::Side::kBelow), kVersion01},
-      {"fail_above", 0, "LIMIT", "the same for a score of which less is better, as in cambi:max=5",
+      {"fail_above", 0, "LIMIT", "exit with 3 if a score is above it, as in cambi:max=5; may repeat",
        add_limit(Threshold::Side::kAbove), kVersion02},
       {"baseline", 0, "FILE", "the summary of an earlier run, for --max_drop",
        [](Arguments& to, const char* value) { to.reports.gates.baseline = value; }, kVersion02},
@@ -160,7 +165,7 @@ std::vector<Flag> hardware_flags() {
   std::vector<Flag> flags{
       {"threads", 0, "N", "CPU workers; 0 is the calling thread alone (default: all cores)",
        [](Arguments& to, const char* value) { to.threads = to_count_or_all(value); }},
-      {"backend", 0, "NAME", backend_choices() + " (default: auto)",
+      {"backend", 0, "NAME", fmt::format("where to score: {} (default: auto)", backend_choices()),
        [](Arguments& to, const char* value) { to.device.backend = to_backend(value); }, kVersion01},
       {"device", 0, "N",
        "which of the back end's devices; a list such as 0,1 or all shares the work (default: 0)",
@@ -187,10 +192,25 @@ std::vector<Flag> hardware_flags() {
 }  // namespace
 
 std::vector<FlagGroup> flag_groups() {
-  return {{"Input", video_flags()},         {"Reading, pairing and conversion", matching_flags()},
-          {"Scores", score_flags()},        {"Colour, where a tag is wrong or absent", colour_flags()},
-          {"Output", output_flags(), true}, {"Reports", report_flags(), true},
-          {"Chunks", chunk_flags()},        {"Hardware", hardware_flags()}};
+  return {{"Input", video_flags(), "inputs"},
+          {"Reading, pairing and conversion", matching_flags(), "inputs"},
+          {"Scores", score_flags(), "models"},
+          {"Colour, where a tag is wrong or absent", colour_flags(), "inputs"},
+          {"Output", output_flags(), "outputs", /*for_merge=*/true},
+          {"Reports", report_flags(), "outputs", /*for_merge=*/true},
+          {"Chunks", chunk_flags(), "chunks"},
+          {"Hardware", hardware_flags(), "hardware"}};
+}
+
+std::vector<Flag> flags_named(std::initializer_list<std::string_view> names) {
+  const std::vector<FlagGroup> groups = flag_groups();
+  std::vector<Flag> flags;
+  for (const std::string_view name : names) {
+    for (const FlagGroup& group : groups)
+      std::ranges::copy_if(group.flags, std::back_inserter(flags),
+                           [&](const Flag& flag) { return flag.name == name; });
+  }
+  return flags;
 }
 
 }  // namespace lockstep::options

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,9 +26,14 @@ struct Flag {
 struct FlagGroup {
   std::string_view title;
   std::vector<Flag> flags;
-  bool for_merge = false;  // vmaf merge takes them too
+  std::string_view help_topic;  // `vmaf help TOPIC` prints this group.
+  bool for_merge = false;       // `vmaf merge` takes these flags too.
 };
 
+// Returns the flags of scoring, which is what the command does without a subcommand.
 std::vector<FlagGroup> flag_groups();
+
+// Returns those flags of scoring that have these names, in the order of the names.
+std::vector<Flag> flags_named(std::initializer_list<std::string_view> names);
 
 }  // namespace lockstep::options

@@ -15,6 +15,12 @@ inline constexpr Message kUnknownLetter{Severity::kError, "unknown_flag",
 inline constexpr Message kOneDash{Severity::kError, "unknown_flag", "{flag} needs two dashes: --{nearest}"};
 inline constexpr Message kAmbiguousFlag{Severity::kError, "unknown_flag",
                                         "{flag} could be any of --{candidates}"};
+inline constexpr Message kUnknownSubcommand{
+    Severity::kError, "unknown_subcommand",
+    R"(unknown subcommand "{word}"; the nearest is `vmaf {nearest}`)"};
+inline constexpr Message kHeightWithoutValue{
+    Severity::kError, "missing_value",
+    "{flag} needs a value, since it gives the height of raw video; for help, type --help"};
 inline constexpr Message kMissingValue{Severity::kError, "missing_value", "{flag} needs a value"};
 inline constexpr Message kInvalidValue{Severity::kError, "invalid_value", "--{flag}: {problem}"};
 inline constexpr Message kStrayWord{

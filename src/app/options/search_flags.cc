@@ -5,6 +5,7 @@
 
 #include "app/options/flag_values.h"
 #include "app/options/messages.h"
+#include "app/options/subcommands.h"
 #include "app/search/shell_words.h"
 #include "core/parse_exactly.h"
 #include "core/text.h"
@@ -12,17 +13,6 @@
 
 namespace lockstep::options {
 namespace {
-
-// Flags of scoring that mean the same here.
-std::vector<Flag> borrowed_flags(std::initializer_list<std::string_view> names) {
-  std::vector<Flag> flags;
-  for (const FlagGroup& group : flag_groups()) {
-    for (const Flag& flag : group.flags) {
-      if (std::ranges::count(names, flag.name) > 0) flags.push_back(flag);
-    }
-  }
-  return flags;
-}
 
 std::vector<Flag> joined(std::vector<Flag> flags, const std::vector<Flag>& more) {
   flags.insert(flags.end(), more.begin(), more.end());
@@ -167,7 +157,7 @@ std::vector<Flag> compare_flags() {
 }
 
 std::vector<Flag> answer_flags() {
-  std::vector<Flag> flags = borrowed_flags({"summary", "html", "quiet", "strict", "help"});
+  std::vector<Flag> flags = flags_named({"summary", "html", "quiet", "strict", "help"});
   for (Flag& flag : flags) {
     if (flag.name == "summary") flag.help = "write the answer, and all that it rests on, as JSON";
     if (flag.name == "html") flag.help = "write one page with the curves and the tables";
@@ -179,9 +169,9 @@ std::vector<Flag> answer_flags() {
 }  // namespace
 
 std::optional<Action> search_subcommand(std::string_view word) {
-  if (word == "search") return Action::kSearch;
-  if (word == "ladder") return Action::kLadder;
-  return word == "compare" ? std::optional(Action::kCompare) : std::nullopt;
+  const Action action = subcommand_named(word);
+  const bool is_one = action == Action::kSearch || action == Action::kLadder || action == Action::kCompare;
+  return is_one ? std::optional(action) : std::nullopt;
 }
 
 std::vector<FlagGroup> search_flag_groups(Action subcommand) {
@@ -191,30 +181,30 @@ std::vector<FlagGroup> search_flag_groups(Action subcommand) {
            joined(source_flags(), is_search ? own_search_flags() : own_ladder_flags())},
           {"Probes", probe_flags()},
           {"Output", answer_flags()},
-          {"Scoring, as in vmaf --help", borrowed_flags({"model",
-                                                         "feature",
-                                                         "no_prediction",
-                                                         "width",
-                                                         "height",
-                                                         "pixel_format",
-                                                         "bitdepth",
-                                                         "stream_ref",
-                                                         "scaler",
-                                                         "display",
-                                                         "crop",
-                                                         "crop_ref",
-                                                         "deinterlace",
-                                                         "as_is",
-                                                         "no_film_grain",
-                                                         "color_range_ref",
-                                                         "color_primaries_ref",
-                                                         "color_trc_ref",
-                                                         "color_matrix_ref",
-                                                         "hwdec",
-                                                         "threads",
-                                                         "backend",
-                                                         "device",
-                                                         "cpumask"})}};
+          {"Scoring", flags_named({"model",
+                                   "feature",
+                                   "no_prediction",
+                                   "width",
+                                   "height",
+                                   "pixel_format",
+                                   "bitdepth",
+                                   "stream_ref",
+                                   "scaler",
+                                   "display",
+                                   "crop",
+                                   "crop_ref",
+                                   "deinterlace",
+                                   "as_is",
+                                   "no_film_grain",
+                                   "color_range_ref",
+                                   "color_primaries_ref",
+                                   "color_trc_ref",
+                                   "color_matrix_ref",
+                                   "hwdec",
+                                   "threads",
+                                   "backend",
+                                   "device",
+                                   "cpumask"})}};
 }
 
 void check_search_flags(const Arguments& arguments) {
