@@ -178,6 +178,14 @@ TEST_F(Command, StrictMakesAWarningAnError) {
   EXPECT_EQ(err, "\n\"ref.y4m\" ended before \"dis.y4m\".\n");
 }
 
+TEST_F(Command, AMessageThatRenditionsShareIsPrintedOnce) {
+  ASSERT_EQ(shell("cp dis.y4m other.y4m && vmaf -r ref.y4m -d dis.y4m other.y4m -n --chunk whole"), 0) << err;
+  EXPECT_THAT(err, testing::MatchesRegex("vmaf: warning: [^\n]*nothing_computed.\n"));
+  const std::string from_job = err;
+  ASSERT_EQ(shell("vmaf merge whole"), 0) << err;
+  EXPECT_EQ(err, from_job);
+}
+
 TEST_F(Command, ExplainsEachMetricOnce) {
   for (const char* flags : {"", "--backend cpu", "--gpumask 1", "--no_vulkan --vulkan_device 0"}) {
     ASSERT_EQ(

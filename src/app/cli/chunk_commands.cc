@@ -1,7 +1,7 @@
 #include "app/cli/chunk_commands.h"
 
-#include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "app/chunk/files.h"
 #include "app/cli/progress.h"
@@ -41,6 +41,16 @@ Outputs outputs_for(const chunk::Merge& merge, const options::Arguments& argumen
   return {arguments, console, videos, precious};
 }
 
+// Each rendition stores its own copy of a message about the reference, which the user should see only once.
+void report_stored_diagnostics(std::span<const job::Rendition> renditions, Console& console) {
+  std::set<std::string_view> reported;
+  for (const job::Rendition& rendition : renditions) {
+    for (const Diagnostic& diagnostic : rendition.diagnostics) {
+      if (reported.insert(diagnostic.message).second) console.report(diagnostic);
+    }
+  }
+}
+
 }  // namespace
 
 ChunkCommand::ChunkCommand(const options::Arguments& arguments, Console& console)
@@ -73,8 +83,7 @@ bool MergeCommand::run() {
   const report::Results results{
       merge_.reference(), merge_.renditions(), merge_.subsample(), merge_.seconds(), gates_,
       merge_.shortest()};
-  for (const job::Rendition& rendition : results.renditions)
-    std::ranges::for_each(rendition.diagnostics, console_.sink());
+  report_stored_diagnostics(results.renditions, console_);
   for (size_t i = 0; i < results.renditions.size(); ++i) {
     results.range(results.renditions[i]).for_each([&](uint32_t frame) {
       outputs_.write_frame(results.renditions, i, frame);

@@ -61,7 +61,6 @@ void Console::print(const Diagnostic& diagnostic) {
 
 void Console::report(const Diagnostic& diagnostic) {
   if (strict_) options::throw_if_warning(diagnostic);
-  if (!said_.insert(diagnostic.message).second) return;
   // Scripts look for this line just as libvmaf prints it.
   is(diagnostic, video::kEndedEarly) ? print_line("\n" + diagnostic.message) : print(diagnostic);
 }

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -27,7 +26,7 @@ class Console {
   void print_line(std::string_view text);
   void print(const Diagnostic& diagnostic);
 
-  // Each note and warning appears once. Under --strict a warning is thrown as an Error instead.
+  // Prints a note or a warning. Under --strict a warning is thrown as an Error instead.
   void report(const Diagnostic& diagnostic);
   WarningSink sink();
 
@@ -47,7 +46,6 @@ class Console {
   bool strict_;
   size_t bar_width_ = 0;  // It is 0 while no bar is shown.
   std::chrono::duration<double> next_redraw_{};
-  std::set<std::string, std::less<>> said_;
 };
 
 }  // namespace lockstep::cli
