@@ -21,7 +21,8 @@ options::LogFile chunk_file(const options::Arguments& arguments) {
   }
   if (arguments.output || !arguments.reports.empty()) {
     fail_usage(
-        "a chunk holds sums, not scores; give the flags for logs, summaries and reports to vmaf merge");
+        "a chunk holds sums, not scores; give the flags for logs, summaries and reports to vmaf merge, "
+        "as in vmaf merge CHUNK... -o log.json");
   }
   return {*arguments.chunk, job::files_read(arguments), "chunk", OutputFile::Way::kDurable};
 }
@@ -36,9 +37,9 @@ std::vector<chunk::Part> load(const std::vector<std::string>& paths) {
 Outputs outputs_for(const chunk::Merge& merge, const options::Arguments& arguments, Console& console) {
   std::vector<std::string> videos;
   for (const job::Rendition& rendition : merge.renditions()) videos.push_back(rendition.video.path);
-  std::vector<std::string> precious = merge.locations();
-  precious.insert(precious.end(), arguments.parts.begin(), arguments.parts.end());
-  return {arguments, console, videos, precious};
+  std::vector<std::string> files_read = merge.locations();
+  files_read.insert(files_read.end(), arguments.parts.begin(), arguments.parts.end());
+  return {arguments, console, videos, files_read};
 }
 
 // Each rendition stores its own copy of a message about the reference, which the user should see only once.
@@ -61,7 +62,7 @@ ChunkCommand::ChunkCommand(const options::Arguments& arguments, Console& console
                 options::hooks_for(arguments.device, console.sink())) {}
 
 bool ChunkCommand::run() {
-  introduce(recorder_.job(), arguments_, console_);
+  print_run_header(recorder_.job(), arguments_, console_);
   Progress progress(console_);
   const chunk::Chunk chunk = recorder_.run(progress.observer());
   progress.complete();

@@ -1,4 +1,4 @@
-// --chunk, and `vmaf merge`.
+// Scores a part of a clip for --chunk, and joins such parts for `vmaf merge`.
 #pragma once
 
 #include <string>
@@ -11,7 +11,8 @@
 
 namespace lockstep::cli {
 
-// Like ScoreCommand, both check what they can when they are made, and their arguments must outlive them.
+// As with ScoreCommand, the constructors of both classes check all that they can, and their arguments must
+// outlive the object.
 class ChunkCommand {
  public:
   ChunkCommand(const options::Arguments& arguments, Console& console);
@@ -28,7 +29,7 @@ class MergeCommand {
  public:
   MergeCommand(const options::Arguments& arguments, Console& console);
 
-  // False if a threshold is missed.
+  // Returns false if a score misses a limit.
   bool run();
 
  private:

@@ -16,7 +16,7 @@
 namespace lockstep::cli {
 namespace {
 
-constexpr size_t kUsualColumns = 80;
+constexpr size_t kDefaultColumns = 80;
 constexpr std::chrono::milliseconds kRedrawInterval(100);
 
 std::string bar_text(uint64_t done, uint64_t total) {
@@ -43,7 +43,8 @@ void print_to_stdout(const std::string& text) {
     fail_with_errno("write to", "standard output");
 }
 
-Console::Console(bool quiet, bool strict) : talkative_(!quiet && os::is_terminal(stderr)), strict_(strict) {}
+Console::Console(bool quiet, bool strict)
+    : interactive_(!quiet && os::is_terminal(stderr)), strict_(strict) {}
 
 void Console::clear_progress() {
   if (bar_width_ > 0) os::print_to_standard_error(fmt::format("\r{:{}}\r", "", std::exchange(bar_width_, 0)));
@@ -69,7 +70,7 @@ WarningSink Console::sink() { return std::bind_front(&Console::report, this); }
 
 void Console::show_progress(uint64_t done, std::optional<uint64_t> total,
                             std::chrono::duration<double> elapsed, bool complete) {
-  if (!talkative_ || done == 0 || (!complete && elapsed < next_redraw_)) return;
+  if (!interactive_ || done == 0 || (!complete && elapsed < next_redraw_)) return;
   next_redraw_ = elapsed + kRedrawInterval;
   draw_bar(progress_text(done, total, elapsed.count()), complete);
 }
@@ -77,7 +78,7 @@ void Console::show_progress(uint64_t done, std::optional<uint64_t> total,
 void Console::show_stage(std::string_view stage, uint64_t done, uint64_t total,
                          std::chrono::duration<double> elapsed) {
   const bool same_stage = next_redraw_ - elapsed <= kRedrawInterval;
-  if (!talkative_ || total == 0 || (same_stage && elapsed < next_redraw_)) return;
+  if (!interactive_ || total == 0 || (same_stage && elapsed < next_redraw_)) return;
   next_redraw_ = elapsed + kRedrawInterval;
   const double left = done > 0 ? elapsed.count() * static_cast<double>(total - std::min(done, total)) /
                                      static_cast<double>(done)
@@ -89,11 +90,11 @@ void Console::show_stage(std::string_view stage, uint64_t done, uint64_t total,
 
 void Console::draw_bar(const std::string& whole_text, bool complete) {
   // A line that wrapped could not be overwritten.
-  const size_t most = os::terminal_columns(stderr).value_or(kUsualColumns) - 1;
-  const std::string text = whole_text.substr(0, most);
+  const size_t max_width = os::terminal_columns(stderr).value_or(kDefaultColumns) - 1;
+  const std::string text = whole_text.substr(0, max_width);
   // Spaces cover the rest of the last bar, since not every console of Windows takes escape codes.
   os::print_to_standard_error(
-      fmt::format("\r{:{}}{}", text, std::min(bar_width_, most), complete ? "\n" : ""));
+      fmt::format("\r{:{}}{}", text, std::min(bar_width_, max_width), complete ? "\n" : ""));
   bar_width_ = complete ? 0 : text.size();
 }
 

@@ -19,10 +19,10 @@ class Console {
  public:
   Console(bool quiet, bool strict);
 
-  // Whether someone is watching, and wants more than warnings.
-  bool talkative() const { return talkative_; }
+  // Returns true if standard error is a terminal and -q is not given, so that progress and tables are wanted.
+  bool interactive() const { return interactive_; }
 
-  // Control characters other than line feeds are spelt out.
+  // Spells out control characters other than line feeds, so that a file's name cannot steer the terminal.
   void print_line(std::string_view text);
   void print(const Diagnostic& diagnostic);
 
@@ -30,11 +30,11 @@ class Console {
   void report(const Diagnostic& diagnostic);
   WarningSink sink();
 
-  // Redraws the bar if it is due, or if the run is `complete`. There is none before the first frame.
+  // Redraws the bar if it is due, or if the run is `complete`. No bar is drawn before the first frame.
   void show_progress(uint64_t done, std::optional<uint64_t> total, std::chrono::duration<double> elapsed,
                      bool complete);
 
-  // For work in stages: a bar with the stage's name, which may be replaced by the next or cleared.
+  // Draws a bar with the name of one stage of the work. The next stage's bar replaces it.
   void show_stage(std::string_view stage, uint64_t done, uint64_t total,
                   std::chrono::duration<double> elapsed);
   void clear_progress();
@@ -42,9 +42,9 @@ class Console {
  private:
   void draw_bar(const std::string& whole_text, bool complete);
 
-  bool talkative_;
+  bool interactive_;
   bool strict_;
-  size_t bar_width_ = 0;  // It is 0 while no bar is shown.
+  size_t bar_width_ = 0;  // The width is 0 while no bar is shown.
   std::chrono::duration<double> next_redraw_{};
 };
 

@@ -13,37 +13,37 @@
 
 namespace lockstep::cli {
 
-// Hands out destinations, each once.
 class Destinations {
  public:
   explicit Destinations(std::span<const std::string> files_read) : files_read_(files_read) {}
 
-  options::LogFile take(const std::string& path, std::string_view kind) {
+  options::LogFile open(const std::string& path, std::string_view kind) {
     options::LogFile file(path, files_read_, kind);
     reserve(path);
     return file;
   }
 
-  // For an output that another program writes.
+  // Claims a path without opening it, which is all that an output of another program needs.
   void reserve(const std::string& path) {
-    const std::optional<std::filesystem::path> place = os::real_path(path);  // A pipe in /dev/fd has none.
+    // Outputs may share a device such as /dev/null, or a pipe in /dev/fd, which has no real path.
+    const std::optional<std::filesystem::path> place = os::real_path(path);
     const std::optional<os::FileStatus> status = os::status_of(path);
     const bool is_device = status && status->kind == os::FileKind::kOther;
     const bool shareable = path != "-" && (!place || is_device);
-    if (!shareable && !taken_.insert(place.value_or(path)).second)
-      fail_usage("two outputs would be written to \"{}\"", path);
+    if (!shareable && !reserved_.insert(place.value_or(path)).second)
+      fail_usage("two outputs would be written to \"{}\"; give each a path of its own", path);
   }
 
-  std::vector<options::LogFile> take_each(const std::vector<std::string>& paths) {
+  std::vector<options::LogFile> open_each(const std::vector<std::string>& paths) {
     std::vector<options::LogFile> files;
     files.reserve(paths.size());
-    for (const std::string& path : paths) files.push_back(take(path, "log"));
+    for (const std::string& path : paths) files.push_back(open(path, "log"));
     return files;
   }
 
  private:
   std::span<const std::string> files_read_;
-  std::set<std::filesystem::path> taken_;
+  std::set<std::filesystem::path> reserved_;
 };
 
 }  // namespace lockstep::cli

@@ -1,4 +1,4 @@
-// The command's help, made from the tables of flags, models and metrics.
+// Makes the command's help from the tables of flags, models and metrics.
 #pragma once
 
 #include <string>

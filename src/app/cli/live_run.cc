@@ -13,16 +13,17 @@
 namespace lockstep::cli {
 namespace {
 
-// Input that is silent for one whole tick has stalled.
-constexpr std::chrono::milliseconds kTick(100);
+// An input counts as stalled if it gives no frame for one whole interval.
+constexpr std::chrono::milliseconds kPollInterval(100);
 
-constexpr std::chrono::seconds kPatience(2);
+// After a signal, the process ends once no frame has been reported for this long.
+constexpr std::chrono::seconds kStuckTimeout(2);
 constexpr std::string_view kInterrupted = "\nvmaf: interrupted; the streamed log has the finished frames\n";
 
 std::atomic<int> received_signal;
-std::atomic<bool> reported_lately;
+std::atomic<bool> frame_reported;
 
-// False as soon as it is asked to stop.
+// Returns false, without sleeping on, as soon as a stop is requested.
 bool sleep_unless_stopped(const std::stop_token& stop, std::chrono::milliseconds time) {
   std::mutex unshared;
   std::unique_lock lock(unshared);
@@ -32,11 +33,11 @@ bool sleep_unless_stopped(const std::stop_token& stop, std::chrono::milliseconds
 // If nobody reads the stream, its writer waits for ever, and holds the locks that finishing would need.
 void end_if_stuck(const std::stop_token& stop) {
   while (received_signal == 0) {
-    if (!sleep_unless_stopped(stop, kTick)) return;
+    if (!sleep_unless_stopped(stop, kPollInterval)) return;
   }
-  reported_lately = false;
-  while (sleep_unless_stopped(stop, kPatience)) {
-    if (!reported_lately.exchange(false)) die_by(received_signal, kInterrupted);
+  frame_reported = false;
+  while (sleep_unless_stopped(stop, kStuckTimeout)) {
+    if (!frame_reported.exchange(false)) exit_by_signal(received_signal, kInterrupted);
   }
 }
 
@@ -59,7 +60,7 @@ class LiveRun {
       }
     }
     // Ctrl-C also ends whatever writes into a pipe, so a failure may be only its effect.
-    if (received_signal != 0) die();
+    if (received_signal != 0) exit_between_lines();
     if (watcher_failure_) std::rethrow_exception(watcher_failure_);
     if (failure) std::rethrow_exception(failure);
     return outcome;
@@ -84,7 +85,7 @@ class LiveRun {
       if (received_signal != 0 && frame + lookahead >= pairs_[rendition]) return;
       const std::scoped_lock lock(reporting_);
       observer_.on_frame(rendition, frame);
-      reported_lately = true;
+      frame_reported = true;
     };
     wrapped.should_stop = [this] { return received_signal != 0 || watcher_failed_; };
     return wrapped;
@@ -92,12 +93,12 @@ class LiveRun {
 
   void watch(const std::stop_token& stop) {
     uint64_t last_seen = 0;
-    while (sleep_unless_stopped(stop, kTick)) {
+    while (sleep_unless_stopped(stop, kPollInterval)) {
       const bool signalled = received_signal != 0;
       const uint64_t seen = waiting_after_;
       if (!watcher_failed_ && (signalled || (seen != 0 && seen == last_seen)))
         settle(signalled ? job::Job::Reason::kStopping : job::Job::Reason::kStalled);
-      if (signalled) die();
+      if (signalled) exit_between_lines();
       last_seen = seen;
     }
   }
@@ -111,16 +112,17 @@ class LiveRun {
     }
   }
 
-  void die() {
+  void exit_between_lines() {
     const std::scoped_lock lock(reporting_);
-    die_by(received_signal, kInterrupted);
+    exit_by_signal(received_signal, kInterrupted);
   }
 
   job::Job& job_;
   const job::Observer& observer_;
-  std::vector<uint64_t> pairs_;            // read so far, by rendition
-  std::atomic<uint64_t> waiting_after_{};  // pairs, while the job waits for the next one; else 0
-  std::mutex reporting_;                   // so that the process never ends within a line
+  std::vector<uint64_t> pairs_;  // This counts the pairs read so far, for each rendition.
+  // While the job waits for input, this is the number of pairs that are done. At other times it is 0.
+  std::atomic<uint64_t> waiting_after_{};
+  std::mutex reporting_;  // Holding it keeps a signal from ending the process within a line of the log.
   std::exception_ptr watcher_failure_;
   std::atomic<bool> watcher_failed_{};
 };

@@ -1,4 +1,4 @@
-// The vmaf command.
+// The vmaf command starts here, and each of its failures becomes a message and an exit status here.
 #include <exception>
 #include <new>
 #include <string>
@@ -30,18 +30,19 @@ enum ExitStatus {
   kFailedToStart = 255
 };
 
-constexpr Message kOutOfMemory{Severity::kError, "out_of_memory", "out of memory; fewer --threads need less"};
+constexpr Message kOutOfMemory{Severity::kError, "out_of_memory",
+                               "out of memory; fewer --threads need less, so try --threads 2"};
 
-// SYCL's runtime takes these only from the environment, which may be changed only before a process has
+// SYCL's runtime takes its settings only from the environment, which may be changed only before a process has
 // threads. A user's own values win.
 void set_sycl_defaults() {
-  // Otherwise every process compiles its kernels for the CPU device again, at about a second each.
+  // Without the cache, every process compiles its kernels for the CPU device again, at about a second each.
   os::default_environment_variable("SYCL_CACHE_PERSISTENT", "1");
   // The CPU device's vectoriser takes minutes over an unrolled kernel.
   os::default_environment_variable("CL_CONFIG_CPU_VECTORIZER_MODE", "1");
 }
 
-// `failure` is the status that an exception would call for.
+// Updates `failure`, the exit status for an exception, once the command has started.
 template <class Command>
 ExitStatus perform(const options::Arguments& arguments, Console& console, ExitStatus& failure) {
   Command command(arguments, console);
@@ -50,8 +51,9 @@ ExitStatus perform(const options::Arguments& arguments, Console& console, ExitSt
 }
 
 int run(int argc, char** argv) {
-  const os::InterruptionHandler interruption([](int signal) { die_by(signal, "\nvmaf: interrupted\n"); });
-  Console console(false, false);
+  const os::InterruptionHandler interruption(
+      [](int signal) { exit_by_signal(signal, "\nvmaf: interrupted\n"); });
+  Console console(/*quiet=*/false, /*strict=*/false);
   const options::Action subcommand = options::subcommand_named(argc > 1 ? argv[1] : "");
   ExitStatus failure = subcommand == options::Action::kParity ? kParityFailed : kFailedToStart;
   try {

@@ -29,6 +29,7 @@ MapFolder::MapFolder(const std::string& folder, std::span<const std::string> vid
     std::error_code error;
     std::filesystem::create_directories(parent, error);
     if (error) fail(kNoFolder, parent.string(), error.message());
+    // Opening a file now finds an unwritable folder before any time is spent on scoring.
     const OutputFile trial(stem + ".png", "heat map");
   }
 }

@@ -1,4 +1,4 @@
-// The destination of --maps.
+// Writes heat maps into the folder that --maps names.
 #pragma once
 
 #include <span>
@@ -19,7 +19,7 @@ class MapFolder {
   void write(const report::Results& results, const report::Footage& footage, const WarningSink& warn) const;
 
  private:
-  std::vector<std::string> stems_;  // By rendition: the start of the paths of its files.
+  std::vector<std::string> stems_;  // The paths of a rendition's files all start with its stem.
   std::vector<std::string> files_read_;
 };
 

@@ -31,12 +31,13 @@ void warn_of_frames_not_shown(const report::Results& results, std::span<const vi
   }
 }
 
-// Of a file that covers all renditions.
+// Returns the path of a file that covers all renditions. It can have {name} only if there is just one.
 std::string common_path(std::string_view flag, const std::string& pattern,
                         std::span<const std::string> videos) {
   if (!options::names_rendition(pattern)) return pattern;
   if (videos.size() > 1)
-    fail_usage("{} writes one file for all renditions, so its path cannot have {{name}}", flag);
+    fail_usage("{} writes one file for all renditions, so its path cannot have {{name}}; give a plain name",
+               flag);
   return options::rendition_paths(flag, pattern, videos).front();
 }
 
@@ -69,17 +70,17 @@ Outputs::Outputs(const options::Arguments& arguments, Console& console, std::spa
   }
   if (arguments.output) {
     (lines_are_the_log ? streams_ : logs_) =
-        destinations.take_each(options::rendition_paths("-o", *arguments.output, videos));
+        destinations.open_each(options::rendition_paths("-o", *arguments.output, videos));
   }
   if (reports.lines && !lines_are_the_log) {
     const std::string path = reports.lines_path.value_or("-");
     const bool one_each = options::names_rendition(path);
-    streams_ = destinations.take_each(one_each ? options::rendition_paths("--jsonl", path, videos)
+    streams_ = destinations.open_each(one_each ? options::rendition_paths("--jsonl", path, videos)
                                                : std::vector{path});
   }
   if (reports.summary)
-    summary_ = destinations.take(common_path("--summary", *reports.summary, videos), "summary");
-  if (reports.html) html_ = destinations.take(common_path("--html", *reports.html, videos), "report");
+    summary_ = destinations.open(common_path("--summary", *reports.summary, videos), "summary");
+  if (reports.html) html_ = destinations.open(common_path("--html", *reports.html, videos), "report");
   if (reports.maps) maps_.emplace(*reports.maps, videos, files_read);
 }
 
@@ -94,13 +95,13 @@ void Outputs::write_frame(std::span<const job::Rendition> renditions, size_t ind
 bool Outputs::finish(const report::Results& results, const report::Footage& footage) {
   for (options::LogFile& stream : streams_) stream.close();
   for (size_t i = 0; i < results.renditions.size(); ++i) {
-    if (!arguments_.output || console_.talkative()) print_scores(results, results.renditions[i]);
+    if (!arguments_.output || console_.interactive()) print_scores(results, results.renditions[i]);
     if (logs_.empty()) continue;
     options::write_score_log(logs_[i], results, results.renditions[i],
                              arguments_.log_format.value_or(logs_[i].implied_format()),
                              arguments_.precision.value_or(Precision()));
   }
-  if (console_.talkative()) {
+  if (console_.interactive()) {
     const std::string text = report::summary_text(results);
     if (!text.empty()) console_.print_line("\n" + text.substr(0, text.size() - 1));
   }
@@ -132,8 +133,8 @@ void Outputs::print_scores(const report::Results& results, const job::Rendition&
   for (const Column& column : rendition.table.columns()) {
     const std::string& name = column.log_name();
     const auto conditions = rendition.table.conditions().find(name);
-    // Without a log, the metrics that were asked for would leave no result. Not every log has room for
-    // conditions.
+    // Without a log, the metrics that were asked for would leave no result. A score's viewing conditions
+    // are always printed, since not every format of log has room for them.
     const bool wanted =
         !arguments_.output && (summaries.empty() || std::ranges::count(rendition.feature_columns, name) > 0);
     if (conditions != rendition.table.conditions().end()) {

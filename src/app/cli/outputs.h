@@ -1,4 +1,4 @@
-// Everything that the command makes of scores, whether a job or a merge gives them.
+// Prints scores and writes them to logs and reports, whether they come from a job or from a merge.
 #pragma once
 
 #include <optional>
@@ -23,7 +23,7 @@ class Outputs {
   // Adds a frame to the streamed log, if there is one.
   void write_frame(std::span<const job::Rendition> renditions, size_t index, uint32_t frame);
 
-  // Prints and writes the rest. False if a threshold is missed.
+  // Prints the scores and writes every output that is not streamed. Returns false if a score misses a limit.
   bool finish(const report::Results& results, const report::Footage& footage);
 
  private:
@@ -31,17 +31,17 @@ class Outputs {
 
   const options::Arguments& arguments_;
   Console& console_;
-  std::vector<options::LogFile> logs_;     // by rendition, or none
-  std::vector<options::LogFile> streams_;  // by rendition, one for all, or none
+  std::vector<options::LogFile> logs_;     // With -o, each rendition has one.
+  std::vector<options::LogFile> streams_;  // With --jsonl, each rendition has one, or all share one.
   std::optional<options::LogFile> summary_;
   std::optional<options::LogFile> html_;
   std::optional<MapFolder> maps_;
 };
 
-// Throws if --show names a time, and a rendition has none.
+// Throws if --show names a time, and a rendition's frames have no times.
 void check_shown(std::span<const video::Length> shown, std::span<const job::Rendition> renditions);
 
-// What starts a line about one rendition, where there are several.
+// Returns the rendition's name as the start of a line about it, or nothing if it is the only one.
 std::string line_prefix(std::span<const job::Rendition> renditions, const job::Rendition& rendition);
 
 }  // namespace lockstep::cli

@@ -6,8 +6,8 @@
 
 namespace lockstep::cli {
 
-void introduce(const job::Job& job, const options::Arguments& arguments, Console& console) {
-  if (console.talkative()) console.print_line(fmt::format("VMAF version {}", version()));
+void print_run_header(const job::Job& job, const options::Arguments& arguments, Console& console) {
+  if (console.interactive()) console.print_line(fmt::format("VMAF version {}", version()));
   if (!arguments.explain) return;
   for (const job::Rendition& rendition : job.renditions()) {
     for (const Placement& place : rendition.placements) {
@@ -25,10 +25,10 @@ void explain_sessions(const job::Outcome& outcome, Console& console) {
 job::Observer Progress::observer() {
   return {.on_progress = [this](uint64_t done, std::optional<uint64_t> expected) {
     done_ = done;
-    console_.show_progress(done, expected, Clock::now() - start_, false);
+    console_.show_progress(done, expected, Clock::now() - start_, /*complete=*/false);
   }};
 }
 
-void Progress::complete() { console_.show_progress(done_, done_, Clock::now() - start_, true); }
+void Progress::complete() { console_.show_progress(done_, done_, Clock::now() - start_, /*complete=*/true); }
 
 }  // namespace lockstep::cli

@@ -1,4 +1,4 @@
-// What the command says while a job runs.
+// Tells the user about a job while it runs.
 #pragma once
 
 #include <chrono>
@@ -10,13 +10,13 @@
 
 namespace lockstep::cli {
 
-// The version and, if asked for, where each metric runs.
-void introduce(const job::Job& job, const options::Arguments& arguments, Console& console);
+// Prints the version and, under --explain, where each metric runs.
+void print_run_header(const job::Job& job, const options::Arguments& arguments, Console& console);
 
-// After a run in segments: how the work was shared.
+// Prints how many frames each session scored, if the run was split into segments.
 void explain_sessions(const job::Outcome& outcome, Console& console);
 
-// The bar of a run that starts now.
+// Draws the progress bar of a run, whose time counts from the making of this object.
 class Progress {
  public:
   explicit Progress(Console& console) : console_(console) {}

@@ -21,7 +21,7 @@ ScoreCommand::ScoreCommand(const options::Arguments& arguments, Console& console
 }
 
 bool ScoreCommand::run() {
-  introduce(job_, arguments_, console_);
+  print_run_header(job_, arguments_, console_);
   Progress progress(console_);
   job::Observer observer = progress.observer();
   if (arguments_.reports.lines) {

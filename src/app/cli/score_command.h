@@ -13,7 +13,7 @@ class ScoreCommand {
   // Checks all that can be checked before the first frame. Both arguments must outlive it.
   ScoreCommand(const options::Arguments& arguments, Console& console);
 
-  // False if a threshold is missed.
+  // Returns false if a score misses a limit.
   bool run();
 
  private:

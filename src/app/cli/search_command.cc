@@ -16,7 +16,7 @@ std::atomic<int> interrupting_signal;
 
 struct Interruption {};
 
-// A bar for each stage of the work, which the next one replaces.
+// Shows the progress of the current stage of a search, and restarts the clock for each new stage.
 class StageBar {
  public:
   explicit StageBar(Console& console) : console_(console) {}
@@ -47,9 +47,9 @@ SearchCommand::SearchCommand(const options::Arguments& arguments, Console& conso
   for (const std::string& path : arguments.search.summaries)
     inputs.insert(inputs.end(), {path, search::summaries_file(path)});
   Destinations destinations(inputs);
-  if (arguments.reports.summary) summary_ = destinations.take(*arguments.reports.summary, "summary");
-  if (arguments.reports.html) page_ = destinations.take(*arguments.reports.html, "report");
-  if (arguments.search.zones) zones_ = destinations.take(*arguments.search.zones, "zones");
+  if (arguments.reports.summary) summary_ = destinations.open(*arguments.reports.summary, "summary");
+  if (arguments.reports.html) page_ = destinations.open(*arguments.reports.html, "report");
+  if (arguments.search.zones) zones_ = destinations.open(*arguments.search.zones, "zones");
   if (arguments.search.encode) destinations.reserve(*arguments.search.encode);
 }
 
@@ -68,21 +68,21 @@ search::Answer SearchCommand::find_answer() {
     video::Checkpoint::pass();
     return answer;
   } catch (...) {
-    if (interrupting_signal != 0) die_by(interrupting_signal, "\nvmaf: interrupted\n");
+    if (interrupting_signal != 0) exit_by_signal(interrupting_signal, "\nvmaf: interrupted\n");
     throw;
   }
 }
 
 bool SearchCommand::run() {
   const search::Answer answer = find_answer();
-  bool output_taken = false;
+  bool stdout_is_used = false;
   for (const auto& [file, text] :
        {std::pair(&summary_, &answer.summary), {&page_, &answer.page}, {&zones_, &answer.zones}}) {
     if (!*file) continue;
-    output_taken |= (*file)->overwrites(stdout);
+    stdout_is_used |= (*file)->overwrites(stdout);
     (*file)->write(*text);
   }
-  if (output_taken) {
+  if (stdout_is_used) {
     console_.print_line(answer.text);
   } else {
     OutputFile("-", "answer").write(answer.text);

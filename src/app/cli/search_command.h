@@ -14,7 +14,7 @@ class SearchCommand {
   // Checks the paths of the outputs. Both arguments must outlive it.
   SearchCommand(const options::Arguments& arguments, Console& console);
 
-  // False if a target is out of reach.
+  // Returns false if a target is out of reach.
   bool run();
 
  private:

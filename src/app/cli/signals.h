@@ -1,4 +1,4 @@
-// How an interruption ends the command.
+// Ends the command after an interruption.
 #pragma once
 
 #include <string_view>
@@ -8,8 +8,8 @@
 
 namespace lockstep::cli {
 
-// Says so, and leaves no unfinished file. A signal handler may call it.
-[[noreturn]] inline void die_by(int signal, std::string_view message) {
+// Prints the message, and leaves no unfinished file behind. It is safe to call from a signal handler.
+[[noreturn]] inline void exit_by_signal(int signal, std::string_view message) {
   OutputFile::undo_unfinished();
   os::end_by_signal(signal, message);
 }
