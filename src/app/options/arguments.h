@@ -1,4 +1,4 @@
-// What a command line asks for.
+// Arguments holds all that a command line asks for.
 #pragma once
 
 #include <cstdint>
@@ -20,15 +20,15 @@ namespace lockstep::options {
 
 struct DeviceRequest {
   std::string backend = "auto";
-  std::optional<int> index;                          // --device, or the first of its list
-  std::vector<int> further;                          // the rest of that list
-  bool all = false;                                  // --device all
-  std::map<std::string, int, std::less<>> index_of;  // --BACKEND_device
-  std::set<std::string, std::less<>> forbidden;      // --no_BACKEND
+  std::optional<int> index;                          // This is the first number of --device.
+  std::vector<int> further;                          // These are the other numbers of --device.
+  bool all = false;                                  // `--device all` sets it.
+  std::map<std::string, int, std::less<>> index_of;  // Flags such as --cuda_device fill it.
+  std::set<std::string, std::less<>> forbidden;      // Flags such as --no_cuda fill it.
   uint32_t gpumask = 0;
 };
 
-// The parts of -w, -h, -p and -b that were given.
+// Holds -w, -h, -p and -b, which make a format only once all four are given.
 struct RawFlags {
   std::optional<int> width;
   std::optional<int> height;
@@ -39,10 +39,10 @@ struct RawFlags {
 struct ReportRequest {
   std::optional<std::string> summary;
   std::optional<std::string> html;
-  bool lines = false;  // --jsonl
+  bool lines = false;  // --jsonl sets it.
   std::optional<std::string> lines_path;
-  std::optional<std::string> maps;   // a folder
-  std::vector<video::Length> shown;  // the frames that --show names
+  std::optional<std::string> maps;   // This is the folder of --maps.
+  std::vector<video::Length> shown;  // --show names these frames.
   report::GateRequest gates;
 
   bool shows_frames() const { return html || maps; }
@@ -64,13 +64,13 @@ struct Arguments : job::Settings {
   RawFlags raw;
 
   std::optional<std::string> output;
-  std::optional<LogFormat> log_format;  // if absent, the path's extension says
+  std::optional<LogFormat> log_format;  // If it is absent, the path's extension decides.
   std::optional<Precision> precision;
   ReportRequest reports;
 
   std::optional<std::string> chunk;
   std::optional<chunk::Range> range;
-  std::vector<std::string> parts;  // to merge
+  std::vector<std::string> parts;  // `vmaf merge` joins these chunk files.
   search::Request search;
   ParityRequest parity;
 

@@ -17,17 +17,21 @@ namespace {
 enum class Accepted { kAll, kForMerge, kOptions };
 
 bool is_option(const FlagGroup& group, const Flag& flag) {
-  constexpr std::array<std::string_view, 5> kOthers{"reference", "distorted", "chunk", "range",
-                                                    "list-devices"};
-  return group.for_merge ? flag.name == "strict" : std::ranges::count(kOthers, flag.name) == 0;
+  constexpr std::array<std::string_view, 5> kCommandOnly{"reference", "distorted", "chunk", "range",
+                                                         "list-devices"};
+  return group.for_merge ? flag.name == "strict" : std::ranges::count(kCommandOnly, flag.name) == 0;
 }
 
 void refuse_as_option(Arguments& /*to*/, const char* /*value*/) {
-  fail_usage("only the vmaf command takes it; here the flags say how to score, not what or where to");
+  fail_usage(
+      "only the vmaf command takes it, so leave it out; here the flags say how to score, and "
+      "the function's own arguments name the videos and the outputs");
 }
 
 void refuse_in_merge(Arguments& /*to*/, const char* /*value*/) {
-  fail_usage("the chunks settle that; vmaf merge takes only the flags for output and reports");
+  fail_usage(
+      "the chunks settle that, so give it when you make them; vmaf merge takes only the flags for output and "
+      "reports");
 }
 
 // Flags that are not accepted stay known, so that they are refused with a reason.
@@ -47,16 +51,18 @@ std::optional<Format> raw_format(const RawFlags& raw) {
   if (raw.width && raw.height && raw.chroma && raw.depth)
     return Format{*raw.width, *raw.height, *raw.depth, *raw.chroma};
   if (raw.width || raw.height || raw.chroma || raw.depth) {
-    fail_usage("raw video needs all of --width, --height, --pixel_format and --bitdepth");
+    fail_usage(
+        "raw video needs all of --width, --height, --pixel_format and --bitdepth, as in -w 1920 -h 1080 -p "
+        "420 -b 8");
   }
   return std::nullopt;
 }
 
-void complete(Arguments& arguments) {
+void apply_defaults(Arguments& arguments) {
   video::InputSettings& input = arguments.input;
   input.raw_format = raw_format(arguments.raw);
   input.crop |= input.crop_offset.has_value();
-  // As in libvmaf, -1 stands for as many as there can be.
+  // As in libvmaf, a count of -1 means all frames, and skipping them all would leave nothing to score.
   for (const video::Length& skip : {input.skip_reference, input.skip_distorted}) {
     if (skip.frames == UINT32_MAX)
       fail_usage("--frame_skip_ref and --frame_skip_dist cannot skip all frames; give a count or a time");
@@ -73,7 +79,7 @@ void check_reports(const ReportRequest& reports) {
   if (reports.shown.size() > kMostShown)
     fail_usage("--show takes at most {} frames, not {}", kMostShown, reports.shown.size());
   if (reports.maps && (reports.maps->empty() || reports.maps == "-"))
-    fail_usage("--maps needs the name of a folder");
+    fail_usage("--maps needs the name of a folder, as in --maps heat_maps");
   if (reports.gates.baseline && reports.gates.drops.empty())
     fail_usage("--baseline needs the largest drop that is allowed, as in --max_drop 0.5");
   if (!reports.gates.baseline && !reports.gates.drops.empty())
@@ -134,7 +140,7 @@ Arguments parse_scoring(std::vector<std::string> words) {
   check_reports(arguments.reports);
   if (arguments.input.reference.empty()) fail_usage(kMissingVideo, "reference", "-r");
   if (arguments.input.distorted.empty()) fail_usage(kMissingVideo, "distorted", "-d");
-  complete(arguments);
+  apply_defaults(arguments);
   return arguments;
 }
 
@@ -144,7 +150,7 @@ Arguments parse_search_subcommand(Action subcommand, std::vector<std::string> wo
   Arguments arguments = parse_own_flags(subcommand, std::move(words));
   if (arguments.action != subcommand) return arguments;
   check_search_flags(arguments);
-  complete(arguments);
+  apply_defaults(arguments);
   return arguments;
 }
 
@@ -164,7 +170,7 @@ Arguments parse_options(std::vector<std::string> words) {
   static const FlagParser parser = parser_for(Accepted::kOptions);
   Arguments arguments;
   parser.parse(std::move(words), arguments);
-  complete(arguments);
+  apply_defaults(arguments);
   return arguments;
 }
 

@@ -17,13 +17,14 @@ namespace {
 DeviceHandle open_named_backend(const DeviceRequest& request, std::string_view backend) {
   if (backend == "cpu") return nullptr;
   if (request.forbidden.contains(backend))
-    fail("the {0} back end is asked for, but --no_{0} forbids it", backend);
-  if (request.gpumask != 0) fail("the {} back end is asked for, but --gpumask forbids it", backend);
+    fail("the {0} back end is asked for, but --no_{0} forbids it; leave out one of the two", backend);
+  if (request.gpumask != 0)
+    fail("the {} back end is asked for, but --gpumask forbids it; leave out --gpumask", backend);
   const auto own = request.index_of.find(backend);
   return open_device(backend, own != request.index_of.end() ? own->second : request.index.value_or(0));
 }
 
-// The first is the job's own device, and the others share its work.
+// The first device returned is the job's own, and the others share its work.
 std::vector<DeviceHandle> open_named_devices(const DeviceRequest& request, std::string_view backend) {
   std::vector<DeviceHandle> devices{open_named_backend(request, backend)};
   if (!devices.front()) return devices;
@@ -77,7 +78,8 @@ job::Hooks hooks_for(const DeviceRequest& request, const WarningSink& report) {
 
 std::string device_list() {
   constexpr std::array kKindNames{"discrete", "integrated", "software"};
-  std::string text = fmt::format("cpu: {}, {} cores\n", simd::name(simd::best_target(0)), usable_cores());
+  std::string text =
+      fmt::format("cpu: {}, {} cores\n", simd::name(simd::best_target(/*cpumask=*/0)), usable_cores());
   for (const std::string_view backend : backend_names()) {
     const BackendInfo info = probe_backend(backend);
     if (info.devices.empty()) text += fmt::format("{}: none ({})\n", backend, info.problem);

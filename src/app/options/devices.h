@@ -1,4 +1,4 @@
-// Which device a run uses, and the list of those that it could.
+// Chooses the devices that a run uses, and lists those that it could use.
 #pragma once
 
 #include <string>

@@ -14,11 +14,19 @@
 namespace lockstep::options {
 namespace {
 
-// What getopt_long returns besides a flag's code.
+// getopt_long returns the first three in place of a flag's code. The codes of flags without a letter start
+// above those of all letters.
 constexpr int kWordWithoutFlag = 1;
 constexpr int kValueMissing = ':';
 constexpr int kUnknown = '?';
 constexpr int kFirstLongCode = 256;
+
+// In UTF-8, the en dash and the em dash start alike.
+constexpr std::string_view kLongDashStart = "\xe2\x80";
+constexpr size_t kLongDashBytes = 3;
+
+// A word with more typos than one in this many letters was probably not meant as a flag.
+constexpr size_t kLettersPerTypo = 4;
 
 std::string with_underscores(std::string_view name) {
   std::string plain(name);
@@ -26,7 +34,7 @@ std::string with_underscores(std::string_view name) {
   return plain;
 }
 
-// Of a word such as --fail-below=90, without its dashes and its value.
+// Returns the flag's name in a word: fail_below for --fail-below=90.
 std::string name_in(std::string_view word) {
   word.remove_prefix(std::min(word.find_first_not_of('-'), word.size()));
   return with_underscores(word.substr(0, word.find('=')));
@@ -40,14 +48,15 @@ void apply(const Flag& flag, const char* value, Arguments& arguments) {
   }
 }
 
-// As in --align=1. A switch cannot be undone, so `turned_on` has those that were.
+// Reads the optional value of a switch, as in --align=1. Applying a switch cannot be undone, so `turned_on`
+// remembers the applied ones, and a later "false" for one of them is refused.
 bool switch_is_on(const Flag& flag, const char* value, std::set<const Flag*>& turned_on) {
   const std::optional<bool> on = value != nullptr ? parse_switch(value) : true;
   if (!on)
     fail_usage(kInvalidValue, flag.name, fmt::format("takes no value but true or false, not \"{}\"", value));
   if (*on) turned_on.insert(&flag);
   if (!*on && turned_on.contains(&flag))
-    fail_usage(kInvalidValue, flag.name, "is given as both true and false");
+    fail_usage(kInvalidValue, flag.name, "is given as both true and false; keep one of them");
   return *on;
 }
 
@@ -56,7 +65,7 @@ bool switch_is_on(const Flag& flag, const char* value, std::set<const Flag*>& tu
 FlagParser::FlagParser(std::vector<Flag> flags) : flags_(std::move(flags)) {
   for (const Flag& flag : flags_) {
     add_long_name(flag.name, flag);
-    keep_abbreviations(flag);
+    add_abbreviations(flag);
     if (flag.letter != 0) letters_ += fmt::format("{}{}", flag.letter, flag.value.empty() ? "" : ":");
   }
   long_options_.push_back({});
@@ -70,7 +79,7 @@ void FlagParser::parse(std::vector<std::string> words, Arguments& arguments) con
 
   const Flag* previous = nullptr;
   std::set<const Flag*> turned_on;
-  optind = 0;  // starts getopt afresh
+  optind = 0;  // Zero makes getopt forget the previous command line.
   for (const Action action = arguments.action; arguments.action == action;) {
     const int index = std::max(optind, 1);
     const std::string typed = index < count ? words[index] : "";
@@ -81,12 +90,12 @@ void FlagParser::parse(std::vector<std::string> words, Arguments& arguments) con
     const int code = getopt_long(count, argv.data(), letters_.c_str(), long_options_.data(), nullptr);
     if (code == -1) {
       for (const char* word : std::span(argv).subspan(optind, count - optind))
-        take_stray(word, previous, arguments);
+        take_operand(word, previous, arguments);
       return;
     }
     if (code == kUnknown) refuse_unknown(typed);
     if (code == kWordWithoutFlag) {
-      take_stray(optarg, previous, arguments);
+      take_operand(optarg, previous, arguments);
       continue;
     }
     const char* value = optarg;
@@ -121,14 +130,16 @@ void FlagParser::add_long_name(std::string_view name, const Flag& flag) {
                            optional ? optional_argument : required_argument, nullptr, code_of(flag)});
 }
 
-void FlagParser::keep_abbreviations(const Flag& flag) {
+// getopt refuses a prefix that fits several flags. Giving it to the oldest of them, as a name of its own,
+// keeps a new flag from breaking a script that abbreviates an old one.
+void FlagParser::add_abbreviations(const Flag& flag) {
   for (size_t length = 1; length < flag.name.size(); ++length) {
     const std::string_view prefix = std::string_view(flag.name).substr(0, length);
-    const auto is_rival = [&](const Flag& other) {
+    const auto shares_prefix = [&](const Flag& other) {
       return &other != &flag && other.name.starts_with(prefix) &&
              (other.origin <= flag.origin || other.name == prefix);
     };
-    if (std::ranges::none_of(flags_, is_rival)) add_long_name(prefix, flag);
+    if (std::ranges::none_of(flags_, shares_prefix)) add_long_name(prefix, flag);
   }
 }
 
@@ -167,8 +178,9 @@ void FlagParser::refuse_unknown(std::string_view word) const {
   fail_usage(kUnknownFlag, word, nearest_flag(name));
 }
 
-// A shell's pattern gives several files after one -d.
-void FlagParser::take_stray(const char* word, const Flag* previous, Arguments& arguments) const {
+// Handles a word that is neither a flag nor its value. Several may follow -d, as a shell's pattern gives
+// them.
+void FlagParser::take_operand(const char* word, const Flag* previous, Arguments& arguments) const {
   if (arguments.action == Action::kMerge) {
     arguments.parts.emplace_back(word);
   } else if (arguments.action == Action::kCompare) {
@@ -177,10 +189,10 @@ void FlagParser::take_stray(const char* word, const Flag* previous, Arguments& a
     apply(*previous, word, arguments);
   } else {
     // A word processor turns two hyphens into a long dash, and people forget them altogether.
-    const std::string_view letters =
-        std::string_view(word).substr(std::string_view(word).starts_with("\xe2\x80") ? 3 : 0);
+    std::string_view letters = word;
+    if (letters.starts_with(kLongDashStart)) letters = letters.substr(kLongDashBytes);
     const std::string_view nearest = nearest_flag(name_in(letters));
-    const bool close = edit_distance(name_in(letters), nearest) <= nearest.size() / 4;
+    const bool close = edit_distance(name_in(letters), nearest) <= nearest.size() / kLettersPerTypo;
     fail_usage(kStrayWord, word, close ? fmt::format(". The nearest flag is --{}", nearest) : "");
   }
 }

@@ -24,17 +24,18 @@ class FlagParser {
   int code_of(const Flag& flag) const;
   const Flag* find(int code) const;
   void add_long_name(std::string_view name, const Flag& flag);
-  void keep_abbreviations(const Flag& flag);
+  void add_abbreviations(const Flag& flag);
   std::string_view nearest_flag(std::string_view name) const;
   bool looks_like_flag(std::string_view word) const;
   void check_dashes(std::string_view word) const;
   [[noreturn]] void refuse_unknown(std::string_view word) const;
-  void take_stray(const char* word, const Flag* previous, Arguments& arguments) const;
+  void take_operand(const char* word, const Flag* previous, Arguments& arguments) const;
 
   std::vector<Flag> flags_;
   std::deque<std::string> long_names_;
   std::vector<option> long_options_;
-  // Words come in order, and getopt prints nothing. libvmaf takes -c with a value, and does nothing with it.
+  // The leading "-" makes getopt keep the words in order, and ":" keeps it from printing errors. "c:" is here
+  // because libvmaf takes -c with a value, and ignores it.
   std::string letters_ = "-:c:";
 };
 

@@ -12,11 +12,11 @@
 namespace lockstep::options {
 namespace {
 
-// Any C base, as libvmaf reads numbers.
+// Reads decimal, hexadecimal or octal, as libvmaf does.
 uint64_t to_bits(const char* text) {
   char* end = nullptr;
   errno = 0;
-  const uint64_t number = std::strtoull(text, &end, 0);
+  const uint64_t number = std::strtoull(text, &end, /*base=*/0);
   if (end == text || *end != '\0' || errno != 0) fail_usage("must be a whole number, not \"{}\"", text);
   return number;
 }
@@ -33,7 +33,7 @@ video::Size to_size(std::string_view text) {
   return {side(text.substr(0, cross)), side(text.substr(std::min(cross + 1, text.size())))};
 }
 
-// The text becomes a part of a filter graph, so nothing else may pass.
+// The text becomes a part of a filter graph, so only libswscale's own flag names may pass.
 std::string to_scaler(std::string_view text) {
   to_choice<int>(text.substr(0, text.find('+')), {"area", "bicubic", "bicublin", "bilinear", "fast_bilinear",
                                                   "gauss", "lanczos", "neighbor", "sinc", "spline"});
@@ -54,7 +54,8 @@ double to_seconds(std::string_view text) {
     fail_usage("must be a whole number of frames, or a time such as 12.5s, 2:03 or 1:02:03, not \"{}\"",
                text);
   const auto number = [&](size_t part) { return parse_exactly<double>(parts.str(part)).value_or(0); };
-  return number(1) + 3600 * number(2) + 60 * number(3) + number(4);
+  enum Part { kPlainSeconds = 1, kHours, kMinutes, kSeconds };
+  return number(kPlainSeconds) + 3600 * number(kHours) + 60 * number(kMinutes) + number(kSeconds);
 }
 
 // FFmpeg's cropdetect prints W:H:X:Y, so that is taken too.
@@ -63,10 +64,12 @@ video::Window to_window(std::string_view text) {
   std::match_results<std::string_view::const_iterator> parts;
   const std::string_view given = trimmed(text);
   const auto number = [&](size_t part) { return parse_exactly<int>(parts.str(part)).value_or(0); };
-  if (!std::regex_match(given.begin(), given.end(), parts, pattern) || number(1) == 0 || number(2) == 0)
+  enum Part { kWidth = 1, kHeight, kLeft, kTop };
+  if (!std::regex_match(given.begin(), given.end(), parts, pattern) || number(kWidth) == 0 ||
+      number(kHeight) == 0)
     fail_usage("must be a size and the place of its top left corner, such as 1920x800+0+140, not \"{}\"",
                text);
-  return {number(3), number(4), number(1), number(2)};
+  return {number(kLeft), number(kTop), number(kWidth), number(kHeight)};
 }
 
 }  // namespace

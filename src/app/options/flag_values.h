@@ -15,12 +15,12 @@
 
 namespace lockstep::options {
 
-// Cut to 32 bits as in libvmaf, so that -1 is all ones.
+// Cuts the number to 32 bits as libvmaf does, so that -1 is all ones.
 uint32_t to_mask(const char* text);
 
 uint32_t to_count(const char* text);
 
-// Also takes -1, for as many as there can be.
+// Reads a count, or -1, which gives the largest count.
 uint32_t to_count_or_all(const char* text);
 
 int to_side(const char* text);
@@ -30,7 +30,7 @@ Chroma to_chroma(std::string_view text);
 std::string to_backend(std::string_view text);
 std::string backend_choices();
 
-// One for each type of job::InputFlag.
+// There is one overload for each type of setting that a job::InputFlag can have.
 void read_value(const char* text, bool& value);
 void read_value(const char* text, video::Length& value);
 void read_value(const char* text, video::Pairing& value);
@@ -41,10 +41,10 @@ void read_value(const char* text, std::optional<video::Size>& value);
 void read_value(const char* text, std::optional<video::Window>& value);
 void read_value(const char* text, std::optional<video::Scaler>& value);
 
-// One index, several with commas between them, or "all".
+// Reads one index, several with commas between them, or "all".
 void read_devices(std::string_view text, DeviceRequest& request);
 
-// `names` are in the order of the enumeration.
+// `names` must be in the order of the enumeration.
 template <class Enum>
 Enum to_choice(std::string_view text, std::initializer_list<std::string_view> names) {
   const auto* found = std::ranges::find(names, text);

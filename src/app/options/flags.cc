@@ -66,7 +66,9 @@ std::vector<Flag> score_flags() {
 
 std::vector<Flag> colour_flags() {
   std::vector<Flag> flags;
-  for (const size_t side : {0, 1}) {
+  constexpr size_t kReference = 0;
+  constexpr size_t kDistorted = 1;
+  for (const size_t side : {kReference, kDistorted}) {
     for (const ColourTag& tag : colour_tags()) {
       const auto apply = [side, &tag](Arguments& to, const char* text) {
         const ColourTag::Value* value = tag.find(text);
@@ -75,9 +77,10 @@ std::vector<Flag> colour_flags() {
         }
         to.colours.at(side).*tag.member = value != nullptr ? value->name : "";
       };
-      flags.push_back({fmt::format("color_{}_{}", tag.name, side == 0 ? "ref" : "dist"), 0, "NAME",
-                       side == 0 ? "for the reference: " + tag.choices() : "the same for the distorted video",
-                       apply, kVersion01});
+      flags.push_back(
+          {fmt::format("color_{}_{}", tag.name, side == kReference ? "ref" : "dist"), 0, "NAME",
+           side == kReference ? "for the reference: " + tag.choices() : "the same for the distorted video",
+           apply, kVersion01});
     }
   }
   return flags;

@@ -1,4 +1,4 @@
-// The command's flags. One table drives parsing and help.
+// One table of flags drives both parsing and help, so the two cannot disagree.
 #pragma once
 
 #include <functional>
@@ -17,7 +17,9 @@ struct Flag {
 
   std::string name;
   char letter = 0;
-  std::string_view value;  // its name in the help; empty if it takes none, [bracketed] if it may
+  // The help calls the flag's value by this name. It is empty for a switch, and in brackets if it is
+  // optional.
+  std::string_view value;
   std::string help;
   std::function<void(Arguments&, const char* value)> apply;
   Origin origin = Origin::kLibvmaf;

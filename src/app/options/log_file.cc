@@ -20,8 +20,8 @@ LogFormat format_named_by(std::string_view path) {
                                : LogFormat::kXml;
 }
 
-// Raw video and many streams have no signature. But our outputs are text or chunks, so other bytes are
-// refused too, unless the name is that of an output, which a spreadsheet may have saved as UTF-16.
+// Raw video and many streams have no signature, so any binary file but a chunk counts as video. A file with
+// the extension of an output is exempt from that rule, since a spreadsheet may have saved it as UTF-16.
 bool holds_video(const std::string& path) {
   constexpr size_t kBytesLookedAt = 4096;
   const std::optional<os::FileStatus> status = os::status_of(path);

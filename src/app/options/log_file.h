@@ -1,4 +1,4 @@
-// The destination of -o, or of another output.
+// A LogFile is an output file that refuses to overwrite a video or an input.
 #pragma once
 
 #include <span>
@@ -11,11 +11,11 @@ namespace lockstep::options {
 
 class LogFile : public OutputFile {
  public:
-  // Also throws if the path is one of the run's `inputs`, or any other video.
+  // Throws if the path cannot be written, or is one of the run's `inputs`, or any other video.
   LogFile(const std::string& path, std::span<const std::string> inputs, std::string_view kind = "log",
           Way way = Way::kReplace);
 
-  // The format that its extension names, or else XML.
+  // Returns the format that the path's extension names, or else XML.
   LogFormat implied_format() const { return implied_format_; }
 
  private:

@@ -1,4 +1,4 @@
-// What is said of a command line, and of the paths of its outputs.
+// These messages report mistakes in a command line, and in the paths of its outputs.
 #pragma once
 
 #include "core/message.h"
@@ -7,14 +7,13 @@ namespace lockstep::options {
 
 inline constexpr Message kUnknownFlag{Severity::kError, "unknown_flag",
                                       "unknown flag {flag}; the nearest is --{nearest}"};
-inline constexpr Message kFlagOfScoring{
-    Severity::kError, "unknown_flag",
-    "{flag} is a flag of scoring that this subcommand does not need; leave it out"};
+inline constexpr Message kFlagOfScoring{Severity::kError, "unknown_flag",
+                                        "this subcommand does not take {flag}; leave it out"};
 inline constexpr Message kUnknownLetter{Severity::kError, "unknown_flag",
                                         "unknown flag -{letter}, in {flag}; --help lists the flags"};
 inline constexpr Message kOneDash{Severity::kError, "unknown_flag", "{flag} needs two dashes: --{nearest}"};
 inline constexpr Message kAmbiguousFlag{Severity::kError, "unknown_flag",
-                                        "{flag} could be any of --{candidates}"};
+                                        "{flag} could be any of --{candidates}; type the whole name"};
 inline constexpr Message kUnknownSubcommand{
     Severity::kError, "unknown_subcommand",
     R"(unknown subcommand "{word}"; the nearest is `vmaf {nearest}`)"};

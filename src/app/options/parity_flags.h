@@ -1,4 +1,4 @@
-// The flags of `vmaf parity`.
+// Defines and checks the flags of `vmaf parity`.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// The common test conditions of the Alliance for Open Media and of Netflix.
+// A preset adds what the common test conditions of the Alliance for Open Media, or of Netflix, prescribe.
 #pragma once
 
 #include <string_view>
@@ -7,7 +7,7 @@
 
 namespace lockstep::options {
 
-// Each appends its models and features. An unknown version is a UsageError.
+// Each function appends the preset's models and features. An unknown version is a UsageError.
 void apply_aom_ctc(Arguments& arguments, std::string_view version);
 void apply_nflx_ctc(Arguments& arguments, std::string_view version);
 

@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::string_view kName = "{name}";
 
-// What can stand for a video, shortest first: its name with ever more of its folders, and then with its
-// extension.
+// Lists the names that could stand for a video, best first: its name with ever more of its folders in front,
+// and then each of those with its extension.
 std::vector<std::string> possible_names(const std::string& video, size_t most_folders) {
   std::filesystem::path folder = std::filesystem::absolute(video).lexically_normal().parent_path();
   std::vector<std::string> names{job::rendition_name(video)};
@@ -26,19 +26,19 @@ std::vector<std::string> possible_names(const std::string& video, size_t most_fo
   return names;
 }
 
-// Videos of one name all get the same number of folders.
+// Videos of one name all get the same number of folders, so that their outputs are named alike.
 std::string distinct_name(const std::string& video, std::span<const std::string> videos) {
   constexpr size_t kMostFolders = 16;
   std::string name = job::rendition_name(video);
-  std::vector<std::vector<std::string>> namesakes;
+  std::vector<std::vector<std::string>> same_named;
   for (const std::string& other : videos) {
-    if (job::rendition_name(other) == name) namesakes.push_back(possible_names(other, kMostFolders));
+    if (job::rendition_name(other) == name) same_named.push_back(possible_names(other, kMostFolders));
   }
   const std::vector<std::string> own = possible_names(video, kMostFolders);
   for (size_t length = 0; length < own.size(); ++length) {
     std::set<std::string> names;
-    for (const std::vector<std::string>& other : namesakes) names.insert(other[length]);
-    if (names.size() == namesakes.size()) return own[length];
+    for (const std::vector<std::string>& other : same_named) names.insert(other[length]);
+    if (names.size() == same_named.size()) return own[length];
   }
   return name;
 }
@@ -56,8 +56,8 @@ std::vector<std::string> rendition_paths(std::string_view flag, const std::strin
     std::string path = pattern;
     for (size_t at = path.find(kName); at != std::string::npos; at = path.find(kName, at + name.size()))
       path.replace(at, kName.size(), name);
-    if (const auto twin = std::ranges::find(paths, path); twin != paths.end()) {
-      fail_usage(kSameOutput, flag, videos[twin - paths.begin()], video, path);
+    if (const auto duplicate = std::ranges::find(paths, path); duplicate != paths.end()) {
+      fail_usage(kSameOutput, flag, videos[duplicate - paths.begin()], video, path);
     }
     paths.push_back(std::move(path));
   }

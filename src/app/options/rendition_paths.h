@@ -1,4 +1,4 @@
-// The files that a run writes for each rendition.
+// Names the files that a run writes for each rendition.
 #pragma once
 
 #include <span>
@@ -8,11 +8,11 @@
 
 namespace lockstep::options {
 
-// Whether it has {name}.
+// Returns true if the pattern contains {name}.
 bool names_rendition(std::string_view pattern);
 
-// One path per video, with its name in place of each {name}. Videos of one name get the folders that tell
-// them apart in front, as in "v0_index". A UsageError names `flag` if two would be equal.
+// Returns one path per video, with its name in place of each {name}. Videos of one name get the folders that
+// tell them apart in front, as in "v0_index". A UsageError names `flag` if two would be equal.
 std::vector<std::string> rendition_paths(std::string_view flag, const std::string& pattern,
                                          std::span<const std::string> videos);
 

@@ -30,9 +30,14 @@ bool starts_with_drive(std::string_view value) {
          (value[2] == '\\' || value[2] == '/');
 }
 
+// The colon of a Windows drive, as in C:\my.json, separates no items.
+size_t after_drive(std::string_view value) {
+  return starts_with_drive(value) ? std::string_view("C:").size() : 0;
+}
+
 std::string_view take_value(std::string_view& rest, std::string_view whole) {
   if (!rest.starts_with('"') && !rest.starts_with('\'')) {
-    return trimmed(take(rest, rest.find(':', starts_with_drive(rest) ? 2 : 0)));
+    return trimmed(take(rest, rest.find(':', after_drive(rest))));
   }
   const char quote = rest.front();
   const size_t end = std::min(rest.find(std::string{quote, ':'}, 1), rest.size() - 1);
@@ -40,11 +45,11 @@ std::string_view take_value(std::string_view& rest, std::string_view whole) {
   return take(rest, end + 1).substr(1, end - 1);
 }
 
-// KEY or KEY=VALUE, joined by colons. `rest` is the end of `whole`.
+// Splits `rest` at its colons into items of the form KEY or KEY=VALUE. Messages quote `whole`, which it ends.
 std::vector<Item> split_items(std::string_view rest, std::string_view whole) {
   std::vector<Item> items;
   do {
-    Item item{trimmed(take(rest, rest.find_first_of(":=", starts_with_drive(rest) ? 2 : 0)))};
+    Item item{trimmed(take(rest, rest.find_first_of(":=", after_drive(rest))))};
     if (item.key.empty()) fail_usage("\"{}\" has an empty item; look for a stray : or =", whole);
     if (rest.starts_with('=')) {
       rest = trimmed(rest.substr(1));
@@ -126,7 +131,8 @@ ModelRequest parse_model(std::string_view text) {
 FeatureRequest parse_feature(std::string_view text) {
   std::string_view rest = text;
   FeatureRequest feature{std::string(trimmed(take(rest, rest.find_first_of(":="))))};
-  if (feature.metric.empty()) fail_usage("the feature \"{}\" names no metric", text);
+  if (feature.metric.empty())
+    fail_usage("the feature \"{}\" names no metric; start it with one, as in psnr:enable_mse=true", text);
   if (take(rest, 1).empty()) return feature;
   for (const Item& item : split_items(rest, text))
     feature.options[std::string(item.key)] = value_of(item, text);

@@ -1,4 +1,4 @@
-// The log of one rendition's scores.
+// Writes the log of one rendition's scores.
 #pragma once
 
 #include "app/options/log_file.h"

@@ -52,7 +52,8 @@ std::pair<double, double> to_quality_range(std::string_view text) {
   if (colon == std::string_view::npos)
     fail_usage("must be two settings with a colon between them, as in 18:40, not \"{}\"", text);
   const std::pair range(to_number(text.substr(0, colon)), to_number(text.substr(colon + 1)));
-  if (std::abs(range.first - range.second) > kWidest) fail_usage("may span at most {}", kWidest);
+  if (std::abs(range.first - range.second) > kWidest)
+    fail_usage("may span at most {}; give a narrower range, such as 18:40", kWidest);
   return range;
 }
 
@@ -71,7 +72,7 @@ video::Size to_ladder_size(std::string text) {
   std::optional<video::Size> size;
   if (text.find('x') != std::string::npos) read_value(text.c_str(), size);
   if (text.ends_with('p')) text.pop_back();
-  return size ? *size : video::Size{0, to_side(text.c_str())};
+  return size ? *size : video::Size{/*width=*/0, to_side(text.c_str())};
 }
 
 Flag target_flag(std::string help) {
@@ -83,7 +84,8 @@ Flag target_flag(std::string help) {
 std::vector<Flag> source_flags() {
   return {{"reference", 'r', "FILE", "the source video, as one file",
            [](Arguments& to, const char* value) { to.input.reference = value; }},
-          {"encoder", 0, "NAME", "FFmpeg's name for it, such as libx264, libx265, libsvtav1 or hevc_nvenc",
+          {"encoder", 0, "NAME",
+           "FFmpeg's name for the encoder, such as libx264, libx265, libsvtav1 or hevc_nvenc",
            [](Arguments& to, const char* value) { to.search.encoder = trimmed(value); }},
           {"encoder_args", 0, "'ARGS'", "further options of FFmpeg, such as '-preset slow'; may repeat",
            [](Arguments& to, const char* value) {
@@ -111,8 +113,10 @@ std::vector<Flag> own_ladder_flags() {
            }},
           {"rung_step", 0, "N", "the score from one rung to the next (default: 6 for VMAF)",
            [](Arguments& to, const char* value) { to.search.rung_step = to_step(value); }},
-          {"rungs", 0, "N", "at most this many (default: 8)",
-           [](Arguments& to, const char* value) { to.search.rungs = to_count_between(value, 1, 100); }},
+          {"rungs", 0, "N", "propose at most this many rungs (default: 8)",
+           [](Arguments& to, const char* value) {
+             to.search.rungs = to_count_between(value, /*least=*/1, /*most=*/100);
+           }},
           {"bitrates", 0, "LIST", "the best rung within each of these instead, such as 400k,1M,3M",
            [](Arguments& to, const char* value) {
              for (const std::string& item : items_of(value)) to.search.bitrates.push_back(to_bitrate(item));
@@ -122,7 +126,7 @@ std::vector<Flag> own_ladder_flags() {
 std::vector<Flag> probe_flags() {
   return {{"quality_range", 0, "A:B", "the settings to try, such as 18:40",
            [](Arguments& to, const char* value) { to.search.quality_range = to_quality_range(value); }},
-          {"quality_step", 0, "N", "the step between them",
+          {"quality_step", 0, "N", "the step between the settings to try",
            [](Arguments& to, const char* value) { to.search.quality_step = to_step(value); }},
           {"quality_flag", 0, "NAME", "FFmpeg's option for the setting, such as qp; it needs --quality_range",
            [](Arguments& to, const char* value) {
@@ -130,18 +134,22 @@ std::vector<Flag> probe_flags() {
            }},
           {"higher_is_better", 0, "", "with --quality_flag, if higher settings give better pictures",
            [](Arguments& to, const char* /*value*/) { to.search.higher_is_better = true; }},
-          {"samples", 0, "N", "how many stand for the source, or all (default: all up to 1500 frames)",
+          {"samples", 0, "N",
+           "how many short samples stand for the source, or all (default: all up to 1500 frames)",
            [](Arguments& to, const char* value) {
-             to.search.samples = value == std::string_view("all") ? search::Request::kWholeSource
-                                                                  : to_count_between(value, 4, 10000);
+             to.search.samples = value == std::string_view("all")
+                                     ? search::Request::kWholeSource
+                                     : to_count_between(value, /*least=*/4, /*most=*/10000);
            }},
           {"jobs", 0, "N", "encoders at once (default: one for each four cores, 2 to 8)",
-           [](Arguments& to, const char* value) { to.search.jobs = to_count_between(value, 1, 256); }},
+           [](Arguments& to, const char* value) {
+             to.search.jobs = to_count_between(value, /*least=*/1, /*most=*/256);
+           }},
           {"ffmpeg", 0, "PATH", "the program that encodes (default: ffmpeg)",
            [](Arguments& to, const char* value) { to.search.ffmpeg = value; }},
           {"cache", 0, "FOLDER", "where probes are kept (default: lockstep/probes in your cache folder)",
            [](Arguments& to, const char* value) { to.search.cache = value; }},
-          {"no_cache", 0, "", "neither read nor keep them",
+          {"no_cache", 0, "", "neither read nor keep cached probes",
            [](Arguments& to, const char* /*value*/) { to.search.cache = ""; }}};
 }
 
@@ -179,7 +187,7 @@ std::vector<FlagGroup> search_flag_groups(Action subcommand) {
   const bool is_search = subcommand == Action::kSearch;
   return {{is_search ? "Search" : "Ladder",
            joined(source_flags(), is_search ? own_search_flags() : own_ladder_flags())},
-          {"Probes", probe_flags()},
+          {"Probes, which are the trial encodes", probe_flags()},
           {"Output", answer_flags()},
           {"Scoring", flags_named({"model",
                                    "feature",
@@ -224,7 +232,8 @@ void check_search_flags(const Arguments& arguments) {
     fail_usage("give the score to reach, as in --target 93");
   if (arguments.action == Action::kLadder && request.targets.size() > 1)
     fail_usage("a ladder follows one score, so give --target once");
-  if (request.zones && !request.per_scene) fail_usage("--zones needs --per_scene");
+  if (request.zones && !request.per_scene)
+    fail_usage("--zones needs --per_scene, since a zone is the setting of one scene; give both");
   if (request.per_scene && request.samples)
     fail_usage("--per_scene tries each scene whole, so leave --samples out");
   if (request.rung_step && !request.bitrates.empty())

@@ -1,4 +1,4 @@
-// The flags of `vmaf search`, `vmaf ladder` and `vmaf compare`, and what each needs at least.
+// Defines and checks the flags of `vmaf search`, `vmaf ladder` and `vmaf compare`.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 
 namespace lockstep::options {
 
-// Null unless the word names one of the three.
+// Returns nothing unless the word is "search", "ladder" or "compare".
 std::optional<Action> search_subcommand(std::string_view word);
 
 std::vector<FlagGroup> search_flag_groups(Action subcommand);

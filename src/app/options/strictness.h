@@ -1,4 +1,4 @@
-// What --strict does.
+// --strict turns each warning into an error.
 #pragma once
 
 #include "lockstep/error.h"

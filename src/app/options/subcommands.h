@@ -1,4 +1,4 @@
-// The words that may follow `vmaf` in place of a flag, and the flags that each of them takes.
+// Lists the words that may follow `vmaf` in place of a flag, and the flags that each of them takes.
 #pragma once
 
 #include <array>
