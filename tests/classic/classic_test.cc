@@ -1,4 +1,4 @@
-// The SSIM family and PSNR's relatives, on the plain statement, each instruction set and each device.
+// Tests the SSIM family and PSNR's relatives on the plain code, each instruction set and each device.
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -25,7 +25,7 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 const OptionMap kDecibels{{"enable_db", "true"}};
 const OptionMap kClippedDecibels{{"enable_db", "true"}, {"clip_db", "true"}};
 
-// Ripples of every frequency, with a fine grain of this strength.
+// Draws ripples of every frequency, with a fine grain of this strength.
 Picture ripples(const Format& format, int grain = 0) {
   return make_picture(format, [&](int x, int y, int plane) {
     const int clean = (x * x * 7 + y * y * 5 + x * y * 3 + plane * 9000) % 40000 + 8000;

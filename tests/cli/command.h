@@ -21,7 +21,7 @@ class CommandTest : public testing::Test {
   int shell(const std::string& line);
   int score(const std::string& flags) { return shell("vmaf -r ref.y4m -d dis.y4m " + flags); }
 
-  // With a terminal as standard error.
+  // Works like `score`, with a terminal as standard error.
   int score_on_terminal(const std::string& flags);
 
   ScratchFolder folder;

@@ -18,7 +18,7 @@ using testing::StartsWith;
 using Command = CommandTest;
 using Cases = std::vector<std::pair<std::string, std::string>>;
 
-// Twice the mean of 20 log10(255 / n), for n from 1 to 4.
+// The score is twice the mean of 20 log10(255 / n), for n from 1 to 4.
 const std::string kScore = "82.459495";
 const std::string kPsnr = "-n --feature psnr ";
 

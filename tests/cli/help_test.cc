@@ -1,4 +1,4 @@
-// The overview, the topics and each subcommand's own help.
+// Tests the overview, the topics and each subcommand's own help.
 #include <sstream>
 #include <string>
 #include <vector>

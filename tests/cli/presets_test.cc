@@ -1,4 +1,4 @@
-// The codec test conditions, and their PSNR against FFmpeg's.
+// Tests the presets of the common test conditions, and compares their PSNR with FFmpeg's.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,7 +14,7 @@ namespace {
 
 using nlohmann::ordered_json;
 
-// Two frames of 4:2:0 ripples with grain. Deeper videos hold the same values, shifted.
+// Makes two frames of 4:2:0 ripples with grain. Deeper videos hold the same values, shifted.
 std::string ripples(int side, int depth, int grain) {
   std::string bytes =
       fmt::format("YUV4MPEG2 W{0} H{0} F25:1 Ip C420{1} XCOLORRANGE=FULL\n", side, depth > 8 ? "p10" : "");

@@ -17,7 +17,7 @@ namespace {
 constexpr int kWhite = 65535;
 constexpr int kGrey = 32768;
 
-// 16 random bits that depend on nothing but the arguments.
+// Returns 16 random bits that depend on nothing but the arguments.
 int random_at(int x, int y, uint32_t stream) {
   uint32_t bits =
       static_cast<uint32_t>(x) * 0x9E3779B1U ^ static_cast<uint32_t>(y) * 0x85EBCA77U ^ stream * 0xC2B2AE3DU;
@@ -26,8 +26,8 @@ int random_at(int x, int y, uint32_t stream) {
   return static_cast<int>(bits >> 16);
 }
 
-// Random values `cell` samples apart, interpolated, around zero.
-int cloud_at(int x, int y, int cell, uint32_t stream) {
+// Returns smooth noise around zero, by interpolating random values that lie `cell` samples apart.
+int smooth_noise_at(int x, int y, int cell, uint32_t stream) {
   int sum = 0;
   for (int corner = 0; corner < 4; ++corner) {
     const int right = corner % 2;
@@ -48,7 +48,8 @@ struct Place {
   bool on_border(int x, int y) const { return x == 0 || y == 0 || x == width - 1 || y == height - 1; }
 };
 
-// Regions of small flat cells, with a brightness and a step between cells of their own. Some are grainy.
+// Draws regions of small flat cells. Each region has its own brightness and step between cells, and some have
+// grain. The numbers are arbitrary, and only serve to vary the picture.
 int bands_at(int x, int y, uint32_t stream) {
   constexpr std::array kSteps{1, 2, 3, 4, 4, 4, 2, 7, 13, 32};
   const int region = random_at((x + y / 3) / 61, y / 45, stream);
@@ -62,10 +63,12 @@ int reference_at(Content content, const Place& place, int x, int y) {
   const int noise = random_at(x, y, place.stream(0));
   switch (content) {
     case Content::kScene: {
-      const int moved = x + place.frame * (place.frame + 3) / 2;  // it speeds up, so that motion varies
-      const int detail =
-          cloud_at(moved, y, 5, place.plane + 3) / 3 + cloud_at(moved, y, 2, place.plane + 6) / 6;
-      return kGrey + cloud_at(moved, y, 24, place.plane) / 2 + ((moved / 40 + y / 28) % 4 == 3 ? 0 : detail);
+      // The picture speeds up, so that the motion scores vary.
+      const int moved = x + place.frame * (place.frame + 3) / 2;
+      const int detail = smooth_noise_at(moved, y, 5, place.plane + 3) / 3 +
+                         smooth_noise_at(moved, y, 2, place.plane + 6) / 6;
+      return kGrey + smooth_noise_at(moved, y, 24, place.plane) / 2 +
+             ((moved / 40 + y / 28) % 4 == 3 ? 0 : detail);
     }
     case Content::kNoise: return noise;
     case Content::kExtremes: {
@@ -107,7 +110,7 @@ void store(const Grid<int>& values, const Picture& picture, int plane) {
                 picture, plane);
 }
 
-// The same codes at a greater depth, which leaves a sixteenth of the contrast.
+// Takes the same sample values as four bits deeper, which leaves a sixteenth of the contrast.
 Clip faint(Clip clip) {
   Format deeper = clip.format();
   deeper.depth += 4;
@@ -152,17 +155,17 @@ Format enlarged(Format format, int margin) {
 }
 
 std::vector<Clip> banded_clips() {
-  return {make_clip(Content::kBands, {331, 217, 8, Chroma::k400}, 1),
-          make_clip(Content::kBands, {3001, 19, 10, Chroma::k400}, 1),
-          make_clip(Content::kBands, {21, 530, 16, Chroma::k400}, 1)};
+  return {make_clip(Content::kBands, {331, 217, 8, Chroma::k400}, /*frames=*/1),
+          make_clip(Content::kBands, {3001, 19, 10, Chroma::k400}, /*frames=*/1),
+          make_clip(Content::kBands, {21, 530, 16, Chroma::k400}, /*frames=*/1)};
 }
 
 std::vector<Clip> standard_clips(int margin) {
   if (margin > 0) {
-    return {make_clip(Content::kScene, enlarged({97, 67, 8, Chroma::k420}, margin), 2),
-            faint(make_clip(Content::kScene, enlarged({17, 3, 10, Chroma::k444}, margin), 2)),
-            make_clip(Content::kExtremes, enlarged({41, 37, 16, Chroma::k422}, margin), 2),
-            make_clip(Content::kFlat, enlarged({32, 20, 11, Chroma::k420}, margin), 2)};
+    return {make_clip(Content::kScene, enlarged({97, 67, 8, Chroma::k420}, margin), /*frames=*/2),
+            faint(make_clip(Content::kScene, enlarged({17, 3, 10, Chroma::k444}, margin), /*frames=*/2)),
+            make_clip(Content::kExtremes, enlarged({41, 37, 16, Chroma::k422}, margin), /*frames=*/2),
+            make_clip(Content::kFlat, enlarged({32, 20, 11, Chroma::k420}, margin), /*frames=*/2)};
   }
   return {make_clip(Content::kScene, {97, 67, 8, Chroma::k420}, kWindowFrames),
           make_clip(Content::kScene, {277, 35, 10, Chroma::k400}, kWindowFrames),

@@ -10,7 +10,8 @@
 namespace lockstep::parity {
 namespace {
 
-// Too little was seen to pass. That is the metric's fault only on clips that are made to show everything.
+// Marks a check that proved nothing. It fails only on generated clips, which are made to exercise every
+// option.
 void note_no_evidence(Check& check, const Gate& gate, std::string reason) {
   check.skipped = !gate.clips_cover_options;
   (check.skipped ? check.note : check.problem) = std::move(reason);
@@ -21,17 +22,17 @@ std::vector<Check> try_option(const Metric& metric, const OptionTrial& trial, co
   const std::span<const Unit> units = trial.settings.empty() ? std::span<const Unit>() : gate.units;
   std::vector<Check> checks;
   for (const Unit& unit : units) checks.push_back({std::string(metric.name), trial.name, unit.name()});
-  bool acts = false;
+  bool has_effect = false;
   const auto try_clip = [&](const Clip& clip) {
     const Outcome baseline =
-        trial.spec != nullptr && !acts ? score(metric, trial.baseline, clip, Unit()) : Outcome();
+        trial.spec != nullptr && !has_effect ? score(metric, trial.baseline, clip, Unit()) : Outcome();
     for (const OptionMap& options : trial.settings) {
       const Outcome expected = score(metric, options, clip, Unit());
-      acts = acts || scores_differ(metric, baseline, expected);
+      has_effect = has_effect || scores_differ(metric, baseline, expected);
       for (size_t i = 0; i < units.size(); ++i) {
         Check& check = checks[i];
         Difference difference = compare(metric, expected, score(metric, options, clip, units[i]));
-        if (!expected.failure.empty()) difference.problem = "the plain statement failed: " + expected.failure;
+        if (!expected.failure.empty()) difference.problem = "the plain code failed: " + expected.failure;
         check.worst = std::max(check.worst, difference.worst);
         ++(expected.values.empty() && !metric.outputs.empty() ? check.refused : check.compared);
         if (check.problem.empty() && !difference.problem.empty()) {
@@ -42,8 +43,8 @@ std::vector<Check> try_option(const Metric& metric, const OptionTrial& trial, co
     }
   };
   for (const Clip& clip : gate.clips) try_clip(clip);
-  for (const Clip& clip : gate.spare_clips) {
-    if (trial.spec != nullptr && !acts && !trial.settings.empty()) try_clip(clip);
+  for (const Clip& clip : gate.large_clips) {
+    if (trial.spec != nullptr && !has_effect && !trial.settings.empty()) try_clip(clip);
   }
 
   for (Check& check : checks) {
@@ -52,8 +53,8 @@ std::vector<Check> try_option(const Metric& metric, const OptionTrial& trial, co
   if (trial.spec != nullptr) {
     Check& effect = checks.emplace_back(Check{std::string(metric.name), trial.name, "effect"});
     const std::string_view exemption = trial.spec->sweep.idle_because;
-    if (!acts && exemption.empty()) note_no_evidence(effect, gate, "it changes no score on any clip");
-    if (!acts && !exemption.empty()) effect.note = fmt::format("exempt: {}", exemption);
+    if (!has_effect && exemption.empty()) note_no_evidence(effect, gate, "it changes no score on any clip");
+    if (!has_effect && !exemption.empty()) effect.note = fmt::format("exempt: {}", exemption);
   }
   return checks;
 }

@@ -1,4 +1,4 @@
-// The parity gate: every option of a metric on every unit, against the plain statement.
+// The parity gate runs every option of a metric on every unit, and compares with the metric's plain code.
 #pragma once
 
 #include <functional>
@@ -14,11 +14,11 @@ enum class Verdict { kPassed, kFailed, kSkipped };
 struct Check {
   std::string metric;
   std::string option;
-  std::string unit;     // "effect" for the check that the option changes a score
-  double worst = 0;     // the largest difference
-  int compared = 0;     // runs that gave scores
-  int refused = 0;      // runs that the unit and the plain statement refused alike
-  std::string problem;  // empty if it passed
+  std::string unit;     // It is "effect" for the check that the option changes a score.
+  double worst = 0;     // This is the largest difference from the plain code.
+  int compared = 0;     // This many runs gave scores.
+  int refused = 0;      // This many runs were refused by the plain code.
+  std::string problem;  // It is empty if the check passed.
   std::string note;
   bool skipped = false;
 
@@ -30,9 +30,11 @@ struct Check {
 struct Gate {
   std::span<const Unit> units;
   std::span<const Clip> clips;
-  bool clips_cover_options = true;  // if not, an option that changes nothing or is always refused is skipped
+  // If this is false, an option that changes no score or is always refused is skipped, and does not fail.
+  bool clips_cover_options = true;
   unsigned threads = 0;
-  std::span<const Clip> spare_clips;  // large ones, only for options that act on no other
+  // These are slow to score, so they are used only for an option that has no effect on the other clips.
+  std::span<const Clip> large_clips;
 };
 
 // Options are tried in parallel, and reported in order on the calling thread.

@@ -12,9 +12,10 @@
 namespace lockstep::parity {
 namespace {
 
+// No score may differ by more than this, whatever tolerance its metric declares.
 constexpr double kFourPlaces = 1e-4;
 
-// Other metrics treat all frames alike, so two are enough.
+// A metric that does not look at other frames treats all frames alike, so two are enough to check it.
 size_t frames_to_score(const Metric& metric, const Clip& clip) {
   return metric.every_frame ? clip.reference.size() : std::min<size_t>(clip.reference.size(), 2);
 }
@@ -123,14 +124,14 @@ Difference compare(const Metric& metric, const Outcome& expected, const Outcome&
       const std::string message = outcome.refusal + outcome.failure;
       return message.empty() ? "scores" : fmt::format("\"{}\"", message);
     };
-    return {0, fmt::format("{} where the plain statement gives {}", status(actual), status(expected))};
+    return {0, fmt::format("{} where the plain code gives {}", status(actual), status(expected))};
   }
   if (!std::ranges::equal(expected.values, actual.values, {}, &Value::key, &Value::key)) {
-    return {0, "other keys than the plain statement's"};
+    return {0, "it writes other keys than the plain code"};
   }
 
   Difference difference;
-  double worst_excess = -1;
+  double worst_failure = -1;
   for (size_t i = 0; i < expected.values.size(); ++i) {
     const Value& wanted = expected.values[i];
     const double got = actual.values[i].value;
@@ -138,8 +139,8 @@ Difference compare(const Metric& metric, const Outcome& expected, const Outcome&
     difference.worst = std::max(difference.worst, measured);
     const bool agrees = metric.tolerance == 0 ? measured == 0 && (got == wanted.value || std::isnan(got))
                                               : measured <= allowed;
-    if (!agrees && measured > worst_excess) {
-      worst_excess = measured;
+    if (!agrees && measured > worst_failure) {
+      worst_failure = measured;
       difference.problem = fmt::format("{} is {}, not {}", wanted.key, got, wanted.value);
     }
   }

@@ -1,4 +1,4 @@
-// Scoring a clip with one metric on one unit, and comparing two such results.
+// Scores a clip with one metric on one unit, and compares two such results.
 #pragma once
 
 #include <cstddef>
@@ -13,16 +13,16 @@
 
 namespace lockstep::parity {
 
-// A GPU, or one instruction set of the CPU. The default is the plain statement.
+// A unit is a GPU, or one instruction set of the CPU. The default unit runs the metric's plain code.
 struct Unit {
   DeviceHandle device;
   simd::Target target = simd::Target::kPlain;
 
   std::string backend() const;
-  std::string name() const;  // as --explain prints it
+  std::string name() const;  // --explain prints the same name.
 };
 
-// One unit for each SIMD target that this processor runs.
+// Returns one unit for each SIMD target that this processor runs.
 std::vector<Unit> simd_units();
 
 struct Value {
@@ -32,8 +32,8 @@ struct Value {
 };
 
 struct Outcome {
-  std::string refusal;  // the message, if the options or the format were refused
-  std::string failure;  // the message, if it failed later or ran on another unit
+  std::string refusal;  // It has the message if the options or the format were refused.
+  std::string failure;  // It has the message if scoring failed, or ran on another unit.
   std::vector<Value> values;
   std::vector<std::byte> sums;
 };
@@ -43,12 +43,12 @@ Outcome score(const Metric& metric, const OptionMap& options, const Clip& clip, 
 
 struct Difference {
   double worst = 0;
-  std::string problem;  // empty if the two agree as closely as the metric promises
+  std::string problem;  // It is empty if the outcomes agree as closely as the metric promises.
 };
 
 Difference compare(const Metric& metric, const Outcome& expected, const Outcome& actual);
 
-// Whether the gate could tell the two apart, whatever their keys.
+// Returns true if the scores differ by more than the metric's tolerance. Their keys are ignored.
 bool scores_differ(const Metric& metric, const Outcome& a, const Outcome& b);
 
 }  // namespace lockstep::parity

@@ -1,4 +1,4 @@
-// A clip from the user's files.
+// Reads a clip from the user's files.
 #include <fmt/format.h>
 
 #include "app/parity/fixtures.h"
@@ -7,17 +7,18 @@
 
 namespace lockstep::parity {
 
-// Back ends must agree on any pictures, so these need not belong together.
+// Back ends must agree on any pictures, so the frames are paired in order and are not aligned.
 Clip read_clip(const std::string& reference, const std::string& distorted, uint32_t frames) {
-  const auto tell = [](std::string_view message) { fmt::print(stderr, "{}\n", message); };
+  const auto print_message = [](std::string_view message) { fmt::print(stderr, "{}\n", message); };
   const video::InputSettings settings{.reference = reference,
                                       .distorted = {distorted},
                                       .limit = {frames},
                                       .pairing = video::Pairing::kOrder,
                                       .as_is = true};
-  video::Inputs inputs(settings, video::open_videos(settings, 0, tell), {tell}, 0);
+  video::Inputs inputs(settings, video::open_videos(settings, /*threads=*/0, print_message), {print_message},
+                       /*threads=*/0);
   video::Matcher matcher(inputs, std::array{video::MatchRequest()});
-  std::ranges::for_each(matcher.videos(0).conversions.notes, tell);
+  std::ranges::for_each(matcher.videos(0).conversions.notes, print_message);
   video::PairReader reader(matcher, {video::Group{{0}}});
   Clip clip{distorted};
   for (auto pairs = reader.next(); pairs && pairs->reference; pairs = reader.next()) {

@@ -21,18 +21,19 @@ struct Trial {
   int type;
   int rgb_depth;
   int depth;
-  bool interleaved;  // Such a frame is also upside down.
+  bool interleaved;  // An interleaved frame is also stored upside down, to try a negative pitch.
   std::optional<scale::RgbMatrix> matrix;
 };
 
 // Most values lie in or near the range, and a few have any bits at all.
 uint64_t random_sample(const Trial& trial, std::mt19937_64& random) {
-  constexpr int kSamplesPerWildOne = 16;
-  if (random() % kSamplesPerWildOne == 0) return random();
+  constexpr int kSamplesPerOutlier = 16;
+  constexpr uint64_t kHalfFloatBelowOne = 0xBBFF;  // The mask clears two bits of the exponent.
+  if (random() % kSamplesPerOutlier == 0) return random();
   const double value = std::uniform_real_distribution(-1.1, 1.1)(random);
   const auto bits = std::bit_cast<uint32_t>(static_cast<float>(value));
   switch (trial.type) {
-    case scale::kFloat16: return random() & 0xBBFF;
+    case scale::kFloat16: return random() & kHalfFloatBelowOne;
     case scale::kBfloat16: return bits >> 16;
     case scale::kFloat32: return bits;
     case scale::kFloat64: return std::bit_cast<uint64_t>(value);

@@ -1,4 +1,4 @@
-// The part of the parity gate that converts RGB in memory.
+// This part of the parity gate checks the conversion of RGB frames in memory.
 #pragma once
 
 #include <functional>

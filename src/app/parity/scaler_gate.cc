@@ -164,13 +164,13 @@ int largest_difference(const Picture& one, const Picture& other) {
 void run_scaler_gate(std::span<const Unit> units, const std::function<void(const Check&)>& report) {
   std::vector<Change> changes = changes_of_size();
   std::ranges::copy(other_changes(), std::back_inserter(changes));
-  std::map<std::pair<std::string, size_t>, Check> checks;  // By topic and unit.
+  std::map<std::pair<std::string, size_t>, Check> checks;  // The key is a topic and a unit's index.
   for (const Change& change : changes) {
     const Picture source = noise_to_scale(change.from);
     const Picture expected = scale_on({}, change, source);
     const std::string topic = topic_of(change);
     for (size_t i = 0; i < units.size(); ++i) {
-      // A job leaves these to the CPU, unless a GPU has decoded the frames.
+      // A job leaves such great reductions to the CPU, unless a GPU has decoded the frames.
       const DeviceHandle& device = units[i].device;
       if (change.shrinks_greatly() && device && device_info(*device).kind == DeviceKind::kSoftware) continue;
       Check& check =

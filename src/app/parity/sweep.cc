@@ -10,7 +10,14 @@ namespace {
 
 constexpr int kMixes = 8;
 
-// Both limits, the middle, and a value near the default that is not round; never the default itself.
+// A mix has about this many options, since more would mostly be refused or switch each other off.
+constexpr size_t kOptionsPerMix = 3;
+
+// These arbitrary numbers move a default to a nearby value that is not round, even if the default is 0.
+constexpr double kNearbyFactor = 0.73;
+constexpr double kNearbyOffset = 0.11;
+
+// A number is tried at both limits, in the middle, and near its default. The default has a trial of its own.
 std::vector<std::string> values_to_try(const OptionSpec& spec) {
   std::vector<std::string> values(spec.sweep.values.begin(), spec.sweep.values.end());
   if (values.empty()) {
@@ -24,7 +31,7 @@ std::vector<std::string> values_to_try(const OptionSpec& spec) {
       }
     } else {
       const double near_default =
-          std::clamp(std::get<double>(spec.fallback) * 0.73 + 0.11, spec.min, spec.max);
+          std::clamp(std::get<double>(spec.fallback) * kNearbyFactor + kNearbyOffset, spec.min, spec.max);
       for (const double value : {spec.min, near_default, (spec.min + spec.max) / 2, spec.max}) {
         values.push_back(to_string(value));
       }
@@ -47,8 +54,9 @@ OptionTrial mixes(const Metric& metric, const std::vector<OptionTrial>& singles)
   for (int i = 0; i < kMixes; ++i) {
     OptionMap mix;
     for (const OptionTrial& single : singles) {
-      // About three options a mix, since more would mostly be refused or switch each other off.
-      if (single.settings.empty() || random() % std::max<size_t>(singles.size(), 4) >= 3) continue;
+      if (single.settings.empty() ||
+          random() % std::max(singles.size(), kOptionsPerMix + 1) >= kOptionsPerMix)
+        continue;
       const OptionMap& picked = single.settings[random() % single.settings.size()];
       mix.insert(picked.begin(), picked.end());
     }

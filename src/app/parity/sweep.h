@@ -1,4 +1,4 @@
-// The option values to test, derived from a metric's table: a new option is tested by being declared.
+// Derives the option values to test from a metric's table, so that declaring a new option gets it tested.
 #pragma once
 
 #include <string>
@@ -9,15 +9,15 @@
 namespace lockstep::parity {
 
 struct OptionTrial {
-  std::string name;                  // of the option, or "(defaults)" or "(mixes)"
-  const OptionSpec* spec = nullptr;  // null for those two
-  OptionMap baseline;                // the settings without this option
+  std::string name;                  // This is the option's name, or "(defaults)" or "(mixes)".
+  const OptionSpec* spec = nullptr;  // It is null unless the trial is of a single option.
+  OptionMap baseline;                // These are the settings without the option.
   std::vector<OptionMap> settings;
 };
 
 std::vector<OptionTrial> sweep(const Metric& metric);
 
-// As --feature takes them: "a=1:b=2".
+// Spells the options as --feature takes them, as in "a=1:b=2".
 std::string describe(const OptionMap& options);
 
 }  // namespace lockstep::parity
