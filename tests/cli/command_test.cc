@@ -18,7 +18,7 @@ using testing::StartsWith;
 using Command = CommandTest;
 using Cases = std::vector<std::pair<std::string, std::string>>;
 
-// Twice the mean of 20 log10(255 / n), for n from 1 to 4.
+// The score is twice the mean of 20 log10(255 / n), for n from 1 to 4.
 const std::string kScore = "82.459495";
 const std::string kPsnr = "-n --feature psnr ";
 
@@ -178,6 +178,14 @@ TEST_F(Command, StrictMakesAWarningAnError) {
   EXPECT_EQ(err, "\n\"ref.y4m\" ended before \"dis.y4m\".\n");
 }
 
+TEST_F(Command, AMessageThatRenditionsShareIsPrintedOnce) {
+  ASSERT_EQ(shell("cp dis.y4m other.y4m && vmaf -r ref.y4m -d dis.y4m other.y4m -n --chunk whole"), 0) << err;
+  EXPECT_THAT(err, testing::MatchesRegex("vmaf: warning: [^\n]*nothing_computed.\n"));
+  const std::string from_job = err;
+  ASSERT_EQ(shell("vmaf merge whole"), 0) << err;
+  EXPECT_EQ(err, from_job);
+}
+
 TEST_F(Command, ExplainsEachMetricOnce) {
   for (const char* flags : {"", "--backend cpu", "--gpumask 1", "--no_vulkan --vulkan_device 0"}) {
     ASSERT_EQ(
@@ -201,13 +209,33 @@ TEST_F(Command, NamingABackEndInAnyWayMovesEveryMetric) {
 TEST_F(Command, ParityIsASubcommand) {
   EXPECT_EQ(shell("vmaf parity --backend cpu --metric psnr -r ref.y4m -d dis.y4m"), 0) << err;
   EXPECT_THAT(out, HasSubstr(" passed, 0 failed"));
-  EXPECT_EQ(shell("vmaf parity --backend metal"), 1);
+}
+
+TEST_F(Command, ParityExitsWithOneWhateverFails) {
+  const Cases cases{{"--backend vulkan --device 99", "vulkan"},
+                    {"--backend opencl", "must be one of cpu, cuda"},
+                    {"--metric psrn", "[unknown_metric]"},
+                    {"--metrik psnr", "the nearest is --metric [unknown_flag]\n\nUsage: vmaf parity"},
+                    {"--threads 2", "leave it out"},
+                    {"psnr", "[stray_word]"},
+                    {"-r ref.y4m", "both -r and -d"},
+                    {"-r ref.y4m -d dis.y4m dis.y4m", "one pair"},
+                    {"-r ref.y4m -d absent", "cannot open \"absent\""}};
+  for (const auto& [flags, cause] : cases) {
+    EXPECT_EQ(shell("vmaf parity " + flags), 1) << flags;
+    EXPECT_THAT(err, AllOf(StartsWith("vmaf: error: "), HasSubstr(cause)));
+  }
+}
+
+TEST_F(Command, ParityDoesNotAbortWhenNeitherStreamCanBeWritten) {
+  if (!std::filesystem::exists("/dev/full")) GTEST_SKIP() << "there is no /dev/full";
+  EXPECT_EQ(shell("vmaf parity --backend cpu --metric psnr >/dev/full 2>&1"), 1);
 }
 
 TEST_F(Command, DescribesItself) {
   ASSERT_EQ(shell("vmaf --version"), 0);
   EXPECT_EQ(err, version() + std::string("\n"));
-  ASSERT_EQ(shell("vmaf --help"), 0);
+  ASSERT_EQ(shell("vmaf help all"), 0);
   EXPECT_THAT(out, AllOf(HasSubstr("-h, --height N"), HasSubstr("motion_fps_weight, mfw (0 to 5; default 1)"),
                          HasSubstr("\n  vmaf_estimate\n")));
   ASSERT_EQ(shell("vmaf --list-devices"), 0);

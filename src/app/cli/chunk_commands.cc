@@ -1,7 +1,7 @@
 #include "app/cli/chunk_commands.h"
 
-#include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "app/chunk/files.h"
 #include "app/cli/progress.h"
@@ -21,7 +21,8 @@ options::LogFile chunk_file(const options::Arguments& arguments) {
   }
   if (arguments.output || !arguments.reports.empty()) {
     fail_usage(
-        "a chunk holds sums, not scores; give the flags for logs, summaries and reports to vmaf merge");
+        "a chunk holds sums, not scores; give the flags for logs, summaries and reports to vmaf merge, "
+        "as in vmaf merge CHUNK... -o log.json");
   }
   return {*arguments.chunk, job::files_read(arguments), "chunk", OutputFile::Way::kDurable};
 }
@@ -36,9 +37,19 @@ std::vector<chunk::Part> load(const std::vector<std::string>& paths) {
 Outputs outputs_for(const chunk::Merge& merge, const options::Arguments& arguments, Console& console) {
   std::vector<std::string> videos;
   for (const job::Rendition& rendition : merge.renditions()) videos.push_back(rendition.video.path);
-  std::vector<std::string> precious = merge.locations();
-  precious.insert(precious.end(), arguments.parts.begin(), arguments.parts.end());
-  return {arguments, console, videos, precious};
+  std::vector<std::string> files_read = merge.locations();
+  files_read.insert(files_read.end(), arguments.parts.begin(), arguments.parts.end());
+  return {arguments, console, videos, files_read};
+}
+
+// Each rendition stores its own copy of a message about the reference, which the user should see only once.
+void report_stored_diagnostics(std::span<const job::Rendition> renditions, Console& console) {
+  std::set<std::string_view> reported;
+  for (const job::Rendition& rendition : renditions) {
+    for (const Diagnostic& diagnostic : rendition.diagnostics) {
+      if (reported.insert(diagnostic.message).second) console.report(diagnostic);
+    }
+  }
 }
 
 }  // namespace
@@ -51,7 +62,7 @@ ChunkCommand::ChunkCommand(const options::Arguments& arguments, Console& console
                 options::hooks_for(arguments.device, console.sink())) {}
 
 bool ChunkCommand::run() {
-  introduce(recorder_.job(), arguments_, console_);
+  print_run_header(recorder_.job(), arguments_, console_);
   Progress progress(console_);
   const chunk::Chunk chunk = recorder_.run(progress.observer());
   progress.complete();
@@ -73,8 +84,7 @@ bool MergeCommand::run() {
   const report::Results results{
       merge_.reference(), merge_.renditions(), merge_.subsample(), merge_.seconds(), gates_,
       merge_.shortest()};
-  for (const job::Rendition& rendition : results.renditions)
-    std::ranges::for_each(rendition.diagnostics, console_.sink());
+  report_stored_diagnostics(results.renditions, console_);
   for (size_t i = 0; i < results.renditions.size(); ++i) {
     results.range(results.renditions[i]).for_each([&](uint32_t frame) {
       outputs_.write_frame(results.renditions, i, frame);
