@@ -24,7 +24,7 @@ function(lockstep_metric folder)
 endfunction()
 
 # lockstep_vectorise(file...) is for sources whose loops are plain enough for the compiler to vectorise, which g++ does
-# only at -O3. Among them are the plain statements with which reports draw heat maps.
+# only at -O3. Among them are the plain definitions with which reports draw heat maps.
 function(lockstep_vectorise)
   set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 endfunction()

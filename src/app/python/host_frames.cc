@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "core/excess.h"
+#include "core/out_of_range.h"
 #include "core/usage_error.h"
 
 namespace lockstep::python {
@@ -48,7 +48,7 @@ Picture copy_frame(const ArrayVideo& video, int64_t frame, const PicturePool& po
 void check_samples(const Picture& picture, int planes, const ArrayVideo& video, uint32_t index) {
   const Format& format = picture.format();
   for (int plane = 0; plane < planes; ++plane) {
-    const std::optional<Excess> excess = find_excess(format, plane, picture.plane(plane));
+    const std::optional<OutOfRange> excess = find_out_of_range(format, plane, picture.plane(plane));
     if (!excess) continue;
     fail_usage(
         "{}, frame {}: row {} of {} has the sample {}, above the {}-bit maximum of {}; check bitdepth=, "

@@ -5,7 +5,7 @@
 
 #include "app/python/messages.h"
 #include "app/python/misreading.h"
-#include "core/excess.h"
+#include "core/out_of_range.h"
 #include "core/usage_error.h"
 #include "video/match/geometry.h"
 

@@ -9,7 +9,8 @@ namespace {
 
 constexpr size_t kMostBytesInBatch = size_t{512} << 20;
 
-// A plain statement works on whole planes of 32-bit values, of which Butteraugli has about this many at once.
+// A plain definition works on whole planes of 32-bit values, of which Butteraugli has about this many at
+// once.
 constexpr size_t kBytesPerSampleOfMaps = 200;
 constexpr size_t kMostBytesForMaps = size_t{8} << 30;
 

@@ -5,8 +5,8 @@
 #include <deque>
 #include <tuple>
 
-#include "core/excess.h"
 #include "core/fail.h"
+#include "core/out_of_range.h"
 #include "scale/taps.h"
 #include "video/ffmpeg/decoder_log.h"
 #include "video/ffmpeg/filter_graph.h"
@@ -315,7 +315,7 @@ class Converter final : public video::Stage {
     if (!is_planar(frame)) return;
     for (int plane = 0; plane < format.planes(); ++plane) {
       const Plane rows{reinterpret_cast<std::byte*>(frame.data[plane]), frame.linesize[plane]};
-      if (const std::optional<Excess> excess = find_excess(format, plane, rows)) {
+      if (const std::optional<OutOfRange> excess = find_out_of_range(format, plane, rows)) {
         fail(
             "\"{}\", frame {}: the sample {} is above the {}-bit maximum; its pixel format is tagged wrongly",
             stored_.path, number, excess->sample, format.depth);

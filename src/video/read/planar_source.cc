@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/arithmetic.h"
-#include "core/excess.h"
 #include "core/fail.h"
+#include "core/out_of_range.h"
 #include "video/read/messages.h"
 
 namespace lockstep::video {
@@ -151,7 +151,8 @@ uint64_t PlanarSource::read_plane(ByteSource& bytes, uint64_t frame, const Pictu
 void PlanarSource::check_samples(uint64_t frame, const Picture& picture, int plane, int top,
                                  int bottom) const {
   constexpr std::array kPlaneNames{"Y", "Cb", "Cr"};
-  const std::optional<Excess> excess = find_excess(info_.format, plane, picture.plane(plane), top, bottom);
+  const std::optional<OutOfRange> excess =
+      find_out_of_range(info_.format, plane, picture.plane(plane), top, bottom);
   if (!excess) return;
   fail(kSampleTooLarge, info_.path, frame, excess->y, kPlaneNames.at(plane), excess->sample,
        info_.format.depth, excess->maximum, likely_format(excess->row, info_));
