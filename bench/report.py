@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 HEIGHTS = 1080, 720, 540, 432, 360
 CRFS = 22, 27, 32
-RUNS = 5
+RUNS = 9
 
 
 class Cost(NamedTuple):

@@ -14,7 +14,8 @@ constexpr CellCount kCells{16, 14};
 
 int texture(int x, int y) {
   const int grain = static_cast<int>((x * 2654435761U ^ y * 40503U) * 2246822519U >> 27);
-  return 112 + grain + static_cast<int>(40 * std::sin(x / 2.3) * std::sin(y / 3.1) + 30 * std::sin((x + 2 * y) / 9.0));
+  return 112 + grain +
+         static_cast<int>(40 * std::sin(x / 2.3) * std::sin(y / 3.1) + 30 * std::sin((x + 2 * y) / 9.0));
 }
 
 // `is_blurred(x, y)` says where the texture loses its contrast.
@@ -43,20 +44,21 @@ Picture banded() {
   });
 }
 
-Grid<float> draw(std::string_view metric, const OptionMap& options, const Picture& reference, const Picture& distorted,
-                 CellCount cells) {
+Grid<float> draw(std::string_view metric, const OptionMap& options, const Picture& reference,
+                 const Picture& distorted, CellCount cells) {
   Features features;
   features.add(metric, options);
   const Plan plan(features, kFormat);
   return plan.steps().maps.at(0).draw({reference, distorted, cells, plan.steps().target});
 }
 
-double whole_frame(std::string_view metric, const OptionMap& options, const Picture& reference, const Picture& distorted) {
+double whole_frame(std::string_view metric, const OptionMap& options, const Picture& reference,
+                   const Picture& distorted) {
   return draw(metric, options, reference, distorted, {.columns = 1, .rows = 1})(0, 0);
 }
 
-double score(std::string_view metric, const OptionMap& options, std::string_view column, const Picture& reference,
-             const Picture& distorted) {
+double score(std::string_view metric, const OptionMap& options, std::string_view column,
+             const Picture& reference, const Picture& distorted) {
   return values_of(score_pictures(metric, options, {reference}, {distorted}), column).at(0);
 }
 
@@ -77,7 +79,8 @@ TEST(HeatMaps, OfASingleCellAreTheScore) {
   EXPECT_NEAR(whole_frame("cambi", {}, reference, banded()), banding, 1e-3);
 
   // The score leaves out the borders, which the map shows. This texture is much the same there.
-  const double lost = 1 - score("adm", {}, "integer_adm2", reference, distorted);
+  const double lost =
+      1 - score("adm", {{"adm_skip_scale0", "true"}}, "integer_adm2_ssz", reference, distorted);
   EXPECT_GT(lost, 0.2);
   EXPECT_NEAR(whole_frame("adm", {}, reference, distorted), lost, 0.02);
 }
@@ -87,7 +90,8 @@ TEST(HeatMaps, ShowABlurOnlyWhereItIs) {
   for (const char* metric : {"adm", "vif", "butteraugli", "ssimulacra2"}) {
     const Grid<float> map = draw(metric, {}, sharp(), distorted, kCells);
     const float inside = map(13, 2);
-    for (const auto& [x, y] : {std::pair(2, 2), {2, 11}, {13, 11}}) EXPECT_GT(inside, 5 * map(x, y)) << metric;
+    for (const auto& [x, y] : {std::pair(2, 2), {2, 11}, {13, 11}})
+      EXPECT_GT(inside, 5 * map(x, y)) << metric;
     EXPECT_LT(std::ranges::max(draw(metric, {}, sharp(), sharp(), kCells).all()), inside / 100) << metric;
   }
 }
@@ -102,7 +106,8 @@ TEST(HeatMaps, FollowTheOptionsOfTheirRequest) {
   const OptionMap bright{{"intensity_target", "203"}};
   EXPECT_NEAR(whole_frame("butteraugli", bright, sharp(), blurred()),
               score("butteraugli", bright, "butteraugli_max", sharp(), blurred()), 1e-5);
-  EXPECT_NE(whole_frame("butteraugli", bright, sharp(), blurred()), whole_frame("butteraugli", {}, sharp(), blurred()));
+  EXPECT_NE(whole_frame("butteraugli", bright, sharp(), blurred()),
+            whole_frame("butteraugli", {}, sharp(), blurred()));
 }
 
 }  // namespace

@@ -128,7 +128,7 @@ class FramesTest(CommandTest):
         self.vmaf("-r", "ref.y4m", "-d", *names, *MODEL, "--as_is", "--html", "page.html")
         page = (self.folder / "page.html").read_text()
         self.assertLess(len(page), 6e6)
-        self.assertEqual(page.count('"id":"lost_detail"'), 16)
+        self.assertEqual(page.count('"id":"lost_detail"'), 15)
 
         bulk = self.bulk("-r", "ref.y4m", "-d", *names[:5], *MODEL, "--as_is", "--show", "2")
         wholes = {still["requested"]: base64.b64decode(still["reference"]["whole"].split(",")[1]) for still in bulk["stills"]}

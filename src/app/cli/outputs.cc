@@ -7,6 +7,7 @@
 #include "app/options/score_log.h"
 #include "app/report/frame_lines.h"
 #include "app/report/summary.h"
+#include "core/os/process.h"
 #include "core/usage_error.h"
 
 namespace lockstep::cli {
@@ -106,6 +107,8 @@ bool Outputs::finish(const report::Results& results, const report::Footage& foot
     if (!text.empty()) console_.print_line("\n" + text.substr(0, text.size() - 1));
   }
   if (summary_) summary_->write(report::summary_json(results));
+  // Each heat map allocates and frees a few dozen planes.
+  if (html_ || maps_) os::keep_freed_memory();
   if (html_) html_->write(report::html_report(results, footage));
   if (maps_) maps_->write(results, footage, console_.sink());
   warn_of_frames_not_shown(results, footage.requested, console_.sink());

@@ -30,11 +30,7 @@ class ViewList {
     }
   }
 
-  void add_if_there_is_room(const video::PairChoice& pair) {
-    if (static_cast<size_t>(std::ranges::count(views_, View::Purpose::kExplained, &View::purpose)) <
-        kMostExplained)
-      add({pair});
-  }
+  size_t explained() const { return std::ranges::count(views_, View::Purpose::kExplained, &View::purpose); }
 
   // Adds the frame of every other rendition that shows the same frame of the reference.
   void add_comparisons(const video::PairChoice& pair) {
@@ -156,14 +152,21 @@ std::vector<View> page_views(const Results& results, std::span<const video::Leng
   }
   if (!moments.empty()) list.add_comparisons(moments.front().pair);
 
-  for (const video::PairChoice& pair : frames_of_findings(results)) list.add_if_there_is_room(pair);
+  constexpr size_t kMostFindings = 4;
+  const size_t worst_frames = list.explained();
+  for (const video::PairChoice& pair : frames_of_findings(results)) {
+    if (list.explained() < worst_frames + kMostFindings) list.add({pair});
+  }
+  const size_t most_explained = kMostExplained + list.explained() - worst_frames;
   const job::Rendition& first = results.renditions.front();
   for (const std::string& score : leading_scores(first, first.model_names)) {
     if (score != results.main_score())
       std::ranges::copy(rank_moments(results, score), std::back_inserter(moments));
   }
   std::ranges::stable_sort(moments, {}, &RankedMoment::rank);
-  for (const RankedMoment& moment : moments) list.add_if_there_is_room(moment.pair);
+  for (const RankedMoment& moment : moments) {
+    if (list.explained() < most_explained) list.add({moment.pair});
+  }
 
   for (const View& view : std::vector(list.views())) {
     if (list.pictures() + results.renditions.size() - 1 <= kMostPictures) list.add_comparisons(view.pair);

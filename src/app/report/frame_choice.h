@@ -12,9 +12,9 @@
 
 namespace lockstep::report {
 
-// Heat maps take most of a page's time, and pictures most of its size. So a page explains only this many
-// frames, beside each rendition's worst one and those that the user asks for.
-inline constexpr size_t kMostExplained = 16;
+// Heat maps take most of a page's time, and pictures most of its size. So beyond each rendition's worst
+// frame, a page explains further ones only until it has this many. Findings and requested frames come on top.
+inline constexpr size_t kMostExplained = 12;
 
 // Further renditions are added to a frame, for comparison, only while a page has fewer pictures than this.
 inline constexpr size_t kMostPictures = 24;

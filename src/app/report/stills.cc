@@ -135,14 +135,19 @@ size_t encode_details_and_maps(std::vector<Still>& stills, std::span<const Item>
       detail.file = detail.lossless ? encode_png(image) : encode_jpeg(image, kDetailQuality);
     }
   });
+  for_each_in_parallel(stills.size(), threads, [&](size_t i) {
+    for (Still::Member& member : stills[i].members) {
+      for (const DrawnMap& map : member.loaded->maps)
+        member.map_files.push_back(encode_jpeg(map_levels(map), kMapQuality));
+    }
+  });
   size_t bytes = 0;
   for (const Item& item : items) {
     for (const Detail& detail : item.picture->details) bytes += detail.file.size();
   }
-  for (Still& still : stills) {
-    for (Still::Member& member : still.members) {
-      for (const DrawnMap& map : member.loaded->maps)
-        bytes += member.map_files.emplace_back(encode_jpeg(map_levels(map), kMapQuality)).size();
+  for (const Still& still : stills) {
+    for (const Still::Member& member : still.members) {
+      for (const std::string& file : member.map_files) bytes += file.size();
     }
   }
   return bytes;

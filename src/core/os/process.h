@@ -24,6 +24,10 @@ std::optional<unsigned> allowed_cores();
 // system has one priority for a whole process, it does nothing.
 void give_way_to_other_threads();
 
+// Tells the allocator to keep large blocks that are freed, for a process that soon ends. Otherwise glibc
+// gives them back, and each new one is paid for again in page faults. Other allocators are left as they are.
+void keep_freed_memory();
+
 // This function does not exist on Windows.
 size_t page_bytes();
 

@@ -129,7 +129,9 @@ constexpr MapLegend kLostDetail{
     .id = "lost_detail",
     .label = "Lost detail",
     .fault = "Detail is lost",
-    .about = "The share of the reference's edges and texture that ADM finds gone, or hidden by artefacts.",
+    .about =
+        "The share of the reference's edges and texture that ADM finds gone, or hidden by artefacts, "
+        "at all but its finest scale.",
     .unit = "share lost",
     .noticeable = 0.15F,
     .full = 0.6F};
@@ -145,7 +147,9 @@ void plan(const OptionValues& values, Planner& planner) {
   const Geometry geometry = geometry_of(format, shared.first_scale);
   const Measure::Variant variant = variant_of(weights, options, planner);
   const auto series = planner.measure<Measure>(shared, variant);
-  planner.offer_map({&kLostDetail, std::bind_front(lost_detail, shared, variant, options.noise_weight)});
+  // The map leaves out the finest scale, which would take three quarters of its time, and counts for little.
+  planner.offer_map({&kLostDetail, std::bind_front(lost_detail, Measure::Shared{.first_scale = 1}, variant,
+                                                   options.noise_weight)});
   const Columns columns(planner, outputs(), options);
 
   planner.finish([=](FrameScores& frame) {

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 #include <cstdlib>
+#include <functional>
+#include <vector>
 
 #include "metrics/adm/adm.h"
 #include "metrics/adm/plain_wavelet.h"
@@ -13,7 +15,7 @@ namespace {
 int64_t wrap16(int64_t value) { return static_cast<int16_t>(value); }
 int64_t wrap32(int64_t value) { return static_cast<int32_t>(value); }
 
-Details<int32_t> decompose(Grid<int32_t>& image, int scale, int depth) {
+Details<int32_t> decompose(Grid<int32_t>& image, int scale, int depth, bool wants_details) {
   const auto filter = [](int shift) {
     return [shift](bool high, const std::array<int32_t, 4>& inputs) {
       int64_t sum = 0;
@@ -21,7 +23,7 @@ Details<int32_t> decompose(Grid<int32_t>& image, int scale, int depth) {
       return round_shift(sum, shift);
     };
   };
-  return adm::decompose(image, filter(column_shift(scale, depth)), filter(row_shift(scale)));
+  return adm::decompose(image, filter(column_shift(scale, depth)), filter(row_shift(scale)), wants_details);
 }
 
 // How visible a coefficient is, and how much it masks its neighbours and its own place.
@@ -53,15 +55,19 @@ Grid<int32_t> thresholds(const Details<int32_t>& masker, const BandWeights<uint3
     return sum;
   };
   const Grid<int64_t> sides(width, height, [&](int x, int y) { return all_bands(x, y, &Weighted::side); });
-  return {width, height, [&](int x, int y) {
-            int64_t sum = all_bands(x, y, &Weighted::centre);
-            for (int dy = -1; dy <= 1; ++dy) {
-              for (int dx = -1; dx <= 1; ++dx) {
-                if (dx != 0 || dy != 0) sum += sides(fold(x + dx, width), fold(y + dy, height));
-              }
-            }
-            return sum;
-          }};
+  Grid<int32_t> threshold(width, height);
+  std::vector<int64_t> columns(width);
+  for (int y = 0; y < height; ++y) {
+    const int above = fold(y - 1, height);
+    const int below = fold(y + 1, height);
+    for (int x = 0; x < width; ++x) columns[x] = sides(x, above) + sides(x, y) + sides(x, below);
+    for (int x = 0; x < width; ++x) {
+      const int64_t neighbours =
+          columns[fold(x - 1, width)] + columns[x] + columns[fold(x + 1, width)] - sides(x, y);
+      threshold(x, y) = static_cast<int32_t>(all_bands(x, y, &Weighted::centre) + neighbours);
+    }
+  }
+  return threshold;
 }
 
 // Returns the part of a weighted coefficient that stands out above the masking threshold.
@@ -116,7 +122,7 @@ struct SplitDetails {
   Details<int32_t> added;
 };
 
-SplitDetails split(Details<int32_t> original, const Details<int32_t>& distorted, double gain_limit) {
+SplitDetails split(Details<int32_t> original, Details<int32_t> distorted, double gain_limit) {
   const int width = original[0].width();
   const int height = original[0].height();
   const Grid<uint8_t> is_aligned(width, height, [&](int x, int y) {
@@ -127,10 +133,9 @@ SplitDetails split(Details<int32_t> original, const Details<int32_t>& distorted,
       return restore(original[band](x, y), distorted[band](x, y), is_aligned(x, y) != 0, gain_limit);
     });
   });
-  Details<int32_t> added = each_band([&](int band) {
-    return Grid<int32_t>(width, height,
-                         [&](int x, int y) { return distorted[band](x, y) - restored[band](x, y); });
-  });
+  Details<int32_t> added = std::move(distorted);
+  for (int band = 0; band < 3; ++band)
+    std::ranges::transform(added[band].all(), restored[band].all(), added[band].all().begin(), std::minus());
   return {std::move(original), std::move(restored), std::move(added)};
 }
 
@@ -142,9 +147,10 @@ void for_each_scale(const Picture& reference, const Picture& other, int first_sc
   Grid<int32_t> reference_image = centred_luma<int32_t>(reference);
   Grid<int32_t> distorted_image = centred_luma<int32_t>(other);
   for (int scale = 0; scale < kScales; ++scale) {
-    Details<int32_t> original = decompose(reference_image, scale, depth);
-    const Details<int32_t> distorted = decompose(distorted_image, scale, depth);
-    if (scale >= first_scale) visit(scale, split(std::move(original), distorted, gain_limit));
+    const bool measured = scale >= first_scale;
+    Details<int32_t> original = decompose(reference_image, scale, depth, measured);
+    Details<int32_t> distorted = decompose(distorted_image, scale, depth, measured);
+    if (measured) visit(scale, split(std::move(original), std::move(distorted), gain_limit));
   }
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <utility>
+#include <vector>
 
 #include "core/arithmetic.h"
 #include "core/borders.h"
@@ -19,35 +21,52 @@ auto each_band(Function make) {
 }
 
 // Returns the details of `image` and replaces it by its approximation. A filter is called with whether it is
-// the high-pass one, and its four inputs.
+// the high-pass one, and its four inputs. Details that are not wanted are left empty.
 template <class T, class ColumnFilter, class RowFilter>
-Details<T> decompose(Grid<T>& image, ColumnFilter column_filter, RowFilter row_filter) {
+Details<T> decompose(Grid<T>& image, ColumnFilter column_filter, RowFilter row_filter,
+                     bool wants_details = true) {
   const int width = image.width();
   const int height = image.height();
-  const auto down = [&](bool high) {
-    return Grid<T>(width, divide_up(height, 2), [&](int x, int y) {
-      const auto at = [&](int k) { return image(x, fold(2 * y - 1 + k, height)); };
-      return column_filter(high, std::array{at(0), at(1), at(2), at(3)});
-    });
+  Grid<T> approximation(divide_up(width, 2), divide_up(height, 2));
+  Details<T> details = each_band([&](int /*band*/) { return wants_details ? approximation : Grid<T>(0, 0); });
+
+  // One row of each vertical filter. The horizontal taps reach one sample before it and two beyond it.
+  std::vector<T> low(1 + width + 2);
+  std::vector<T> high(1 + width + 2);
+  const auto down = [&](int y, bool high_pass, T* columns) {
+    const auto row = [&](int k) { return &image(0, fold(2 * y - 1 + k, height)); };
+    const std::array rows{row(0), row(1), row(2), row(3)};
+    for (int x = 0; x < width; ++x)
+      columns[x] = static_cast<T>(
+          column_filter(high_pass, std::array{rows[0][x], rows[1][x], rows[2][x], rows[3][x]}));
+    for (const int x : {-1, width, width + 1}) columns[x] = columns[fold(x, width)];
   };
-  const auto along = [&](const Grid<T>& columns, bool high) {
-    return Grid<T>(divide_up(width, 2), columns.height(), [&](int x, int y) {
-      const auto at = [&](int k) { return columns(fold(2 * x - 1 + k, width), y); };
-      return row_filter(high, std::array{at(0), at(1), at(2), at(3)});
-    });
+  const auto along = [&](const T* columns, bool high_pass, T* band) {
+    for (int x = 0, size = divide_up(width, 2); x < size; ++x) {
+      const T* const taps = columns + 2 * x - 1;
+      band[x] = static_cast<T>(row_filter(high_pass, std::array{taps[0], taps[1], taps[2], taps[3]}));
+    }
   };
-  const Grid<T> low = down(/*high=*/false);
-  const Grid<T> high = down(/*high=*/true);
-  image = along(low, /*high=*/false);
-  return {along(high, /*high=*/false), along(low, /*high=*/true), along(high, /*high=*/true)};
+  for (int y = 0; y < approximation.height(); ++y) {
+    down(y, /*high_pass=*/false, &low[1]);
+    along(&low[1], /*high_pass=*/false, &approximation(0, y));
+    if (!wants_details) continue;
+    down(y, /*high_pass=*/true, &high[1]);
+    along(&high[1], /*high_pass=*/false, &details[0](0, y));
+    along(&low[1], /*high_pass=*/true, &details[1](0, y));
+    along(&high[1], /*high_pass=*/true, &details[2](0, y));
+  }
+  image = std::move(approximation);
+  return details;
 }
 
 // Returns the luma plane with mid-grey subtracted.
 template <class T>
 Grid<T> centred_luma(const Picture& picture) {
-  const Grid<int> samples = samples_of<int>(picture, 0);
-  const int middle = 1 << (picture.format().depth - 1);
-  return Grid<T>(samples.width(), samples.height(), [&](int x, int y) { return samples(x, y) - middle; });
+  Grid<T> samples = samples_of<T>(picture, 0);
+  const auto middle = static_cast<T>(1 << (picture.format().depth - 1));
+  for (T& sample : samples.all()) sample -= middle;
+  return samples;
 }
 
 }  // namespace lockstep::adm

@@ -27,9 +27,19 @@ Values widened(const Picture& picture, int plane) {
   return values;
 }
 
-// Adds the products of a weight and a run of values to as many sums.
-void add_weighted(std::span<uint64_t> sums, uint32_t weight, const uint32_t* values) {
-  for (size_t x = 0; x < sums.size(); ++x) sums[x] += uint64_t{weight} * values[x];
+// Filters a run of positions. values_at(offset) gives the values that lie at that offset from them.
+template <class ValuesAt>
+void weigh(int scale, ValuesAt values_at, std::span<uint64_t> sums) {
+  const uint32_t* const centre = values_at(0);
+  const uint32_t centre_weight = tap(scale, 0);
+  for (size_t x = 0; x < sums.size(); ++x) sums[x] = uint64_t{centre_weight} * centre[x];
+  for (int offset = 1; offset <= radius_of(scale); ++offset) {
+    const uint32_t* const before = values_at(-offset);
+    const uint32_t* const after = values_at(offset);
+    const uint32_t weight = tap(scale, offset);
+    for (size_t x = 0; x < sums.size(); ++x)
+      sums[x] += uint64_t{weight} * before[x] + uint64_t{weight} * after[x];
+  }
 }
 
 // Filters down the columns and rounds off the taps' 16 bits, then filters along the rows and rounds off
@@ -42,17 +52,15 @@ Values blur(const Values& values, int scale, int last_shift, int step = 1) {
   std::vector<uint32_t> padded(width + 2 * radius);
   uint32_t* const columns = &padded[radius];
   for (int y = 0; y < blurred.height(); ++y) {
-    std::ranges::fill(sums, 0);
-    for (int offset = -radius; offset <= radius; ++offset)
-      add_weighted(sums, tap(scale, offset), &values(0, mirror(step * y + offset, values.height())));
+    weigh(
+        scale, [&](int offset) { return &values(0, mirror(step * y + offset, values.height())); }, sums);
     for (int x = 0; x < width; ++x) columns[x] = static_cast<uint32_t>(round_shift(sums[x], 16));
     for (int beyond = 1; beyond <= radius; ++beyond) {
       for (const int x : {-beyond, width - 1 + beyond}) columns[x] = columns[mirror(x, width)];
     }
 
-    std::ranges::fill(sums, 0);
-    for (int offset = -radius; offset <= radius; ++offset)
-      add_weighted(sums, tap(scale, offset), columns + offset);
+    weigh(
+        scale, [&](int offset) { return columns + offset; }, sums);
     for (int x = 0; x < blurred.width(); ++x)
       blurred(x, y) = static_cast<uint32_t>(round_shift(sums[step * x], last_shift));
   }

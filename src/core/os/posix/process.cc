@@ -10,6 +10,10 @@
 #include <sched.h>
 #endif
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <algorithm>
 #include <array>
 #include <climits>
@@ -51,6 +55,17 @@ void give_way_to_other_threads() {
   // On Linux, setpriority affects the calling thread alone. A failure only costs speed.
   constexpr int kNicest = 19;
   ::setpriority(PRIO_PROCESS, 0, kNicest);
+#endif
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  // The threshold is the highest that glibc takes. The padding keeps a thread's further heaps from being
+  // unmapped.
+  constexpr int kMebibyte = 1 << 20;
+  ::mallopt(M_MMAP_THRESHOLD, 32 * kMebibyte);
+  ::mallopt(M_TRIM_THRESHOLD, 1024 * kMebibyte);
+  ::mallopt(M_TOP_PAD, 64 * kMebibyte);
 #endif
 }
 

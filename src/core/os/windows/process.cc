@@ -36,6 +36,8 @@ std::optional<unsigned> allowed_cores() {
 
 void give_way_to_other_threads() { ::SetThreadPriority(::GetCurrentThread(), THREAD_PRIORITY_LOWEST); }
 
+void keep_freed_memory() {}
+
 // Windows has no limit on a process's address space.
 std::optional<uint64_t> memory_limit_without_room_for(size_t /*bytes*/) { return std::nullopt; }
 
