@@ -61,6 +61,14 @@ class Rates(TimeTest):
                 self.ffmpeg("long.y4m", f'-vf "{rule}" {LOSSLESS} other.mkv')
                 self.identical("-r long.y4m -d other.mkv", frames, "[rate_converted]")
 
+    def test_rounded_times_may_have_decided_which_frames_half_the_rate_has(self):
+        for rate in ["30", "60", "30000/1001"]:
+            with self.subTest(rate):
+                self.ffmpeg(f"-f lavfi -i testsrc2=s=480x270:d=2:r={rate}", f"{LOSSLESS} full.mkv", f"-vf fps={rate}/2 {LOSSLESS} exact.mkv")
+                self.ffmpeg("full.mkv", f"-vf fps={rate}/2 {LOSSLESS} rounded.mkv")
+                for half in ["exact.mkv", "rounded.mkv"]:
+                    self.identical(f"-r full.mkv -d {half}", 60 if rate == "60" else 30, "[rate_converted]")
+
     def test_another_rate_is_followed_without_times(self):
         self.ffmpeg("long.y4m", "long.yuv", "-vf fps=10 -c:v libx264 -qp 0 ten.h264")
         self.identical("-r long.yuv -d ten.mkv -w 160 -h 96 -p 420 -b 8", 80, "[rate_converted]")

@@ -271,7 +271,7 @@ Alignment align(const Index& reference, const Index& distorted, const AlignmentS
   }
   alignment.retimed = attempts.size() > 1 && !chosen.timed;
   leave_out_gap_fillers(reference, distorted, alignment.frames);
-  alignment.stride = chosen.cadence.stride;
+  alignment.stride = chosen.cadence.stride + (chosen.cadence.uneven ? 1 : 0);
   alignment.converted_rate = chosen.cadence.approximate;
   return alignment;
 }

@@ -2,8 +2,12 @@
 
 #include <cmath>
 #include <numeric>
+#include <optional>
+#include <ranges>
 #include <span>
 #include <utility>
+
+#include "video/read/source_info.h"
 
 namespace lockstep::video {
 namespace {
@@ -82,6 +86,37 @@ Cadence cadence_at(const std::vector<double>& places) {
   return cadence;
 }
 
+// Returns the usual frame rate, a multiple of a half or its NTSC twin, that gives all times of the video.
+std::optional<double> exact_rate(const Index& video) {
+  const double duration = video.seconds(video.size() - 1) - video.seconds(0);
+  if (!(duration > 0)) return std::nullopt;
+  for (const double slowing : {1.0, 1.001}) {
+    const double rate =
+        std::round(2 * slowing * static_cast<double>(video.size() - 1) / duration) / 2 / slowing;
+    const auto is_on_time = [&](int64_t frame) {
+      return std::abs(video.seconds(frame) - video.seconds(0) - static_cast<double>(frame) / rate) <=
+             kTimeRounding;
+    };
+    if (rate > 0 && std::ranges::all_of(std::views::iota(int64_t{0}, video.size()), is_on_time)) return rate;
+  }
+  return std::nullopt;
+}
+
+// At half the rate, every second frame of the reference lies just between two new ones. If FFmpeg's fps
+// filter has read times that were rounded to a millisecond, as Matroska's are, their rounding has decided
+// where each of those went. This returns the frames that the filter then keeps.
+std::vector<int64_t> kept_by_stored_times(const Index& reference, int64_t count, double rate) {
+  constexpr double kTie = 1e-6;
+  std::vector<int64_t> frames;
+  for (int64_t i = 0, frame = 0; i < count; ++i) {
+    const double end = (static_cast<double>(i) + 0.5) / rate - kTie;
+    while (reference.contains(frame + 1) && reference.seconds(frame + 1) - reference.seconds(0) < end)
+      ++frame;
+    frames.push_back(frame);
+  }
+  return frames;
+}
+
 }  // namespace
 
 Cadence cadence_by_order(const Index& distorted) {
@@ -91,7 +126,23 @@ Cadence cadence_by_order(const Index& distorted) {
 }
 
 Cadence cadence_by_time(const Index& reference, const Index& distorted) {
-  return cadence_at(places_in_time(reference, distorted));
+  Cadence cadence = cadence_at(places_in_time(reference, distorted));
+  const std::optional<double> rate = cadence.approximate ? exact_rate(distorted) : std::nullopt;
+  if (!rate) return cadence;
+
+  // The converter may as well have read exact times, so the pictures of the whole clip vote on the two rules.
+  const std::vector<int64_t> others = kept_by_stored_times(reference, distorted.size(), *rate);
+  std::vector<int64_t> frames = cadence.frames;
+  double gain = 0;
+  for (int64_t i = 0; i < distorted.size(); ++i) {
+    if (others[i] == frames[i] || !reference.contains(frames[i])) continue;
+    gain += distance(distorted[i], reference[frames[i]]) - distance(distorted[i], reference[others[i]]);
+    frames[i] = others[i];
+  }
+  if (gain <= 0) return cadence;
+  cadence.frames = std::move(frames);
+  for (int64_t i = 1; i < distorted.size(); ++i) cadence.uneven |= cadence.step_to(i) == cadence.stride + 1;
+  return cadence;
 }
 
 Cadence cadence_by_lengths(const Index& reference, const Index& distorted) {

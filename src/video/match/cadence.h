@@ -20,6 +20,10 @@ struct Cadence {
   // `frames` is then only close to the truth.
   bool approximate = false;
 
+  // If true, rounded timestamps have made some steps one frame longer than the stride, and no frame is
+  // missing there.
+  bool uneven = false;
+
   int64_t step_to(int64_t frame) const { return frame > 0 ? frames[frame] - frames[frame - 1] : 0; }
 };
 
