@@ -112,6 +112,14 @@ def test_stored_pickles_open(tmp_path):
         old.write_report(tmp_path / "report")
 
 
+def test_a_stored_pickle_has_what_explains_its_frames(tmp_path):
+    stored = pickle.loads((Path(__file__).parent / "stored/snapshot_2.pickle").read_bytes())
+    assert scores(stored) == scores(score(*make_pair(), model="vmaf_estimate", features="psnr"))
+    assert len(stored.summary()["renditions"][0]["scenes"]) == 1
+    stored.write_report(tmp_path / "report")
+    assert '"label":"Lost detail (ADM)"' in (tmp_path / "report").read_text()
+
+
 def test_plain_values(ladder):
     plain = json.loads(json.dumps(ladder.to_dict()))["worse"]
     assert plain["frames"] == scores(ladder[1])

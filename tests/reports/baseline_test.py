@@ -39,6 +39,16 @@ class SingleRenditions(LadderTest):
         run = ["-r", "ref.y4m", "-d", "high.y4m", "a@1:crf=2.y4m", "-m", "model.json:name=v@2"]
         self.assertEqual(self.limits(*run, "--fail_below", "v@2:p5=30@a@1:crf=2", status=3), {"high": [], "a@1:crf=2": [(30, False)]})
 
+    def test_a_name_never_stands_for_two_renditions(self):
+        (self.folder / "old").mkdir()
+        self.write_video("old/low.y4m", [110] * 4)
+        run = ["-r", "ref.y4m", "-d", "low.y4m", "old/low.y4m", "-m", "model.json", "--fail_below", "40", "--fail_below"]
+        self.assertEqual(self.limits(*run, "10@low.y4m", status=3), {"low.y4m": [(10, True)], "old/low.y4m": [(40, False)]})
+        self.assertIn("[unknown_rendition]", self.refusal(*run, "10@low", status=255))
+
+    def test_a_metric_that_is_not_computed_is_named(self):
+        self.assertIn("add --feature cambi", self.refusal(*LADDER, "--fail_above", "cambi:5", status=255))
+
     def test_mistakes_are_refused_before_scoring(self):
         self.assertRegex(self.refusal(*LADDER, "--fail_below", "1@hihg", status=255), r"high, low \[unknown_rendition\]")
         for limit in ["low@25", "25@"]:
@@ -70,7 +80,7 @@ class Baselines(LadderTest):
         self.vmaf(*self.against, "mse_y:0")
 
     def test_renditions_are_found_by_name_but_a_single_one_may_have_any(self):
-        pair = ["-r", "ref.y4m", "-m", "model.json", "--max_drop", "0", "--baseline"]
+        pair = ["-r", "ref.y4m", *LADDER[-2:], "--max_drop", "0", "--baseline"]
         self.vmaf(*pair, "old.json", "-d", "low.y4m", "high.y4m")
         self.write_video("new.y4m", [102] * 4)
         self.assertIn("[baseline_lacks_rendition]", self.refusal(*pair, "old.json", "-d", "new.y4m", status=255))
@@ -84,12 +94,27 @@ class Baselines(LadderTest):
 
     def test_scores_that_do_not_compare_never_pass(self):
         (self.folder / "other.json").write_bytes((self.folder / "model.json").read_bytes())
-        other_model = [*LADDER[:-1], "other.json", *self.against[len(LADDER) :], "9"]
+        other_model = [*LADDER[:-1], "other.json:psnr.enable_mse=true", *self.against[len(LADDER) :], "9"]
         for words in [other_model, [*self.against, "9", "--subsample", "2"]]:
             self.assertIn("[baseline_differs]", self.refusal(*words, status=255))
         for drop in ["p10=9", "float_psnr:9"]:
             self.assertIn("[baseline_lacks_score]", self.refusal(*self.against, drop, "--feature", "float_psnr", status=255))
         self.assertIn("3 frames of 32x32 were scored, but 4", self.refusal(*self.against, "9", "--frame_cnt", "3", status=3))
+
+    def test_nor_do_scores_of_the_same_name_with_other_options(self):
+        run = ["-r", "ref.y4m", "-d", "high.y4m"]
+        for earlier, later, drop in [
+            (["-m", "vmaf_estimate"], ["-m", "vmaf_estimate:disable_clip"], "99"),
+            (["-m", "vmaf_estimate"], ["-m", "vmaf_estimate:vif.vif_enhn_gain_limit=1"], "99"),
+            (["-n", "--feature", "float_ssim"], ["-n", "--feature", "float_ssim:enable_db=true"], "float_ssim:99"),
+        ]:
+            self.vmaf(*run, *earlier, "--summary", "single.json")
+            self.vmaf(*run, *earlier, "--baseline", "single.json", "--max_drop", drop)
+            self.assertIn("[baseline_differs]", self.refusal(*run, *later, "--baseline", "single.json", "--max_drop", drop, status=255))
+
+    def test_a_rendition_that_has_gone_is_named(self):
+        without_low = [word for word in self.against if word != "low.y4m"]
+        self.assertRegex(self.refusal(*without_low, "0", status=0), r'"low".*\[baseline_has_more\]')
 
     def test_other_files_are_named_as_such(self):
         text = (self.folder / "old.json").read_text()

@@ -59,6 +59,11 @@ class FramesTest(CommandTest):
         self.assertEqual([still["requested"] for still in piped["stills"]], [False, True, False, True, False, False])
         self.assertEqual(piped["stills"], self.bulk(*flags, "-d", "dis.y4m")["stills"])
 
+    def test_so_it_has_without_a_prediction(self):
+        self.write_pair([{21: 40}.get(frame, 1) for frame in range(30)])
+        piped = self.bulk("-r", "ref.y4m", "-d", "-", "-n", *MODEL, stdin=(self.folder / "dis.y4m").read_bytes())
+        self.assertIn((0, 21), self.shown(piped))
+
     def test_each_frame_of_the_reference_is_stored_once(self):
         stills = self.bulk(*self.write_ladder())["stills"]
         self.assertEqual(len({still["reference"]["whole"] for still in stills}), len(stills))

@@ -5,6 +5,7 @@
 
 #include "app/chunk/recipe.h"
 #include "app/job/findings.h"
+#include "app/job/score_settings.h"
 #include "core/fail.h"
 #include "engine/score_writer.h"
 
@@ -108,6 +109,7 @@ job::Rendition prepare(const Part& part, const Track& track) {
     fail(error.code(), "\"{}\" cannot be merged by this build: {}", part.name, error.what());
   }
   rendition.model_labels = track.model_labels;
+  rendition.score_settings = job::describe_score_settings(rendition);
   return rendition;
 }
 

@@ -38,8 +38,8 @@ void from_json(const nlohmann::json& from, ScoreTable& table) {
 namespace job {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rendition, name, video, format, measured, colour, columns, placements,
-                                   model_names, model_labels, feature_columns, diagnostics, table, frames,
-                                   times, reference_changes, match, findings, bitrate)
+                                   model_names, model_labels, feature_columns, score_settings, diagnostics,
+                                   table, frames, times, reference_changes, match, findings, bitrate)
 
 }  // namespace job
 
@@ -53,9 +53,10 @@ namespace {
 // tests/python/stored has a pickle of each version, which must go on working.
 constexpr int kSnapshotVersion = 2;
 
-// Version 1 has neither recipes nor the reference's cuts.
+// Version 1 lacks the recipes, the settings of the scores and the cuts of the reference.
 void from_version_1(nlohmann::json& snapshot) {
   for (nlohmann::json& rendition : snapshot.at("renditions")) {
+    rendition["score_settings"] = nlohmann::json::object();
     rendition["reference_changes"] = nlohmann::json::array();
     snapshot["recipes"].push_back(nullptr);
   }

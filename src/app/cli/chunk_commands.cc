@@ -75,7 +75,7 @@ MergeCommand::MergeCommand(const options::Arguments& arguments, Console& console
       console_(console),
       merge_(load(arguments.parts)),
       gates_(report::set_up_gates(arguments.reports.gates, merge_.renditions(), merge_.predicts(),
-                                  merge_.subsample())),
+                                  merge_.subsample(), console.sink())),
       outputs_(outputs_for(merge_, arguments, console)) {
   check_shown(arguments.reports.shown, merge_.renditions());
 }

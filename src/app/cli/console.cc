@@ -62,7 +62,7 @@ void Console::print(const Diagnostic& diagnostic) {
 
 void Console::report(const Diagnostic& diagnostic) {
   if (strict_) options::throw_if_warning(diagnostic);
-  // Scripts look for this line just as libvmaf prints it.
+  // Scripts look for libvmaf's "ended before" line, so it gets no prefix and no code.
   is(diagnostic, video::kEndedEarly) ? print_line("\n" + diagnostic.message) : print(diagnostic);
 }
 
@@ -77,6 +77,7 @@ void Console::show_progress(uint64_t done, std::optional<uint64_t> total,
 
 void Console::show_stage(std::string_view stage, uint64_t done, uint64_t total,
                          std::chrono::duration<double> elapsed) {
+  // The caller restarts `elapsed` at each stage, so a deadline that is further ahead is the last stage's.
   const bool same_stage = next_redraw_ - elapsed <= kRedrawInterval;
   if (!interactive_ || total == 0 || (same_stage && elapsed < next_redraw_)) return;
   next_redraw_ = elapsed + kRedrawInterval;

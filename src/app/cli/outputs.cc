@@ -18,7 +18,7 @@ constexpr Message kShownWithoutTimes{
     R"(--show cannot find a time in "{path}", whose frames have none; give a frame's number)"};
 constexpr Message kNotShown{
     Severity::kWarning, "frame_not_shown",
-    R"(--show {place} is not among the scored frames of "{path}", which are numbered 0 to {last}; give one of those)"};
+    R"(--show {place} is not among the scored frames of "{path}", which are numbered 0 to {last}{times}; give one of those)"};
 
 void warn_of_frames_not_shown(const report::Results& results, std::span<const video::Length> places,
                               const WarningSink& warn) {
@@ -28,7 +28,11 @@ void warn_of_frames_not_shown(const report::Results& results, std::span<const vi
     });
     if (lacking == results.renditions.end()) continue;
     warn(diagnose(kNotShown, place.seconds ? video::time_text(*place.seconds) : std::to_string(place.frames),
-                  lacking->video.path, lacking->frames - 1));
+                  lacking->video.path, lacking->frames - 1,
+                  lacking->times.empty()
+                      ? ""
+                      : fmt::format(", from {} to {}", video::time_text(lacking->times.front()),
+                                    video::time_text(lacking->times.back()))));
   }
 }
 
@@ -107,14 +111,15 @@ bool Outputs::finish(const report::Results& results, const report::Footage& foot
     if (!text.empty()) console_.print_line("\n" + text.substr(0, text.size() - 1));
   }
   if (summary_) summary_->write(report::summary_json(results));
+  // The verdict is said before the pictures are drawn, so that a failure there cannot hide it.
+  const std::vector<std::string> missed = report::missed_thresholds(results);
+  for (const std::string& line : missed) console_.print_line("vmaf: failed: " + line);
+
   // Each heat map allocates and frees a few dozen planes.
   if (html_ || maps_) os::keep_freed_memory();
   if (html_) html_->write(report::html_report(results, footage));
   if (maps_) maps_->write(results, footage, console_.sink());
   warn_of_frames_not_shown(results, footage.requested, console_.sink());
-
-  const std::vector<std::string> missed = report::missed_thresholds(results);
-  for (const std::string& line : missed) console_.print_line("vmaf: failed: " + line);
   return missed.empty();
 }
 

@@ -16,7 +16,7 @@ ScoreCommand::ScoreCommand(const options::Arguments& arguments, Console& console
                job::files_read(arguments)),
       job_(arguments, options::hooks_for(arguments.device, console.sink())),
       gates_(report::set_up_gates(arguments.reports.gates, job_.renditions(), arguments.predict,
-                                  arguments.subsample)) {
+                                  arguments.subsample, console.sink())) {
   check_shown(arguments.reports.shown, job_.renditions());
 }
 

@@ -38,7 +38,8 @@ inline constexpr Message kHdrModelMissing{
 inline constexpr Message kNoModelForHlg{
     Severity::kError, "no_model_for_hlg",
     R"("{path}" is HLG video, for which there is no model. Give -m version=vmaf_v0.6.1 for the SDR model, which )"
-    "is not calibrated for it; or, if the tag is wrong, --color_trc_ref bt709 --color_trc_dist bt709"};
+    "is not calibrated for it; -n --feature cvvdp for a metric that is; or, if the tag is wrong, "
+    "--color_trc_ref bt709 --color_trc_dist bt709"};
 inline constexpr Message kHdrModelOnSdr{
     Severity::kError, "hdr_model_on_sdr",
     R"("{path}" is tagged as SDR ({transfer}), and the model is for HDR. Choose an SDR model, or give )"

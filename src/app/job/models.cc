@@ -6,6 +6,7 @@
 
 #include "app/job/messages.h"
 #include "app/job/model_choice.h"
+#include "app/job/score_settings.h"
 #include "core/fail.h"
 #include "core/nearest_name.h"
 #include "core/usage_error.h"
@@ -123,6 +124,7 @@ void assign_plan(Rendition& rendition, const Plan& plan, const Settings& setting
   rendition.measured = plan.scored_format();
   if (const auto& target = rendition.features.conversion_target())
     report(diagnose(kModelConverts, rendition.measured.describe(), describe(target->colour)));
+  rendition.score_settings = describe_score_settings(rendition);
   const Features asked_for = gather_features({}, settings.features);
   for (const auto& request : asked_for.requests()) {
     for (const Output& output : request->metric->outputs)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,7 +16,7 @@
 namespace lockstep::job {
 
 struct Rendition {
-  // The members up to `feature_columns` are known once the job is constructed. A revision of the match may
+  // The members up to `score_settings` are known once the job is constructed. A revision of the match may
   // change those from `format` on.
 
   // The name is the file's, without its folder and extension.
@@ -39,6 +40,8 @@ struct Rendition {
   std::vector<std::string> model_labels;
   // These are the log names of the features that were asked for beside the models.
   std::vector<std::string> feature_columns;
+  // For each score whose value depends on more than its name shows, this has those options as text.
+  std::map<std::string, std::string> score_settings;
 
   // The members up to `sums` grow as the job runs. The diagnostics include those about the reference and
   // about the whole job.

@@ -29,6 +29,9 @@ constexpr Message kOtherSettings{
 constexpr Message kNoTwin{
     Severity::kError, "baseline_lacks_rendition",
     R"(the baseline "{path}" has no rendition "{name}", only {names}; give the video one of those names, or set drops for the others alone, as in --max_drop 0.5@NAME)"};
+constexpr Message kAbsent{
+    Severity::kWarning, "baseline_has_more",
+    R"(the baseline "{path}" has the rendition "{name}", which this run does not score; add it to -d, or write a new baseline)"};
 constexpr Message kNoValue{
     Severity::kError, "baseline_lacks_score",
     R"(the baseline "{path}" has no {statistic} of {score} for "{name}"; a summary has mean, harmonic_mean, min, p1, p5, median, p95, p99 and max of each score that its run computed)"};
@@ -46,7 +49,7 @@ Json read_summary(const std::string& path) {
 }
 
 std::string conditions_text(const std::string& score, const std::string& conditions) {
-  return fmt::format("{} {}", score, conditions.empty() ? "with its defaults" : "for " + conditions);
+  return fmt::format("{} {}", score, conditions.empty() ? "with its defaults" : "with " + conditions);
 }
 
 // Runs a function that reads the summary, whose members may be missing or of another type.
@@ -87,6 +90,20 @@ const Json& Baseline::twin_of(std::span<const job::Rendition> renditions, size_t
   fail(kNoTwin, path_, name, fmt::to_string(fmt::join(names, ", ")));
 }
 
+void Baseline::warn_of_absent(std::span<const job::Rendition> renditions, const WarningSink& warn) const {
+  reading(path_, [&] {
+    const Json& earlier = summary_->at("renditions");
+    if (earlier.size() == 1 && renditions.size() == 1) return;
+    for (const Json& old : earlier) {
+      const auto name = old.at("name").get<std::string>();
+      const auto is_twin = [&](const job::Rendition& rendition) {
+        return distinct_name(renditions, rendition) == name;
+      };
+      if (std::ranges::none_of(renditions, is_twin)) warn(diagnose(kAbsent, path_, name));
+    }
+  });
+}
+
 // A summary names the models of its first rendition.
 void Baseline::check_model(const job::Rendition& first, const std::string& score) const {
   for (size_t i = 0; i < first.models.size(); ++i) {
@@ -114,6 +131,13 @@ BaselineValue Baseline::value_for(std::span<const job::Rendition> renditions, si
       if (column.names.log_name == score && column.conditions != theirs)
         fail(kOtherSettings, path_, conditions_text(score, theirs),
              conditions_text(score, column.conditions));
+    }
+    // The summaries of 0.1.0 do not list the settings.
+    if (twin.contains("settings")) {
+      const std::map<std::string, std::string>& settings = renditions[index].score_settings;
+      const std::string ours = settings.contains(score) ? settings.at(score) : "";
+      if (const std::string earlier = twin.at("settings").value(score, ""); earlier != ours)
+        fail(kOtherSettings, path_, conditions_text(score, earlier), conditions_text(score, ours));
     }
     const Json& format = twin.at("scored_format");
     return BaselineValue{value.get<double>(),

@@ -30,6 +30,9 @@ class Baseline {
   BaselineValue value_for(std::span<const job::Rendition> renditions, size_t index,
                           const Threshold& threshold) const;
 
+  // Names each rendition of the baseline that this run lacks.
+  void warn_of_absent(std::span<const job::Rendition> renditions, const WarningSink& warn) const;
+
  private:
   const nlohmann::json& twin_of(std::span<const job::Rendition> renditions, size_t index) const;
   void check_model(const job::Rendition& first, const std::string& score) const;

@@ -3,7 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <set>
 
 #include "app/report/columns.h"
 #include "app/report/results.h"
@@ -14,13 +16,16 @@ namespace {
 
 constexpr Message kUnnamedScore{Severity::kError, "unknown_score",
                                 "without a model a limit must name its score, as in {score}:{limit}"};
+constexpr Message kNotComputed{
+    Severity::kError, "unknown_score",
+    R"(there is no score "{score}", since it is not computed; add --feature {metric})"};
 constexpr Message kLimitOnGoodSide{
     Severity::kError, "limit_on_good_side",
     "--fail_{side} would fail good videos and pass bad ones, since a {better} {score} is better; give "
     "--fail_{other_side}. To catch frames that are too good to be true, limit {score}:{extreme}={limit}"};
 constexpr Message kUnknownRendition{
     Severity::kError, "unknown_rendition",
-    R"(a limit is for the rendition "{name}", but there is none of that name; after the @ give one of: {names})"};
+    R"(a limit is for the rendition "{name}", but none or several have that name; after the @ give one of: {names})"};
 constexpr Message kNoDirection{
     Severity::kError, "drop_without_direction",
     "{score} only describes the video, so it cannot get worse; limit it with --fail_below or --fail_above"};
@@ -43,19 +48,27 @@ void check_side(const Threshold& threshold, Better better) {
        above ? "below" : "above", extreme, threshold.limit);
 }
 
-bool names(const Limit& limit, const job::Rendition& rendition) {
-  const std::string& path = rendition.video.path;
-  return limit.rendition == rendition.name || limit.rendition == path ||
-         limit.rendition == std::filesystem::path(path).filename().string();
-}
-
-void check_names(std::span<const Limit> limits, std::span<const job::Rendition> renditions) {
-  for (const Limit& limit : limits) {
-    if (limit.rendition.empty() || std::ranges::any_of(renditions, std::bind_front(names, limit))) continue;
+// Replaces each name by its rendition's path. A path comes before a name, and a name before a file's name,
+// since a looser limit must never reach a rendition that it was not meant for.
+std::vector<Limit> with_paths(std::vector<Limit> limits, std::span<const job::Rendition> renditions) {
+  for (Limit& limit : limits) {
+    if (limit.rendition.empty()) continue;
+    std::array<std::set<std::string>, 3> paths;
     std::vector<std::string> known;
-    for (const job::Rendition& rendition : renditions) known.push_back(distinct_name(renditions, rendition));
-    fail(kUnknownRendition, limit.rendition, fmt::to_string(fmt::join(known, ", ")));
+    for (const job::Rendition& rendition : renditions) {
+      const std::string& path = rendition.video.path;
+      const std::array names{path, rendition.name, std::filesystem::path(path).filename().string()};
+      for (size_t i = 0; i < names.size(); ++i) {
+        if (names[i] == limit.rendition) paths[i].insert(path);
+      }
+      known.push_back(distinct_name(renditions, rendition));
+    }
+    const auto* const found = std::ranges::find_if(paths, [](const auto& some) { return !some.empty(); });
+    if (found == paths.end() || found->size() > 1)
+      fail(kUnknownRendition, limit.rendition, fmt::to_string(fmt::join(known, ", ")));
+    limit.rendition = *found->begin();
   }
+  return limits;
 }
 
 // A limit for this rendition alone replaces those for all renditions on the same statistic.
@@ -63,7 +76,7 @@ std::vector<Threshold> thresholds_for(const job::Rendition& rendition, std::span
                                       bool predict) {
   std::vector<Limit> own;
   for (Limit limit : limits) {
-    if (!limit.rendition.empty() && !names(limit, rendition)) continue;
+    if (!limit.rendition.empty() && limit.rendition != rendition.video.path) continue;
     Threshold& threshold = limit.threshold;
     threshold.score = scored_column(threshold, rendition, predict);
     if (threshold.statistic.empty() && aggregate_of(rendition, threshold.score).empty())
@@ -103,26 +116,32 @@ std::string scored_column(const Threshold& threshold, const job::Rendition& rend
   if (threshold.score.empty() && models.empty())
     fail(kUnnamedScore, planned.columns().empty() ? "psnr_y" : planned.columns().front().log_name(),
          threshold.limit);
+  const Metric* metric = find_metric(threshold.score);
+  if (metric == nullptr) metric = find_output(threshold.score).metric;
+  if (metric != nullptr && planned.find(threshold.score) == nullptr &&
+      std::ranges::count(rendition.placements, metric->name, &Placement::metric) == 0)
+    fail(kNotComputed, threshold.score, metric->name);
   return require_column(
              planned, threshold.score.empty() ? models.front().name() : column_named_by(threshold, rendition))
       .log_name();
 }
 
 std::vector<Gate> set_up_gates(const GateRequest& request, std::span<const job::Rendition> renditions,
-                               bool predict, unsigned subsample) {
-  check_names(request.limits, renditions);
-  check_names(request.drops, renditions);
+                               bool predict, unsigned subsample, const WarningSink& warn) {
+  const std::vector<Limit> limits = with_paths(request.limits, renditions);
+  const std::vector<Limit> drops = with_paths(request.drops, renditions);
   std::optional<Baseline> baseline;
   if (request.baseline) baseline.emplace(*request.baseline, subsample);
   std::vector<Gate> gates;
   for (size_t i = 0; i < renditions.size(); ++i) {
-    for (const Threshold& threshold : thresholds_for(renditions[i], request.limits, predict)) {
+    for (const Threshold& threshold : thresholds_for(renditions[i], limits, predict)) {
       check_side(threshold, direction_of(renditions[i], threshold.score));
       gates.push_back({i, threshold});
     }
-    for (const Threshold& drop : thresholds_for(renditions[i], request.drops, predict))
+    for (const Threshold& drop : thresholds_for(renditions[i], drops, predict))
       gates.push_back(gate_on_drop(i, drop, baseline.value(), renditions));
   }
+  if (baseline) baseline->warn_of_absent(renditions, warn);
   return gates;
 }
 

@@ -31,7 +31,7 @@ struct Gate {
 // Before a job runs: throws unless each limit names a rendition and a score that there will be, and guards
 // that score's bad side. The same holds for the drops, and the baseline must have scores that compare.
 std::vector<Gate> set_up_gates(const GateRequest& request, std::span<const job::Rendition> renditions,
-                               bool predict, unsigned subsample);
+                               bool predict, unsigned subsample, const WarningSink& warn);
 
 // Before a job runs: the log name of the column that a threshold is about. Throws if there will be none.
 std::string scored_column(const Threshold& threshold, const job::Rendition& rendition, bool predict);

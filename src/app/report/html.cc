@@ -25,7 +25,12 @@ namespace {
 // In JSON a < stands only within strings, and without one no name can end or alter its script element.
 std::string inert(std::string_view json) {
   std::string text;
-  for (const char letter : json) text += letter == '<' ? "\\u003c" : std::string_view(&letter, 1);
+  text.reserve(json.size());
+  for (size_t at = json.find('<'); at != std::string_view::npos; at = json.find('<')) {
+    text.append(json.substr(0, at)).append("\\u003c");
+    json.remove_prefix(at + 1);
+  }
+  text.append(json);
   return text;
 }
 

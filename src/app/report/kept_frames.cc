@@ -18,7 +18,14 @@ std::vector<std::string> ranked_scores(const job::Rendition& rendition, bool pre
   for (const Model& model : rendition.models) {
     if (predict) models.push_back(model.name());
   }
-  return leading_scores(rendition, models);
+  std::vector<std::string> scores = leading_scores(rendition, models);
+  // Without a model, the main score is the first column of the log.
+  const auto first = std::ranges::min_element(rendition.columns, {}, &Plan::Steps::PlannedColumn::written);
+  if (models.empty() && first != rendition.columns.end()) {
+    std::erase(scores, first->names.log_name);
+    scores.insert(scores.begin(), first->names.log_name);
+  }
+  return scores;
 }
 
 }  // namespace
@@ -47,6 +54,10 @@ KeptFrames::Preview::Preview(const job::Rendition& rendition, bool predict) : pl
 KeptFrames::KeptFrames(const job::Job& job, std::vector<video::Length> places)
     : job_(job), places_(std::move(places)), tracks_(job.renditions().size()) {
   const job::Rendition& first = job.renditions().front();
+  // There may be very many requested frames, so those of files are read again.
+  if (job.reference().seekable &&
+      std::ranges::all_of(job.renditions(), &video::SourceInfo::seekable, &job::Rendition::video))
+    places_.clear();
   const size_t renditions = tracks_.size();
   const size_t rankings =
       renditions * std::max<size_t>(ranked_scores(first, job.settings().predict).size(), 1);

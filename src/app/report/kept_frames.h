@@ -21,7 +21,7 @@ class KeptFrames {
   // Whether reading again would be impossible, or would cost more than converting the chroma of all frames.
   static bool are_worthwhile(const job::Job& job);
 
-  // It also keeps the frames at those places. The job must outlive it.
+  // If a video is a pipe, it also keeps the frames at those places. The job must outlive it.
   KeptFrames(const job::Job& job, std::vector<video::Length> places);
 
   // Sets the observer's on_pair and on_sums. It must not outlive this.

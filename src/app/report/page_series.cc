@@ -98,6 +98,7 @@ PageJson rendition_json(const Results& results, const job::Rendition& rendition,
     PageJson& worst = json["worst"][name] = PageJson::array();
     for (const Moment& moment : results.worst_moments(rendition, name)) {
       worst.push_back({{"frame", moment.frame},
+                       {"scored_frame", moment.scored_frame},
                        {"score", moment.score},
                        {"costs", costs_json(rendition, name, moment.frame)}});
     }

@@ -97,7 +97,7 @@ std::vector<Moment> Results::worst_moments(const job::Rendition& rendition, cons
   for (const size_t dip : deepest_dips(qualities, std::lround(reach) / frames.step(), kWorstMoments)) {
     const auto scored = static_cast<uint32_t>(dip * frames.step());
     const uint32_t frame = shown_frame(rendition, score, scored);
-    moments.push_back({frame, time_of(rendition, frame), *column->get(scored)});
+    moments.push_back({frame, time_of(rendition, frame), *column->get(scored), scored});
   }
   const double median = Distribution(*column, frames).statistic("median");
   std::erase_if(moments, [&](const Moment& moment) { return sign * moment.score > sign * median; });

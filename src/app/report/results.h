@@ -22,6 +22,7 @@ struct Moment {
   uint32_t frame = 0;
   std::optional<double> seconds;
   double score = 0;
+  uint32_t scored_frame = 0;  // The frame that has that score.
 };
 
 struct Verdict {

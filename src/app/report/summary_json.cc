@@ -119,6 +119,7 @@ Json describe(const Results& results, const job::Rendition& rendition) {
   json["aggregates"] = Json::object();
   for (const auto& [name, value] : rendition.table.aggregates()) json["aggregates"][name] = value;
   json["conditions"] = rendition.table.conditions();
+  json["settings"] = rendition.score_settings;
   json["worst"] = Json::array();
   for (const Moment& moment : results.worst_moments(rendition, results.main_score())) {
     json["worst"].push_back(

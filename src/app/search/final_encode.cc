@@ -14,7 +14,9 @@ void check_encode_path(const std::string& path) {
   if (extension_of(path).empty())
     fail_usage("--encode needs a file whose extension names a container, such as encode.mkv");
   const std::optional<os::FileStatus> status = os::status_of(path);
+  // An empty file may be replaced, since nothing is lost.
   if (status && (status->kind != os::FileKind::kRegular || status->size > 0)) fail(kEncodeExists, path);
+  // The constructor throws if the path cannot be written.
   [[maybe_unused]] const OutputFile writable(path, "encode");
 }
 
@@ -24,6 +26,7 @@ void rehearse_final_encode(const Context& context) {
   const auto first_frames = [&](const std::string& extension, FfmpegCommand::Sound sound) {
     std::vector<std::string> words = context.command.words({context.whole(), context.encoder.levels.usual},
                                                            stem.string() + extension, sound);
+    // FFmpeg's options must precede the last word, which is the output's path.
     words.insert(words.end() - 1, {"-frames:v", "2"});
     return words;
   };
@@ -34,6 +37,8 @@ void rehearse_final_encode(const Context& context) {
     if (delivery.run_to_end()) return;
     error_lines = delivery.error_lines();
   }
+  // If the video alone works in Matroska, the container or the audio was at fault. Otherwise `check` throws
+  // the encoder's error.
   Encode video_alone(first_frames(".mkv", FfmpegCommand::Sound::kLeftOut), stem);
   video_alone.run_to_end();
   video_alone.check(context.encoder, context.advice_on_failure());

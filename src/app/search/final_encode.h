@@ -15,9 +15,9 @@ void check_encode_path(const std::string& path);
 // Encodes two frames, so that a container that refuses the codec or the audio is found before the search.
 void rehearse_final_encode(const Context& context);
 
-// If an encode misses a target, `better_level` gives the level of another attempt, or the same level to give
-// up. The last attempt is renamed to the request's path only once it is complete and scored. Returns all
-// attempts.
+// A level is the encoder's quality setting, such as a CRF. If an encode misses a target, `better_level` gives
+// the level of another attempt, or the same level to give up. The last attempt is renamed to the request's
+// path only once it is complete and scored. Returns all attempts.
 std::vector<Probe> make_final_encode(Context& context, Prober& prober, Trial trial,
                                      const std::function<double(const Probe& missed)>& better_level);
 

@@ -1,4 +1,5 @@
-// The definition of the visible error. A block is computed in float, and the blocks are added in double.
+// The definition of PSNR-HVS's error: the differences of DCT coefficients, less what texture masks, weighted
+// by the eye's sensitivity. A block is computed in float, and the blocks are added in double.
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -9,9 +10,10 @@
 namespace lockstep::psnr_hvs {
 namespace {
 
+// This supplies `Line` and `transformed`, an eight-point integer DCT.
 #include "metrics/psnr_hvs/scalar_transform.kernel"
 
-// Returns the squared deviations of a square of n samples from their mean, times n / (n - 1).
+// Returns the sum of the squared deviations of a square of n samples from their mean, times n / (n - 1).
 float spread(const Grid<int>& plane, int left, int top, int side) {
   const int count = side * side;
   const auto sample = [&](int i) { return static_cast<float>(plane(left + i % side, top + i / side)); };
@@ -47,10 +49,12 @@ Block analyse(const Grid<int>& plane, int left, int top, const Weights& weights)
     for (int y = 0; y < kSide; ++y) block.rows.at(y).at[x] = column.at[y];
   }
   for (Line& row : block.rows) row = transformed(row);
+  // Coefficient 0, the DC, neither masks nor is masked.
   float energy = 0;
   for (int i = 1; i < kCoefficients; ++i)
     energy +=
         static_cast<float>(int64_t{block.coefficient(i)} * block.coefficient(i)) * weights.at(i).masking;
+  // The divisor is part of the metric's definition.
   block.masking_level = std::sqrt(energy * evenness(plane, left, top)) / 32;
   return block;
 }
@@ -60,6 +64,7 @@ float visible_error(const Block& wanted, const Block& got, const Weights& weight
   float sum = 0;
   for (int i = 0; i < kCoefficients; ++i) {
     auto error = static_cast<float>(std::abs(wanted.coefficient(i) - got.coefficient(i)));
+    // Less is masked where the eye is more sensitive.
     if (i > 0) error = std::max(error - level / weights.at(i).masking, 0.0F);
     const float weighted = error * weights.at(i).sensitivity;
     sum += weighted * weighted;
@@ -75,6 +80,7 @@ Measure::Sums Measure::plain(const Shared& shared, const Variant& /*variant*/, c
   const Grid<int> got = samples_of<int>(distorted, shared.plane);
   const Weights& weights = weights_of(shared.plane);
   Sums sums{};
+  // Blocks are 8 samples wide and 7 apart, so neighbours overlap.
   for (int top = 0; top + kSide <= wanted.height(); top += kStep) {
     for (int left = 0; left + kSide <= wanted.width(); left += kStep)
       sums.error +=

@@ -18,9 +18,11 @@ namespace {
 // does and its size is not a whole number of raw frames.
 bool is_raw(ByteSource& bytes, const Format& format) {
   if (has_raw_extension(bytes.path())) return true;
+  // A bare stream has no container, and raw pixels can start like one by chance.
   const bool by_start = may_be_bare_stream(bytes.peek(kSignatureBytes));
   const bool by_name = has_compressed_extension(bytes.path());
   if (by_start == by_name) return !by_start;
+  // A pipe has no size, so its first bytes decide.
   const std::optional<uint64_t> size = bytes.remaining();
   return size ? *size % stored_frame_bytes(format) == 0 : !by_start;
 }
@@ -32,6 +34,7 @@ std::unique_ptr<Source> open_source(std::unique_ptr<ByteSource> bytes, const Inp
   const std::string path = bytes->path();
   const std::string_view start = bytes->peek(kSignatureBytes);
   if (start.empty()) fail(kEmptyFile, path);
+  // Y4M and raw files have only the stream with the number 0.
   const auto require_first_stream = [&] {
     if (decoding.stream > 0) fail(kNoSuchStream, decoding.stream_flag, *decoding.stream, path, 0);
   };
@@ -39,7 +42,9 @@ std::unique_ptr<Source> open_source(std::unique_ptr<ByteSource> bytes, const Inp
     require_first_stream();
     return open_y4m(std::move(bytes));
   }
+  // Such a file ends inside the Y4M signature.
   if (kY4mSignature.starts_with(start)) fail(kHeaderCutShort, path, "Y4M");
+  // Only .m3u8 and .mpd playlists may name other files, and open_segmented reads those.
   if (lists_files(start)) fail(kNamesOtherFiles, path);
 
   const std::string_view container = container_of(*bytes);
@@ -63,10 +68,12 @@ std::unique_ptr<Source> open_source(std::unique_ptr<ByteSource> bytes, const Inp
 std::unique_ptr<Source> open_segmented(const std::string& path, const InputSettings& settings,
                                        DecoderSettings decoding, const WarningSink& report) {
   const std::vector<playlist::Variant> variants = playlist::read_variants(path, settings.playlist_root);
+  // The caller must already have chosen one variant.
   if (variants.size() > 1) fail("\"{}\" has several variants, and must be expanded first", path);
-  // If the playlist was a master, the stream flag has chosen this variant, and does not refer to the streams
-  // in its segments.
+  // For any playlist, the stream flag may have chosen the variant. Segments with only one video stream
+  // therefore ignore it.
   decoding.stream_may_be_variant = !variants.front().playlists.empty();
+  // DASH may list more segments than exist, so the decoder checks that the video lasts long enough.
   decoding.absent_end = variants.front().absent_end;
   Parts parts = open_segments(variants.front(), path, settings.allow_decode_errors, report);
   return load_decoding(settings, fmt::format("\"{}\" must be decoded", path))

@@ -163,6 +163,11 @@ class Rendition {
     return this.series(score)?.[this.indexOf(frame)];
   }
 
+  /** @type {(score: string, frame: number) => number|undefined} A metric may respond to a worst frame only at its `scored_frame`. */
+  responseTo(score, frame) {
+    return this.worst(score).find((moment) => moment.frame === frame)?.score ?? this.scoreAt(score, frame);
+  }
+
   /** @type {(score: string, name: string) => ?number} */
   statistic(score, name) {
     return own(this.facts.scores, score)?.[name] ?? null;

@@ -41,7 +41,10 @@ function gatherFindings() {
   const all = renditions.flatMap((rendition) => rendition.findings.map((finding) => {
     const { code, span, message } = finding;
     const [title, describe] = own(FINDING_KINDS, code) ?? [capitalised(code.replaceAll('_', ' ')), () => asSentence(message)];
-    return { code, title, sentence: describe(finding), rendition, span };
+    // A finding counts the file's own frames, while the rest of the page and --show count the scored ones.
+    const renumbered = span[1] > span[0] && span[0] !== finding.first_frame && span[1] - span[0] < rendition.facts.frames;
+    const scored = renumbered ? ` Among the scored frames, that is ${rangeText(span[0], span[1] - span[0])}.` : '';
+    return { code, title, sentence: describe(finding) + scored, rendition, span };
   }));
   all.sort((a, b) => a.span[0] - b.span[0]);
   return groupsOf(all, ({ sentence }) => sentence).map((same) => {

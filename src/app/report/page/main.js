@@ -11,7 +11,7 @@ function fillHeader() {
   byId('reference-facts').textContent = [
     formatText(reference),
     reference.frame_rate && `${+reference.frame_rate.toFixed(3)} fps`,
-    counted(Math.max(...renditions.map(({ facts }) => facts.frames)), 'frame'),
+    renditions.every(({ facts }) => facts.frames === renditions[0].facts.frames) && counted(renditions[0].facts.frames, 'frame'),
     summary.subsample > 1 && `1 in ${summary.subsample} scored`,
     renditions.length > 1 && counted(renditions.length, 'rendition'),
   ].filter(Boolean).join(' · ');

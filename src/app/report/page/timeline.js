@@ -57,8 +57,8 @@ class Timeline extends Plot {
   ringsOf(shown) {
     return shown.filter((rendition) => shown.length <= FEW_LINES || rendition === state.chosen).flatMap((rendition) =>
       rendition.worst(state.score)
-        .filter(({ frame, score }) => Number.isFinite(score) && this.view.contains(rendition.positionOf(frame)))
-        .map(({ frame, score }) => ({ rendition, frame, centre: [this.x(rendition.positionOf(frame)), this.y(score)] })));
+        .filter(({ scored_frame: scored, score }) => Number.isFinite(score) && this.view.contains(rendition.positionOf(scored)))
+        .map(({ frame, scored_frame: scored, score }) => ({ rendition, frame, centre: [this.x(rendition.positionOf(scored)), this.y(score)] })));
   }
 
   draw() {

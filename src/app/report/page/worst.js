@@ -17,7 +17,7 @@ class WorstFrames {
     const note = [view?.still.requested && 'asked for', findingAt(chosen, frame)?.title.toLowerCase()].filter(Boolean).join(', ');
     return element('button', { value: frame, onclick: () => update({ frame }) },
                    view && element('span', { className: 'pictured', role: 'img', ariaLabel: 'With pictures', title: 'With pictures' }),
-                   element('b', {}, valueText(chosen.scoreAt(score, frame))), ` at ${positionText(chosen.positionOf(frame))}`,
+                   element('b', {}, valueText(chosen.responseTo(score, frame))), ` at ${positionText(chosen.positionOf(frame))}`,
                    note && element('span', { className: 'note' }, ` · ${note}`));
   }
 
@@ -47,7 +47,7 @@ class WorstFrames {
     byId('frame-name').textContent =
       frame === null ? '' : `Frame ${countText(frame)}${timed ? ` at ${clockText(chosen.positionOf(frame))}` : ''}`;
     byId('frame-facts').textContent = frame === null ? '' : [
-      `${labelOf(score)} ${valueText(chosen.scoreAt(score, frame))}`,
+      `${labelOf(score)} ${valueText(chosen.responseTo(score, frame))}`,
       codingText(chosen, chosen.indexOf(frame)),
     ].filter(Boolean).join(' · ');
     const finding = findingAt(chosen, frame);

@@ -1,0 +1,63 @@
+#include "app/job/score_settings.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/request.h"
+
+namespace lockstep::job {
+namespace {
+
+// The size and depth of an encode describe the video and not the measurement, and a path only says where to
+// write.
+void add_options(std::set<std::string>& words, std::string_view prefix, const OptionMap& options) {
+  for (const auto& [name, value] : options) {
+    if (!name.starts_with("enc_") && !name.ends_with("_path"))
+      words.insert(fmt::format("{}{}={}", prefix, name, value));
+  }
+}
+
+std::set<std::string> settings_of(const Model& model) {
+  std::set<std::string> words;
+  if (model.has_transform()) words.emplace("enable_transform");
+  // Only a clip gives one score to two raw scores that lie so far out.
+  constexpr double kFarOut = 1e6;
+  if (model.finish(kFarOut) != model.finish(2 * kFarOut)) words.emplace("disable_clip");
+  for (const ModelInput& input : model.inputs()) {
+    if (const Metric* metric = find_output(input.output).metric) {
+      const OptionValues options(metric->name, metric->options, input.options, ignore_warning);
+      add_options(words, fmt::format("{}.", metric->name), options.changed());
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> describe_score_settings(const Rendition& rendition) {
+  std::map<std::string, std::string> settings;
+  const auto put = [&](const std::string& score, const std::set<std::string>& words) {
+    if (!words.empty()) settings.emplace(score, fmt::to_string(fmt::join(words, ":")));
+  };
+  for (const Model& model : rendition.models) {
+    const std::set<std::string> words = settings_of(model);
+    for (const std::string& score : columns_of(model)) put(score, words);
+  }
+  for (const auto& request : rendition.features.requests()) {
+    const OptionValues options = request->options_for(rendition.measured);
+    std::set<std::string> words;
+    add_options(words, "", options.changed());
+    if (words.empty()) continue;
+    for (const Output& output : request->metric->outputs) {
+      const std::string score = column_names(output, options).log_name;
+      if (std::ranges::any_of(rendition.columns,
+                              [&](const auto& column) { return column.names.log_name == score; }))
+        put(score, words);
+    }
+  }
+  return settings;
+}
+
+}  // namespace lockstep::job
