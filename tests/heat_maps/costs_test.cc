@@ -25,14 +25,17 @@ ScoreTable table_of(const Model& model, const std::vector<double>& values) {
   return table;
 }
 
-auto costs(std::string_view fault, double points) { return testing::FieldsAre(fault, testing::DoubleNear(points, 1e-9)); }
+auto costs(std::string_view fault, double points) {
+  return testing::FieldsAre(fault, testing::DoubleNear(points, 1e-9));
+}
 
 TEST(FeatureCosts, AreEachMetricsShareOfALinearModel) {
   const Model model = linear_model();
-  const FeatureCosts found = feature_costs(model, table_of(model, {0.9, 0.5, 0.8, 1.5, 7}), kFormat, 0).value();
+  const FeatureCosts found =
+      feature_costs(model, table_of(model, {0.9, 0.5, 0.8, 1.5, 7}), kFormat, 0).value();
   EXPECT_DOUBLE_EQ(found.perfect, 107);
-  EXPECT_THAT(found.costs, testing::ElementsAre(costs("Lost information (VIF)", 11), costs("Lost detail (ADM)", 6),
-                                                costs("Banding (CAMBI)", 3)));
+  EXPECT_THAT(found.costs, testing::ElementsAre(costs("Lost information (VIF)", 11),
+                                                costs("Lost detail (ADM)", 6), costs("Banding (CAMBI)", 3)));
 }
 
 // The clip hides the first 7 points. Alone, the two faults would cost 0 and 4, and together they cost 10.
@@ -40,8 +43,8 @@ TEST(FeatureCosts, ShareWhatTheyCostOnlyTogether) {
   const Model model = linear_model(R"("score_clip": [0, 100],)");
   const FeatureCosts found = feature_costs(model, table_of(model, {0.9, 0.5, 0.8, 0, 7}), kFormat, 0).value();
   EXPECT_DOUBLE_EQ(found.perfect, 100);
-  EXPECT_THAT(found.costs, testing::ElementsAre(costs("Lost information (VIF)", 7), costs("Lost detail (ADM)", 3),
-                                                costs("Banding (CAMBI)", 0)));
+  EXPECT_THAT(found.costs, testing::ElementsAre(costs("Lost information (VIF)", 7),
+                                                costs("Lost detail (ADM)", 3), costs("Banding (CAMBI)", 0)));
 }
 
 TEST(FeatureCosts, NeedAllInputs) {

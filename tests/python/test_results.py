@@ -20,7 +20,7 @@ def ladder(videos):
 
 
 def timeless(text):
-    return re.sub(r'(fps="|"fps": |"seconds": )[^",]+', "", text)
+    return re.sub(r'(fps="|"fps": |"seconds": ?)[^",]+', "", text)
 
 
 def test_statistics(ladder):

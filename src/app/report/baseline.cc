@@ -15,7 +15,7 @@
 namespace lockstep::report {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 constexpr Message kNoSummary{
     Severity::kError, "no_summary",

@@ -34,11 +34,11 @@ class Baseline {
   void warn_of_absent(std::span<const job::Rendition> renditions, const WarningSink& warn) const;
 
  private:
-  const nlohmann::json& twin_of(std::span<const job::Rendition> renditions, size_t index) const;
+  const nlohmann::ordered_json& twin_of(std::span<const job::Rendition> renditions, size_t index) const;
   void check_model(const job::Rendition& first, const std::string& score) const;
 
   std::string path_;
-  std::shared_ptr<const nlohmann::json> summary_;
+  std::shared_ptr<const nlohmann::ordered_json> summary_;
 };
 
 }  // namespace lockstep::report
