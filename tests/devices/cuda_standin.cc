@@ -94,6 +94,7 @@ int cuInit() { return 0; }
 int cuDevicePrimaryCtxRelease_v2() { return 0; }
 int cuCtxPushCurrent_v2() { return 0; }
 int cuCtxPopCurrent_v2() { return 0; }
+int cuMemGetInfo_v2() { return 0; }
 int cuMemsetD32Async() { return 0; }
 int cuModuleUnload() { return 0; }
 int cuLaunchKernel() { return 0; }

@@ -20,6 +20,15 @@ bool may_have_decoders(const DeviceHandle& device) {
   return (info.backend == "cuda" || info.backend == "vulkan") && info.kind != DeviceKind::kSoftware;
 }
 
+std::shared_ptr<const video::HardwareDecoders> open_decoders(const video::Decoding& decoding,
+                                                             const gpu::Device& device) {
+#ifdef LOCKSTEP_HAS_CUDA
+  if (const DeviceInfo& info = device_info(device); info.backend == "cuda")
+    return decoding.open_cuda_decoders(cuda::share_context(info.index));
+#endif
+  return decoding.open_vulkan_decoders(video::vulkan_driver_index(device));
+}
+
 // Returns the videos that a GPU may decode. With --hwdec on, it reports why each other compressed video is
 // not among them.
 std::vector<video::Video*> suited_videos(video::Inputs& inputs, const WarningSink& report) {
@@ -52,9 +61,7 @@ Unit open_unit(const DeviceHandle& device, video::Inputs& inputs, bool backend_i
   try {
     const DeviceInfo& info = device_info(*device);
     const auto decoders =
-        video::load_decoding(inputs.settings(), "a video must be decoded")
-            .open_decoders(info.backend,
-                           info.backend == "cuda" ? info.index : video::vulkan_driver_index(*device));
+        open_decoders(video::load_decoding(inputs.settings(), "a video must be decoded"), *device);
     bool used = false;
     for (video::Video* video : suited) {
       concerned = video;

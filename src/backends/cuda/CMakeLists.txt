@@ -1,4 +1,4 @@
-lockstep_component(cuda SOURCES cuda_backend.cc cuda_context.cc cuda_requirements.cc)
+lockstep_component(cuda SOURCES cuda_backend.cc cuda_context.cc cuda_requirements.cc shared_context.cc)
 target_include_directories(lockstep_cuda SYSTEM PRIVATE ${LOCKSTEP_CUDA_INCLUDE})
 
 # These definitions let the library tell, when it opens a device, whether the kernels can run on it.

@@ -3,12 +3,17 @@
 #include <array>
 
 #include "backends/cuda/cuda_requirements.h"
-#include "backends/cuda/driver_files.h"
 #include "core/fail.h"
 #include "gpu/driver_library.h"
 
 namespace lockstep::cuda {
 namespace {
+
+#ifdef _WIN32
+constexpr const char* kDriverFile = "nvcuda.dll";
+#else
+constexpr const char* kDriverFile = "libcuda.so.1";
+#endif
 
 constexpr Message kCannotRunKernels{Severity::kError, "device_unsupported",
                                     "cuda: {reason}. Vulkan may serve instead: give --backend vulkan",

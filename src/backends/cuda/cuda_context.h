@@ -24,6 +24,7 @@ namespace lockstep::cuda {
   X(push_context, cuCtxPushCurrent)             \
   X(pop_context, cuCtxPopCurrent)               \
   X(get_current_device, cuCtxGetDevice)         \
+  X(get_memory_info, cuMemGetInfo)              \
   X(allocate, cuMemAlloc)                       \
   X(free, cuMemFree)                            \
   X(allocate_pinned, cuMemHostAlloc)            \
@@ -91,6 +92,7 @@ class Context {
   Context& operator=(const Context&) = delete;
 
   CUdevice device() const { return device_; }
+  CUcontext handle() const { return context_; }
 
   // Makes the context current while it lives, since the caller's thread may have any context current, or
   // none.

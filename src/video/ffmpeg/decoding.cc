@@ -16,10 +16,14 @@ class FfmpegDecoding final : public video::Decoding {
     return open_decoded(std::move(parts), settings);
   }
 
-  std::shared_ptr<const video::HardwareDecoders> open_decoders(std::string_view backend,
-                                                               int index) const override {
+  std::shared_ptr<const video::HardwareDecoders> open_cuda_decoders(
+      std::shared_ptr<const cuda::SharedContext> context) const override {
+    return open_nvdec(std::move(context));
+  }
+
+  std::shared_ptr<const video::HardwareDecoders> open_vulkan_decoders(int index) const override {
     const LogScope scope;
-    return backend == "cuda" ? open_nvdec(index) : open_vulkan_video(index);
+    return open_vulkan_video(index);
   }
 
   std::unique_ptr<video::Source> convert(std::unique_ptr<video::Source> source, const video::Recipe& recipe,

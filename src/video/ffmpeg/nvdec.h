@@ -3,11 +3,12 @@
 
 #include <memory>
 
+#include "backends/cuda/shared_context.h"
 #include "video/ffmpeg/hardware.h"
 
 namespace lockstep::ffmpeg {
 
-// Decoding uses the primary context of that CUDA device. Throws an Error if the driver has no decoders.
-std::shared_ptr<const Hardware> open_nvdec(int device);
+// Throws an Error if the driver has no decoders.
+std::shared_ptr<const Hardware> open_nvdec(std::shared_ptr<const cuda::SharedContext> context);
 
 }  // namespace lockstep::ffmpeg

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "backends/cuda/shared_context.h"
 #include "video/read/byte_source.h"
 #include "video/read/segments.h"
 #include "video/read/settings.h"
@@ -42,9 +43,10 @@ class Decoding {
   // The source's frames have no pictures until they have passed through convert().
   virtual std::unique_ptr<Source> decode(Parts parts, const DecoderSettings& settings) const = 0;
 
-  // `index` is the GPU's number as its driver counts. Throws an Error if FFmpeg cannot decode on that GPU.
-  virtual std::shared_ptr<const HardwareDecoders> open_decoders(std::string_view backend,
-                                                                int index) const = 0;
+  // Both throw an Error if FFmpeg cannot decode on that GPU. `index` is its number as Vulkan's loader counts.
+  virtual std::shared_ptr<const HardwareDecoders> open_cuda_decoders(
+      std::shared_ptr<const cuda::SharedContext> context) const = 0;
+  virtual std::shared_ptr<const HardwareDecoders> open_vulkan_decoders(int index) const = 0;
 
   // Returns a source of planar pictures or of surfaces. The steps of the recipe that need no FFmpeg are left
   // to the caller.
