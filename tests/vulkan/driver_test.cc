@@ -157,6 +157,7 @@ PFN_vkVoidFunction stand_in_for(PFN_vkVoidFunction real) {
 PFN_vkVoidFunction find_device_function(VkDevice device, const char* text) {
   const PFN_vkVoidFunction real = vkGetDeviceProcAddr(device, text);
   const std::string_view name = text;
+  if (name == "vkGetDeviceProcAddr") return stand_in_for<find_device_function>(real);
   if (name == "vkGetBufferMemoryRequirements") return stand_in_for<disguised_requirements>(real);
   if (name == "vkAllocateMemory") return stand_in_for<allocate_with_cache>(real);
   if (name == "vkCreateShaderModule") return stand_in_for<measure_shader>(real);

@@ -18,8 +18,7 @@ bool has_features(const Instance& instance, VkPhysicalDevice device) {
 }
 
 bool has_shape(const Instance& instance, VkPhysicalDevice device) {
-  const auto list = reinterpret_cast<PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesNV>(
-      instance.find(instance.handle, "vkGetPhysicalDeviceCooperativeMatrixPropertiesNV"));
+  const auto list = instance.vkGetPhysicalDeviceCooperativeMatrixPropertiesNV;
   if (list == nullptr) return false;
   uint32_t count = 0;
   check(list(device, &count, nullptr), "list matrix shapes");

@@ -1,7 +1,7 @@
 # How kernels are compiled for Vulkan.
 if(LOCKSTEP_VULKAN)
   find_program(LOCKSTEP_GLSLC glslc)
-  find_path(LOCKSTEP_VULKAN_INCLUDE vulkan/vulkan_core.h)
+  find_path(LOCKSTEP_VULKAN_INCLUDE vulkan/vulkan.hpp)
 endif()
 if(LOCKSTEP_VULKAN AND LOCKSTEP_GLSLC AND LOCKSTEP_VULKAN_INCLUDE)
   list(APPEND LOCKSTEP_BACKENDS vulkan)

@@ -38,12 +38,11 @@ PFN_vkGetInstanceProcAddr system_loader() {
   return entry;
 }
 
-template <class Function>
-void bind(Function& function, PFN_vkVoidFunction address, const char* name) {
-  if (address == nullptr)
-    fail(std::errc::no_such_device, "vulkan: the driver is too old to have {}; install one for Vulkan 1.2",
-         name);
-  function = reinterpret_cast<Function>(address);
+// The table leaves a function null if it is newer than the driver, or than the version that a client's
+// instance asked for.
+void require_vulkan_1_2(bool has_functions) {
+  if (!has_functions)
+    fail(std::errc::no_such_device, "vulkan: the driver is too old; install one for Vulkan 1.2");
 }
 
 // `list` is one of Vulkan's calls that give a count, and then that many extensions.
@@ -55,13 +54,6 @@ bool lists_extension(const List& list, std::string_view name) {
   check(list(&count, extensions.data()), "list extensions");
   return std::ranges::any_of(extensions,
                              [&](const auto& extension) { return extension.extensionName == name; });
-}
-
-bool offers_portability_drivers(PFN_vkGetInstanceProcAddr find) {
-  PFN_vkEnumerateInstanceExtensionProperties list = nullptr;
-  bind(list, find(nullptr, "vkEnumerateInstanceExtensionProperties"),
-       "vkEnumerateInstanceExtensionProperties");
-  return lists_extension(std::bind_front(list, nullptr), VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
 }
 
 }  // namespace
@@ -87,9 +79,8 @@ bool has_extension(const Instance& instance, VkPhysicalDevice device, std::strin
                          name);
 }
 
-Instance::Instance(bool validate) : owned(true), find(system_loader()) {
-  PFN_vkCreateInstance create = nullptr;
-  bind(create, find(nullptr, "vkCreateInstance"), "vkCreateInstance");
+Instance::Instance(bool validate) : owned(true) {
+  init(system_loader());
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pEngineName = "Lockstep",
                                       .apiVersion = VK_API_VERSION_1_2};
@@ -100,18 +91,18 @@ Instance::Instance(bool validate) : owned(true), find(system_loader()) {
                             .ppEnabledLayerNames = &layer};
   // The loader hides drivers that lack parts of Vulkan, as MoltenVK does, unless it is asked for them.
   const char* const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
-  if (offers_portability_drivers(find)) {
+  if (lists_extension(std::bind_front(vkEnumerateInstanceExtensionProperties, nullptr), portability)) {
     info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
     info.enabledExtensionCount = 1;
     info.ppEnabledExtensionNames = &portability;
   }
-  check(create(&info, nullptr, &handle), "start");
-  bind_functions();
+  check(vkCreateInstance(&info, nullptr, &handle), "start");
+  load_functions();
 }
 
-Instance::Instance(VkInstance borrowed, PFN_vkGetInstanceProcAddr loader)
-    : owned(false), find(loader != nullptr ? loader : system_loader()), handle(borrowed) {
-  bind_functions();
+Instance::Instance(VkInstance borrowed, PFN_vkGetInstanceProcAddr loader) : owned(false), handle(borrowed) {
+  vkGetInstanceProcAddr = loader != nullptr ? loader : system_loader();
+  load_functions();
 }
 
 // The loader unloads the drivers with the last instance, and NVIDIA's driver fails after a dozen reloads. One
@@ -122,16 +113,16 @@ Instance::~Instance() {
   if (owned && !kept.compare_exchange_strong(none, handle)) vkDestroyInstance(handle, nullptr);
 }
 
-void Instance::bind_functions() {
-#define LOCKSTEP_BIND(name) bind(name, find(handle, #name), #name);
-  LOCKSTEP_VULKAN_INSTANCE_FUNCTIONS(LOCKSTEP_BIND)
-#undef LOCKSTEP_BIND
+void Instance::load_functions() {
+  init(vk::Instance(handle));
+  require_vulkan_1_2(vkGetPhysicalDeviceFeatures2 != nullptr && vkGetPhysicalDeviceProperties2 != nullptr);
 }
 
 DeviceApi::DeviceApi(const Instance& instance, VkDevice device) : owned(instance.owned), handle(device) {
-#define LOCKSTEP_BIND(name) bind(name, instance.vkGetDeviceProcAddr(handle, #name), #name);
-  LOCKSTEP_VULKAN_DEVICE_FUNCTIONS(LOCKSTEP_BIND)
-#undef LOCKSTEP_BIND
+  vkGetDeviceProcAddr = instance.vkGetDeviceProcAddr;
+  init(vk::Device(handle));
+  require_vulkan_1_2(vkGetBufferDeviceAddress != nullptr && vkGetSemaphoreCounterValue != nullptr &&
+                     vkWaitSemaphores != nullptr);
 }
 
 }  // namespace lockstep::vulkan

@@ -1,8 +1,10 @@
-// Entry points, kept per instance and per device so that several can be in use at once.
+// Holds Vulkan's entry points for each instance and each device, so that several can be in use at once.
 #pragma once
 
 #define VK_NO_PROTOTYPES
-#include <vulkan/vulkan_core.h>
+// The library is opened by gpu::DriverLibrary, whose errors say what to install.
+#define VULKAN_HPP_ENABLE_DYNAMIC_LOADER_TOOL 0
+#include <vulkan/vulkan.hpp>
 
 #include <cstdint>
 #include <string_view>
@@ -10,73 +12,10 @@
 
 namespace lockstep::vulkan {
 
-#define LOCKSTEP_VULKAN_INSTANCE_FUNCTIONS(X) \
-  X(vkCreateDevice)                           \
-  X(vkDestroyInstance)                        \
-  X(vkEnumerateDeviceExtensionProperties)     \
-  X(vkEnumeratePhysicalDevices)               \
-  X(vkGetDeviceProcAddr)                      \
-  X(vkGetPhysicalDeviceFeatures2)             \
-  X(vkGetPhysicalDeviceMemoryProperties)      \
-  X(vkGetPhysicalDeviceProperties)            \
-  X(vkGetPhysicalDeviceProperties2)           \
-  X(vkGetPhysicalDeviceQueueFamilyProperties)
+// This is Vulkan-Hpp's table of every function. Its name depends on the version of the headers.
+using FunctionTable = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE;
 
-#define LOCKSTEP_VULKAN_DEVICE_FUNCTIONS(X) \
-  X(vkAllocateCommandBuffers)               \
-  X(vkAllocateDescriptorSets)               \
-  X(vkAllocateMemory)                       \
-  X(vkBeginCommandBuffer)                   \
-  X(vkBindBufferMemory)                     \
-  X(vkCmdBindDescriptorSets)                \
-  X(vkCmdBindPipeline)                      \
-  X(vkCmdCopyBuffer)                        \
-  X(vkCmdCopyImageToBuffer)                 \
-  X(vkCmdDispatch)                          \
-  X(vkCmdFillBuffer)                        \
-  X(vkCmdPipelineBarrier)                   \
-  X(vkCmdPushConstants)                     \
-  X(vkCreateBuffer)                         \
-  X(vkCreateCommandPool)                    \
-  X(vkCreateComputePipelines)               \
-  X(vkCreateDescriptorPool)                 \
-  X(vkCreateDescriptorSetLayout)            \
-  X(vkCreateFence)                          \
-  X(vkCreateImageView)                      \
-  X(vkCreatePipelineLayout)                 \
-  X(vkCreateSemaphore)                      \
-  X(vkCreateShaderModule)                   \
-  X(vkDestroyBuffer)                        \
-  X(vkDestroyCommandPool)                   \
-  X(vkDestroyDescriptorPool)                \
-  X(vkDestroyDescriptorSetLayout)           \
-  X(vkDestroyDevice)                        \
-  X(vkDestroyFence)                         \
-  X(vkDestroyImageView)                     \
-  X(vkDestroyPipeline)                      \
-  X(vkDestroyPipelineLayout)                \
-  X(vkDestroySemaphore)                     \
-  X(vkDestroyShaderModule)                  \
-  X(vkEndCommandBuffer)                     \
-  X(vkFlushMappedMemoryRanges)              \
-  X(vkFreeMemory)                           \
-  X(vkGetBufferDeviceAddress)               \
-  X(vkGetBufferMemoryRequirements)          \
-  X(vkGetDeviceQueue)                       \
-  X(vkGetSemaphoreCounterValue)             \
-  X(vkInvalidateMappedMemoryRanges)         \
-  X(vkMapMemory)                            \
-  X(vkQueueSubmit)                          \
-  X(vkQueueWaitIdle)                        \
-  X(vkResetCommandPool)                     \
-  X(vkResetFences)                          \
-  X(vkUpdateDescriptorSets)                 \
-  X(vkWaitForFences)                        \
-  X(vkWaitSemaphores)
-
-#define LOCKSTEP_DECLARE(name) PFN_##name name = nullptr;
-
-struct Instance {
+struct Instance : FunctionTable {
   explicit Instance(bool validate = false);
   // Borrows a client's instance. A null loader stands for the system's.
   Instance(VkInstance borrowed, PFN_vkGetInstanceProcAddr loader);
@@ -85,18 +24,16 @@ struct Instance {
   Instance& operator=(const Instance&) = delete;
 
   bool owned;
-  PFN_vkGetInstanceProcAddr find;
   VkInstance handle = VK_NULL_HANDLE;
-  LOCKSTEP_VULKAN_INSTANCE_FUNCTIONS(LOCKSTEP_DECLARE)
 
  private:
-  void bind_functions();
+  void load_functions();
 };
 
 bool has_extension(const Instance& instance, VkPhysicalDevice device, std::string_view name);
 
 // Owns its VkDevice, unless the instance is borrowed.
-struct DeviceApi {
+struct DeviceApi : FunctionTable {
   DeviceApi(const Instance& instance, VkDevice device);
   ~DeviceApi() {
     if (owned) vkDestroyDevice(handle, nullptr);
@@ -106,10 +43,7 @@ struct DeviceApi {
 
   bool owned;
   VkDevice handle;
-  LOCKSTEP_VULKAN_DEVICE_FUNCTIONS(LOCKSTEP_DECLARE)
 };
-
-#undef LOCKSTEP_DECLARE
 
 void check(VkResult result, std::string_view action);
 

@@ -101,7 +101,7 @@ SharedDevice VulkanDevice::share() {
           .queue = reinterpret_cast<uintptr_t>(queue.handle),
           .queue_family = queue_family_,
           .api_version = std::max(queue.lender.api_version, VK_API_VERSION_1_2),
-          .loader = reinterpret_cast<uintptr_t>(instance_->find),
+          .loader = reinterpret_cast<uintptr_t>(instance_->vkGetInstanceProcAddr),
           .lock_queue = [](void* opaque) { static_cast<Queue*>(opaque)->lock(); },
           .unlock_queue = [](void* opaque) { static_cast<Queue*>(opaque)->unlock(); },
           .opaque = &queue};
