@@ -3,7 +3,6 @@
 #include <atomic>
 #include <random>
 #include <utility>
-#include <vector>
 
 #include "core/os/system_error.h"
 #include "core/within.h"
@@ -72,21 +71,6 @@ class Rollback {
   std::optional<uint64_t> kept_bytes_;
   bool cancelled_ = false;
 };
-
-// Drops the first bytes of a file without needing more disk space. On failure it sets errno and returns
-// false.
-bool drop_front(std::FILE* stream, uint64_t bytes) {
-  const std::optional<os::File> file = os::File::behind(stream);
-  if (!file) return false;
-  std::vector<std::byte> block(size_t{1} << 20);
-  const os::Piece whole{block.data(), block.size()};
-  for (uint64_t moved = 0;;) {
-    const std::optional<size_t> read = file->read_at(bytes + moved, {&whole, 1});
-    if (!read || *read == 0) return read && file->resize(moved);
-    if (!file->write_at(moved, {block.data(), *read})) return false;
-    moved += *read;
-  }
-}
 
 }  // namespace
 
@@ -180,26 +164,20 @@ void OutputFile::deliver(const Writer& writer) const {
   }
 }
 
-// The new text goes behind the old, and replaces it only once the disk has taken all of it.
+// The text is first written behind the old one, so that a full disk is found before anything is lost.
 void OutputFile::write_in_place(const Writer& writer) const {
+  const auto write_after = [&](uint64_t kept_bytes) {
+    // The rollback is declared before the file, so that it acts after the file is closed.
+    std::optional<Rollback> rollback;
+    os::Stream file = open(path_, kept_bytes > 0 ? StreamMode::kAppend : StreamMode::kOverwrite);
+    rollback.emplace(path_, kept_bytes);
+    writer(file.get());
+    close(std::move(file));
+    if (kept_bytes == 0) rollback->cancel();
+  };
   const std::optional<Status> existing = status_of(path_);
-  const bool can_keep = existing && existing->kind == FileKind::kRegular && os::may_read(path_);
-  const uint64_t old_bytes = can_keep ? existing->size : 0;
-
-  // The rollback is declared before the file, so that it acts after the file is closed.
-  std::optional<Rollback> rollback;
-  os::Stream file = open(path_, old_bytes > 0 ? StreamMode::kUpdate : StreamMode::kOverwrite);
-  rollback.emplace(path_, old_bytes);
-  if (old_bytes > 0 && std::fseek(file.get(), 0, SEEK_END) != 0) fail_with_errno(action_, path_);
-  writer(file.get());
-  if (old_bytes > 0) {
-    if (std::fflush(file.get()) != 0) fail_with_errno(action_, path_);
-    rollback->cancel();
-    rollback.emplace(path_, 0);
-    if (!drop_front(file.get(), old_bytes)) fail_with_errno(action_, path_);
-  }
-  close(std::move(file));
-  rollback->cancel();
+  if (existing && existing->kind == FileKind::kRegular && existing->size > 0) write_after(existing->size);
+  write_after(0);
 }
 
 void OutputFile::write_and_rename(const Writer& writer) const {
