@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <memory>
+#include <set>
 #include <utility>
 
 namespace lockstep {
@@ -31,6 +33,13 @@ Diagnostic fill_in(const Message& message, std::initializer_list<Diagnostic::Val
   }
   diagnostic.message = spell_nuls(fmt::vformat(message.text, arguments));
   return diagnostic;
+}
+
+WarningSink without_repeats(WarningSink sink, std::string Diagnostic::*key) {
+  return [sink = std::move(sink), key,
+          seen = std::make_shared<std::set<std::string>>()](const Diagnostic& next) {
+    if (seen->insert(next.*key).second) sink(next);
+  };
 }
 
 std::string spell_nuls(std::string text) {

@@ -62,6 +62,9 @@ inline bool is(const Diagnostic& diagnostic, const Message& message) {
   return diagnostic.code == message.code;
 }
 
+// Returns a sink that passes a diagnostic on unless an earlier one had the same `key`. It is not thread-safe.
+WarningSink without_repeats(WarningSink sink, std::string Diagnostic::*key = &Diagnostic::message);
+
 // Writes each NUL as \x00. An exception's text ends at a NUL, so one quoted from a file would cut the message
 // short.
 std::string spell_nuls(std::string text);

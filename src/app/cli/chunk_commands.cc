@@ -1,7 +1,6 @@
 #include "app/cli/chunk_commands.h"
 
 #include <numeric>
-#include <set>
 
 #include "app/chunk/files.h"
 #include "app/cli/progress.h"
@@ -44,11 +43,9 @@ Outputs outputs_for(const chunk::Merge& merge, const options::Arguments& argumen
 
 // Each rendition stores its own copy of a message about the reference, which the user should see only once.
 void report_stored_diagnostics(std::span<const job::Rendition> renditions, Console& console) {
-  std::set<std::string_view> reported;
+  const WarningSink report = without_repeats(console.sink());
   for (const job::Rendition& rendition : renditions) {
-    for (const Diagnostic& diagnostic : rendition.diagnostics) {
-      if (reported.insert(diagnostic.message).second) console.report(diagnostic);
-    }
+    for (const Diagnostic& diagnostic : rendition.diagnostics) report(diagnostic);
   }
 }
 

@@ -4,7 +4,6 @@
 #include <chrono>
 #include <deque>
 #include <mutex>
-#include <set>
 
 #include "app/job/findings.h"
 #include "app/job/group_run.h"
@@ -27,7 +26,7 @@ struct Job::State {
     const std::scoped_lock lock(mutex);
     // The note about indexing only explains a wait, so it is not stored with the result.
     const bool is_new = is(diagnostic, video::kIndexing) || renditions[rendition].add(diagnostic);
-    if (is_new && reported.insert(diagnostic.message).second) hooks.report(diagnostic);
+    if (is_new) report_once(diagnostic);
   }
 
   void open(std::vector<video::Video> videos);
@@ -42,7 +41,9 @@ struct Job::State {
   Settings settings;
   Hooks hooks;
   unsigned threads = 0;
-  std::set<std::string, std::less<>> reported;
+  // Every rendition would repeat a message about the reference.
+  WarningSink report_once =
+      without_repeats([this](const Diagnostic& diagnostic) { hooks.report(diagnostic); });
   std::vector<Rendition> renditions;
   std::optional<video::Inputs> inputs;
   std::optional<Setup> setup;

@@ -69,12 +69,18 @@ std::string key_of_scoring(const job::Job& job) {
 Context::Context(const job::Settings& given, const Request& asked, const FrontEnd& front)
     : request(asked),
       front_end(front),
+      report(without_repeats(
+          [this](const Diagnostic& diagnostic) {
+            if (diagnostic.severity == Severity::kWarning) warnings.push_back(diagnostic.message);
+            front_end.hooks.report(diagnostic);
+          },
+          &Diagnostic::code)),
       settings(with_metrics_of(request.targets, given)),
       ffmpeg(check_ffmpeg(request, folder.path())),
       encoder(encoder_for(request)),
-      source(settings, std::bind_front(&Context::report, this)),
+      source(settings, report),
       command(request, ffmpeg, encoder, source),
-      cache(request.cache, std::bind_front(&Context::report, this)) {
+      cache(request.cache, report) {
   // A job that compares the source with itself finds the errors that every probe would have, and gives the
   // names of the columns.
   job::Settings rehearsal = settings;
@@ -85,7 +91,7 @@ Context::Context(const job::Settings& given, const Request& asked, const FrontEn
   std::vector<video::Video> videos;
   videos.push_back(source.reopen());
   videos.push_back(source.reopen());
-  const job::Job job(rehearsal, {.report = std::bind_front(&Context::report, this)}, std::move(videos));
+  const job::Job job(rehearsal, {.report = report}, std::move(videos));
   const job::Rendition& rendition = job.renditions().front();
   for (const report::Threshold& threshold : request.targets)
     targets.push_back(resolve_target(threshold, rendition, settings.predict));
@@ -99,12 +105,6 @@ Context::Context(const job::Settings& given, const Request& asked, const FrontEn
   if (source.info().colour.transfer == "smpte2084" && !ffmpeg.passes_hdr_metadata() &&
       std::ranges::none_of(request.encoder_args, gives_metadata))
     report(diagnose(kHdrMetadataLost));
-}
-
-void Context::report(const Diagnostic& diagnostic) {
-  if (!reported_codes.insert(diagnostic.code).second) return;
-  if (diagnostic.severity == Severity::kWarning) warnings.push_back(diagnostic.message);
-  front_end.hooks.report(diagnostic);
 }
 
 std::vector<Complexity> Context::survey() {

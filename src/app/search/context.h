@@ -4,7 +4,6 @@
 
 #include <chrono>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -18,9 +17,6 @@ namespace lockstep::search {
 struct Context {
   // The request and the front end must outlive this object.
   Context(const job::Settings& given, const Request& asked, const FrontEnd& front);
-
-  // Passes on only the first diagnostic of each code, since every probe would repeat it.
-  void report(const Diagnostic& diagnostic);
 
   Segment whole() const { return Segment::of({0, source.frames()}); }
 
@@ -48,8 +44,9 @@ struct Context {
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   const Request& request;
   const FrontEnd& front_end;
-  std::set<std::string> reported_codes;
   std::vector<std::string> warnings;
+  // This passes on only the first diagnostic of each code, since every probe would repeat it.
+  const WarningSink report;
 
   // These settings include the metrics that the targets name.
   job::Settings settings;
