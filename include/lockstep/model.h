@@ -69,6 +69,9 @@ class Model {
   // Returns whether `finish` applies a transform. If the model file has none, no setting makes this true.
   bool has_transform() const;
 
+  // Returns whether `finish` clips the score to a range.
+  bool has_clip() const;
+
   // Applies the transform and the clip to a raw score.
   double finish(double raw) const;
 

@@ -92,6 +92,11 @@ class Compare(CommandTest):
         self.assertIn("[not_a_summary]", self.said("anchor.json model.json --anchor h264"))
         self.assertIn("[would_overwrite]", self.said("anchor.json test.json --anchor h264 --summary test.json", 255))
 
+    def test_scores_with_other_options_are_refused(self):
+        self.write("anchor.json", [encode | {"settings": {}} for encode in encodes("a", "h264")])
+        self.write("test.json", [encode | {"settings": {"vmaf": "enable_transform"}} for encode in encodes("a", "av1")])
+        self.assertIn("the options of vmaf (the defaults and enable_transform)", self.said("anchor.json test.json --anchor h264"))
+
     def test_a_score_that_was_not_named_is_left_out_if_it_fails(self):
         bent = encodes("a", "av1")
         bent[2]["scores"]["butteraugli_3norm"]["mean"] = 99

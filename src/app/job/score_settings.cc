@@ -22,9 +22,7 @@ void add_options(std::set<std::string>& words, std::string_view prefix, const Op
 std::set<std::string> settings_of(const Model& model) {
   std::set<std::string> words;
   if (model.has_transform()) words.emplace("enable_transform");
-  // Only a clip gives one score to two raw scores that lie so far out.
-  constexpr double kFarOut = 1e6;
-  if (model.finish(kFarOut) != model.finish(2 * kFarOut)) words.emplace("disable_clip");
+  if (!model.has_clip()) words.emplace("disable_clip");
   for (const ModelInput& input : model.inputs()) {
     if (const Metric* metric = find_output(input.output).metric) {
       const OptionValues options(metric->name, metric->options, input.options, ignore_warning);

@@ -164,8 +164,12 @@ class SummaryReader {
     if (rendition.contains("frames"))
       encode.circumstances["their number of frames"] = rendition["frames"].dump();
     const Json conditions = rendition.value("conditions", Json::object());
-    for (const auto& [score, value] : encode.scores)
+    for (const auto& [score, value] : encode.scores) {
       encode.circumstances["the conditions of " + score] = conditions.value(score, "");
+      // The summaries of 0.1.0 and of ladders do not list the settings.
+      if (rendition.contains("settings"))
+        encode.circumstances["the options of " + score] = rendition["settings"].value(score, "the defaults");
+    }
   }
 
   static void check_alike(const ScoredEncode& encode, const ScoredEncode& first) {
