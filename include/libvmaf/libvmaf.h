@@ -64,9 +64,8 @@ typedef struct VmafPictureConfiguration {
 
 typedef struct VmafContext VmafContext;
 
-/* Cheap, and starts no GPU. The environment variable VMAF_BACKEND (cpu, auto, cuda, vulkan, or one with a
- * device as in cuda:1) says where the context scores; a back end that it names and that is missing fails this
- * call. */
+/* The environment variable VMAF_BACKEND (cpu, auto, cuda, vulkan, or one with a device as in cuda:1) says
+ * where the context scores. This call opens no GPU, but it fails if the back end that is named is missing. */
 VMAF_EXPORT int vmaf_init(VmafContext** vmaf, VmafConfiguration cfg);
 
 /* Request the metrics that a model, or a collection's members, read. Register before the first picture. */
@@ -91,8 +90,9 @@ VMAF_EXPORT int vmaf_import_feature_score(VmafContext* vmaf, const char* feature
 VMAF_EXPORT int vmaf_read_pictures(VmafContext* vmaf, VmafPicture* ref, VmafPicture* dist, unsigned index);
 
 /* Give one frame's score, waiting for the frame if it is in flight. A score that depends on motion exists
- * once the next pair has been read, or after the flush. A model's score is also stored under its name. A
- * feature goes by its name in models or in logs. On failure the score is NaN. */
+ * once the next pair has been read (the next two for an hfr model), or after the flush. A model's score is
+ * also stored under its name. A feature goes by its name in models or in logs. On failure the score is
+ * NaN. */
 VMAF_EXPORT int vmaf_score_at_index(VmafContext* vmaf, VmafModel* model, double* score, unsigned index);
 VMAF_EXPORT int vmaf_score_at_index_model_collection(VmafContext* vmaf, VmafModelCollection* model_collection,
                                                      VmafModelCollectionScore* score, unsigned index);

@@ -72,7 +72,7 @@ VMAF_EXPORT int vmaf_sycl_upload_plane(VmafSyclState* sycl_state, const void* sr
 VMAF_EXPORT int vmaf_sycl_import_va_surface(VmafSyclState* sycl_state, void* va_display, unsigned va_surface,
                                             int is_ref, unsigned w, unsigned h, unsigned bpc);
 
-/* Direct3D exists only on Windows, which this library does not run on: always -ENOSYS. */
+/* This always returns -ENOSYS, since the SYCL back end is not built for Windows. */
 VMAF_EXPORT int vmaf_sycl_import_d3d11_surface(VmafSyclState* sycl_state, void* d3d11_device,
                                                void* d3d11_texture, unsigned subresource, int is_ref,
                                                unsigned w, unsigned h, unsigned bpc);

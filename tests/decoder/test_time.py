@@ -78,7 +78,7 @@ class Rates(TimeTest):
         self.ffmpeg("long.y4m", f"-vf framestep=2 {LOSSLESS} half.mkv")
         for flags in ["--pair time", "--as_is"]:
             self.identical(f"-r long.mkv -d half.mkv {flags}", LONG // 2, "[rate_converted]")
-        self.assertLess(min(self.score("-r long.mkv -d ten.mkv --pair time", "[rate_converted]").column("psnr_y")), 60)
+        self.assertLess(min(self.score("-r long.mkv -d ten.mkv --pair time", "paired by their times").column("psnr_y")), 60)
 
     def test_a_few_far_frames_are_no_rate(self):
         self.ffmpeg("ref.y4m", f"-vf \"select='eq(n,0)+gte(n,38)'\" {LOSSLESS} three.mkv")

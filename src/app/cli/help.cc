@@ -70,7 +70,7 @@ constexpr std::array<SubcommandHelp, 5> kSubcommandHelp{{
      "Joins the files that --chunk wrote, and gives the scores of one run over the whole clip."},
     {"parity", "[--backend NAME]... [--metric NAME]... [-r FILE -d FILE] [FLAG]...",
      "check that this machine's CPU and GPUs give the right scores",
-     R"(  vmaf parity                                  # check the CPU, and every GPU that is found
+     R"(  vmaf parity                                  # check the CPU, and the first GPU of each back end
   vmaf parity --backend vulkan --metric adm    # check one metric on one back end
   vmaf parity -r ref.y4m -d dis.y4m --json     # use the first frames of your own videos)",
      "Runs every option of every metric, and the scaler, on each back end, and compares the results with\n"

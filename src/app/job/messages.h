@@ -32,9 +32,10 @@ inline constexpr Message kEncodeDepth{Severity::kNote, "encode_depth",
 
 inline constexpr Message kHdrModelMissing{
     Severity::kError, "hdr_model_missing",
-    R"("{path}" is PQ video, and its model {version} is not built in. Copy {version}.json from )"
-    "https://github.com/Netflix/vmaf into a folder, and name that folder in the environment variable "
-    "VMAF_MODELS. Or give -m version=vmaf_v0.6.1 for the SDR model, which is not calibrated for it"};
+    R"("{path}" is PQ video, and its model {version} is not built in. Copy {version}.json from the folders )"
+    "model/hdr_vmaf_* of https://github.com/Netflix/vmaf into a folder, and name that folder in the "
+    "environment variable VMAF_MODELS. Or give -m version=vmaf_v0.6.1 for the SDR model, which is not "
+    "calibrated for it"};
 inline constexpr Message kNoModelForHlg{
     Severity::kError, "no_model_for_hlg",
     R"("{path}" is HLG video, for which there is no model. Give -m version=vmaf_v0.6.1 for the SDR model, which )"

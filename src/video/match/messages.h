@@ -16,8 +16,8 @@ inline constexpr Message kLengthsDiffer{
     "score the frames that both have"};
 inline constexpr Message kTooManyMissing{
     Severity::kError, "too_many_frames_missing",
-    R"("{path}" lacks {frames} frames of "{reference}", from frame {first} on, and at most {allowed} may be )"
-    "missing; give --shortest to score the frames that both show"};
+    R"("{path}" lacks {frames} frames of "{reference}" in all, the first of them frame {first}, and at most )"
+    "{allowed} may be missing; give --shortest to score the frames that both show"};
 // This is libvmaf's exact wording, which scripts look for.
 inline constexpr Message kEndedEarly{Severity::kWarning, "ended_early",
                                      R"("{shorter}" ended before "{longer}".)"};
@@ -36,6 +36,10 @@ inline constexpr Message kRateConverted{
     Severity::kNote, "rate_converted",
     R"("{path}" has {rate:.4g} frames a second and the reference {reference_rate:.4g}; each frame is paired with )"
     "the one that it shows. Skipped frames are not penalised, and repeats lower the motion feature"};
+inline constexpr Message kRatePairedByTime{
+    Severity::kNote, "rate_converted",
+    R"("{path}" has {rate:.4g} frames a second and the reference {reference_rate:.4g}; frames are paired by their )"
+    "times, which may not be the pictures that they show. Without --as_is and --pair, the pictures decide"};
 inline constexpr Message kRateInferred{
     Severity::kNote, "rate_converted",
     R"("{path}" has {frames} frames for the reference's {reference_frames}, at another rate; each frame is paired )"

@@ -278,10 +278,16 @@ void TimeReview::adopt(Outcome outcome) {
   const std::string& path = videos_.distorted().path;
   if (alignment.converted_rate && !outcome.anchored) {
     const bool timed = outcome.reference->index().period() > 0 && outcome.distorted->index().period() > 0;
-    videos_.report(
-        timed ? diagnose(kRateConverted, path, mean_rate(*outcome.distorted), mean_rate(*outcome.reference))
-              : diagnose(kRateInferred, path, outcome.distorted->index().size(),
-                         outcome.reference->index().size()));
+    if (!timed) {
+      videos_.report(diagnose(kRateInferred, path, outcome.distorted->index().size(),
+                              outcome.reference->index().size()));
+    } else if (videos_.follows_pictures()) {
+      videos_.report(
+          diagnose(kRateConverted, path, mean_rate(*outcome.distorted), mean_rate(*outcome.reference)));
+    } else {
+      videos_.report(
+          diagnose(kRatePairedByTime, path, mean_rate(*outcome.distorted), mean_rate(*outcome.reference)));
+    }
   }
   if (alignment.retimed && videos_.follows_times()) accept_retiming();
   if (const auto& weak = alignment.weak_shift; weak && !videos_.settings().align) {
