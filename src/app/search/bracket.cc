@@ -33,7 +33,8 @@ double Bracket::crossing(size_t target) const {
   // Where the curve is flat or falls, it is replaced by a slight rise, which makes the search take a long
   // step.
   const double usual_slope = std::numbers::ln2 / levels_.doubling;
-  const double least_slope = usual_slope / 100;
+  constexpr double kMostFlattening = 100;
+  const double least_slope = usual_slope / kMostFlattening;
   std::vector<Pchip::Point> levels;
   for (const auto& [level, values] : probes_) {
     double distortion = targets_[target].distortion(values[target]);
@@ -85,7 +86,8 @@ std::vector<double> Bracket::next() const {
   const bool enclosed = any_meets && failing != probes_.end() && highest - lowest <= levels_.doubling;
   const double below = open_level(levels_.at_most(estimate, step));
   const double above = open_level(levels_.at_most(estimate, step) + step);
-  const bool is_clear = std::min(estimate - below, above - estimate) > step / 4;
+  const double margin = step / 4;
+  const bool is_clear = std::min(estimate - below, above - estimate) > margin;
   return enclosed && is_clear ? std::vector{below, above} : std::vector{open_level(estimate)};
 }
 

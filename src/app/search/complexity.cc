@@ -42,7 +42,7 @@ Complexity ComplexityMeter::measure(const Picture& picture) {
   const auto samples = static_cast<float>(rows.size());
   Complexity complexity{.texture = static_cast<float>(gradients) / samples,
                         .edges = std::sqrt(static_cast<float>(squares) / samples)};
-  const video::Thumbnail thumbnail = video::make_thumbnail(picture, 0);
+  const video::Thumbnail thumbnail = video::make_thumbnail(picture, /*plane=*/0);
   if (!rows_before_.empty()) {
     complexity.motion = video::mean_difference(rows, rows_before_);
     complexity.change = video::mean_difference(thumbnail, thumbnail_before_);

@@ -237,9 +237,9 @@ std::string ScoredEncode::folder() const {
 
 std::string summaries_file(const std::string& path) {
   constexpr std::string_view kOfBatch = "summaries.json";
-  std::error_code shows_in_reading;
+  std::error_code ignored;
   fs::path place(path);
-  if (fs::is_directory(place, shows_in_reading)) return (place / kOfBatch).string();
+  if (fs::is_directory(place, ignored)) return (place / kOfBatch).string();
   return place.filename() == "pooled.parquet" ? place.replace_filename(kOfBatch).string() : path;
 }
 

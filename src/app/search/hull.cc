@@ -33,11 +33,18 @@ HullSearch::HullSearch(size_t sizes, std::vector<double> levels, const Target& t
 // Returns two starting points for each size, around the levels at which it usually lies on the hull. The hull
 // starts at the largest size's best level, and each smaller size takes over at worse levels.
 std::vector<GridPoint> HullSearch::anchors() const {
+  // Levels are counted in eighths of the grid, from the best. The largest size spans 0 to 6. The next one
+  // spans 4 to 8, and each further one starts an eighth later, up to 6.
+  constexpr size_t kEighths = 8;
+  constexpr size_t kEndOfLargest = 6;
+  constexpr size_t kStartOffset = 3;
+  constexpr size_t kLatestStart = 6;
   const size_t last = levels_.size() - 1;
   std::vector<GridPoint> points;
   for (size_t size = 0; size < sizes_; ++size) {
-    const size_t worse = size == 0 && sizes_ > 1 ? (6 * last + 7) / 8 : last;
-    const size_t better = size == 0 ? 0 : std::min<size_t>(3 + size, 6) * last / 8;
+    const size_t worse = size == 0 && sizes_ > 1 ? (kEndOfLargest * last + kEighths - 1) / kEighths : last;
+    const size_t better =
+        size == 0 ? 0 : std::min<size_t>(kStartOffset + size, kLatestStart) * last / kEighths;
     points.push_back({size, levels_[better]});
     points.push_back({size, levels_[worse]});
   }
@@ -66,8 +73,10 @@ std::vector<GridPoint> HullSearch::interpolate(std::span<const double> levels, R
 
 std::vector<GridPoint> HullSearch::next() const {
   constexpr size_t kAtOnce = 2;
+  // This is a difference of log bitrates, so it stands for 0.1% of the bitrate.
   constexpr double kLeastGain = 0.001;
   if (measured_.empty()) return anchors();
+  // With more than two sizes, at most half of the grid is encoded.
   const size_t budget = sizes_ > 2 ? sizes_ * levels_.size() / 2 : sizes_ * levels_.size();
   if (measured_.size() >= budget) return {};
 

@@ -20,12 +20,13 @@ constexpr double kUsualTopScore = 95;
 std::vector<video::Size> ladder_sizes(const Request& request, const Format& source) {
   // SVT-AV1 refuses smaller pictures.
   constexpr int kLeastSide = 64;
+  // A sixth of the source is tried only if its shorter side has this many samples, as it does for 2160p.
   constexpr int kLeastSixth = 360;
   std::vector<video::Size> sizes = request.sizes;
   if (sizes.empty()) {
     const int shorter = std::min(source.width, source.height);
     for (const double share : {1.0, 2.0 / 3, 1.0 / 2, 1.0 / 3, 1.0 / 4, 1.0 / 6}) {
-      if (share == 1 || share * shorter >= (share < 0.2 ? kLeastSixth : kLeastSide))
+      if (share == 1 || share * shorter >= (share < 1.0 / 4 ? kLeastSixth : kLeastSide))
         sizes.push_back(
             {0, share == 1 ? source.height : 2 * static_cast<int>(std::lround(share * source.height / 2))});
     }
@@ -44,8 +45,10 @@ std::vector<video::Size> ladder_sizes(const Request& request, const Format& sour
 
 std::vector<double> levels_between(const Levels& levels, double best, double worst, double step,
                                    double grid) {
+  // This tolerance keeps rounding errors from dropping the last level.
+  const double tolerance = step / 1000;
   std::vector<double> all;
-  for (int i = 0; best + i * step <= worst + step / 1000; ++i)
+  for (int i = 0; best + i * step <= worst + tolerance; ++i)
     all.push_back(levels.nearest(best + i * step, grid));
   all.erase(std::ranges::unique(all).begin(), all.end());
   return all;
@@ -55,12 +58,13 @@ std::vector<double> levels_between(const Levels& levels, double best, double wor
 // of the usual bitrate.
 std::vector<double> grid_levels(const Request& request, const Levels& levels) {
   constexpr int kIntervals = 8;
-  const double best = request.quality_range
-                          ? levels.best
-                          : levels.nearest(levels.usual - levels.doubling * 4 / 3, levels.step);
-  const double worst = request.quality_range
-                           ? levels.worst
-                           : levels.nearest(levels.usual + levels.doubling * 8 / 3, levels.step);
+  // The grid reaches this far to each side of the usual level, where `doubling` halves the bitrate.
+  const double reach_to_best = levels.doubling * 4 / 3;
+  const double reach_to_worst = levels.doubling * 8 / 3;
+  const double best =
+      request.quality_range ? levels.best : levels.nearest(levels.usual - reach_to_best, levels.step);
+  const double worst =
+      request.quality_range ? levels.worst : levels.nearest(levels.usual + reach_to_worst, levels.step);
   std::vector<double> grid = levels_between(
       levels, best, worst, request.quality_step.value_or((worst - best) / kIntervals), levels.step);
   if (grid.size() < 2) fail_usage("--quality_step leaves only one setting; give a smaller one");
@@ -89,7 +93,7 @@ class Ladder {
     for (double level = grid_.front();
          level > levels.best && std::ranges::none_of(search_.measured(), is_enough);) {
       level = levels.nearest(level - std::max(levels.doubling / 2, levels.step), levels.step);
-      measure({{0, level}});
+      measure({{.size = 0, .level = level}});
     }
   }
 

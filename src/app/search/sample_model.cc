@@ -61,11 +61,14 @@ void SampleModel::add(const Probe& probe) {
 
 std::vector<Trial> SampleModel::next() const {
   // Further than this from a probe, the samples' slopes differ too much to extrapolate.
-  const double reach = std::max(0.6 * levels_.doubling, levels_.step);
+  constexpr double kReachInDoublings = 0.6;
+  const double reach = std::max(kReachInDoublings * levels_.doubling, levels_.step);
   const bool started = std::ranges::any_of(probes_, [](const Probes& probes) { return !probes.empty(); });
   const double level = started ? levels_.nearest(answer(), levels_.step) : levels_.usual;
   std::vector<Trial> trials;
-  for (const size_t count : {kPilotSamples, 3 * kPilotSamples, samples_.size()}) {
+  // An odd multiple is used so that the second round includes the pilot samples.
+  constexpr size_t kSecondRoundSamples = 3 * kPilotSamples;
+  for (const size_t count : {kPilotSamples, kSecondRoundSamples, samples_.size()}) {
     for (const size_t i : spread(count, samples_.size())) {
       if (distance_to_nearest(probes_[i], level) > reach) trials.push_back({samples_[i], level});
     }
@@ -150,6 +153,7 @@ double SampleModel::answer() const {
 // random, and the halves spread as much as the estimate does.
 double SampleModel::uncertainty_at(const Target& target, double level) const {
   constexpr int kHalfSamples = 200;
+  // Nine in ten values of a normal distribution lie within this many standard deviations of its mean.
   constexpr double kNineInTen = 1.645;
   // Short encodes differ from a whole one by about this much distortion.
   constexpr double kShortEncodeError = 0.025;

@@ -42,8 +42,9 @@ class Aligner {
       if (!same) {
         const double weight = evidence(stretch, shift);
         // A return to no shift at all is far likelier than any other edit.
+        constexpr double kReturnDiscount = 3;
         const bool returns = std::abs(shift_at(stretch, 0)) <= slack_;
-        same = weight <= (is_hinted(stretch) ? kHinted : returns ? threshold / 3 : threshold);
+        same = weight <= (is_hinted(stretch) ? kHinted : returns ? threshold / kReturnDiscount : threshold);
         if (same && weight > kPossible && !result.weak_shift)
           result.weak_shift = {stretch.first, shift_at(stretch, 0) - shift};
         if (same) stretch = shifted(stretch, shift);
@@ -91,8 +92,13 @@ class Aligner {
     const auto pairs = static_cast<double>(distances.size());
     if (cosines > kClearCosine * pairs) return true;
     const bool motion_tells = moving >= kEnoughMotion && moving > (1 - kShare) * pairs;
+    // The less the motion agrees, the closer the pictures must be.
+    constexpr double kStricterIfFaint = 2;
+    constexpr double kStricterIfUnrelated = 8;
     const double near =
-        !motion_tells ? kAlikeDistance : kAlikeDistance / (cosines > kFaintCosine * pairs ? 2 : 8);
+        !motion_tells
+            ? kAlikeDistance
+            : kAlikeDistance / (cosines > kFaintCosine * pairs ? kStricterIfFaint : kStricterIfUnrelated);
     return static_cast<double>(std::ranges::count_if(distances, [&](double apart) { return apart < near; })) >
            kShare * pairs;
   }
@@ -111,11 +117,12 @@ class Aligner {
   // If the reference repeats a frame just where a stall begins, that frame matches any frame of the stall.
   // This pairs it with the earliest, which was shown in its place.
   void delay_stall(Stretch& before, Stretch& after) const {
+    constexpr double kCloseDistance = kAlikeDistance / 4;
     while (after.size() > 1 && before.end() < after.first &&
            after.references.front() == before.references.back() + 1) {
       const Signature& repeated = reference_[after.references.front()];
       const bool would_do = repeated.thumbnail() == reference_[before.references.back()].thumbnail() &&
-                            distance(repeated, distorted_[before.end()]) < kAlikeDistance / 4;
+                            distance(repeated, distorted_[before.end()]) < kCloseDistance;
       if (!would_do) return;
       before.references.push_back(after.references.front());
       after.references.erase(after.references.begin());
@@ -194,7 +201,9 @@ bool is_duplicate(const Signature& one, const Signature& other) {
 // Where the reference's timestamps have a gap, a constant-rate copy repeats a frame. Any distorted frame
 // there that is not such a repeat has no counterpart in the reference, and is left out.
 void leave_out_gap_fillers(const Index& reference, const Index& distorted, std::vector<int64_t>& frames) {
+  // An interval of more than this many frame periods is a gap.
   constexpr double kGap = 1.6;
+  // A frame is not a repeat if it is this many times as far from the reference as the closest one is.
   constexpr double kFarther = 4;
   constexpr double kNoise = 5e-4;
   const double period = reference.period();
@@ -241,7 +250,9 @@ std::vector<Attempt> possible_cadences(const Index& reference, const Index& dist
   // If the two rates are close, the video may only have been relabelled with another rate. The cadence that
   // better explains the lengths is then preferred.
   const int64_t timed_length = timed.frames.back() + timed.stride;
-  const bool near_rates = std::abs(timed_length - distorted.size()) <= distorted.size() / 10 + 1;
+  constexpr int64_t kNearRateDivisor = 10;
+  const bool near_rates =
+      std::abs(timed_length - distorted.size()) <= distorted.size() / kNearRateDivisor + 1;
   const bool order_explains =
       std::abs(distorted.size() - reference.size()) <= std::abs(timed_length - reference.size());
   const bool retimed =

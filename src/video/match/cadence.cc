@@ -15,7 +15,9 @@ namespace {
 // Returns where each distorted frame's time lies among the reference's frames: 2.5 is halfway from the third
 // to the fourth. Beyond its end, the reference is taken to go on at its usual rate.
 std::vector<double> places_in_time(const Index& reference, const Index& distorted) {
-  const double period = reference.period() > 0 ? reference.period() : std::max(distorted.period(), 1e-3);
+  constexpr double kLeastPeriod = 1e-3;
+  const double period =
+      reference.period() > 0 ? reference.period() : std::max(distorted.period(), kLeastPeriod);
   const auto time_of = [&](int64_t frame) { return reference.seconds(frame) - reference.seconds(0); };
   std::vector<double> places;
   int64_t frame = 0;
@@ -58,7 +60,8 @@ double usual_step(const std::vector<double>& places) {
   const double median = steps[(steps.size() - 1) / 2];
   if (median <= 0 || (steps.size() < kLeastSteps && median > kSpread)) return 1;
   const auto first = std::ranges::lower_bound(steps, median / kSpread);
-  const double usual = median * 1.6;
+  constexpr double kLongestUsualStep = 1.6;
+  const double usual = median * kLongestUsualStep;
   const auto end =
       std::ranges::upper_bound(steps, has_steady_gaps(in_order, usual) ? median * kSpread : usual);
   return std::accumulate(first, end, 0.0) / static_cast<double>(end - first);
@@ -69,18 +72,25 @@ Cadence cadence_at(const std::vector<double>& places) {
   // Some containers round times to a millisecond, so this fraction of a frame is tolerated.
   constexpr double kRounding = 0.07;
   constexpr double kMostStride = 64;
+  // A frame that lies further than this from a reference frame's time falls between two of them.
+  constexpr double kOffBeat = 4 * kRounding;
+  // A cadence is approximate if more than one frame in this many does so.
+  constexpr int kFramesPerOffBeat = 10;
+  // Adding this rounds to the nearest frame, and a tie to the earlier one.
+  constexpr double kJustUnderHalf = 0.49;
   const double ratio = usual_step(places);
 
   // Where rates are equal on the whole but one varies, frames fall between the reference's.
   const auto off_beat = std::ranges::count_if(
-      places, [&](double place) { return std::abs(place - std::round(place)) > 4 * kRounding; });
-  Cadence cadence{.stride = static_cast<int>(std::clamp(std::ceil(ratio - kSameRate), 1.0, kMostStride)),
-                  .approximate = std::abs(ratio - 1) > kSameRate || off_beat > std::ssize(places) / 10};
+      places, [&](double place) { return std::abs(place - std::round(place)) > kOffBeat; });
+  Cadence cadence{
+      .stride = static_cast<int>(std::clamp(std::ceil(ratio - kSameRate), 1.0, kMostStride)),
+      .approximate = std::abs(ratio - 1) > kSameRate || off_beat > std::ssize(places) / kFramesPerOffBeat};
   for (size_t i = 0; i < places.size(); ++i) {
     // FFmpeg's fps filter, the commonest converter, keeps the last frame that rounds to the new one's time.
     const double span = i + 1 < places.size() ? std::min(places[i + 1] - places[i], 2 * ratio) : ratio;
-    const double place =
-        cadence.approximate ? std::ceil(places[i] + span / 2 - kRounding) - 1 : std::floor(places[i] + 0.49);
+    const double place = cadence.approximate ? std::ceil(places[i] + span / 2 - kRounding) - 1
+                                             : std::floor(places[i] + kJustUnderHalf);
     cadence.frames.push_back(std::max(static_cast<int64_t>(place), i > 0 ? cadence.frames.back() : 0));
   }
   return cadence;
@@ -90,7 +100,8 @@ Cadence cadence_at(const std::vector<double>& places) {
 std::optional<double> exact_rate(const Index& video) {
   const double duration = video.seconds(video.size() - 1) - video.seconds(0);
   if (!(duration > 0)) return std::nullopt;
-  for (const double slowing : {1.0, 1.001}) {
+  constexpr double kNtscSlowing = 1.001;
+  for (const double slowing : {1.0, kNtscSlowing}) {
     const double rate =
         std::round(2 * slowing * static_cast<double>(video.size() - 1) / duration) / 2 / slowing;
     const auto is_on_time = [&](int64_t frame) {
@@ -153,6 +164,8 @@ Cadence cadence_by_lengths(const Index& reference, const Index& distorted) {
 }
 
 std::vector<int64_t> nearest_in_time(const Index& reference, const Index& distorted) {
+  // A frame within this fraction of a period of a reference frame takes that one. Otherwise the pictures
+  // decide.
   constexpr double kOnTime = 0.2;
   const std::vector<double> places = places_in_time(reference, distorted);
   std::vector<int64_t> frames;

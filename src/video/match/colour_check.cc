@@ -27,6 +27,7 @@ struct Matrix {
 constexpr std::array<Matrix, 3> kMatrices{
     {{"bt601", 0.299, 0.114}, {"bt709", 0.2126, 0.0722}, {"bt2020", 0.2627, 0.0593}}};
 
+constexpr double kNeutralChroma = 128;
 constexpr double kBlack = 16;
 // Limited range uses these fractions of the full range.
 constexpr double kLumaShare = 219.0 / 255;
@@ -50,8 +51,8 @@ Ycc change_matrix(const Ycc& colour, const Matrix& from, const Matrix& to, bool 
 }
 
 Ycc cell_of(const ColourSample& sample, int cell) {
-  return {static_cast<double>(sample.luma[cell]), sample.chroma[0][cell] - 128.0,
-          sample.chroma[1][cell] - 128.0};
+  return {static_cast<double>(sample.luma[cell]), sample.chroma[0][cell] - kNeutralChroma,
+          sample.chroma[1][cell] - kNeutralChroma};
 }
 
 Range assumed_range(const SourceInfo& video) { return std::max(video.colour.range, Range::kLimited); }
@@ -168,18 +169,25 @@ bool ColourCheck::explains(const Hypothesis& hypothesis) const {
   const Regression& chroma = hypothesis.chroma;
 
   // The predicted difference must be visible, match the observed one in size, and leave little unexplained.
-  const double least_effect = of_range ? 4 : 1;
-  const double tolerance = of_range ? 0.12 : 0.25;
+  // The effects are mean squares of luma, in 8-bit levels.
+  constexpr double kLeastRangeEffect = 4;
+  constexpr double kLeastMatrixEffect = 1;
+  constexpr double kRangeTolerance = 0.12;
+  constexpr double kMatrixTolerance = 0.25;
+  constexpr double kSeenPerUnexplained = 3;
+  const double least_effect = of_range ? kLeastRangeEffect : kLeastMatrixEffect;
+  const double tolerance = of_range ? kRangeTolerance : kMatrixTolerance;
   if (luma.predicted < least_effect * cells || std::abs(luma.products / luma.predicted - 1) > tolerance)
     return false;
-  if (luma.residual() > luma.seen / 3) return false;
+  if (luma.residual() > luma.seen / kSeenPerUnexplained) return false;
 
   // A change of contrast or brightness can resemble a mismatch, but a free line then fits clearly better.
+  constexpr double kClearlyBetter = 1.5;
   const double variance = line_.xx - line_.x * line_.x / cells;
   const double covariance = line_.xy - line_.x * line_.y / cells;
   const double line_residual =
       line_.yy - line_.y * line_.y / cells - covariance * covariance / std::max(variance, 1.0);
-  if (luma.residual() > 1.5 * line_residual + kRounding * cells) return false;
+  if (luma.residual() > kClearlyBetter * line_residual + kRounding * cells) return false;
 
   // On a flat picture, any offset would look like some mismatch.
   constexpr double kLeastVariance = 25;
@@ -199,8 +207,9 @@ std::optional<ColourMismatch> ColourCheck::mismatch() const {
   const auto cost = [](const Hypothesis& hypothesis) {
     // BT.2020 is close to BT.709 and far rarer, so it must fit clearly better to be chosen.
     const ColourMismatch& mismatch = hypothesis.mismatch;
+    constexpr double kRarePenalty = 1.5;
     const bool rare = mismatch.reference_matrix == "bt2020" || mismatch.distorted_matrix == "bt2020";
-    return (hypothesis.luma.residual() + hypothesis.chroma.residual()) * (rare ? 1.5 : 1);
+    return (hypothesis.luma.residual() + hypothesis.chroma.residual()) * (rare ? kRarePenalty : 1);
   };
   for (const Hypothesis& hypothesis : hypotheses_) {
     if (samples_ > 0 && explains(hypothesis) && (best == nullptr || cost(hypothesis) < cost(*best)))

@@ -219,8 +219,10 @@ Deinterlacing deinterlacing_of(const SourceInfo& video, const Interpretation& in
                                const SourceInfo& other, const InputSettings& settings) {
   if (interpretation.telecined) return Deinterlacing::kPulldown;
   if (!settings.deinterlace || video.scan != Scan::kInterlaced) return Deinterlacing::kNone;
+  // This ratio lies halfway between one picture for each frame and one for each field.
+  constexpr double kLeastFieldRateRatio = 1.5;
   const bool field_rate = other.scan != Scan::kInterlaced && video.frame_rate &&
-                          other.frame_rate.value_or(0) > 1.5 * *video.frame_rate;
+                          other.frame_rate.value_or(0) > kLeastFieldRateRatio * *video.frame_rate;
   return field_rate ? Deinterlacing::kFields : Deinterlacing::kFrames;
 }
 

@@ -93,6 +93,7 @@ bool passes_check(const Index& reference, const Index& distorted, const Alignmen
 }
 
 bool fits_closely(const Index& reference, const Index& distorted, const Alignment& alignment) {
+  // More than three quarters of the pairs must be closer than this.
   constexpr double kClose = 0.01;
   int64_t pairs = 0;
   int64_t close = 0;
@@ -119,6 +120,7 @@ uint64_t allowed_missing(uint64_t frames, double period) {
   // This fraction of a frame allows for a period that was rounded to a millisecond.
   constexpr double kRounding = 0.25;
   const auto half_second = static_cast<uint64_t>(0.5 / (period > 0 ? period : kUsualPeriod) + kRounding);
+  // Half a second or one percent may be missing, whichever is more, but never over a quarter of the video.
   return std::min(std::max(half_second, frames / 100), frames / 4);
 }
 

@@ -12,6 +12,8 @@ namespace {
 constexpr int kReplacedLevel = 13;
 constexpr int kStaleLevel = kReplacedLevel - 8;
 
+constexpr int kGreyChroma = 128;
+
 int level_of(Marks marks) { return marks & kDistanceBits; }
 bool is_replaced(Marks marks) { return level_of(marks) >= kReplacedLevel; }
 bool stands_still(Marks marks) {
@@ -23,7 +25,7 @@ double colourfulness(const ChromaThumbnails& chroma) {
   int32_t sum = 0;
   for (const Thumbnail& plane : chroma) {
     for (const int16_t level : plane)
-      sum += static_cast<int16_t>(level - 128) * static_cast<int16_t>(level - 128);
+      sum += static_cast<int16_t>(level - kGreyChroma) * static_cast<int16_t>(level - kGreyChroma);
   }
   return std::sqrt(sum / (2.0 * kThumbnailCells));
 }
@@ -75,8 +77,10 @@ std::vector<PairRange> freezes(std::span<const Marks> marks) {
 Marks mark_luma(const Fit& fit) {
   constexpr double kStillShare = 0.1;
   constexpr double kNoiseEnergy = 10 * kStillEnergy;
+  // This keeps the logarithm of a distance of zero defined.
+  constexpr double kTiny = 1e-9;
   auto marks = static_cast<Marks>(
-      std::clamp(std::ilogb(fit.distance / kAlikeDistance + 1e-9) + kReplacedLevel, 0, int{kDistanceBits}));
+      std::clamp(std::ilogb(fit.distance / kAlikeDistance + kTiny) + kReplacedLevel, 0, int{kDistanceBits}));
   if (fit.distorted_change < kStillShare * fit.reference_change && fit.reference_change > kNoiseEnergy)
     marks |= kHeld;
   if (fit.distorted_change < kStillEnergy) marks |= kStill;

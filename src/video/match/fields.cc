@@ -68,6 +68,8 @@ bool has_both_fields(std::span<const PicturePair> pairs, Picture PicturePair::*i
   constexpr double kMostLossRatio = 3;
   constexpr double kChance = 20;
   constexpr double kLeastCombLeft = 0.3;
+  // A combed sample is lost if the copy differs from it by more than this share of the comb's height.
+  constexpr float kLostShare = 0.75F;
   Picture PicturePair::*other =
       interlaced == &PicturePair::reference ? &PicturePair::distorted : &PicturePair::reference;
 
@@ -95,7 +97,8 @@ bool has_both_fields(std::span<const PicturePair> pairs, Picture PicturePair::*i
         ++combed;
         comb_energy += height * height;
         comb_left += height * comb(copy);
-        if (std::abs(luma_at(woven, x, y) - luma_at(copy, x, y)) > 0.75F * std::abs(height)) ++lost[y % 2];
+        if (std::abs(luma_at(woven, x, y) - luma_at(copy, x, y)) > kLostShare * std::abs(height))
+          ++lost[y % 2];
       });
     }
   }

@@ -14,6 +14,7 @@ struct Point {
 
 // The R2 sequence covers a square evenly, and meets no regular pattern of the picture.
 Point scattered_point(int number) {
+  // These are the sequence's two steps in units of 2^-32. The top 24 bits of a position fit a float exactly.
   constexpr uint32_t kAcross = 3242174889;
   constexpr uint32_t kDown = 2447445414;
   constexpr float kScale = 0x1p-24F;

@@ -9,8 +9,10 @@
 namespace lockstep::video {
 namespace {
 
+// Pictures are compared at this many points, or at the smaller number during a coarse search.
 constexpr int kPoints = 3000;
 constexpr int kFewPoints = 300;
+// No window is narrower than this, unless the frame itself is.
 constexpr int kSmallestSide = 16;
 // The detected edge of a bar may be off by this many samples.
 constexpr int kEdgeError = 2;
@@ -79,14 +81,17 @@ Window centred(const Window& frame, const Window& other) {
   return {(frame.width - width) / 2, (frame.height - height) / 2, width, height};
 }
 
-// True if both windows take the same part of their frames, to within 1%.
+// Two edges or lengths count as equal if they differ by less than this share of the frame.
+constexpr double kNearShare = 0.01;
+
+// True if both windows take nearly the same part of their frames.
 bool is_near(const Geometry& geometry, const Geometry& frames) {
   return std::ranges::all_of(kAxes, [&](const Axis& axis) {
     const auto apart = [&](int Window::*member) {
       return std::abs(static_cast<double>(geometry.reference.*member) / frames.reference.*axis.length -
                       static_cast<double>(geometry.distorted.*member) / frames.distorted.*axis.length);
     };
-    return std::max(apart(axis.start), apart(axis.length)) < 0.01;
+    return std::max(apart(axis.start), apart(axis.length)) < kNearShare;
   });
 }
 
@@ -177,7 +182,11 @@ class ShapeSearch {
   // offsets, and then descends in ever smaller steps.
   Geometry best_unscaled(bool anywhere) const {
     const std::array<int, 2> most = excess();
-    const int grid = std::max(std::min(stretched_.reference.width, stretched_.distorted.width) / 100, 2);
+    // The grid has about this many steps across the narrower picture.
+    constexpr int kGridSteps = 100;
+    const int grid =
+        std::max(std::min(stretched_.reference.width, stretched_.distorted.width) / kGridSteps, 2);
+    // The centre is rounded down to even offsets.
     std::array<int, 2> best{most[0] / 4 * 2, most[1] / 4 * 2};
     double least = cost(unscaled(best), kFewPoints);
     const auto consider = [&](const std::array<int, 2>& offsets, int points) {
@@ -225,7 +234,9 @@ class ShapeSearch {
   // Widens the windows by what both videos have beyond them, such as equal bars or a dark sky, so that it is
   // scored too.
   Geometry widen(Geometry geometry) const {
+    // The wider windows may fit worse by this factor, plus this much misfit.
     constexpr double kNoWorse = 1.1;
+    constexpr double kMisfitNoise = 0.01;
     for (const Axis& axis : kAxes) {
       const Window& reference = geometry.reference;
       const Window& distorted = geometry.distorted;
@@ -240,7 +251,7 @@ class ShapeSearch {
       Geometry wider = geometry;
       axis.set(wider.reference, reference.*axis.start - before.first, axis.end(reference) + after.first);
       axis.set(wider.distorted, distorted.*axis.start - before.second, axis.end(distorted) + after.second);
-      if (wider != geometry && cost(wider) < kNoWorse * cost(geometry) + 0.01) geometry = wider;
+      if (wider != geometry && cost(wider) < kNoWorse * cost(geometry) + kMisfitNoise) geometry = wider;
     }
     return geometry;
   }
@@ -263,9 +274,11 @@ class ShapeSearch {
     return candidates[std::ranges::min_element(costs) - costs.begin()];
   }
 
+  // Returns every orientation but the upright one. Each bit of the counter is one of the three flips.
   std::vector<Geometry> turned() const {
     std::vector<Geometry> candidates;
-    for (int bits = 1; bits < 8; ++bits)
+    constexpr int kOrientations = 8;
+    for (int bits = 1; bits < kOrientations; ++bits)
       candidates.push_back(
           {stretched_.reference,
            stretched_.distorted,
@@ -309,7 +322,11 @@ Geometry best_upright(const ShapeSearch& search, const ShapeSearchSettings& sett
   const bool near_sizes = stretched.scaled() && std::ranges::max(search.excess()) <= kThinBorder;
   // Bars of equal width on both sides do not arise by chance, so they need less evidence too.
   const bool is_masked = std::ranges::count(search.masked(), best) > 0;
-  const double required_ratio = is_masked ? 0.9 : settings.same_shape && !near_sizes ? kOverwhelming : 0.98;
+  constexpr double kClearlyBetter = 0.9;
+  constexpr double kSlightlyBetter = 0.98;
+  const double required_ratio = is_masked                            ? kClearlyBetter
+                                : settings.same_shape && !near_sizes ? kOverwhelming
+                                                                     : kSlightlyBetter;
   return search.cost(best) < required_ratio * search.cost(stretched) ? best : stretched;
 }
 
@@ -341,13 +358,16 @@ std::vector<Geometry> guess_shapes(std::span<const PicturePair> pairs) {
   std::erase_if(guesses, [&](const Geometry& guess) {
     return search.loses_picture(guess) || is_near(guess, search.stretched());
   });
-  const auto distortion = [](const Geometry& guess) {
+  // Guesses are ranked by how much they stretch the picture, in steps of about 3%, so that nearly equal ones
+  // keep their order.
+  constexpr double kStepsPerLogUnit = 30;
+  const auto aspect_error = [](const Geometry& guess) {
     const double ratio = static_cast<double>(guess.reference.width) * guess.distorted.height /
                          (static_cast<double>(guess.reference.height) * guess.distorted.width);
-    return std::lround(std::abs(std::log(ratio)) * 30);
+    return std::lround(std::abs(std::log(ratio)) * kStepsPerLogUnit);
   };
   guesses.push_back(search.stretched());
-  std::ranges::stable_sort(guesses, {}, distortion);
+  std::ranges::stable_sort(guesses, {}, aspect_error);
   guesses.erase(std::ranges::unique(guesses).begin(), guesses.end());
   guesses.resize(std::min(guesses.size(), kMostGuesses));
   if (std::ranges::count(guesses, search.stretched()) == 0) guesses.push_back(search.stretched());
@@ -355,6 +375,7 @@ std::vector<Geometry> guess_shapes(std::span<const PicturePair> pairs) {
 }
 
 Inspection inspect(const PicturePair& pair) {
+  // A displacement is looked for up to this many samples in each direction.
   constexpr int kFarthest = 8;
   const Window frame = whole(pair.reference);
   if (std::min(frame.width, frame.height) < 4 * kFarthest || is_flat(pair.reference) ||
@@ -388,7 +409,9 @@ Inspection inspect(const PicturePair& pair) {
   // A full search is worth its time only where the bars differ, or the pictures do not fit as they are.
   const Window ours = active_area(pair.reference);
   const Window theirs = active_area(pair.distorted);
-  const bool bars_differ = std::abs(ours.width - theirs.width) + std::abs(ours.height - theirs.height) >= 4;
+  constexpr int kLeastBarDifference = 4;
+  const bool bars_differ =
+      std::abs(ours.width - theirs.width) + std::abs(ours.height - theirs.height) >= kLeastBarDifference;
   if (found.informative && (!bars_differ || found.right != 0 || found.down != 0)) return found;
   const std::optional<ShapeFit> fit = find_shape({&pair, 1}, {.same_shape = true});
   if (fit && fit->geometry != Geometry{frame, frame}) return {.informative = true, .other_shape = true};

@@ -35,6 +35,7 @@ class Projection {
     std::array<double, kChangeValues> change{};
     std::array<double, kPictureValues> picture{};
     for (int cell = 0; cell < kThumbnailCells; ++cell) {
+      // Different bits of one random number choose the cell's sign and its place in each part.
       const double sign = draws_[cell] >> 31 != 0 ? -1 : 1;
       const double now = step.now.value(cell);
       change[draws_[cell] % kChangeValues] += sign * (now - step.before.value(cell));
@@ -89,7 +90,8 @@ int64_t best_shift(const std::vector<Sketch>& reference, const Block& block, int
   ranking.reserve(high - low + 1);
   const auto rank = [&](int64_t shift, size_t every) {
     // Among shifts that fit equally well, as in a looped clip, the nearest wins.
-    const double remoteness = 1e-6 * static_cast<double>(std::abs(shift - around));
+    constexpr double kTieBreakPerFrame = 1e-6;
+    const double remoteness = kTieBreakPerFrame * static_cast<double>(std::abs(shift - around));
     return std::pair(remoteness - block.fit(reference, shift, every), shift);
   };
   for (int64_t shift = low; shift <= high; ++shift) ranking.push_back(rank(shift, kSiftEvery));

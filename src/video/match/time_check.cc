@@ -62,9 +62,11 @@ void TimeCheck::judge() {
   const bool unexplained = change - shared > kMostUnexplained * (change + 2 * kNoise);
   // Where little moves, noise hides unexplained change, but the directions of the changes still disagree.
   constexpr double kLeastCosine = 0.06;
+  constexpr double kLeastMovingShare = 0.5;
   const double cosine = mean([](const Pair& pair) { return pair.fit.cosine(); });
   const double moving = mean([](const Pair& pair) { return pair.fit.both_move() ? 1 : 0; });
-  const bool disagree = window_.size() >= kJudgeEvery && moving > 0.5 && cosine < kLeastCosine * moving;
+  const bool disagree =
+      window_.size() >= kJudgeEvery && moving > kLeastMovingShare && cosine < kLeastCosine * moving;
   doubts_ = unexplained || disagree || apart > kMostLag * behind || apart > kMostLead * ahead ||
             apart > kAlikeDistance || has_lost_agreement();
   if (!doubts_ && std::min(behind, ahead) > kProvingRatio * apart && cosine > kProvingCosine) {
@@ -106,7 +108,8 @@ bool TimeCheck::doubts_end() const {
   distances.reserve(window_.size());
   for (const Pair& pair : window_) distances.push_back(pair.fit.distance);
   std::ranges::sort(distances);
-  return last > kJump * distances[distances.size() / 8] + kNoise;
+  constexpr size_t kOctiles = 8;
+  return last > kJump * distances[distances.size() / kOctiles] + kNoise;
 }
 
 std::optional<uint64_t> TimeCheck::pairs_since_proof() const {

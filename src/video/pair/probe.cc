@@ -28,13 +28,14 @@ constexpr uint64_t kSamples = 5;
 std::vector<uint64_t> places_to_sample(const VideoPair& videos, const FrameMap& map, uint64_t near) {
   constexpr uint64_t kWorthDecoding = 120;
   constexpr uint64_t kLongestBlank = 4096;
+  constexpr uint64_t kFirstStep = 4;
   constexpr uint64_t kLongestStep = 20;
   std::vector<uint64_t> places;
   const uint64_t pairs = map.endless() ? videos.expected_pairs().value_or(0) : map.size();
   if (videos.piped() || pairs == 0 || (pairs > kWorthDecoding && !videos.both_skip_by_seeking())) {
     const uint64_t reach =
         std::min({videos.window(Side::kReference), videos.window(Side::kDistorted), kLongestBlank});
-    for (uint64_t step = 0; step < reach; step += std::min(step + 4, kLongestStep))
+    for (uint64_t step = 0; step < reach; step += std::min(step + kFirstStep, kLongestStep))
       places.push_back(near + step);
   } else {
     for (uint64_t i = 0; i < kSamples; ++i) places.push_back((2 * i + 1) * pairs / (2 * kSamples));
@@ -72,6 +73,8 @@ bool fills_window(const VideoPair& videos) {
 bool probe_pulldown(const VideoPair& videos, Side side) {
   constexpr uint64_t kMostFrames = 900;  // Titles and black may last half a minute.
   constexpr size_t kJudgeEvery = 30;
+  // The probe gives up after this many frames with clear motion.
+  constexpr size_t kEnoughMovingFrames = 3 * kJudgeEvery;
   constexpr double kClearMotion = 1;
   Track track = open_unconverted(videos, side, Deinterlacing::kNone);
   const uint64_t first = videos.skipped_frames(side, Deinterlacing::kNone);
@@ -84,7 +87,7 @@ bool probe_pulldown(const VideoPair& videos, Side side) {
   size_t moving = 0;
   for (uint64_t frame = first; frame < first + std::min(kMostFrames, videos.window(side)); ++frame) {
     const Frame* now = track.at(frame);
-    if (now == nullptr || moving >= 3 * kJudgeEvery) break;
+    if (now == nullptr || moving >= kEnoughMovingFrames) break;
     if (before)
       moving += changes.emplace_back(FieldChange::between(before, now->picture)).top > kClearMotion ? 1 : 0;
     if (!changes.empty() && changes.size() % kJudgeEvery == 0 && latest_show_pulldown()) return true;

@@ -40,7 +40,9 @@ void SegmentQueue::set_cuts(std::span<const uint64_t> cuts) {
 bool SegmentQueue::would_finish_last(size_t session) const {
   const double own = paces_[session].rate();
   const double best = std::ranges::max(paces_, {}, &Pace::rate).rate();
-  if (own == 0 || 1.5 * own > best) return false;
+  // A session counts as slow only if the fastest one is at least this many times as fast.
+  constexpr double kSlowRatio = 1.5;
+  if (own == 0 || kSlowRatio * own > best) return false;
   double others = -own;
   for (const Pace& pace : paces_) others += pace.rate();
   const auto length = static_cast<double>((cuts_.size() > 1 ? cuts_[1] : end_.value()) - cuts_.front());

@@ -107,9 +107,11 @@ uint64_t VideoPair::window(Side side) const {
   for (const Side piped_side : {Side::kReference, Side::kDistorted}) {
     const PipeBuffer* pipe = video(piped_side).pipe();
     if (pipe == nullptr) continue;
-    const double ratio = frame_rate(side) && frame_rate(piped_side)
-                             ? std::clamp(*frame_rate(side) / *frame_rate(piped_side), 0.125, 8.0)
-                             : 1;
+    constexpr double kMostRateRatio = 8;
+    const double ratio =
+        frame_rate(side) && frame_rate(piped_side)
+            ? std::clamp(*frame_rate(side) / *frame_rate(piped_side), 1 / kMostRateRatio, kMostRateRatio)
+            : 1;
     frames = std::min<uint64_t>(
         frames,
         std::llround(ratio * static_cast<double>(converted_count(pipe->window(), recipe(piped_side)))));

@@ -36,7 +36,7 @@ std::vector<uint64_t> places_in(const RawSamples& video, uint64_t frame) {
 }
 
 LayoutVerdict contradiction(std::string evidence, std::string flags) {
-  return {/*confirmed=*/false, std::move(evidence), std::move(flags)};
+  return {.confirmed = false, .evidence = std::move(evidence), .likely_flags = std::move(flags)};
 }
 
 std::string depth_flag(unsigned bits) {
@@ -56,10 +56,13 @@ struct BytePairs {
         sums[2] += std::abs(run[i + 1] - run[i + 3]);
       }
       constexpr double kPairs = RawSamples::kRunLength / 2.0 - 1;
+      // In a paired run, adjacent bytes differ by this many times as much as high bytes do, plus a margin.
+      constexpr int kPairedRatio = 3;
+      constexpr int kPairedMargin = 8;
       ++runs;
       within += sums[0] / kPairs;
       across += sums[1] / kPairs;
-      if (sums[0] > 3 * sums[2] + 8 * kPairs) ++paired_runs;
+      if (sums[0] > kPairedRatio * sums[2] + kPairedMargin * kPairs) ++paired_runs;
     }
     within /= std::max(runs, 1);
     across /= std::max(runs, 1);
@@ -89,9 +92,15 @@ BytePairs spot_check(ByteSource& bytes, const Format& given) {
 
 LayoutVerdict check_depth(const BytePairs& pairs, const Format& given) {
   if (given.depth == 8) {
-    const bool top_bits_unused = pairs.bits < 1 << 12 && (pairs.bits & 0xe0) != 0 && pairs.bits > 0xff;
-    if (!top_bits_unused && pairs.paired_runs * 10 <= pairs.runs * 9) return {};
-    const bool high_aligned = (pairs.bits & 0x3f) == 0 && (pairs.bits & 0xc0) != 0;
+    constexpr unsigned kTopOfLowByte = 0xe0;
+    // P010 keeps its ten bits at the top of a sample, so the lowest six are zero.
+    constexpr unsigned kP010Padding = 0x3f;
+    constexpr unsigned kP010LowBits = 0xc0;
+    const bool top_bits_unused =
+        pairs.bits < 1 << 12 && (pairs.bits & kTopOfLowByte) != 0 && pairs.bits > 0xff;
+    const bool nearly_all_paired = pairs.paired_runs * 10 > pairs.runs * 9;
+    if (!top_bits_unused && !nearly_all_paired) return {};
+    const bool high_aligned = (pairs.bits & kP010Padding) == 0 && (pairs.bits & kP010LowBits) != 0;
     return contradiction(
         "its bytes pair up into samples of more than 8 bits",
         high_aligned ? "-b 10, after converting it from P010 to yuv420p10le" : depth_flag(pairs.bits));
@@ -169,9 +178,14 @@ class RawPlace {
   }
 
  private:
+  // A dip's cost is below this fraction of the costs on both sides of it.
   static constexpr double kClearDip = 0.6;
   static constexpr double kFaintDip = 0.85;
+  // Another frame length wins only if the picture jumps this many times as much at its borders.
   static constexpr double kClearerJump = 1.3;
+
+  // A dip reaches to either side by its distance divided by this.
+  static constexpr int kDipWidthDivisor = 8;
 
   static std::string flags_of(const Format& format) {
     constexpr std::array kNames{"400", "420", "422", "444"};
@@ -184,14 +198,16 @@ class RawPlace {
   void measure_rows() {
     constexpr int kRuns = 24;
     constexpr size_t kRunLength = 96;
+    constexpr int kMostRows = 5;
+    constexpr uint64_t kScatter = 37;
     const uint64_t luma = std::min(uint64_t{1} * given_.width * given_.height, video_.size() - first_);
-    const size_t lags = std::min<uint64_t>(5 * std::max(given_.width, given_.height), luma / 2);
+    const size_t lags = std::min<uint64_t>(kMostRows * std::max(given_.width, given_.height), luma / 2);
     if (luma < lags + kRunLength) return;
     row_costs_.resize(lags);
     const uint64_t room = luma - lags - kRunLength;
     for (uint64_t run = 0; run < kRuns; ++run) {
       // Each run is moved sideways, since all might otherwise lie in the same column.
-      const uint64_t sideways = run * run * 37 % given_.width;
+      const uint64_t sideways = run * run * kScatter % given_.width;
       const std::vector<uint16_t> samples =
           video_.read(first_ + std::min(room, room * run / kRuns + sideways), lags + kRunLength);
       const std::span all(samples);
@@ -204,23 +220,25 @@ class RawPlace {
 
   // True if samples match those at distance `lag` clearly better than those a little before and after it.
   bool is_dip(int lag, double depth) const {
-    const int aside = std::max(2, lag / 8);
+    const int aside = std::max(2, lag / kDipWidthDivisor);
     return lag > aside && row_cost(lag) < depth * std::min(row_cost(lag - aside), row_cost(lag + aside));
   }
 
   // Returns the first of the deep dips, since multiples of the row length fit too, or 0 if there is none. In
   // a regular pattern this is the pattern's period, which fits no layout.
   int best_row_length() const {
+    constexpr int kShortestLag = 3;
+    constexpr double kNearlyAsDeep = 1.5;
     std::vector<int> dips;
-    for (int lag = 3; lag < std::ssize(row_costs_); ++lag) {
+    for (int lag = kShortestLag; lag < std::ssize(row_costs_); ++lag) {
       if (!is_dip(lag, kClearDip)) continue;
-      const bool same_dip = !dips.empty() && lag - dips.back() <= dips.back() / 8;
+      const bool same_dip = !dips.empty() && lag - dips.back() <= dips.back() / kDipWidthDivisor;
       if (!same_dip) dips.push_back(lag);
       if (row_cost(lag) < row_cost(dips.back())) dips.back() = lag;
     }
     if (dips.empty()) return 0;
     const double least = row_cost(std::ranges::min(dips, {}, [&](int lag) { return row_cost(lag); }));
-    return *std::ranges::find_if(dips, [&](int lag) { return row_cost(lag) <= 1.5 * least; });
+    return *std::ranges::find_if(dips, [&](int lag) { return row_cost(lag) <= kNearlyAsDeep * least; });
   }
 
   // Returns the mean difference between `length` samples from this place and those `lag` later, or -1 if the
@@ -235,9 +253,11 @@ class RawPlace {
   // True if the distance `lag` fits far better than two arbitrary distances do.
   bool stands_out(uint64_t lag, uint64_t length) const {
     const double cost = frame_cost(lag, length);
+    // A picture that differs by less than this at those distances is too flat to judge.
+    constexpr double kLeastDifference = 2;
     const double unrelated =
         std::min(frame_cost(lag * 5 / 7 + 11, length), frame_cost(lag * 4 / 9 + 29, length));
-    return cost >= 0 && unrelated > 2 && cost < unrelated / 2;
+    return cost >= 0 && unrelated > kLeastDifference && cost < unrelated / 2;
   }
 
   // Returns how much the row before the sample `border` differs from the row after it.
@@ -293,7 +313,8 @@ class RawPlace {
     if (cost < 0) return false;
     // A given frame may consist of several real ones. It then repeats too, but no better than they do.
     if (frame_ % frame == 0) {
-      return (given_cost < 0 || cost <= 1.1 * given_cost) && stands_out(frame, length) &&
+      constexpr double kNoWorse = 1.1;
+      return (given_cost < 0 || cost <= kNoWorse * given_cost) && stands_out(frame, length) &&
              jumps_between_frames(frame, row).least > row_cost(row);
     }
     if (2 * cost >= given_cost || !stands_out(frame, length)) return false;
