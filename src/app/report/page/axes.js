@@ -1,4 +1,4 @@
-// The ranges and ticks of axes.
+// Chooses the ranges and ticks of axes.
 
 /**
  * @typedef {Object} Axis
@@ -33,7 +33,7 @@ function numberAxis(low, high, unit = '') {
   return { low, high, ticks };
 }
 
-/** @type {(values: number[]) => Axis} It has room around the values, which may be all the same, or none. */
+/** @type {(values: number[]) => Axis} The axis leaves room around the values, which may be equal or absent. */
 function paddedAxis(values) {
   const MARGIN = 0.06;
   const finite = values.filter(Number.isFinite);
@@ -43,7 +43,7 @@ function paddedAxis(values) {
   return numberAxis(low - margin, high + margin);
 }
 
-/** @type {(logarithms: number[]) => Axis} Its values are the decimal logarithms of bitrates, and it has room around those given. */
+/** @type {(logarithms: number[]) => Axis} The axis is in decimal logarithms of bitrates, with room around the given ones. */
 function bitrateAxis(logarithms) {
   const [MARGIN, LEAST_MARGIN, MEGABIT] = [0.08, 0.02, 6];
   // Over a narrower range than this, too few of the rates 1, 2 and 5 would fall on the axis.

@@ -1,4 +1,4 @@
-// What all pages share: elements, colours, and how values become text. Names enter a page only as text nodes.
+// Holds what all pages share: elements, colours, and how values become text. Names enter a page only as text nodes.
 
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => document.getElementById(id);
@@ -6,7 +6,7 @@ const byId = (id) => document.getElementById(id);
 /**
  * Strings among the children become text nodes, and children that are false or null are left out.
  * @param {string} tag
- * @param {Object} properties Those of the element, but `style` and `attributes` are objects of their own.
+ * @param {Object} properties These are set on the element, but `style` and `attributes` are objects of their own.
  * @param {...(Node|string|false|null)} children
  * @returns {HTMLElement}
  */
@@ -28,7 +28,7 @@ const setEnabled = (node, enabled) => node.setAttribute('aria-disabled', !enable
 /**
  * Keys with Control, Meta or Alt are left to the browser.
  * @param {HTMLElement} node
- * @param {Object<string, () => void>} actions By the key's name.
+ * @param {Object<string, () => void>} actions Each action is listed under its key's name.
  */
 function bindKeys(node, actions) {
   node.addEventListener('keydown', (event) => {
@@ -42,7 +42,7 @@ function bindKeys(node, actions) {
 /** @type {(value: number, low: number, high: number) => number} */
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
-/** @type {<T>(items: T[], measure: (item: T) => number) => T|undefined} The first item whose measure is least. */
+/** @type {<T>(items: T[], measure: (item: T) => number) => T|undefined} Returns the first item whose measure is least. */
 const leastBy = (items, measure) => items.reduce((best, item) => (measure(item) < measure(best) ? item : best), items[0]);
 
 /** @type {<T>(items: T[], keyOf: (item: T) => *) => T[][]} The groups come in the order of their first items. */

@@ -1,4 +1,4 @@
-// The page of a search, a ladder or a comparison: its facts, rate-quality curves, tables and commands.
+// Draws the page of a search, a ladder or a comparison: its facts, rate-quality curves, tables and commands.
 
 const content = JSON.parse(byId('content').textContent);
 

@@ -1,5 +1,6 @@
-// The run's data: the summary, as --summary writes it but for the scenes' scores, and beside it the bulk.
-// Frames are numbered as in the log. Regions are [x, y, width, height] in pixels as scored. Images are data URLs.
+// Reads the run's data, which has two parts. The summary is as --summary writes it, without the scenes' scores, and the
+// "bulk" holds the series and the pictures. Frames are numbered as in the log. Regions are [x, y, width, height] in pixels
+// as scored. Images are data URLs.
 
 /**
  * @typedef {Object} Bulk
@@ -16,7 +17,7 @@
  * @property {[string, string][]} series Each score's name, and its Float32Array in base64.
  * @property {?string} bytes The packets' sizes up to the next scored frame, as a Uint32Array in base64.
  * @property {?string} types Such as "IBBP". An unknown type is "?".
- * @property {[number, number][]} findings The first frame and the end of each finding of the summary. If equal, it is a gap.
+ * @property {[number, number][]} findings The first frame and the end of each finding of the summary. They are equal for a gap.
  * @property {Object<string, {frame: number, score: number, costs: ?Costs}[]>} worst For each score, with the worst first.
  *
  * @typedef {Object} Still
@@ -42,10 +43,10 @@
  * @property {string} unit
  * @property {number} noticeable The value from which a fault counts.
  * @property {number} full The value that white stands for in an image.
- * @property {string[]} scores Those that it explains best.
+ * @property {string[]} scores These are the scores that the map explains best.
  *
  * @typedef {Object} HeatMap
- * @property {string} id Its kind.
+ * @property {string} id This is the key of its MapKind.
  * @property {string} image It is grey and coarser than the frame, and covers all of it.
  * @property {number} peak
  * @property {number} share The share of the frame in which the fault is noticeable.
@@ -65,7 +66,7 @@ function decode(base64, ArrayType) {
   return new ArrayType(bytes.buffer);
 }
 
-/** @type {(sorted: ArrayLike<number>, value: number) => number} The first index whose value is not below `value`. */
+/** @type {(sorted: ArrayLike<number>, value: number) => number} Returns the first index whose value is not below `value`. */
 function lowerBound(sorted, value) {
   let low = 0;
   for (let high = sorted.length; low < high; ) {
@@ -92,13 +93,13 @@ const lowerIsBetter = (score) => own(summary.better, score) === 'lower';
 /** @type {(score: string) => boolean} A score such as motion only describes the video. */
 const hasDirection = (score) => Boolean(own(summary.better, score));
 
-/** @type {(score: string, value: ?number) => number} It sorts the worst first, and unknown values last. */
+/** @type {(score: string, value: ?number) => number} Returns a key that sorts the worst first, and unknown values last. */
 function merit(score, value) {
   if (value === null || value === undefined || Number.isNaN(value)) return Number.MAX_VALUE;
   return clamp(lowerIsBetter(score) ? -value : value, -Number.MAX_VALUE, Number.MAX_VALUE);
 }
 
-/** @type {(score: string) => {overall: string, tail: string, far: string, worst: string}} The names of its statistics. */
+/** @type {(score: string) => {overall: string, tail: string, far: string, worst: string}} Returns the names of the statistics that suit the score's direction. */
 function statisticsFor(score) {
   const hasClipScore = summary.renditions.some(({ scores }) => own(scores, score)?.clip !== undefined);
   const badEnd = lowerIsBetter(score) ? { tail: 'p95', far: 'p99', worst: 'max' } : { tail: 'p5', far: 'p1', worst: 'min' };
@@ -134,7 +135,7 @@ class Rendition {
     return index * summary.subsample;
   }
 
-  /** @type {(frame: number) => number} That of the last scored frame that is not after it. */
+  /** @type {(frame: number) => number} Returns the index of the last scored frame up to `frame`. */
   indexOf(frame) {
     return clamp(Math.floor(frame / summary.subsample), 0, this.positions.length - 1);
   }
@@ -151,7 +152,7 @@ class Rendition {
     return position - this.positions[before] < this.positions[after] - position ? before : after;
   }
 
-  /** @type {(score: string) => ?Float32Array} Null if the rendition lacks that score. */
+  /** @type {(score: string) => ?Float32Array} Returns null if the rendition lacks that score. */
   series(score) {
     if (!this.#encoded.has(score)) return null;
     if (!this.#decoded.has(score)) this.#decoded.set(score, decode(this.#encoded.get(score), Float32Array));
@@ -178,7 +179,7 @@ class Rendition {
     return own(this.#worst, score) ?? [];
   }
 
-  /** @type {(frame: number) => Object|undefined} Its picture of a frame, with its maps and the still that it belongs to. */
+  /** @type {(frame: number) => Object|undefined} Returns the picture of a frame, with its maps and the still that it belongs to. */
   viewOf(frame) {
     return this.views.find((view) => view.frame === frame);
   }
@@ -186,5 +187,5 @@ class Rendition {
 
 const renditions = summary.renditions.map((facts, index) => new Rendition(facts, index));
 
-/** @type {(some: Rendition[], score: string) => Rendition|undefined} The one that has the worst frame of them all. */
+/** @type {(some: Rendition[], score: string) => Rendition|undefined} Returns the rendition with the worst frame of all. */
 const worstRendition = (some, score) => leastBy(some, (rendition) => merit(score, rendition.worst(score)[0]?.score));

@@ -1,10 +1,10 @@
-// The distribution of scores: a histogram in a row of its own for each rendition, or their cumulative curves together.
+// Draws the distribution of scores, as a histogram for each rendition or as cumulative curves in one chart.
 
 class Distribution extends Plot {
   constructor() {
     const [ROW_HEIGHT, LEAST_HEIGHT] = [24, renditions.length > 1 ? 240 : 150];
     super('distribution');
-    // The ladder stands beside it, and gets the same height.
+    // The ladder's chart stands beside this one, and gets the same height.
     byId('overviews').style.setProperty('--plot-height', `${Math.max(renditions.length * ROW_HEIGHT + X_LABELS_HEIGHT, LEAST_HEIGHT)}px`);
     this.cumulative = byId('cumulative');
     this.cumulative.onchange = () => this.draw();
@@ -12,7 +12,7 @@ class Distribution extends Plot {
     offerExports(this);
   }
 
-  /** @type {(values: Float32Array) => number[]} The percentage of all frames in each bin, or below its upper edge. */
+  /** @type {(values: Float32Array) => number[]} Returns the percentage of all frames in each bin, or below its upper edge. */
   shares(values) {
     const [low, step] = [this.edges[0], this.edges[1] - this.edges[0]];
     const counts = new Uint32Array(this.edges.length - 1);

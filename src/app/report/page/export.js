@@ -20,7 +20,7 @@ function csvCell(value) {
   return `"${text.replaceAll('"', '""')}"`;
 }
 
-/** @type {(value: number) => number} It drops the digits that a 32-bit float only seems to have. */
+/** @type {(value: number) => number} Drops the digits that a 32-bit float only seems to have. */
 const singlePrecision = (value) => +value.toPrecision(7);
 
 /** @type {(name: string, rows: Iterable<Array>) => void} */
@@ -31,7 +31,7 @@ function saveCsv(name, rows) {
   download(`${name}.csv`, 'text/csv', [BYTE_ORDER_MARK, lines.join('')]);
 }
 
-/** @type {(width: number) => {legend: SVGElement, height: number}} The shown renditions, in as many rows as they need. */
+/** @type {(width: number) => {legend: SVGElement, height: number}} Draws the shown renditions in as many rows as they need. */
 function svgLegend(width) {
   const [ROW_HEIGHT, GAP] = [22, 16];
   const indent = 2 * BADGE_RADIUS + LABEL_GAP;
@@ -47,7 +47,7 @@ function svgLegend(width) {
   return { legend, height: y + ROW_HEIGHT / 2 };
 }
 
-/** @type {(root: Element) => void} A file of its own has no style sheet to look up the theme's colours in. */
+/** @type {(root: Element) => void} Writes out the theme's colours, since a saved file has no style sheet. */
 function resolveColours(root) {
   const theme = getComputedStyle(document.documentElement);
   for (const node of root.querySelectorAll('*')) {

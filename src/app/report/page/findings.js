@@ -1,4 +1,4 @@
-// The findings as sentences that lead to their places. What several renditions have in common is said once.
+// Lists the findings as sentences that link to their frames. A finding that several renditions share is listed once.
 
 /**
  * @typedef {Object} Finding
@@ -8,7 +8,7 @@
  * @property {Map<Rendition, [number, number]>} spans Where it lies in each rendition that has it, with the end excluded.
  */
 
-/** @type {(finding: Object) => string} As in "12 frames (30–41, from 0:01.200)". */
+/** @type {(finding: Object) => string} Returns text such as "12 frames (30–41, from 0:01.200)". */
 function framesText({ first_frame: first, frames, start }) {
   return `${counted(frames, 'frame')} (${rangeText(first, frames)}${start === null ? '' : `, from ${clockText(start)}`})`;
 }
@@ -36,7 +36,7 @@ const FINDING_KINDS = {
     `${videoText(finding)} has the matrix ${finding.fields.matrix}, but no tag says so. Players may show wrong colours.`],
 };
 
-/** @returns {Finding[]} In order of time. */
+/** @returns {Finding[]} The findings come in order of time. */
 function gatherFindings() {
   const all = renditions.flatMap((rendition) => rendition.findings.map((finding) => {
     const { code, span, message } = finding;
@@ -58,13 +58,13 @@ const findings = gatherFindings();
 /** @type {(rendition: Rendition, span: [number, number]) => boolean} */
 const coversClip = (rendition, [first, end]) => first === 0 && end >= rendition.facts.frames;
 
-/** @type {(rendition: Rendition, frame: ?number) => Finding|undefined} One that holds for the whole clip does not count. */
+/** @type {(rendition: Rendition, frame: ?number) => Finding|undefined} A finding that covers the whole clip is ignored. */
 const findingAt = (rendition, frame) => findings.find(({ spans }) => {
   const span = spans.get(rendition);
   return frame !== null && span && !coversClip(rendition, span) && frame >= span[0] && frame < span[1];
 });
 
-/** @type {(finding: Finding) => string} Empty if there is only one rendition. */
+/** @type {(finding: Finding) => string} The text is empty if there is only one rendition. */
 const ownersText = ({ spans }) => (renditions.length > 1 ? `In ${renditionsText([...spans.keys()])}.` : '');
 
 /** @param {Finding} finding The timeline zooms to it, and a picture from within it opens, if there is one. */

@@ -1,11 +1,11 @@
-// The strip under the timeline: a bar for each frame of the chosen rendition, as high as its bits and shaded by its type.
+// Draws the strip under the timeline: a bar for each frame of the chosen rendition, as high as its bits and shaded by its type.
 // Where frames outnumber pixels, a bar is their mean, divided among the types. Heights go by the square root,
 // since an I-frame may have a hundred times the bits of its neighbours, which would then not show.
 
 const STRIP_HEIGHT = 84;
 const BITS_PER_BYTE = 8;
 
-// They differ in lightness alone, which leaves colour to the renditions. The last stands for all other types.
+// Frame types differ only in lightness, which leaves colour to the renditions. The last entry stands for all other types.
 const FRAME_TYPES = [
   { letter: 'I', colour: THEME.text },
   { letter: 'P', colour: THEME.muted },
@@ -16,13 +16,13 @@ const FRAME_TYPES = [
 /** @type {(rendition: Rendition) => boolean} */
 const hasStrip = ({ bytes, types }) => bytes !== null || types !== null;
 
-/** @type {(rendition: Rendition, index: number) => string} As in "I-frame, 412 kb". Empty if neither is known. */
+/** @type {(rendition: Rendition, index: number) => string} Returns text such as "I-frame, 412 kb", or none if neither is known. */
 function codingText({ bytes, types }, index) {
   const type = types && types[index] !== '?' && `${types[index]}-frame`;
   return [type, bytes && bitsText(bytes[index] * BITS_PER_BYTE)].filter(Boolean).join(', ');
 }
 
-/** @type {(rendition: Rendition, run: {first: number, end: number}) => Float64Array} The bits that each type adds to the mean. */
+/** @type {(rendition: Rendition, run: {first: number, end: number}) => Float64Array} Returns the bits that each type adds to the mean. */
 function bitsByType({ bytes, types }, { first, end }) {
   const sums = new Float64Array(FRAME_TYPES.length);
   for (let i = first; i < end; ++i) {

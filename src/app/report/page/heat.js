@@ -1,4 +1,4 @@
-// Heat maps: their colours, which of a frame's maps tells most, and where its fault lies in words.
+// Colours heat maps, chooses the most telling map of a frame, and says in words where its fault lies.
 
 // These are even steps of Matplotlib's "inferno" without its black and white ends. Lightness rises all along, so the order needs no colour vision.
 const HEAT_COLOURS = [[87, 16, 110], [138, 34, 106], [188, 55, 84], [228, 90, 49], [249, 142, 9], [249, 203, 53]];
@@ -6,7 +6,7 @@ const HEAT_OPACITY = { noticeable: 0.38, full: 0.76 };
 const TOP_LEVEL = 255;
 
 /**
- * It is clear up to half of what is noticeable, so that the picture shows wherever nothing is wrong.
+ * The colour is transparent up to half of the noticeable level, so that the picture shows wherever nothing is wrong.
  * @param {{full: number, noticeable: number}} kind
  * @param {number} level From 0 to 1.
  * @returns {number[]} Red, green and blue up to 255, and opacity up to 1.
@@ -37,7 +37,7 @@ function colouredMap(grey, kind) {
   return context.canvas;
 }
 
-/** @type {(kind: Object) => string} The scale as a CSS gradient. */
+/** @type {(kind: Object) => string} Returns the scale as a CSS gradient. */
 function heatGradient(kind) {
   const STOPS = 40;
   const stops = Array.from({ length: STOPS + 1 }, (_, i) => `rgba(${heatColour(kind, i / STOPS).join(',')})`);
@@ -52,16 +52,16 @@ function heatGradient(kind) {
  */
 function mostTellingMap(maps, score) {
   // A map whose metric feeds no model cannot be why the frame scores low, so it must be much stronger to lead.
-  const [REACH_EXPONENT, WEIGHT_OF_BYSTANDER] = [0.25, 0.25];
+  const [REACH_EXPONENT, WEIGHT_OUTSIDE_MODEL] = [0.25, 0.25];
   const isRequested = (name) => bulk.scores.some((each) => each.name === name && each.group === 'requested');
   const feedsModel = (id) => bulk.maps[id].scores.length > 0 && !bulk.maps[id].scores.some(isRequested);
   const weight = ({ id, peak, share }) =>
-    Math.min(peak / bulk.maps[id].full, 1) * share ** REACH_EXPONENT * (feedsModel(id) ? 1 : WEIGHT_OF_BYSTANDER);
+    Math.min(peak / bulk.maps[id].full, 1) * share ** REACH_EXPONENT * (feedsModel(id) ? 1 : WEIGHT_OUTSIDE_MODEL);
   const faulty = maps.filter(({ region }) => region !== null);
   return faulty.find(({ id }) => bulk.maps[id].scores.includes(score)) ?? leastBy(faulty, (map) => -weight(map)) ?? maps[0];
 }
 
-/** @type {(region: number[], frame: {width: number, height: number}) => string} It names the ninth of the frame that has the region's centre. */
+/** @type {(region: number[], frame: {width: number, height: number}) => string} Names the ninth of the frame that has the region's centre. */
 function placeText([x, y, width, height], frame) {
   const third = (centre, length) => clamp(Math.floor((3 * centre) / length), 0, 2);
   return [
@@ -83,7 +83,7 @@ const LARGEST_PLACE = 0.7;
 /** @type {(region: number[], frame: {width: number, height: number}) => boolean} */
 const fillsFrame = (region, frame) => shareOfFrame(region, frame) > LARGEST_PLACE;
 
-/** @type {(map: HeatMap, frame: {width: number, height: number}) => string} As in "Detail is lost mostly at the top left". */
+/** @type {(map: HeatMap, frame: {width: number, height: number}) => string} Returns text such as "Detail is lost mostly at the top left". */
 function faultText({ id, share, region }, frame) {
   const WIDESPREAD_SHARE = 0.5;
   const { fault } = bulk.maps[id];

@@ -1,4 +1,4 @@
-// Quality against bitrate.
+// Draws quality against bitrate.
 
 class Ladder extends Plot {
   constructor() {

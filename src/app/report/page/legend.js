@@ -1,10 +1,10 @@
-// How renditions are told apart: by a colour and a number, and by fading the others while one is pointed at.
+// Tells renditions apart by a colour and a number, and by fading the others while one is pointed at.
 
 /** @type {(rendition: Rendition) => HTMLElement} The style sheet writes the number, which keeps it out of copied names. */
 const badgeOf = ({ number, colour }) =>
   element('span', { className: 'badge', style: { background: colour }, attributes: { 'data-number': number, 'aria-hidden': true } });
 
-// It is no part of the state, since changing it must not make the charts draw again.
+// The highlight is kept outside the state, since changing it must not redraw the charts.
 let highlighted = null;
 
 /** @type {(layer: SVGElement) => SVGElement} */
@@ -15,10 +15,10 @@ function withHighlight(layer) {
   return layer;
 }
 
-/** @type {(rendition: Rendition, ...shapes: SVGElement[]) => SVGElement} What a chart draws for one rendition. */
+/** @type {(rendition: Rendition, ...shapes: SVGElement[]) => SVGElement} Groups what a chart draws for one rendition. */
 const layerOf = (rendition, ...shapes) => withHighlight(shape('g', { 'data-rendition': rendition.number }, ...shapes));
 
-/** @param {?Rendition} rendition Null lets all be seen again. */
+/** @param {?Rendition} rendition Null removes the highlight. */
 function highlight(rendition) {
   highlighted = rendition;
   document.querySelectorAll('.drawing [data-rendition]').forEach(withHighlight);

@@ -1,4 +1,4 @@
-// What the charts share: a drawing with axes, a layer for the pointer's marks, and the tooltip.
+// Holds what the charts share: a drawing with axes, a layer for the pointer's marks, and the tooltip.
 
 const TICK_SPACING = { x: 80, y: 36 };
 const TICK_LENGTH = 4;
@@ -99,7 +99,7 @@ class Plot {
     this.marks.replaceChildren();
   }
 
-  /** @type {(x: number, colour?: string, more?: Object) => SVGElement} A line from the top of the axes to their bottom. */
+  /** @type {(x: number, colour?: string, more?: Object) => SVGElement} Returns a line from the top of the axes to their bottom. */
   column(x, colour = THEME.muted, more = {}) {
     return line([[x, this.box.top], [x, this.box.bottom]], colour, 1, more);
   }

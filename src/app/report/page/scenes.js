@@ -1,4 +1,4 @@
-// The table of the chosen rendition's scenes, a page at a time.
+// Fills the table of the chosen rendition's scenes, a page at a time.
 
 const SCENES_PER_PAGE = 10;
 
@@ -45,7 +45,7 @@ class SceneTable {
     this.showPage(0);
   }
 
-  /** @type {(scene: Object) => HTMLElement|string} A bar from its lowest score to its highest, with a dot at the mean. */
+  /** @type {(scene: Object) => HTMLElement|string} Draws a bar from the scene's lowest score to its highest, with a dot at the mean. */
   rangeBar({ min, max, mean }) {
     if (mean === undefined) return '';
     const { low, high } = this.axis;

@@ -1,4 +1,4 @@
-// The SVG that charts are made of. Shapes carry their looks as attributes, so that a copy can stand alone.
+// Makes the SVG shapes of the charts. Shapes carry their style as attributes, so that a copy can stand alone.
 
 /** @typedef {[number, number]} Point */
 
@@ -45,11 +45,11 @@ const dot = ([cx, cy], colour, radius = 4) =>
 const ring = ([cx, cy], colour, radius = 4) =>
   shape('circle', { cx, cy, r: radius, fill: THEME.card, stroke: colour, 'stroke-width': 1.75 });
 
-/** @type {(at: Point, text: string, anchor?: string, more?: Object) => SVGElement} Its middle lies at the point's height. */
+/** @type {(at: Point, text: string, anchor?: string, more?: Object) => SVGElement} The text is centred at the point's height. */
 const label = ([x, y], text, anchor = 'start', more = {}) =>
   shape('text', { x, y, dy: '.35em', 'text-anchor': anchor, fill: THEME.muted, ...more }, text);
 
-/** @type {(centre: Point, series: {number: number, colour: string}) => SVGElement} Its number names a series without colour. */
+/** @type {(centre: Point, series: {number: number, colour: string}) => SVGElement} The number identifies a series without relying on colour. */
 const badge = (centre, { number, colour }) =>
   shape('g', {}, dot(centre, colour, BADGE_RADIUS + 0.75),
         label(centre, `${number}`, 'middle', { fill: THEME.card, 'font-size': 9, 'font-weight': 700 }));
@@ -60,7 +60,7 @@ const textRuler = Object.assign(document.createElement('canvas').getContext('2d'
 /** @type {(text: string) => number} */
 const textWidth = (text) => textRuler.measureText(text).width;
 
-/** @type {(text: string, width: number) => string} It cuts out the middle, since names tend to differ at their ends. */
+/** @type {(text: string, width: number) => string} Cuts out the middle, since names tend to differ at their ends. */
 function shortened(text, width) {
   const letters = [...text];
   let result = text;

@@ -1,4 +1,4 @@
-// The canvas that shows a frame's pictures: its zoom, and how pictures, exact parts and heat maps are laid on it.
+// The stage is the canvas that shows a frame. It zooms and pans, and paints pictures, full-size details and heat maps.
 
 // The zoom counts the screen's own pixels to one of the frame's, so that whole zooms give pixels of even size.
 const LARGEST_ZOOM = 32;
@@ -17,12 +17,12 @@ class Stage {
     this.onChange = onChange;
     this.frame = { width: 1, height: 1 };
     this.grid = { columns: 1, rows: 1 };
-    // It is null while the whole frame is in view.
+    // The magnification is null while the whole frame is in view.
     this.magnification = null;
     this.centre = [0, 0];
   }
 
-  /** @param {{width: number, height: number}} frame Another frame starts whole, and frees the pictures of the last. */
+  /** @param {{width: number, height: number}} frame A new frame resets the zoom, and frees the previous frame's pictures. */
   setFrame(frame) {
     if (frame === this.frame) return;
     this.frame = frame;
@@ -31,7 +31,7 @@ class Stage {
     this.#heat.clear();
   }
 
-  /** @type {(source: string) => ?HTMLImageElement} Null until it has loaded, and then the stage is drawn again. */
+  /** @type {(source: string) => ?HTMLImageElement} Returns null until the image has loaded, and then the stage is drawn again. */
   image(source) {
     if (!this.#images.has(source)) this.#images.set(source, element('img', { src: source, onload: this.onChange }));
     const image = this.#images.get(source);
@@ -76,20 +76,20 @@ class Stage {
     this.pan(anchor.map((offset) => offset * (this.zoom / before - 1)));
   }
 
-  /** @param {1|-1} direction It goes to the next power of two. */
+  /** @param {1|-1} direction The zoom goes to the next power of two. */
   zoomStep(direction) {
     const level = Math.log2(this.zoom);
     this.zoomTo(2 ** (direction > 0 ? Math.floor(level) + 1 : Math.ceil(level) - 1));
   }
 
-  /** @param {number[]} region It takes the whole zoom at which that best fills the pane. */
+  /** @param {number[]} region The zoom becomes the whole number at which the region best fills the pane. */
   zoomToRegion([x, y, width, height]) {
     const fitting = Math.min(this.pane[0] / width, this.pane[1] / height);
     this.centre = [x + width / 2, y + height / 2];
     this.zoomTo(Math.round(fitting) > this.fittingZoom ? Math.round(fitting) : fitting);
   }
 
-  /** @param {Point} offset In pixels of the canvas. */
+  /** @param {Point} offset This is in pixels of the canvas. */
   pan(offset) {
     this.centre = this.centre.map((at, axis) => at + offset[axis] / this.zoom);
     this.onChange();
@@ -123,7 +123,7 @@ class Stage {
     context.restore();
   }
 
-  /** @type {(region?: number[]) => number[]} Where a region of the frame lies within a pane. */
+  /** @type {(region?: number[]) => number[]} Returns where a region of the frame lies within a pane. */
   placed([x, y, width, height] = [0, 0, this.frame.width, this.frame.height]) {
     const { origin, zoom } = this;
     return [origin[0] + x * zoom, origin[1] + y * zoom, width * zoom, height * zoom];
@@ -138,7 +138,7 @@ class Stage {
     this.context.drawImage(image, ...target);
   }
 
-  /** @type {(picture: Picture, other: Picture) => void} A part that the other lacks is left out, or it would look better unfairly. */
+  /** @type {(picture: Picture, other: Picture) => void} A detail that the other picture lacks is left out, to keep the comparison fair. */
   paintPicture(picture, other) {
     this.paintImage(picture.whole);
     for (const detail of picture.details) {
@@ -157,7 +157,7 @@ class Stage {
     Object.assign(context, { imageSmoothingEnabled: true, imageSmoothingQuality: 'low' }).drawImage(this.#heat.get(map), ...this.placed());
   }
 
-  /** @type {(region: number[], dashed: boolean) => void} It is white on black to show on any picture, and lies outside the region. */
+  /** @type {(region: number[], dashed: boolean) => void} The outline is white on black to show on any picture, and lies outside the region. */
   paintOutline(region, dashed) {
     const DASH = 5;
     const { context } = this;

@@ -1,4 +1,4 @@
-// What the reader has chosen. The parts of the page change it and watch it, and need not know each other.
+// Holds what the reader has chosen. The parts of the page change it and watch it, and need not know each other.
 
 // The page opens on a rendition that fails, if one does, since that is what the reader will ask about.
 const firstChosen = worstRendition(renditions.filter(({ missedLimits }) => missedLimits.length > 0), summary.score)
@@ -6,18 +6,18 @@ const firstChosen = worstRendition(renditions.filter(({ missedLimits }) => misse
 
 const state = {
   score: summary.score,
-  // The renditions that the charts draw.
+  // The charts draw these renditions.
   visible: new Set(renditions),
-  // The rendition that the worst frames, the scenes and the bits are about, and the frame of it that is open, if any.
+  // The worst frames, the scenes and the bits are shown for this rendition, of which one frame may be open.
   chosen: firstChosen,
   frame: firstChosen.worst(summary.score)[0]?.frame ?? null,
-  // The frames of the chosen rendition that the reader last asked to see on the timeline, as [first, end].
+  // The reader last asked the timeline to show these frames of the chosen rendition, as [first, end].
   span: null,
 };
 
 const watchers = [];
 
-/** @type {(names: string[], react: () => void) => void} It reacts whenever one of those members is set. */
+/** @type {(names: string[], react: () => void) => void} Calls `react` whenever one of those members is set. */
 function watch(names, react) {
   watchers.push({ names, react });
 }
@@ -33,7 +33,7 @@ function update(changes) {
 /** @type {(rendition: Rendition, score?: string) => ?number} */
 const worstFrameOf = (rendition, score = state.score) => rendition.worst(score)[0]?.frame ?? null;
 
-/** @type {(rendition: Rendition, changes?: Partial<typeof state>) => void} It opens the worst frame, unless the changes name another. */
+/** @type {(rendition: Rendition, changes?: Partial<typeof state>) => void} Opens the worst frame, unless the changes name another. */
 function choose(rendition, changes = {}) {
   const shown = state.visible.has(rendition) ? {} : { visible: new Set([...state.visible, rendition]) };
   update({ chosen: rendition, frame: worstFrameOf(rendition, changes.score), ...shown, ...changes });

@@ -1,4 +1,4 @@
-// The table of renditions, for the chosen score.
+// Fills the table of renditions for the chosen score.
 
 /**
  * @typedef {Object} TableColumn

@@ -1,4 +1,4 @@
-// Scores over time. Where frames outnumber pixels, each column shows their mean and their whole span, so
+// Draws scores over time. Where frames outnumber pixels, each column shows their mean and their whole span, so
 // that drawing stays quick and no dip is lost.
 
 // Among many lines, the chosen rendition's stands out. The band's entry is its opacity.
@@ -53,7 +53,7 @@ class Timeline extends Plot {
     return layer;
   }
 
-  /** @type {(shown: Rendition[]) => {rendition: Rendition, frame: number, centre: Point}[]} The worst frames in view. */
+  /** @type {(shown: Rendition[]) => {rendition: Rendition, frame: number, centre: Point}[]} Returns the worst frames in view. */
   ringsOf(shown) {
     return shown.filter((rendition) => shown.length <= FEW_LINES || rendition === state.chosen).flatMap((rendition) =>
       rendition.worst(state.score)
@@ -92,7 +92,7 @@ class Timeline extends Plot {
     for (const id of ['zoom-out', 'zoom-reset']) setEnabled(byId(id), this.view.edges !== this.view.whole);
   }
 
-  /** @type {(x: number) => Finding[]} The most local comes last. */
+  /** @type {(x: number) => Finding[]} The most local finding comes last. */
   findingsAt(x) {
     const REACH = 3;
     return this.findingMarks.filter(({ left, right }) => x >= left - REACH && x <= right + REACH).map(({ finding }) => finding);

@@ -1,6 +1,6 @@
-// What the pointer, the wheel, the keys and the buttons do to the timeline.
+// Binds the pointer, the wheel, the keys and the buttons to the timeline.
 
-/** @type {(event: WheelEvent) => number} Above 1 zooms out. Wheels step much further than touchpads, so the step is bounded. */
+/** @type {(event: WheelEvent) => number} A factor above 1 zooms out. Wheels step much further than touchpads, so the step is bounded. */
 function wheelFactor({ deltaY }) {
   const [LARGEST_STEP, STEPS_PER_E_FOLD] = [40, 100];
   return Math.exp(clamp(deltaY, -LARGEST_STEP, LARGEST_STEP) / STEPS_PER_E_FOLD);
@@ -36,7 +36,7 @@ class TimelineControls {
     byId('zoom-reset').onclick = showAll;
   }
 
-  /** @param {number} frames It opens a neighbour of the open frame, or the frame in the middle if that is out of view. */
+  /** @param {number} frames Steps this far from the open frame. If that is out of view, the middle frame opens instead. */
   step(frames) {
     const { chosen, frame } = state;
     const { view } = this.plot;
@@ -73,7 +73,7 @@ class TimelineControls {
     else plot.view.show(plot.valueAt(Math.min(x, drag.from)), plot.valueAt(Math.max(x, drag.from)));
   }
 
-  /** @type {(x: number, y: number) => void} It opens the finding or the worst frame that is there. */
+  /** @type {(x: number, y: number) => void} Opens the finding or the worst frame that is there. */
   click(x, y) {
     const REACH = 14;
     const { plot } = this;

@@ -1,4 +1,4 @@
-// What the timeline draws beside its lines: limits, findings, cuts between scenes, and the renditions' numbers.
+// Draws the timeline's annotations: limits, findings, cuts between scenes, and the renditions' numbers.
 
 const FINDINGS_LANE_HEIGHT = 18;
 
@@ -27,7 +27,7 @@ function levelLabel(plot, y, text, colour) {
                label([left + PADDING, y], fitted, 'start', { fill: colour }));
 }
 
-/** @returns {Limit[]} Those on the chosen score, of the renditions that are shown. */
+/** @returns {Limit[]} These are the shown renditions' limits on the chosen score. */
 const shownLimits = () =>
   limits.filter(({ score, limit, rendition }) => score === state.score && limit !== null && state.visible.has(rendition));
 
@@ -62,7 +62,7 @@ function limitShapes(plot) {
  * @property {boolean} whole Whether it holds for the whole clip.
  */
 
-/** @type {(plot: Timeline) => FindingMark[]} Those in view. The marks for the whole clip come first, to lie below the others. */
+/** @type {(plot: Timeline) => FindingMark[]} Returns the marks in view. The marks for the whole clip come first, to lie below the others. */
 function findingMarks(plot) {
   const LEAST_WIDTH = 4;
   const halfFrame = plot.view.frameSpan / 2;
@@ -81,7 +81,7 @@ function findingMarks(plot) {
   }).sort((a, b) => b.whole - a.whole);
 }
 
-/** @type {(plot: Plot, marks: FindingMark[]) => SVGElement[]} They fill a lane above the chart, with titles where those fit. */
+/** @type {(plot: Plot, marks: FindingMark[]) => SVGElement[]} The marks fill a lane above the chart, with titles where those fit. */
 function findingShapes(plot, marks) {
   const [BAR_HEIGHT, REPEAT_SPACING] = [5, 160];
   const { box } = plot;

@@ -1,4 +1,4 @@
-// The stretch of the clip that the timeline shows, and how its frames fall into columns of pixels.
+// Tracks the part of the clip that the timeline shows, and groups its frames into columns of pixels.
 
 /** @type {(low: number, high: number) => Axis} */
 function positionAxis(low, high) {
@@ -25,7 +25,7 @@ class TimelineView {
     this.frameSpan = (this.whole[1] - first) / Math.max(...renditions.map(({ positions }) => positions.length - 1), 1);
   }
 
-  /** @type {(low: number, high: number) => void} It stays within the clip, and at least a few frames wide. */
+  /** @type {(low: number, high: number) => void} The view stays within the clip, and at least a few frames wide. */
   show(low, high) {
     const FEWEST_FRAMES = 4;
     const [first, last] = this.whole;
@@ -39,7 +39,7 @@ class TimelineView {
     this.show(...this.whole);
   }
 
-  /** @type {(low: number, high: number) => void} It adds enough on both sides to show how that part differs from the rest. */
+  /** @type {(low: number, high: number) => void} Adds enough on both sides to show how that part differs from the rest. */
   showAround(low, high) {
     const [CONTEXT_FRAMES, MOST_OF_CLIP, LEAST_OF_PART] = [60, 1 / 8, 1 / 10];
     const context = Math.min(CONTEXT_FRAMES * this.frameSpan, (this.whole[1] - this.whole[0]) * MOST_OF_CLIP);
@@ -52,7 +52,7 @@ class TimelineView {
     this.show(...this.edges.map((edge) => centre + (edge - centre) * factor));
   }
 
-  /** @type {(share: number, edges?: number[]) => void} It moves by that share of its width. */
+  /** @type {(share: number, edges?: number[]) => void} Moves the view by that share of its width. */
   pan(share, edges = this.edges) {
     this.show(...edges.map((edge) => edge + share * (edges[1] - edges[0])));
   }
@@ -84,7 +84,7 @@ class TimelineView {
   }
 }
 
-/** @type {(values: Float32Array, first: number, end: number) => ?{min: number, max: number, mean: number}} Null if none is finite. */
+/** @type {(values: Float32Array, first: number, end: number) => ?{min: number, max: number, mean: number}} Returns null if no value is finite. */
 function pooled(values, first, end) {
   let min = Infinity;
   let max = -Infinity;

@@ -1,11 +1,11 @@
-// The verdict: whether the limits are met, each limit in a sentence, and the way to the worst frame.
+// Writes the verdict: whether the limits are met, a sentence for each limit, and a link to the worst frame.
 
 /** @typedef {Object} Limit A threshold of the summary, with the rendition that it holds for. */
 
 /** @type {Limit[]} */
 const limits = renditions.flatMap((rendition) => rendition.facts.thresholds.map((threshold) => ({ ...threshold, rendition })));
 
-/** @type {(rendition: Rendition) => 'passed'|'failed'|''} Empty if no limit holds for it. */
+/** @type {(rendition: Rendition) => 'passed'|'failed'|''} The outcome is empty if no limit applies to the rendition. */
 function outcomeOf(rendition) {
   if (rendition.facts.thresholds.length === 0) return '';
   return rendition.missedLimits.length > 0 ? 'failed' : 'passed';
@@ -14,7 +14,7 @@ function outcomeOf(rendition) {
 /** @type {(limit: Limit) => boolean} */
 const hasBaseline = ({ baseline }) => baseline !== null;
 
-/** @type {(limit: Limit) => number} The summary has the baseline and the limit, so their difference has rounding errors to shed. */
+/** @type {(limit: Limit) => number} The drop is rounded, since subtracting the limit from the baseline leaves tiny errors. */
 const allowedDrop = ({ baseline, limit }) => +Math.abs(baseline - limit).toFixed(8);
 
 /** @type {(limit: Limit) => string} A miss gets more digits if rounding would make it look like a pass. */
@@ -58,7 +58,7 @@ function limitItem(group) {
                  element('span', {}, ruleSentence(group), ' ', element('span', { className: 'muted' }, outcomeSentences(group))));
 }
 
-/** @returns {(Node|string)[]} It proposes a round limit that this run would just meet. */
+/** @returns {(Node|string)[]} The advice proposes a round limit that this run would just meet. */
 function adviceOnLimits() {
   const LARGEST_PROPOSED_DROP = 0.5;
   const { score } = summary;

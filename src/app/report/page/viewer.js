@@ -13,7 +13,7 @@ class Viewer {
     this.view = null;
     this.map = null;
     this.wantedMode = 'map';
-    // It is the rendition to compare with, or null for the reference.
+    // This is the rendition to compare with, or null for the reference.
     this.rival = null;
     this.split = 0.5;
     this.flipped = false;
@@ -28,7 +28,7 @@ class Viewer {
     return this.wantedMode === 'map' && !this.map ? 'wipe' : this.wantedMode;
   }
 
-  /** @returns {{name: string, picture: Picture}[]} What is compared with, and then the chosen rendition. */
+  /** @returns {{name: string, picture: Picture}[]} The reference or other rendition comes first, and the chosen one second. */
   get sides() {
     const { still, picture } = this.view;
     const rival = still.views.find(({ rendition }) => renditions[rendition] === this.rival);
@@ -55,7 +55,7 @@ class Viewer {
     return this.mode === 'map' ? mapped ?? detail : detail ?? mapped;
   }
 
-  /** @param {Object|undefined} view One of the chosen rendition's, or nothing. */
+  /** @param {Object|undefined} view This is a view of the chosen rendition, or undefined for none. */
   show(view) {
     this.view = view ?? null;
     byId('viewer').hidden = !view;
@@ -131,7 +131,7 @@ class Viewer {
     byId('flicker-play').textContent = this.playing ? 'Pause' : 'Play';
     byId('first-side').hidden = mode === 'map';
     const zoom = `${Math.round(100 * stage.zoom)}%`;
-    // A screen reader says it whenever it is set, which would be at every flicker.
+    // A screen reader announces the zoom whenever it is set, which would be at every flicker.
     if (byId('magnification').value !== zoom) byId('magnification').value = zoom;
     setEnabled(byId('magnify'), stage.zoom < LARGEST_ZOOM);
     for (const id of ['reduce', 'fit']) setEnabled(byId(id), stage.magnification !== null);
@@ -149,7 +149,7 @@ class Viewer {
     ].filter(Boolean).join(' ');
   }
 
-  /** @returns {string} It says which pixels can be trusted, since JPEG adds faults of its own. */
+  /** @returns {string} The text says which pixels can be trusted, since JPEG adds faults of its own. */
   fidelityText() {
     const { stage } = this;
     const smallest = leastBy(this.sides.map(({ picture }) => stage.image(picture.whole)).filter(Boolean), (image) => image.naturalWidth);

@@ -1,6 +1,6 @@
-// What the pointer, the wheel, the keys and the buttons do to the viewer.
+// Binds the pointer, the wheel, the keys and the buttons to the viewer.
 
-/** @type {(viewer: Viewer, event: MouseEvent) => Point} The pointer's offset from the middle of its pane, in pixels of the canvas. */
+/** @type {(viewer: Viewer, event: MouseEvent) => Point} Returns the pointer's offset from the middle of its pane, in pixels of the canvas. */
 function paneOffset({ stage }, { clientX, clientY }) {
   const { left, top } = stage.canvas.getBoundingClientRect();
   return [clientX - left, clientY - top].map((at, axis) => ((at * devicePixelRatio) % stage.pane[axis]) - stage.pane[axis] / 2);

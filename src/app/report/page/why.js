@@ -1,4 +1,4 @@
-// Why the open frame scores as it does: a sentence for each heat map, the map's scale, and what each feature cost.
+// Explains the open frame's score with a sentence for each heat map, the map's scale, and what each feature cost.
 
 /** @type {(share: number) => string} */
 const shareText = (share) => (share < 0.01 ? 'under 1%' : `${Math.round(100 * share)}%`);
@@ -33,7 +33,7 @@ function fillScale({ mode, map }) {
   byId('scale-about').replaceChildren(element('b', {}, `${kind.label}${kind.unit ? ` (${kind.unit})` : ''}.`), ` ${kind.about}`);
 }
 
-/** @returns {?{score: string, costs: Object}} Those of the chosen score if it has any for the open frame, or else of the main score. */
+/** @returns {?{score: string, costs: Object}} The costs are the chosen score's if it has any for the open frame, and otherwise the main score's. */
 function costsOfOpenFrame() {
   const { chosen, frame } = state;
   const ofWorst = (score) => chosen.worst(score).find((moment) => moment.frame === frame)?.costs;

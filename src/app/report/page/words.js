@@ -1,6 +1,6 @@
-// How times, counts, statistics and lists become words.
+// Formats times, counts, statistics and lists as text.
 
-/** @type {(seconds: number, decimals?: number) => string} As in 1:02.500 or 1:01:02.500. */
+/** @type {(seconds: number, decimals?: number) => string} Returns text such as 1:02.500 or 1:01:02.500. */
 function clockText(seconds, decimals = 3) {
   if (seconds < 0) return `−${clockText(-seconds, decimals)}`;
   const ticksPerSecond = 10 ** decimals;
@@ -50,7 +50,7 @@ function statisticText(statistic) {
   return `${percent}${{ one: 'st', two: 'nd', few: 'rd' }[ordinal] ?? 'th'} percentile`;
 }
 
-/** @type {(items: string[]) => string} As in "a, b and c". A long list is cut short. */
+/** @type {(items: string[]) => string} Returns text such as "a, b and c". A long list is cut short. */
 function listText(items) {
   const MOST_ITEMS = 4;
   const named = items.length > MOST_ITEMS ? [...items.slice(0, MOST_ITEMS - 1), `${items.length - MOST_ITEMS + 1} more`] : items;

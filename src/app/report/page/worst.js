@@ -1,4 +1,4 @@
-// The worst frames of the chosen rendition and its other frames that have pictures, and the one of them that is open.
+// Lists the chosen rendition's worst frames and its other frames with pictures, and shows the one that is open.
 
 class WorstFrames {
   constructor() {
