@@ -108,7 +108,7 @@ class SummaryTest(CommandTest):
             (["--fail_below", "92,5"], 1, 'a number such as 93 or 92.5, not "92,5"'),
             (["--fail_below", "nan"], 1, "a number"),
             (["--fail_below", "p5="], 1, "a number"),
-            (["--fail_below", "p101=3"], 1, '"p101" is no statistic'),
+            (["--fail_below", "p101=3"], 1, '"p101" is not a statistic'),
             (["--fail_below", "psnr_y=40"], 1, "as in psnr_y:40"),
             (["--fail_below", "psnr_z:40"], 255, 'no score "psnr_z"; the nearest is psnr_y'),
             (["--fail_below", "40", "-n"], 255, "must name its score"),

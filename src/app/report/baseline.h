@@ -1,4 +1,4 @@
-// The summary of an earlier run, with which a pipeline compares this one.
+// Reads the summary of an earlier run, so that a pipeline can compare this run with it.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,8 @@ namespace lockstep::report {
 struct BaselineValue {
   double value = 0;
 
-  // What it was measured on. Only the end of a run shows whether that has the same.
+  // The value was measured on this many frames of this size. Whether the present run matches is known only at
+  // its end.
   uint32_t frames = 0;
   video::Size size;
 };
@@ -25,12 +26,12 @@ class Baseline {
   // Throws unless the file is a summary of a run with the same subsampling.
   Baseline(std::string path, unsigned subsample);
 
-  // The earlier value of the statistic that the threshold names. Throws unless the summary has it for that
-  // rendition, from the same model and under the same conditions.
+  // Returns the earlier value of the statistic that the threshold names. Throws unless the summary has it for
+  // that rendition, from the same model and under the same conditions.
   BaselineValue value_for(std::span<const job::Rendition> renditions, size_t index,
                           const Threshold& threshold) const;
 
-  // Names each rendition of the baseline that this run lacks.
+  // Warns of each rendition of the baseline that this run lacks.
   void warn_of_absent(std::span<const job::Rendition> renditions, const WarningSink& warn) const;
 
  private:

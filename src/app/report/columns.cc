@@ -18,7 +18,8 @@ const Plan::Steps::PlannedColumn* planned_column(const job::Rendition& rendition
   return nullptr;
 }
 
-// Most words of a log name are acronyms. These are the others, and those that say nothing to a reader.
+// Returns a word of a log name as a label shows it. Most words are acronyms, and get capitals. The table
+// lists the exceptions, with an empty string for a word that tells a reader nothing.
 std::string spelt_out(std::string word) {
   static const std::map<std::string, std::string> kWords{{"integer", ""},
                                                          {"VMAF", ""},
@@ -110,11 +111,11 @@ std::string label_of(const job::Rendition& rendition, const std::string& score) 
   if (output == nullptr) return label_of_model(rendition, score);
   const std::string label = label_of_output(*output);
   // Options and exact names are shown only where two columns would otherwise read alike.
-  const bool has_twin = std::ranges::any_of(rendition.columns, [&](const auto& other) {
+  const bool is_ambiguous = std::ranges::any_of(rendition.columns, [&](const auto& other) {
     const Output* others = source_of(rendition, other.names.log_name).output;
     return other.names.log_name != score && others != nullptr && label_of_output(*others) == label;
   });
-  return has_twin ? fmt::format("{} ({})", label, score) : label;
+  return is_ambiguous ? fmt::format("{} ({})", label, score) : label;
 }
 
 std::vector<std::string> requested_scores(const job::Rendition& rendition,

@@ -1,5 +1,5 @@
-// What the columns of a rendition's scores are: where each comes from, which way is better, and what to call
-// it.
+// Describes the columns of a rendition's scores: where each comes from, which direction is better, and what
+// to call it.
 #pragma once
 
 #include <algorithm>
@@ -13,36 +13,37 @@
 
 namespace lockstep::report {
 
-// Each `score` is a column's name or its log name.
+// In these functions, `score` is a column's name or its log name.
 
 Better direction_of(const job::Rendition& rendition, const std::string& score);
 
-// The aggregate that stands for the column in place of its mean; empty if there is none.
+// Returns the name of the aggregate that replaces the column's mean, or an empty string if there is none.
 std::string aggregate_of(const job::Rendition& rendition, const std::string& score);
 
-// How many frames after a fault the score responds to it.
+// Returns how many frames after a fault the score responds to it.
 uint32_t delay_of(const job::Rendition& rendition, const std::string& score);
 
-// The frame whose fault the score of that frame shows.
+// Returns the frame whose fault the score of `frame` reflects, which is an earlier one if the metric responds
+// late.
 inline uint32_t shown_frame(const job::Rendition& rendition, const std::string& score, uint32_t frame) {
   return frame - std::min(frame, delay_of(rendition, score));
 }
 
-// The metric and the output behind a log name; nulls for a model's score.
+// Returns the metric and the output that write a column. Both are null for a model's score.
 OutputSource source_of(const job::Rendition& rendition, const std::string& score);
 
-// A model's version, which for a file is its name without the folder.
+// Returns a model's version. For a model file, that is its name without the folder and ".json".
 std::string model_version(const std::string& label);
 
-// A name for people, such as "VIF scale 0" for the log name integer_vif_scale0.
+// Returns a name for people, such as "VIF scale 0" for the log name integer_vif_scale0.
 std::string label_of(const job::Rendition& rendition, const std::string& score);
 
-// The scores of these models, and then the log names of those that were asked for beside them.
+// Returns `models`, followed by the log names of the other scores that the user asked for.
 std::vector<std::string> requested_scores(const job::Rendition& rendition,
                                           std::span<const std::string> models);
 
-// Those of them whose worst frames are worth a picture: each model's, and the first of each metric that
-// judges.
+// Returns the requested scores whose worst frames deserve a picture: each model's, and each metric's first
+// that has a better direction.
 std::vector<std::string> leading_scores(const job::Rendition& rendition, std::span<const std::string> models);
 
 }  // namespace lockstep::report

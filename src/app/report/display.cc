@@ -11,7 +11,7 @@
 namespace lockstep::report {
 namespace {
 
-// The samples of a plane that lie under one pixel of the image, in one direction.
+// A span holds the samples of a plane that lie under one pixel of the image, in one direction.
 struct Span {
   int first;
   int end;
@@ -34,8 +34,14 @@ class PlaneRows {
       return;
     const auto level = static_cast<float>(1 << (format.depth - 8));
     const bool full = range == video::Range::kFull;
-    zero_ = plane > 0 ? 128 * level : full ? 0 : 16 * level;
-    gain_ = 1 / (full ? static_cast<float>((1 << format.depth) - 1) : (plane > 0 ? 224.0F : 219.0F) * level);
+    // These are the 8-bit levels of ITU-R BT.601 and BT.709.
+    constexpr float kNeutralChroma = 128;
+    constexpr float kLimitedBlack = 16;
+    constexpr float kLimitedLumaSpan = 219;
+    constexpr float kLimitedChromaSpan = 224;
+    zero_ = plane > 0 ? kNeutralChroma * level : full ? 0 : kLimitedBlack * level;
+    gain_ = 1 / (full ? static_cast<float>((1 << format.depth) - 1)
+                      : (plane > 0 ? kLimitedChromaSpan : kLimitedLumaSpan) * level);
     for (int x = window.left; x < window.left + window.width; x += shrink)
       columns_.push_back(span_under(x, shrink, format.shift_x(plane), format.plane_width(plane)));
     sums_.resize(columns_.back().end);
@@ -81,12 +87,14 @@ struct LumaWeights {
   float blue;
 };
 
-// Untagged video is taken as players take it: by its size.
+// The matrix of untagged video is guessed from its size, as players do.
 LumaWeights weights_of(const video::Colour& colour, const Format& format) {
   if (colour.matrix.starts_with("bt2020") || (colour.matrix.empty() && colour.hdr()))
     return {0.2627F, 0.0593F};
+  constexpr int kLeastHdWidth = 1280;
+  constexpr int kMostSdHeight = 576;
   const bool standard_definition = colour.matrix.empty()
-                                       ? format.width < 1280 && format.height <= 576
+                                       ? format.width < kLeastHdWidth && format.height <= kMostSdHeight
                                        : colour.matrix == "bt470bg" || colour.matrix == "smpte170m";
   return standard_definition ? LumaWeights{0.299F, 0.114F} : LumaWeights{0.2126F, 0.0722F};
 }

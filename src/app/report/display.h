@@ -9,8 +9,8 @@ namespace lockstep::report {
 
 inline video::Window whole_frame(const Format& format) { return {0, 0, format.width, format.height}; }
 
-// A window of a host picture. Each pixel is the mean of a square of `shrink` samples a side. PQ and HLG are
-// tone-mapped.
+// Converts a window of a picture in host memory to RGB. Each pixel is the mean of a square of `shrink` by
+// `shrink` samples. PQ and HLG are tone-mapped.
 Image to_rgb(const Picture& picture, const video::Colour& colour, const video::Window& window, int shrink);
 
 }  // namespace lockstep::report

@@ -9,8 +9,8 @@ namespace {
 
 constexpr size_t kMostBytesInBatch = size_t{512} << 20;
 
-// A plain definition works on whole planes of 32-bit values, of which Butteraugli has about this many at
-// once.
+// A heat map is drawn by a metric's plain definition, which works on whole planes of 32-bit values.
+// Butteraugli's needs about this many bytes for each sample.
 constexpr size_t kBytesPerSampleOfMaps = 200;
 constexpr size_t kMostBytesForMaps = size_t{8} << 30;
 

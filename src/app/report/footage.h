@@ -12,7 +12,7 @@
 
 namespace lockstep::report {
 
-// Where the pictures come from, and which ones the user wants beside the worst.
+// Says where the pictures come from, and which frames the user wants to see besides the worst.
 struct Footage {
   const job::Replay& replay;
   const KeptFrames* kept = nullptr;
@@ -22,13 +22,14 @@ struct Footage {
 
 struct LoadedView {
   View view;
-  size_t rank = 0;  // Its place among the views that were given.
+  // This is the view's index in the list that load_views was given.
+  size_t rank = 0;
   video::PicturePair pictures;
   std::vector<DrawnMap> maps;
 };
 
-// Hands over the views whose pictures can be had, in order of time and in batches of bounded memory. Views of
-// one frame of the reference come in the same batch, in their given order.
+// Calls `take` with the views whose pictures are available, in order of time and in batches of bounded
+// memory. Views of one reference frame come in the same batch, in their given order.
 void load_views(const Results& results, const Footage& footage, std::span<const View> views,
                 const std::function<void(std::span<const LoadedView>)>& take);
 

@@ -7,7 +7,7 @@
 namespace lockstep::report {
 namespace {
 
-// The first pair whose frame of that video is not before `frame`.
+// Returns the first pair whose frame on that side is not before `frame`.
 uint32_t first_pair_from(const job::Rendition& rendition, video::Side side, uint64_t frame) {
   const auto pairs = std::views::iota(uint32_t{0}, rendition.frames);
   const auto found = std::ranges::partition_point(pairs, [&](uint32_t pair) {
@@ -37,14 +37,15 @@ class ViewList {
     const uint64_t reference = reference_frame(results_, pair);
     for (size_t i = 0; i < results_.renditions.size(); ++i) {
       const job::Rendition& other = results_.renditions[i];
-      const video::PairChoice twin{i, first_pair_from(other, video::Side::kReference, reference)};
-      if (i != pair.rendition && twin.frame < other.frames &&
-          twin.frame % results_.range(other).step() == 0 && reference_frame(results_, twin) == reference)
-        add({twin, View::Purpose::kComparison});
+      const video::PairChoice counterpart{i, first_pair_from(other, video::Side::kReference, reference)};
+      if (i != pair.rendition && counterpart.frame < other.frames &&
+          counterpart.frame % results_.range(other).step() == 0 &&
+          reference_frame(results_, counterpart) == reference)
+        add({counterpart, View::Purpose::kComparison});
     }
   }
 
-  // Each frame of the reference has one too.
+  // Counts one picture for each view, and one for each distinct reference frame.
   size_t pictures() const {
     std::set<uint64_t> references;
     for (const View& view : views_) references.insert(reference_frame(results_, view.pair));
@@ -58,8 +59,8 @@ class ViewList {
   std::vector<View> views_;
 };
 
-// The worst moments of one score over all renditions. Each one's worst comes before any second worst, and
-// within a rank the worse comes first.
+// Orders the worst moments of one score over all renditions. Every rendition's worst moment comes before any
+// second worst, and moments of equal rank are sorted by quality.
 struct RankedMoment {
   size_t rank;
   double quality;
@@ -79,7 +80,8 @@ std::vector<RankedMoment> rank_moments(const Results& results, const std::string
   return ranked;
 }
 
-// A freeze is plainest in its last frame. One finding of each kind is shown for each rendition.
+// Returns the last frame of one finding of each kind for each rendition, since a freeze is plainest in its
+// last frame.
 std::vector<video::PairChoice> frames_of_findings(const Results& results) {
   std::vector<video::PairChoice> pairs;
   for (size_t i = 0; i < results.renditions.size(); ++i) {
@@ -100,19 +102,21 @@ std::vector<video::PairChoice> frames_of_findings(const Results& results) {
 
 }  // namespace
 
+std::optional<uint64_t> frame_started_by(const video::Length& place, std::span<const double> times) {
+  if (!place.seconds) return place.frames;
+  const auto after = std::ranges::upper_bound(times, *place.seconds + video::kTimeRounding);
+  if (after == times.begin()) return std::nullopt;
+  return after - times.begin() - 1;
+}
+
 std::optional<uint32_t> frame_at(const video::Length& place, const job::Rendition& rendition,
                                  unsigned subsample) {
-  uint64_t frame = place.frames;
-  if (place.seconds) {
-    const std::vector<double>& times = rendition.times;
-    const auto after = std::ranges::upper_bound(times, *place.seconds + video::kTimeRounding);
-    if (after == times.begin() ||
-        *place.seconds + video::kTimeRounding >= times.back() + 1 / frames_per_second(rendition))
-      return std::nullopt;
-    frame = after - times.begin() - 1;
-  }
-  if (frame >= rendition.frames) return std::nullopt;
-  return frame - frame % std::max(subsample, 1U);
+  const std::optional<uint64_t> frame = frame_started_by(place, rendition.times);
+  if (!frame || *frame >= rendition.frames) return std::nullopt;
+  if (place.seconds &&
+      *place.seconds + video::kTimeRounding >= rendition.times.back() + 1 / frames_per_second(rendition))
+    return std::nullopt;
+  return last_scored_frame(*frame, subsample);
 }
 
 uint64_t reference_frame(const Results& results, const video::PairChoice& pair) {

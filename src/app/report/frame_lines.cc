@@ -22,7 +22,7 @@ std::string frame_line(const job::Rendition& rendition, std::string_view name, u
     if (!score) continue;
     line.append(std::exchange(separator, ", ")).append(json_string(column.log_name())).append(": ");
     line += std::isfinite(*score) ? precision.format(*score) : "null";
-    // A collection's further columns follow, but only once the run is over.
+    // The further columns of a model collection are filled only once the run is over, so they are left out.
     if (!rendition.models.empty() && column.name() == rendition.models.back().name()) break;
   }
   return line + "}}\n";

@@ -1,4 +1,4 @@
-// The streamed log: one JSON object a line, for each frame as it finishes.
+// Writes the streamed log, which has one line of JSON for each frame as it finishes.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace lockstep::report {
 
-// With its newline. `name` tells the renditions of one stream apart.
+// Returns a frame's line, including its newline. `name` tells the renditions of one stream apart.
 std::string frame_line(const job::Rendition& rendition, std::string_view name, uint32_t frame,
                        const Precision& precision);
 

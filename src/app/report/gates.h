@@ -1,4 +1,4 @@
-// The limits that each rendition of a run must meet.
+// Sets up the limits that each rendition of a run must meet.
 #pragma once
 
 #include <cstdint>
@@ -13,27 +13,31 @@
 
 namespace lockstep::report {
 
-// What the user has asked for.
+// Holds the limits as the user gave them.
 struct GateRequest {
   std::vector<Limit> limits;
-  std::optional<std::string> baseline;  // The path of an earlier run's summary.
-  std::vector<Limit> drops;  // Each limit is the most by which a score may be worse than in that run.
+  // This is the path of an earlier run's summary.
+  std::optional<std::string> baseline;
+  // Each of these is the most by which a score may be worse than in the baseline.
+  std::vector<Limit> drops;
 
   bool empty() const { return limits.empty() && !baseline && drops.empty(); }
 };
 
 struct Gate {
   size_t rendition = 0;
-  Threshold threshold;  // It names its score, and its statistic unless that is the clip's score.
+  // The threshold always names its score. Its statistic is empty if it limits the score of the whole clip.
+  Threshold threshold;
   std::optional<BaselineValue> baseline;
 };
 
-// Before a job runs: throws unless each limit names a rendition and a score that there will be, and guards
-// that score's bad side. The same holds for the drops, and the baseline must have scores that compare.
+// Checks the limits before a job runs. Throws unless each limit and each drop names a rendition and a score
+// that the job will have, and guards that score's bad side. The baseline's scores must be comparable too.
 std::vector<Gate> set_up_gates(const GateRequest& request, std::span<const job::Rendition> renditions,
                                bool predict, unsigned subsample, const WarningSink& warn);
 
-// Before a job runs: the log name of the column that a threshold is about. Throws if there will be none.
+// Returns the log name of the column that a threshold limits, before the job has run. Throws if the job will
+// not write that column.
 std::string scored_column(const Threshold& threshold, const job::Rendition& rendition, bool predict);
 
 }  // namespace lockstep::report

@@ -16,7 +16,8 @@ CellCount cells_of(const Format& format) {
   return {divide_up(format.width, side), divide_up(format.height, side)};
 }
 
-// The v1 models analyse large frames at half their size too.
+// Returns CAMBI's options for a run that did not ask for it. Large frames are analysed at half their size, as
+// the v1 models do.
 OptionMap banding_options(const job::Rendition& rendition) {
   const Format& stored = rendition.video.format;
   OptionMap options{{"cambi_high_res_speedup", "1080"}, {"enc_bitdepth", std::to_string(stored.depth)}};
@@ -93,6 +94,7 @@ Image map_over_frame(const DrawnMap& map, Image frame) {
     for (int x = 0; x < frame.width; ++x, pixel += 3) {
       const float value =
           map.cells(x * map.cells.width() / frame.width, y * map.cells.height() / frame.height);
+      // Counting green twice approximates luma.
       const float grey =
           kFrameBrightness * static_cast<float>(pixel[0] + 2 * pixel[1] + pixel[2]) / (4 * 255);
       const float opacity = kMostOpacity * std::clamp(value / (2 * map.legend->noticeable), 0.0F, 1.0F);

@@ -17,17 +17,18 @@ struct DrawnMap {
   const MapLegend* legend;
   Grid<float> cells;
   HotSpot spot;
-  bool scored = false;  // The run has computed this metric.
+  // If true, the run has computed this metric.
+  bool scored = false;
 };
 
-// Lost detail, lost information and banding, whatever was scored, and the map of any other metric that ran. A
-// metric that cannot take the frame's size has none.
+// Draws the maps of lost detail, lost information and banding whatever was scored, and the map of any other
+// metric that ran. A metric that refuses the frame's size has no map.
 std::vector<DrawnMap> draw_maps(const job::Rendition& rendition, const video::PicturePair& pair);
 
-// One grey pixel for each cell. White is the legend's full value.
+// Returns an image with one grey pixel for each cell, in which white is the legend's full value.
 Image map_levels(const DrawnMap& map);
 
-// The map in colour over a grey copy of the frame.
+// Returns the map in colour over a grey copy of the frame.
 Image map_over_frame(const DrawnMap& map, Image frame);
 
 }  // namespace lockstep::report

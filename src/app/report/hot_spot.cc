@@ -21,10 +21,10 @@ Grid<float> smoothed(const Grid<float>& map) {
       return sum / (2 * kRadius + 1);
     });
   };
-  return along(along(map, 1, 0), 0, 1);
+  return along(along(map, /*step_x=*/1, /*step_y=*/0), /*step_x=*/0, /*step_y=*/1);
 }
 
-// Cells that touch. Its bounds are inclusive.
+// A patch is a connected set of cells. Its bounds are inclusive.
 struct Patch {
   void add(int x, int y, float value) {
     left = std::min(left, x);
@@ -48,7 +48,8 @@ struct Patch {
   int peak_y = 0;
 };
 
-// Takes the patch of values from `least` up around a cell out of the map.
+// Returns the patch of cells with values of at least `least` around the starting cell, and clears them in the
+// map.
 Patch take_patch(Grid<float>& map, int start_x, int start_y, float least) {
   Patch patch;
   std::vector<std::pair<int, int>> pending{{start_x, start_y}};
@@ -71,7 +72,7 @@ HotSpot find_hot_spot(const Grid<float>& map, float noticeable, const video::Siz
                .share = static_cast<float>(noticed) / static_cast<float>(cells.all().size())};
   if (noticed == 0) return spot;
 
-  // Where the whole frame is poor, a higher bar still singles out its worst part.
+  // Where the whole frame is poor, a higher threshold still singles out its worst part.
   constexpr float kShareOfPeak = 0.6F;
   const float least = std::max(noticeable, kShareOfPeak * spot.peak);
   Patch worst;

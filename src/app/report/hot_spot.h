@@ -9,21 +9,23 @@
 
 namespace lockstep::report {
 
-// All of it goes by the means of a few cells, so that a speck decides nothing.
+// Every member is measured on a smoothed map, so that a single cell decides nothing.
 struct HotSpot {
   float peak = 0;
-  float share = 0;                      // Of the frame, where the fault is noticeable.
-  std::optional<video::Window> region;  // Around the worst patch, if that is noticeable.
+  // The fault is noticeable in this share of the frame.
+  float share = 0;
+  // This window encloses the worst patch, and is null if nothing is noticeable.
+  std::optional<video::Window> region;
 
-  // The worst place of that patch.
+  // These are the coordinates of the worst patch's peak, in the frame's samples.
   int x = 0;
   int y = 0;
 };
 
-// The cells of the map cover a frame of that size.
+// `frame` is the size of the frame that the map's cells cover.
 HotSpot find_hot_spot(const Grid<float>& map, float noticeable, const video::Size& frame);
 
-// The window, of at most that size, in which the luma of two host pictures differs most.
+// Returns the window, of at most that size, in which the luma of two pictures in host memory differs most.
 video::Window most_different(const Picture& one, const Picture& other, const video::Size& size);
 
 }  // namespace lockstep::report

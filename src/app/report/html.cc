@@ -1,4 +1,5 @@
-// The page is page/report.html. It gets the summary, and beside it the bulk: series of scores, and stills.
+// Fills page/report.html with the summary and with the bulk data, which is the series of scores and the
+// stills.
 #include "app/report/html.h"
 
 #include <fmt/format.h>
@@ -22,8 +23,9 @@ EMBED(lockstep_page_curves_script, SCRIPT_FOLDER "curves_script.js")
 namespace lockstep::report {
 namespace {
 
-// In JSON a < stands only within strings, and without one no name can end or alter its script element.
-std::string inert(std::string_view json) {
+// Escapes every <, so that no file name can end or alter the script element that holds the JSON. This is safe
+// because JSON has that character only within strings.
+std::string escaped_for_script(std::string_view json) {
   std::string text;
   text.reserve(json.size());
   for (size_t at = json.find('<'); at != std::string_view::npos; at = json.find('<')) {
@@ -34,8 +36,9 @@ std::string inert(std::string_view json) {
   return text;
 }
 
-std::string inert_text(const PageJson& json) {
-  return inert(json.dump(-1, ' ', false, PageJson::error_handler_t::replace));
+std::string script_json(const PageJson& json) {
+  return escaped_for_script(
+      json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false, PageJson::error_handler_t::replace));
 }
 
 // Every page has the same style, and the same policy against loading anything.
@@ -55,14 +58,14 @@ std::string html_report(const Results& results, const Footage& footage) {
   PageJson bulk = series_json(results, footage);
   bulk.update(stills_json(results, footage));
   const std::string body =
-      fmt::format(fmt::runtime(PAGE_FILE(report_html)), fmt::arg("summary", inert_text(summary)),
-                  fmt::arg("bulk", inert_text(bulk)));
+      fmt::format(fmt::runtime(PAGE_FILE(report_html)), fmt::arg("summary", script_json(summary)),
+                  fmt::arg("bulk", script_json(bulk)));
   return framed("Quality report", body, PAGE_FILE(report_script));
 }
 
 std::string curves_page(std::string_view content) {
   const std::string body =
-      fmt::format(fmt::runtime(PAGE_FILE(curves_html)), fmt::arg("content", inert(content)));
+      fmt::format(fmt::runtime(PAGE_FILE(curves_html)), fmt::arg("content", escaped_for_script(content)));
   return framed("Rate and quality", body, PAGE_FILE(curves_script));
 }
 

@@ -1,4 +1,4 @@
-// The report: one page that needs no other file and no network.
+// Writes the report, a single page that needs no other file and no network.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace lockstep::report {
 
 std::string html_report(const Results& results, const Footage& footage);
 
-// The page of a search, a ladder or a comparison, from the JSON that page/curves.js reads.
+// Returns the page of a search, a ladder or a comparison. `content` is the JSON that page/curves.js reads.
 std::string curves_page(std::string_view content);
 
 }  // namespace lockstep::report

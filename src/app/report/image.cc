@@ -18,8 +18,8 @@ void append_bytes(void* text, void* bytes, int count) {
 
 std::string encode_jpeg(const Image& image, int quality) {
   std::string bytes;
-  if (stbi_write_jpg_to_func(append_bytes, &bytes, image.width, image.height, 3, image.rgb.data(), quality) ==
-      0) {
+  if (stbi_write_jpg_to_func(append_bytes, &bytes, image.width, image.height, /*comp=*/3, image.rgb.data(),
+                             quality) == 0) {
     fail("cannot encode a still of {}x{} pixels as JPEG", image.width, image.height);
   }
   return bytes;
@@ -27,7 +27,8 @@ std::string encode_jpeg(const Image& image, int quality) {
 
 std::string encode_png(const Image& image) {
   std::string bytes;
-  if (stbi_write_png_to_func(append_bytes, &bytes, image.width, image.height, 3, image.rgb.data(), 0) == 0) {
+  if (stbi_write_png_to_func(append_bytes, &bytes, image.width, image.height, /*comp=*/3, image.rgb.data(),
+                             /*stride_bytes=*/0) == 0) {
     fail("cannot encode a still of {}x{} pixels as PNG", image.width, image.height);
   }
   return bytes;

@@ -1,4 +1,4 @@
-// Images for people to look at, and their files.
+// Holds 8-bit RGB images for display, and encodes them as JPEG or PNG.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,7 @@ struct Image {
   std::vector<uint8_t> rgb;
 };
 
-// From 0 to 1, beyond which it is clipped.
+// Maps the range from 0 to 1 onto a byte, and clips values outside it.
 inline uint8_t to_byte(float value) {
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): the value is not negative, and lround is many times slower.
   return static_cast<uint8_t>(255 * std::clamp(value, 0.0F, 1.0F) + 0.5F);

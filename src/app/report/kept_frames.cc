@@ -10,7 +10,7 @@
 namespace lockstep::report {
 namespace {
 
-// Beyond each rendition's worst frame, no more is kept than fits into this.
+// The kept pictures take at most this much memory, except that each rendition's worst frame is always kept.
 constexpr size_t kMostBytes = size_t{512} << 20;
 
 std::vector<std::string> ranked_scores(const job::Rendition& rendition, bool predict) {
@@ -62,7 +62,8 @@ KeptFrames::KeptFrames(const job::Job& job, std::vector<video::Length> places)
   const size_t rankings =
       renditions * std::max<size_t>(ranked_scores(first, job.settings().predict).size(), 1);
   const size_t pictures = kMostBytes / PictureLayout(first.format, first.format.planes()).bytes / rankings;
-  // One more than is shown, since a candidate may turn out to have a worse frame within a second.
+  // One more candidate is kept than is shown, since a candidate may turn out to have a worse frame within a
+  // second.
   const size_t wanted = std::min(divide_up(kMostExplained, rankings), kWorstMoments + 1);
   most_candidates_ = std::clamp<size_t>(pictures / 2, 1, wanted);
   // Beyond a few renditions, a page has room to compare them only in its worst frame.
@@ -90,8 +91,8 @@ video::PicturePair KeptFrames::find(const video::PairChoice& choice) const {
 
 void KeptFrames::add_pair(size_t rendition, uint32_t frame, video::PicturePair pair) {
   Track& track = tracks_[rendition];
-  // Sessions give no pictures, or only their luma. What was kept of this frame before is outdated all the
-  // same.
+  // Decoding sessions deliver no pictures, or only their luma. Any pictures kept for this frame are outdated
+  // even then.
   const auto is_whole = [](const Picture& picture) {
     return picture && (picture.format().planes() == 1 || picture.plane(1).data != nullptr);
   };
@@ -106,7 +107,8 @@ void KeptFrames::add_pair(size_t rendition, uint32_t frame, video::PicturePair p
 
 void KeptFrames::add_sums(size_t rendition, const FrameSums& sums) {
   std::optional<Preview>& preview = tracks_[rendition].preview;
-  // The plan may have changed if the job starts again. Later frames that come again keep their first ranks.
+  // If the job restarts from frame 0, its plan may have changed. If it only repeats later frames, they keep
+  // their first ranks.
   if (sums.index == 0) preview.emplace(job_.renditions()[rendition], job_.settings().predict);
   if (!preview || sums.index != preview->summed) return;
   preview->writer.add(sums);
@@ -135,7 +137,7 @@ void KeptFrames::rank(size_t rendition, uint32_t frame, Ranking& ranking) const 
   }
   candidates.push_back(candidate);
   if (candidates.size() <= most_candidates_) return;
-  // Of equal ones the latest goes, since the earlier counts as worse.
+  // Among equal candidates the latest is dropped, since the earlier one counts as worse.
   const auto best = std::ranges::max_element(candidates.rbegin(), candidates.rend(), {}, &Candidate::quality);
   candidates.erase(std::prev(best.base()));
 }
@@ -156,15 +158,13 @@ bool KeptFrames::is_wanted(size_t rendition, uint32_t frame) const {
   return (worst_of_all && worst_of_all->frame == frame) || is_requested(rendition, frame);
 }
 
-// A time stands for the last frame that starts by then, which only a later frame's time can tell.
+// Unlike frame_at, this accepts a time beyond the frames so far, since only the next frame's time can rule
+// the latest frame out.
 bool KeptFrames::is_requested(size_t rendition, uint32_t frame) const {
   const std::vector<double>& times = job_.renditions()[rendition].times;
   return std::ranges::any_of(places_, [&](const video::Length& place) {
-    const uint64_t after =
-        place.seconds ? std::ranges::upper_bound(times, *place.seconds + video::kTimeRounding) - times.begin()
-                      : place.frames + uint64_t{1};
-    const unsigned step = std::max(job_.settings().subsample, 1U);
-    return after > 0 && (after - 1) / step * step == frame;
+    const std::optional<uint64_t> found = frame_started_by(place, times);
+    return found && last_scored_frame(*found, job_.settings().subsample) == frame;
   });
 }
 

@@ -14,29 +14,31 @@
 
 namespace lockstep::report {
 
-// The job writes a frame's scores long after its pictures are gone. So this turns the sums into scores of its
-// own as they come. Those only decide what is kept, and a frame that they miss is read again.
+// The job writes a frame's scores long after its pictures are gone, so this class computes its own scores
+// from the sums as they arrive. Those scores only decide what is kept, and a frame that they miss is read
+// again.
 class KeptFrames {
  public:
-  // Whether reading again would be impossible, or would cost more than converting the chroma of all frames.
+  // True if reading the frames again would be impossible, or would cost more than converting the chroma of
+  // all frames.
   static bool are_worthwhile(const job::Job& job);
 
-  // If a video is a pipe, it also keeps the frames at those places. The job must outlive it.
+  // If any video is a pipe, the frames at `places` are kept too. The job must outlive this object.
   KeptFrames(const job::Job& job, std::vector<video::Length> places);
 
-  // Sets the observer's on_pair and on_sums. It must not outlive this.
+  // Sets the observer's on_pair and on_sums. The observer must not outlive this object.
   void watch_through(job::Observer& observer);
 
-  // Empty if it was not kept.
+  // Returns the pair's pictures, which are empty if they were not kept.
   video::PicturePair find(const video::PairChoice& choice) const;
 
  private:
   struct Candidate {
     uint32_t frame = 0;
-    double quality = 0;  // The score, negated if lower is better.
+    double quality = 0;  // This is the score, negated if lower is better.
   };
 
-  // The worst moments so far of one score.
+  // A ranking holds the worst moments so far of one score.
   struct Ranking {
     std::string score;
     std::vector<Candidate> candidates;
@@ -50,7 +52,8 @@ class KeptFrames {
     ScoreWriter writer{plan.steps(), table, ScoreWriter::FramesOnly()};
     std::vector<Predictor> predictors;
     std::vector<Ranking> rankings;
-    uint32_t summed = 0;  // The frames that the writer has had.
+    // This counts the frames whose sums the writer has received.
+    uint32_t summed = 0;
     uint32_t ranked = 0;
     uint32_t longest_delay = 0;
   };
@@ -68,9 +71,12 @@ class KeptFrames {
 
   const job::Job& job_;
   std::vector<video::Length> places_;
-  std::deque<Track> tracks_;        // By rendition.
-  size_t most_candidates_ = 1;      // In each ranking.
-  bool keeps_comparisons_ = false;  // Each rendition's candidates are kept for all.
+  // There is one track for each rendition.
+  std::deque<Track> tracks_;
+  // Each ranking holds at most this many candidates.
+  size_t most_candidates_ = 1;
+  // If true, a frame that is a candidate in one rendition is kept in all of them.
+  bool keeps_comparisons_ = false;
 };
 
 }  // namespace lockstep::report

@@ -17,7 +17,7 @@ size_t draw_map_pictures(const Results& results, const Footage& footage, const M
     for_each_in_parallel(batch.size(), footage.threads, [&](size_t i) {
       const auto& [view, rank, pictures, maps] = batch[i];
       const Image frame = to_rgb(pictures.distorted, results.renditions[view.pair.rendition].colour,
-                                 whole_frame(pictures.distorted.format()), 1);
+                                 whole_frame(pictures.distorted.format()), /*shrink=*/1);
       for (const DrawnMap& map : maps) {
         const std::string png = encode_png(map_over_frame(map, frame));
         const std::scoped_lock lock(writing);

@@ -1,4 +1,4 @@
-// Heat maps as PNG files, for --maps.
+// Draws heat maps as PNG files, for --maps.
 #pragma once
 
 #include <functional>
@@ -13,8 +13,8 @@ namespace lockstep::report {
 using MapWriter =
     std::function<void(const video::PairChoice& pair, std::string_view kind, const std::string& png)>;
 
-// Draws the maps of the requested frames, or without any, of the worst moments of the main score. Returns how
-// many of those frames could not be had.
+// Draws the maps of the requested frames or, if there are none, of the main score's worst moments. Returns
+// how many of those frames could not be read.
 size_t draw_map_pictures(const Results& results, const Footage& footage, const MapWriter& write);
 
 }  // namespace lockstep::report

@@ -7,7 +7,8 @@
 namespace lockstep::report {
 namespace {
 
-// They take about 21 MB of a page. Past this many, the features that only feed a model are left out.
+// This many values take about 21 MB of a page. If there are more, the features that only feed a model are
+// left out.
 constexpr uint64_t kMostValues = 4'000'000;
 
 bool has_room_for_all(const Results& results) {
@@ -50,7 +51,8 @@ PageJson describe(const MenuEntry& entry) {
       {"name", entry.name}, {"label", entry.label}, {"group", kGroups.at(static_cast<size_t>(entry.group))}};
 }
 
-// Renditions mostly have the same times, which are then stored once. Gives their place in the list.
+// Adds the rendition's times to `list` and returns their index. Renditions mostly have the same times, which
+// are then stored once.
 PageJson add_times(PageJson& list, const Results& results, const job::Rendition& rendition) {
   if (rendition.times.size() < rendition.frames) return nullptr;
   std::vector<double> times;
@@ -61,7 +63,8 @@ PageJson add_times(PageJson& list, const Results& results, const job::Rendition&
   return place;
 }
 
-// Packets are told from frames by their times, since a frame may have two, and a packet may give two fields.
+// Packets are assigned to frames by their times, since a frame may have two packets, and a packet may give
+// two fields.
 PageJson coding_json(const Results& results, const job::Rendition& rendition,
                      const std::vector<video::CodedFrame>& packets) {
   if (packets.empty() || rendition.times.size() < rendition.frames)
@@ -71,7 +74,8 @@ PageJson coding_json(const Results& results, const job::Rendition& rendition,
     return std::ranges::lower_bound(packets, seconds - video::kTimeRounding, {}, &video::CodedFrame::seconds);
   };
   // Frames that were left out may follow a frame, and their packets are not its own.
-  const double longest = 0.75 / frames_per_second(rendition);
+  constexpr double kMostPeriods = 0.75;
+  const double longest = kMostPeriods / frames_per_second(rendition);
   const uint32_t step = results.range(rendition).step();
   std::vector<uint32_t> bytes((rendition.frames - 1) / step + 1);
   std::string types(bytes.size(), '?');

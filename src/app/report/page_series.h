@@ -1,4 +1,4 @@
-// The values of each frame in the page's JSON.
+// Writes the per-frame values of the page's JSON.
 #pragma once
 
 #include "app/report/footage.h"
@@ -6,7 +6,7 @@
 
 namespace lockstep::report {
 
-// The members "complete", "scores", "times" and "renditions", which page/data.js describes.
+// Returns the members "complete", "scores", "times" and "renditions", which page/data.js describes.
 PageJson series_json(const Results& results, const Footage& footage);
 
 }  // namespace lockstep::report

@@ -9,7 +9,7 @@
 namespace lockstep::report {
 namespace {
 
-// As text, the pictures take a third more, which keeps a page below 6 MB.
+// The pictures get this many bytes. Base64 adds a third, which keeps a page below 6 MB.
 constexpr size_t kBudget = 4'000'000;
 
 // A frame that the user asks for has a budget of its own, which suffices for 1080p at full size unless there

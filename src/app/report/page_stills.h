@@ -1,4 +1,4 @@
-// The pictures and heat maps in the page's JSON.
+// Writes the pictures and heat maps of the page's JSON.
 #pragma once
 
 #include "app/report/footage.h"
@@ -6,7 +6,7 @@
 
 namespace lockstep::report {
 
-// The members "stills", "maps" and "no_stills", which page/data.js describes.
+// Returns the members "stills", "maps" and "no_stills", which page/data.js describes.
 PageJson stills_json(const Results& results, const Footage& footage);
 
 }  // namespace lockstep::report

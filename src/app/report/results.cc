@@ -14,7 +14,7 @@ constexpr Message kUnknownScore{Severity::kError, "unknown_score",
 constexpr Message kNoScores{Severity::kError, "unknown_score",
                             R"(there is no score "{score}", since nothing is computed)"};
 
-std::string obstacle_to(const Gate& gate, const job::Rendition& rendition, bool shortest) {
+std::string why_not_comparable(const Gate& gate, const job::Rendition& rendition, bool shortest) {
   if (rendition.ends_early() && !shortest)
     return fmt::format("a video ends early, so only {} frames were compared; --shortest accepts that",
                        rendition.frames);
@@ -115,7 +115,7 @@ std::vector<Verdict> Results::verdicts(const job::Rendition& rendition) const {
     if (threshold.statistic.empty()) threshold.statistic = "clip";
     verdicts.push_back({std::move(threshold),
                         gate.baseline ? std::optional(gate.baseline->value) : std::nullopt, value,
-                        obstacle_to(gate, rendition, shortest)});
+                        why_not_comparable(gate, rendition, shortest)});
   }
   return verdicts;
 }

@@ -22,7 +22,10 @@ double percent_named(std::string_view name) {
   if (name == "max") return 100;
   const double percent = name.starts_with('p') ? parse_exactly<double>(name.substr(1)).value_or(-1) : -1;
   if (std::isnan(percent) || percent < 0 || percent > 100) {
-    fail("\"{}\" is no statistic; there are mean, harmonic_mean, min, max, median, and p0 to p100", name);
+    fail(
+        "\"{}\" is not a statistic; use mean, harmonic_mean, min, max, median, or a percentile from p0 to "
+        "p100",
+        name);
   }
   return percent;
 }
@@ -54,7 +57,8 @@ Distribution::Distribution(const Column& column, const FrameRange& range)
     : pooled_(pool(column, range)), sorted_(scores_of(column, range)) {
   if (std::ranges::any_of(sorted_, [](double score) { return std::isnan(score); })) sorted_.clear();
   std::ranges::sort(sorted_);
-  // It sums 1 / (score + 1), so scores past that pole could lift it above the mean, and over a limit.
+  // The harmonic mean sums 1 / (score + 1), so scores below -1 could lift it above the mean and let it pass a
+  // limit.
   if (pooled_.min < -1) pooled_.harmonic_mean = NAN;
 }
 

@@ -1,4 +1,4 @@
-// Statistics of one column of scores, beyond the four of the logs.
+// Computes statistics of one column of scores, including percentiles, which the logs lack.
 #pragma once
 
 #include <cstddef>
@@ -11,13 +11,13 @@
 
 namespace lockstep::report {
 
-// Those of the frames that the range keeps. A frame that has none gives NaN.
+// Returns the scores of the frames that the range keeps, with NaN for a frame that has none.
 std::vector<double> scores_of(const Column& column, const FrameRange& range);
 
-// Throws unless it is mean, harmonic_mean, min, max, median, or pN with N from 0 to 100.
+// Throws unless `name` is mean, harmonic_mean, min, max, median, or pN with N from 0 to 100.
 void check_statistic(std::string_view name);
 
-// For min, median, max and pN: the percentile that it is.
+// Returns the percentile that min, median, max or pN stands for, or null for a mean.
 std::optional<double> percent_of(std::string_view name);
 
 // There must be at least one score.
@@ -28,16 +28,16 @@ class Distribution {
   // Throws if a frame lacks its score.
   Distribution(const Column& column, const FrameRange& range);
 
-  // By a name that check_statistic takes. If any score is NaN, so is every statistic.
+  // `name` is one that check_statistic accepts. If any score is NaN, so is every statistic.
   double statistic(std::string_view name) const;
 
  private:
   Statistics pooled_;
-  std::vector<double> sorted_;  // empty if a score is NaN
+  std::vector<double> sorted_;  // This is empty if any score is NaN.
 };
 
-// The places of the `count` lowest finite values that have no lower one within `reach` places, lowest first.
-// Of equal values, the earlier counts as lower.
+// Returns the places of the `count` lowest finite values that have no lower one within `reach` places, lowest
+// first. Of equal values, the earlier counts as lower.
 std::vector<size_t> deepest_dips(std::span<const double> values, size_t reach, size_t count);
 
 }  // namespace lockstep::report

@@ -21,8 +21,8 @@ struct Encoding {
   int quality;
 };
 
-// From the largest files to the smallest. At a lower quality, a reader would take the JPEG's blocks for the
-// video's.
+// The encodings are ordered from the largest files to the smallest. At a lower quality than these, a reader
+// would take the JPEG's blocks for the video's.
 constexpr std::array<Encoding, 10> kEncodings{
     {{1, 92}, {1, 82}, {2, 88}, {2, 78}, {3, 78}, {4, 78}, {6, 78}, {8, 78}, {12, 78}, {16, 78}}};
 
@@ -53,8 +53,8 @@ std::vector<Still> group_by_reference(const Results& results, std::span<const Lo
   return stills;
 }
 
-// Around the worst place of the map that shows the most. A metric that has not run cannot explain a score, so
-// its map comes last.
+// Returns a window around the peak of the most severe map. A metric that has not run cannot explain a score,
+// so its map ranks lower.
 video::Window worst_window(const LoadedView& loaded) {
   const auto severity = [](const DrawnMap& map) {
     return std::tuple(map.spot.region.has_value(), map.scored, map.spot.peak / map.legend->full);
@@ -73,8 +73,8 @@ bool mostly_overlap(const video::Window& one, const video::Window& other) {
   return std::abs(one.left - other.left) <= one.width / 3 && std::abs(one.top - other.top) <= one.height / 3;
 }
 
-// Each explained view gets its worst place. All views get that of the first too, so that any two have a
-// detail in common.
+// Each view that has heat maps gets a detail of its worst place. Every view also gets the first view's
+// detail, so that any two have one in common.
 void choose_details(Still& still) {
   std::vector<Detail>& shared = still.reference.details;
   for (Still::Member& member : still.members) {
@@ -99,7 +99,8 @@ std::vector<Item> pictures_of(Still& still) {
   return items;
 }
 
-// The most important stills get PNG, as far as that leaves the whole pictures a fair size.
+// The details of the most important stills are stored as PNG, as long as enough of the budget remains for the
+// whole pictures.
 void choose_lossless(std::vector<Still>& stills, std::span<const Item> items, size_t budget) {
   constexpr double kFairBytesOfPicture = 110'000;
   constexpr double kUsualBytesPerPixel = 1.6;
@@ -126,12 +127,12 @@ void choose_lossless(std::vector<Still>& stills, std::span<const Item> items, si
   }
 }
 
-// Returns how many bytes they take.
+// Returns the total size of the encoded files.
 size_t encode_details_and_maps(std::vector<Still>& stills, std::span<const Item> items, unsigned threads) {
   for_each_in_parallel(items.size(), threads, [&](size_t i) {
     const auto [still, picture] = items[i];
     for (Detail& detail : picture->details) {
-      const Image image = to_rgb(*picture->picture, *still->colour, detail.window, 1);
+      const Image image = to_rgb(*picture->picture, *still->colour, detail.window, /*shrink=*/1);
       detail.file = detail.lossless ? encode_png(image) : encode_jpeg(image, kDetailQuality);
     }
   });
@@ -153,7 +154,7 @@ size_t encode_details_and_maps(std::vector<Still>& stills, std::span<const Item>
   return bytes;
 }
 
-// Returns the mean size of their files.
+// Encodes each whole picture, and returns the mean size of the files.
 size_t encode_wholes(std::span<const Item> items, const Encoding& encoding, unsigned threads) {
   for_each_in_parallel(items.size(), threads, [&](size_t i) {
     const Picture& picture = *items[i].picture->picture;
@@ -192,7 +193,7 @@ std::vector<Still> make_stills(const Results& results, std::span<const LoadedVie
   for (Still& still : stills) std::ranges::copy(pictures_of(still), std::back_inserter(items));
   choose_lossless(stills, items, budget);
   const size_t spent = encode_details_and_maps(stills, items, threads);
-  // However much those have taken, a whole picture must still show what the frame is of.
+  // Even if the details and maps have used up the budget, a whole picture must stay recognisable.
   constexpr size_t kLeastAllowance = 16'000;
   encode_wholes_within(items, std::max((budget - std::min(budget, spent)) / items.size(), kLeastAllowance),
                        threads);

@@ -10,16 +10,16 @@
 
 namespace lockstep::report {
 
-// A part of a picture with all its pixels.
+// A detail is a part of a picture at full resolution.
 struct Detail {
   video::Window window;
-  bool lossless = false;  // It is PNG if so, and else JPEG.
+  bool lossless = false;  // If true, the file is PNG rather than JPEG.
   std::string file;
 };
 
 struct StillPicture {
   const Picture* picture = nullptr;
-  std::string whole;  // A JPEG file.
+  std::string whole;  // This is the whole picture as a JPEG file.
   std::vector<Detail> details;
 };
 
@@ -27,7 +27,7 @@ struct Still {
   struct Member {
     const LoadedView* loaded = nullptr;
     StillPicture picture;
-    std::vector<std::string> map_files;  // A JPEG file for each map.
+    std::vector<std::string> map_files;  // There is one JPEG file for each map.
   };
 
   const video::Colour* colour = nullptr;

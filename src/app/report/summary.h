@@ -1,4 +1,4 @@
-// A run in brief, for people and for programs.
+// Summarises a run, as text for people and as JSON for programs.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -13,22 +13,24 @@ namespace lockstep::report {
 // Control characters are spelt out, so that a name cannot steer the terminal.
 std::string printable(std::string_view name);
 
-// The same for a text that quotes names. Its line feeds, quotes and backslashes stay.
+// Spells out the control characters of a text that quotes names, but keeps its line feeds, quotes and
+// backslashes.
 std::string without_controls(std::string_view text);
 
-// A table of the renditions for each model, and their worst moments. Empty if nothing was computed.
+// Returns a table of the renditions for each model, and their worst moments. It is empty if nothing was
+// computed.
 std::string summary_text(const Results& results);
 
-// One line for each threshold that a rendition misses.
+// Returns one line for each threshold that a rendition misses.
 std::vector<std::string> missed_thresholds(const Results& results);
 
-// Rises when a member of a summary changes its meaning or goes.
+// Raise this when a member of the summary changes its meaning or is removed.
 inline constexpr int kSummarySchema = 1;
 
-// As a summary has it.
+// Returns a video's path, codec, format and frame rate, as the summary lists them.
 nlohmann::ordered_json describe_video(const video::SourceInfo& video);
 
-// The summary, as docs/reports.md describes it.
+// Returns the summary, as docs/reports.md describes it.
 nlohmann::ordered_json describe_run(const Results& results);
 std::string summary_json(const Results& results);
 

@@ -183,7 +183,9 @@ Json describe_run(const Results& results) {
 }
 
 std::string summary_json(const Results& results) {
-  return describe_run(results).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return describe_run(results).dump(/*indent=*/2, ' ', /*ensure_ascii=*/false,
+                                    Json::error_handler_t::replace) +
+         "\n";
 }
 
 }  // namespace lockstep::report

@@ -58,7 +58,7 @@ std::string worst_of(const Results& results) {
       printable(results.main_score()), aligned(rows));
 }
 
-// The notes above have the details, so each kind takes one line.
+// Each kind of finding takes only one line, since the notes that were printed earlier have the details.
 std::string findings_of(const Results& results) {
   std::vector<Row> rows{{"findings", "", "places", "frames", "first at"}};
   for (const job::Rendition& rendition : results.renditions) {
@@ -83,7 +83,7 @@ std::string findings_of(const Results& results) {
   return rows.size() > 1 ? "\n" + aligned(rows) : "";
 }
 
-// It has every digit, or a near miss would read as "93.00, below 93".
+// The value is printed with every digit, or a near miss would read as "93.00, below 93".
 std::string miss_text(const Verdict& verdict) {
   const Threshold& threshold = verdict.threshold;
   const std::string measured =

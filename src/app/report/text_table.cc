@@ -8,7 +8,7 @@
 namespace lockstep::report {
 namespace {
 
-// In terminal cells, as fmt counts them for padding.
+// Returns the width in terminal cells, as fmt counts them for padding.
 size_t width_of(std::string_view text) {
   return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
 }
@@ -16,7 +16,9 @@ size_t width_of(std::string_view text) {
 }  // namespace
 
 std::string score_text(double score) {
-  return std::isnan(score) ? "-" : fmt::format("{:.{}f}", score, std::abs(score) < 2 ? 4 : 2);
+  // Scores on a scale of about 0 to 1, such as SSIM, need more decimals.
+  constexpr double kSmallScore = 2;
+  return std::isnan(score) ? "-" : fmt::format("{:.{}f}", score, std::abs(score) < kSmallScore ? 4 : 2);
 }
 
 std::string bitrate_text(std::optional<double> bits) {

@@ -1,4 +1,4 @@
-// Numbers and tables for the terminal.
+// Formats numbers and tables for the terminal.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@ namespace lockstep::report {
 std::string score_text(double score);
 std::string bitrate_text(std::optional<double> bits);
 
-// Such as "1:05", or "2:01:05".
+// Returns a duration such as "1:05" or "2:01:05".
 std::string clock_text(double seconds);
 
 using Row = std::vector<std::string>;

@@ -1,4 +1,4 @@
-// Limits that a pipeline sets on a statistic of a score.
+// Describes the limits that a pipeline sets on a statistic of a score.
 #pragma once
 
 #include <string>
@@ -9,8 +9,10 @@ namespace lockstep::report {
 struct Threshold {
   enum class Side { kBelow, kAbove };
 
-  std::string score;      // a column; empty is the main score
-  std::string statistic;  // empty is the score of the clip
+  // This names a column, or is empty for the main score.
+  std::string score;
+  // This is empty for the score of the whole clip.
+  std::string statistic;
   double limit = 0;
   Side fails = Side::kBelow;
 
@@ -19,16 +21,18 @@ struct Threshold {
   // A value that is NaN fails.
   bool admits(double value) const { return fails == Side::kBelow ? value >= limit : value <= limit; }
 
-  // [SCORE:][STATISTIC=]LIMIT, such as "93", "p5=85" or "psnr_y:min=30". Else an Error.
+  // Parses [SCORE:][STATISTIC=]LIMIT, such as "93", "p5=85" or "psnr_y:min=30". Throws an Error for anything
+  // else.
   static Threshold parse(std::string_view text, Side fails);
 };
 
-// A threshold as a flag gives it.
+// A limit is a threshold as a flag gives it, perhaps for a single rendition.
 struct Limit {
   Threshold threshold;
-  std::string rendition;  // The name of the one that it holds for; empty for all.
+  // This names the rendition that the limit holds for, or is empty for all of them.
+  std::string rendition;
 
-  // A threshold, which @NAME may follow. Else an Error.
+  // Parses a threshold that may be followed by @NAME. Throws an Error for anything else.
   static Limit parse(std::string_view text, Threshold::Side fails);
 };
 

@@ -16,22 +16,29 @@ constexpr float kScreenGamma = 2.4F;
 // Up to this light nothing changes, so that banding in shadows and midtones looks as it does in HDR.
 constexpr float kKnee = 0.5F;
 
-// The matrix of ITU-R BT.2407.
+// This matrix is from ITU-R BT.2407.
 constexpr std::array<Rgb, 3> kBt2020ToBt709{
     {{1.6605F, -0.5876F, -0.0728F}, {-0.1246F, 1.1329F, -0.0083F}, {-0.0182F, -0.1006F, 1.1187F}}};
 constexpr Rgb kBt2020Luminance{0.2627F, 0.6780F, 0.0593F};
 
-// The EOTF of ITU-R BT.2100.
+// This is the EOTF of ITU-R BT.2100.
 float pq_light(float signal) {
-  const float power = std::pow(signal, 1 / 78.84375F);
-  const float ratio = std::max(power - 0.8359375F, 0.0F) / (18.8515625F - 18.6875F * power);
-  return kPqPeak / kReferenceWhite * std::pow(ratio, 1 / 0.1593017578125F);
+  constexpr float kM1 = 0.1593017578125F;
+  constexpr float kM2 = 78.84375F;
+  constexpr float kC1 = 0.8359375F;
+  constexpr float kC2 = 18.8515625F;
+  constexpr float kC3 = 18.6875F;
+  const float power = std::pow(signal, 1 / kM2);
+  const float ratio = std::max(power - kC1, 0.0F) / (kC2 - kC3 * power);
+  return kPqPeak / kReferenceWhite * std::pow(ratio, 1 / kM1);
 }
 
-// The inverse OETF of ITU-R BT.2100, which gives the scene's light from 0 to 1.
+// This is the inverse OETF of ITU-R BT.2100, which gives the scene's light from 0 to 1.
 float hlg_scene_light(float signal) {
-  return signal <= 0.5F ? signal * signal / 3
-                        : (std::exp((signal - 0.55991073F) / 0.17883277F) + 0.28466892F) / 12;
+  constexpr float kA = 0.17883277F;
+  constexpr float kB = 0.28466892F;
+  constexpr float kC = 0.55991073F;
+  return signal <= 0.5F ? signal * signal / 3 : (std::exp((signal - kC) / kA) + kB) / 12;
 }
 
 constexpr int kSteps = 4096;
@@ -51,7 +58,7 @@ float dot(const Rgb& one, const Rgb& other) {
   return one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
 }
 
-// It leaves the knee with a slope of 1, and comes ever closer to the screen's white.
+// Compresses highlights with a curve that leaves the knee at a slope of 1, and approaches the screen's white.
 float rolled_off(float light) {
   const float excess = (light - kKnee) / (1 - kKnee);
   return kKnee + (1 - kKnee) * excess / (1 + excess);

@@ -15,14 +15,16 @@ class ToneMapping {
   // The transfer must be PQ or HLG.
   explicit ToneMapping(const video::Colour& colour);
 
-  // From the video's R'G'B' to that of BT.709 on a BT.1886 screen. Both run from 0 to 1.
+  // Converts the video's R'G'B' to that of BT.709 on a BT.1886 screen. Both run from 0 to 1.
   Rgb apply(const Rgb& signal) const;
 
  private:
   bool hlg_;
   bool wide_gamut_;
-  std::vector<float> light_;    // By signal.
-  std::vector<float> signals_;  // By the square root of the screen's light.
+  // This table gives the linear light for each signal value.
+  std::vector<float> light_;
+  // This table gives the screen's signal for the square root of its light.
+  std::vector<float> signals_;
 };
 
 }  // namespace lockstep::report
