@@ -17,5 +17,5 @@ def request(
     paths: list[Any] = list(distorted) if isinstance(distorted, list | tuple) else [distorted]
     for path in (reference, *paths):
         if not is_path(path):
-            raise TypeError(f"a {type(path).__name__} is no path, and only score() and a Scorer take anything else")
+            raise TypeError(f"a {type(path).__name__} is not a path; only score() and Scorer accept arrays or frames")
     return file_words(options), reference, paths

@@ -1,4 +1,4 @@
-"""The form in which the extension takes frames. It judges their shapes and types."""
+"""Converts arrays to the form in which the extension takes frames. The extension checks their shapes and types."""
 
 from typing import Any, NamedTuple
 
@@ -6,12 +6,14 @@ import numpy as np
 
 from .marks import Marked, Marking
 
-_CUDA_MEMORY = (2, 13)  # DLPack's kDLCUDA and kDLCUDAManaged
-_DEFAULT_STREAM = 1  # CUDA's legacy one, which our kernels follow. The producer makes it wait for its own.
+# These are DLPack's device types kDLCUDA and kDLCUDAManaged.
+_CUDA_MEMORY = (2, 13)
+# The kernels run after CUDA's legacy default stream, which DLPack has the producer synchronise with its own.
+_DEFAULT_STREAM = 1
 
 
 class Tags(NamedTuple):
-    """What a library knows of a frame. Colours have FFmpeg's names, and are empty if unknown."""
+    """Holds what PyAV or Pillow knows of a frame. Colours have FFmpeg's names, and are empty if unknown."""
 
     full_range: bool | None = None
     matrix: str = ""
@@ -41,7 +43,7 @@ def is_array(value: object) -> bool:
 
 
 def frames_of(name: str, mark: Marked, tags: Tags | None = None) -> Frames:
-    """The mark holds an array, or a tuple of them."""
+    """Exports `mark.frames`, which must be an array or a tuple of arrays."""
     is_tuple = isinstance(mark.frames, tuple)
     arrays = [_exported(name, array) for array in (mark.frames if is_tuple else [mark.frames])]
     if len(arrays) > 1 and mark.marking == Marking.LUMA:
@@ -58,7 +60,9 @@ def _exported(name: str, array: Any) -> Any:
         ready = array.dtype.isnative and array.flags.aligned
         return array if ready else array.astype(array.dtype.newbyteorder("="))
     if not is_array(array):
-        raise TypeError(f"{name} is a tuple, and so planes, but it holds a {type(array).__name__}; give frames as an iterator")
+        raise TypeError(
+            f"{name} is a tuple, and so planes, but it holds a {type(array).__name__}; give frames as an iterator"
+        )
     # PyTorch exports no tensor that is part of a graph, and no score has a gradient.
     if getattr(array, "requires_grad", False):
         array = array.detach()

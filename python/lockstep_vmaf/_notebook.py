@@ -1,4 +1,4 @@
-"""Shows results in a notebook, as a table and a plot. They use no script, and the notebook's own text colour."""
+"""Shows results in a notebook, as a table and a plot. Both need no script, and take the notebook's text colour."""
 
 from __future__ import annotations
 
@@ -11,18 +11,25 @@ import numpy as np
 if TYPE_CHECKING:
     from .result import Result
 
+_FIRST_HUE = 210
+_GOLDEN_ANGLE = 137.5
 _STATISTICS = ("mean", "std", "min", "p5", "median", "max")
-_WIDTH, _HEIGHT, _LEFT, _BELOW, _ABOVE = 560, 130, 52, 20, 6  # The first two are the plot's, without its margins.
+# These are the size of the plot and its three margins, in pixels.
+_WIDTH, _HEIGHT, _LEFT, _BELOW, _ABOVE = 560, 130, 52, 20, 6
 
 
 def show_result(result: Result) -> str:
-    """The features that models are made of, whose names are libvmaf's, stay folded away."""
+    """Returns a result as HTML, with the models' input features in a collapsed table."""
     if not result.main_score:
         return f"<p>{escape(repr(result))}</p>"
     rows = {name: [escape(name), *_statistics(result, name)] for name in result.frames}
     leading = [rows.pop(name) for name in dict.fromkeys([result.main_score, *result.models])]
     features = [rows.pop(name) for name in list(rows) if result.models and _is_feature(name)]
-    folded = f"<details><summary>{len(features)} features</summary>{_table('feature', features)}</details>" if features else ""
+    folded = (
+        f"<details><summary>{len(features)} features</summary>{_table('feature', features)}</details>"
+        if features
+        else ""
+    )
     title = f"{result.name}: {result.main_score} {result.score():.3f}, {len(result.frame_numbers)} frames of {result.width}x{result.height}"
     sources = ", ".join([*result.models.values(), *result.conditions.values()])
     return (
@@ -63,7 +70,7 @@ def _warnings(results: Iterable[Result]) -> str:
 
 def _colour(index: int) -> str:
     """Steps of the golden angle keep any number of hues apart."""
-    return f"hsl({(210 + 137.5 * index) % 360:.0f},65%,48%)"
+    return f"hsl({(_FIRST_HUE + _GOLDEN_ANGLE * index) % 360:.0f},65%,48%)"
 
 
 def _plot(results: Sequence[Result], score: str) -> str:

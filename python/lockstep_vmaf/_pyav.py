@@ -1,4 +1,4 @@
-"""Reads PyAV's containers, streams and frames as files are read. PyAV is imported only by whoever has made them."""
+"""Reads PyAV's containers, streams and frames the way files are read. It never imports PyAV, which is optional."""
 
 import sys
 from collections.abc import Iterator
@@ -10,9 +10,28 @@ from ._frames import Frames, Tags, frames_of
 from .errors import Error, UsageError
 from .marks import Marked, Marking
 
-# FFmpeg's names for the codes of ITU-T H.273.
-_MATRICES = {1: "bt709", 4: "fcc", 5: "bt470bg", 6: "smpte170m", 7: "smpte240m", 8: "ycgco", 9: "bt2020nc", 10: "bt2020c", 14: "ictcp"}
-_PRIMARIES = {1: "bt709", 4: "bt470m", 5: "bt470bg", 6: "smpte170m", 7: "smpte240m", 9: "bt2020", 11: "smpte431", 12: "smpte432"}
+# These are FFmpeg's names for the codes of ITU-T H.273.
+_MATRICES = {
+    1: "bt709",
+    4: "fcc",
+    5: "bt470bg",
+    6: "smpte170m",
+    7: "smpte240m",
+    8: "ycgco",
+    9: "bt2020nc",
+    10: "bt2020c",
+    14: "ictcp",
+}
+_PRIMARIES = {
+    1: "bt709",
+    4: "bt470m",
+    5: "bt470bg",
+    6: "smpte170m",
+    7: "smpte240m",
+    9: "bt2020",
+    11: "smpte431",
+    12: "smpte432",
+}
 _TRANSFERS = {
     1: "bt709",
     4: "bt470m",
@@ -26,7 +45,8 @@ _TRANSFERS = {
     16: "smpte2084",
     18: "arib-std-b67",
 }
-_IS_FULL_RANGE = {1: False, 2: True}  # by FFmpeg's AVColorRange
+# The keys are the values of FFmpeg's AVColorRange.
+_IS_FULL_RANGE = {1: False, 2: True}
 
 
 def is_frame(value: object) -> bool:
@@ -47,7 +67,9 @@ def decode(name: str, source: Any) -> Iterator[Frames]:
 
 def export(name: str, frame: Any, stream: Any = None) -> Frames:
     if frame.is_corrupt:
-        raise Error(f"{name} has a damaged frame; give the file's path, with allow_decode_errors=True to score what the decoder gives")
+        raise Error(
+            f"{name} has a damaged frame; give the file's path, with allow_decode_errors=True to score what the decoder gives"
+        )
     turns = round(frame.rotation / 90) % 4
     depth = min(max(8, frame.format.components[0].bits), 16)
     tags = _tags(frame, stream, is_transposed=turns % 2 == 1)
@@ -70,7 +92,7 @@ def _rgb(frame: Any, depth: int, turns: int) -> Marked:
 
 
 def _planar(frame: Any, depth: int, is_transposed: bool) -> Any:
-    """The frame in the nearest planar format that loses nothing."""
+    """Returns the frame in the nearest planar format that loses nothing."""
     layout = frame.format
     if len(layout.components) < 3:
         stem = "gray"

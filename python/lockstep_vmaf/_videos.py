@@ -17,14 +17,14 @@ from .marks import Marked, Marking
 
 
 def is_ladder(reference: Any, distorted: Any) -> bool:
-    """A list is, unless it holds the pictures of one video. So is a tuple of paths."""
+    """True if `distorted` is several videos: a tuple of paths, or a list that is not the pictures of one video."""
     if isinstance(distorted, tuple):
         return all(map(is_path, distorted))
     return isinstance(distorted, list) and (_is_picture(reference) or not _holds_pictures(distorted))
 
 
 def named(reference: Any, distorted: Any) -> dict[str, Any]:
-    """The videos by the names that messages use, the reference first."""
+    """Returns the videos by the names that messages use, the reference first."""
     if isinstance(reference, list) and not _holds_pictures(reference):
         raise TypeError(
             "the reference is a list, which only a ladder of distorted videos can be; give planes as a tuple, "
@@ -38,15 +38,23 @@ def named(reference: Any, distorted: Any) -> dict[str, Any]:
 
 
 def export_all(videos: dict[str, Any]) -> list[str | Frames | Iterator[Frames]]:
-    sources = [id(source) for source in map(_unmarked, videos.values()) if isinstance(source, Iterator) or _pyav.is_decodable(source)]
+    sources = [
+        id(source)
+        for source in map(_unmarked, videos.values())
+        if isinstance(source, Iterator) or _pyav.is_decodable(source)
+    ]
     if len(set(sources)) < len(sources):
-        raise UsageError("one iterator or container stands for two videos, and each would get half of its frames; open it twice")
+        raise UsageError(
+            "one iterator or container stands for two videos, and each would get half of its frames; open it twice"
+        )
     return [_export(name, video) for name, video in videos.items()]
 
 
 def export_frames(name: str, item: Any, outer: Marked | None = None) -> Frames:
     """Takes one frame or a batch of them, which may be an item of an iterator with the mark `outer`."""
-    mark = item if isinstance(item, Marked) else Marked(item) if outer is None else dataclasses.replace(outer, frames=item)
+    mark = (
+        item if isinstance(item, Marked) else Marked(item) if outer is None else dataclasses.replace(outer, frames=item)
+    )
     if is_array(mark.frames) or isinstance(mark.frames, tuple):
         return frames_of(name, mark)
     if _is_image(mark.frames):
@@ -54,7 +62,9 @@ def export_frames(name: str, item: Any, outer: Marked | None = None) -> Frames:
     if _pyav.is_frame(mark.frames):
         return _pyav.export(name, mark.frames)
     if is_path(mark.frames):
-        raise TypeError(f"{name} has a path for a frame; give a pattern such as 'ref/%04d.png', or map(PIL.Image.open, paths)")
+        raise TypeError(
+            f"{name} has a path for a frame; give a pattern such as 'ref/%04d.png', or map(PIL.Image.open, paths)"
+        )
     raise TypeError(
         f"{name} has a {type(mark.frames).__name__} for a frame, which must be an array, a tuple of planes, or from PIL or PyAV; "
         "pick the pictures out of a loader's items, as in (item[0] for item in loader)"
@@ -64,7 +74,7 @@ def export_frames(name: str, item: Any, outer: Marked | None = None) -> Frames:
 def _export(name: str, video: Any) -> str | Frames | Iterator[Frames]:
     source = _unmarked(video)
     if isinstance(video, Marked) and (is_path(source) or _pyav.is_decodable(source)):
-        raise TypeError(f"{name} is a file, which says itself what its samples are; give it without a mark")
+        raise TypeError(f"{name} is a file, which declares its own format; give it without rgb(), luma() or yuv()")
     if is_path(source):
         if not os.fspath(source):
             raise UsageError(f"{name} is an empty path")
@@ -75,7 +85,7 @@ def _export(name: str, video: Any) -> str | Frames | Iterator[Frames]:
         source = ImageSequence.Iterator(source)
     elif is_array(source) or isinstance(source, tuple) or _is_picture(source):
         return export_frames(name, video)
-    frames = _pyav.decode(name, source) if _pyav.is_decodable(source) else _each(name, source, video)
+    frames = _pyav.decode(name, source) if _pyav.is_decodable(source) else _export_each(name, source, video)
     first = next(frames, None)
     if first is None:
         raise UsageError(f"{name} gives no frame; an iterator or a container can be read only once")
@@ -83,11 +93,15 @@ def _export(name: str, video: Any) -> str | Frames | Iterator[Frames]:
     return itertools.chain(iter([first]), frames)
 
 
-def _each(name: str, source: Any, video: Any) -> Iterator[Frames]:
+def _export_each(name: str, source: Any, video: Any) -> Iterator[Frames]:
     if isinstance(source, Mapping):
-        raise TypeError(f"{name} is a mapping; a ladder is a list, so give list(videos.values()), and zip(videos, ladder) for the names")
+        raise TypeError(
+            f"{name} is a mapping; a ladder is a list, so give list(videos.values()), and zip(videos, ladder) for the names"
+        )
     if not hasattr(source, "__iter__") and not hasattr(source, "__getitem__"):
-        raise TypeError(f"{name} is a {type(source).__name__}; a video is a path, an array, a PyAV container or an iterator of frames")
+        raise TypeError(
+            f"{name} is a {type(source).__name__}; a video is a path, an array, a PyAV container or an iterator of frames"
+        )
     return (export_frames(name, item, video if isinstance(video, Marked) else None) for item in source)
 
 
@@ -108,7 +122,7 @@ def _holds_pictures(values: list[Any]) -> bool:
 
 
 def _image_frames(name: str, mark: Marked) -> Frames:
-    """As FFmpeg reads an image file: it is turned upright, grey has full range, and all else is RGB."""
+    """Converts a Pillow image as FFmpeg reads its file: it is turned upright, grey has full range, and all else is RGB."""
     from PIL import ImageOps
 
     image = ImageOps.exif_transpose(mark.frames)
@@ -119,6 +133,8 @@ def _image_frames(name: str, mark: Marked) -> Frames:
     if image.mode in ("1", "L", "LA") and mark.marking != Marking.RGB:
         return frames_of(name, Marked(np.asarray(image.convert("L")), Marking.LUMA), Tags(full_range=True))
     if mark.marking not in (Marking.NONE, Marking.RGB):
-        raise UsageError(f"{name} is an image of the mode {image.mode}, and so has no luma or YUV planes; give it without a mark")
+        raise UsageError(
+            f"{name} is an image of the mode {image.mode}, and so has no luma or YUV planes; give it without luma() or yuv()"
+        )
     # Pillow warns if a palette with transparency goes straight to RGB.
     return frames_of(name, Marked(np.asarray(image.convert("RGBA")), Marking.RGB, layout="HWC", bgr=mark.bgr))

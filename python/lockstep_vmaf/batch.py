@@ -1,4 +1,4 @@
-"""The command vmaf-batch."""
+"""Implements the command vmaf-batch, which scores the pairs of a manifest with Ray."""
 
 import argparse
 import logging
@@ -11,7 +11,10 @@ from typing import NoReturn
 from . import Error, UsageError
 from .manifest import ManifestError
 
-_WRONG_COMMAND_LINE, _SOME_FAILED, _CANNOT_RUN = 1, 234, 255  # as vmaf's
+# These exit statuses are the same as those of vmaf.
+_WRONG_COMMAND_LINE, _SOME_FAILED, _CANNOT_RUN = 1, 234, 255
+# Shells report a process that a signal has stopped as this plus the signal's number.
+_SIGNAL_STATUS = 128
 
 
 class _Parser(argparse.ArgumentParser):
@@ -27,13 +30,26 @@ def _parser() -> _Parser:
         epilog="The flags of vmaf for inputs, models and metrics follow --, as in: -- -m auto --feature psnr",
     )
     add = parser.add_argument
-    add("manifest", metavar="MANIFEST", help="a CSV file with the columns reference and distorted, and perhaps model, flags and your own")
-    add("-o", "--output", metavar="FOLDER", required=True, help="gets pooled.parquet and frames/; vmaf compare reads it")
-    add("--address", help="of a Ray cluster, as HOST:PORT or auto (default: start a local Ray)")
-    add("--workers", type=int, metavar="N", help="of a local Ray (default: as many as fit)")
-    add("--cpus", type=int, default=1, metavar="N", help="of each worker (default: 1)")
-    add("--gpus", type=float, default=0, metavar="SHARE", help="of each worker: 1, or 0.5 for two on each GPU")
-    add("--chunk_frames", type=int, metavar="N", help="of each task (default: to suit the batch and the cluster)")
+    add(
+        "manifest",
+        metavar="MANIFEST",
+        help="a CSV file with the columns reference and distorted, and perhaps model, flags and your own",
+    )
+    add(
+        "-o", "--output", metavar="FOLDER", required=True, help="gets pooled.parquet and frames/; vmaf compare reads it"
+    )
+    add("--address", help="the Ray cluster to join, as HOST:PORT or auto (default: start a local Ray)")
+    add("--workers", type=int, metavar="N", help="the number of workers of a local Ray (default: as many as fit)")
+    add("--cpus", type=int, default=1, metavar="N", help="the CPUs for each worker (default: 1)")
+    add(
+        "--gpus", type=float, default=0, metavar="SHARE", help="the GPUs for each worker: 1, or 0.5 for two on each GPU"
+    )
+    add(
+        "--chunk_frames",
+        type=int,
+        metavar="N",
+        help="the frames in each task (default: to suit the batch and the cluster)",
+    )
     add("--keep_old", action="store_true", help="skip the pairs that another version has scored, too")
     add("-q", "--quiet", action="store_true", help="no progress bar and no totals")
     return parser
@@ -85,7 +101,7 @@ def main(words: Sequence[str] | None = None) -> int:
         return _WRONG_COMMAND_LINE if isinstance(error, UsageError) else _CANNOT_RUN
     except KeyboardInterrupt:
         print("vmaf-batch: stopped; the same command goes on from here", file=sys.stderr)
-        return 128 + stopped_by
+        return _SIGNAL_STATUS + stopped_by
     finally:
         signal.signal(signal.SIGTERM, earlier_handler)
 

@@ -15,18 +15,18 @@ from ray.exceptions import RayError
 
 from . import Error, gpus
 
-_KNOCK_SECONDS = 30
-_OBJECT_STORE_BYTES = 256 << 20  # only chunks pass through it
+_CONNECT_TIMEOUT_SECONDS = 30
+_OBJECT_STORE_BYTES = 256 << 20  # This is small, since only chunks pass through the object store.
 
 
 @contextmanager
 def on_loopback() -> Iterator[None]:
     """Nodes that start within this listen on loopback only, and contact no other host."""
-    # Despite its name, the first applies everywhere. Without it, Ray takes the address that routes to 8.8.8.8.
+    # Despite its name, the first variable applies everywhere. Without it, Ray takes the address that routes to 8.8.8.8.
     variables = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
     with (
         mock.patch.dict(os.environ, variables),
-        mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # read when Ray was imported
+        mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # Ray read the variable on import.
         # Even with the dashboard and statistics off, this server asks the clouds' metadata addresses where it is.
         # No setting stops it. A Ray that renames it fails here, before anything starts.
         mock.patch("ray._private.node.Node.start_api_server"),
@@ -43,7 +43,7 @@ def connected(address: str | None, cpus: int | None = None, *, with_gpus: bool =
     if ray.is_initialized():
         yield False
         return
-    with on_loopback():  # a driver that joins a cluster takes its node's address all the same
+    with on_loopback():  # A driver that joins a cluster still takes its node's address.
         try:
             with _keeping_sigterm():
                 if address is None:
@@ -77,7 +77,7 @@ def _start(cpus: int | None, gpu_count: int | None) -> None:
         "local",
         num_cpus=cpus,
         num_gpus=gpu_count,
-        resources={"TPU": 0},  # Ray would ask Google's metadata server about any that it finds
+        resources={"TPU": 0},  # Ray would ask Google's metadata server about any TPU that it finds.
         object_store_memory=_OBJECT_STORE_BYTES,
         include_dashboard=False,
         logging_level=logging.ERROR,
@@ -87,15 +87,15 @@ def _start(cpus: int | None, gpu_count: int | None) -> None:
 def _join(address: str) -> None:
     try:
         if address != "auto":
-            _knock(address)
+            _check_reachable(address)
         ray.init(address, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError, RayError) as error:
         raise Error(f"cannot join the cluster at {address!r}: {error}") from None
 
 
-def _knock(address: str) -> None:
-    """Ray would try a wrong address for many minutes."""
+def _check_reachable(address: str) -> None:
+    """Fails early if nothing listens at the address, since Ray would keep trying for many minutes."""
     parts = urlsplit(address if "://" in address else f"//{address}")
     if not parts.hostname or not parts.port:
         raise ValueError("an address is HOST:PORT or auto")
-    socket.create_connection((parts.hostname, parts.port), _KNOCK_SECONDS).close()
+    socket.create_connection((parts.hostname, parts.port), _CONNECT_TIMEOUT_SECONDS).close()

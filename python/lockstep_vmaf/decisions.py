@@ -28,7 +28,7 @@ class _ProbeOptions(TypedDict, total=False):
 
 
 class EncodingOptions(_ProbeOptions, Options, total=False):
-    """How to encode, and those options of `score` that the command takes too."""
+    """These options say how to encode. They include the options of `score` that a search accepts."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,7 +39,9 @@ class _Answer:
     _inputs: list[str] = field(compare=False)
 
     @classmethod
-    def _decide(cls, subcommand: str, words: Iterable[str], inputs: Iterable[StrPath], progress: Progress | None) -> Self:
+    def _decide(
+        cls, subcommand: str, words: Iterable[str], inputs: Iterable[StrPath], progress: Progress | None
+    ) -> Self:
         protected = [os.path.abspath(path) for path in inputs]
         text, summary, page, zones = _native.decide(subcommand, list(words), progress)
         return cls(json.loads(summary), text, {"summary": summary, "report": page, "zones": zones}, protected)
@@ -49,7 +51,7 @@ class _Answer:
 
     @property
     def met(self) -> bool:
-        """False where the command's exit status would be 3."""
+        """True if the targets were met. The command would otherwise exit with status 3."""
         return bool(self.summary["passed"])
 
     def write_summary(self, path: StrPath) -> None:
@@ -60,34 +62,37 @@ class _Answer:
 
 
 class Search(_Answer):
-    """`summary["search"]` has the rest, such as every probe."""
+    """Holds the result of `search`. `summary["search"]` has the details, such as every probe."""
 
     @property
     def value(self) -> float:
-        """The setting, such as the CRF."""
+        """Returns the encoder's setting, such as the CRF."""
         value: float = self.summary["search"]["value"]
         return value
 
     @property
     def scores(self) -> dict[str, float]:
-        """What the whole encode has or is predicted to have, by target."""
+        """Returns the whole encode's measured or predicted score for each target."""
         return dict(self.summary["search"]["scores"])
 
     @property
     def command(self) -> str | None:
-        """The `ffmpeg` command line. There is none if FFmpeg cannot give the encoder a setting for each scene."""
+        """Returns the `ffmpeg` command line, or None if FFmpeg cannot give the encoder a setting for each scene."""
         command: str | None = self.summary["search"]["command"]
         return command
 
     def write_zones(self, path: StrPath) -> None:
-        """For Av1an, after a search with `per_scene`."""
+        """Writes a zones file for Av1an, after a search with `per_scene`."""
         if not self._files["zones"]:
             raise UsageError("there are no zones; search with per_scene=True, and an encoder that Av1an knows")
         _native.write_output(path, "zones", self._files["zones"], self._inputs)
 
 
 class LadderPlan(_Answer):
-    """Each point has `width`, `height`, `value`, `bitrate` and `scores`, and a rung its `command`."""
+    """Holds the result of `ladder`.
+
+    Each point has `width`, `height`, `value`, `bitrate` and `scores`, and each rung also has a `command`.
+    """
 
     @property
     def rungs(self) -> list[dict[str, Any]]:
@@ -99,11 +104,11 @@ class LadderPlan(_Answer):
 
 
 class Comparison(_Answer):
-    """The averages over the clips, by group and then by score. `summary["clips"]` has each clip's."""
+    """Holds the averages over the clips, by group and then by score. `summary["clips"]` has each clip's."""
 
     @property
     def bd_rate(self) -> dict[str, dict[str, float]]:
-        """In percent; negative is a saving."""
+        """Returns the BD-rates in percent, where a negative one is a saving."""
         return dict(self.summary["bd_rate"])
 
     @property
@@ -171,7 +176,11 @@ def _flags(**values: Any) -> Iterator[str]:
     for name, value in values.items():
         for item in value if isinstance(value, list) else [value]:
             if item is not None and item is not False:
-                yield f"--{name}" if item is True else f"--{name}={os.fspath(item) if isinstance(item, os.PathLike) else item}"
+                yield (
+                    f"--{name}"
+                    if item is True
+                    else f"--{name}={os.fspath(item) if isinstance(item, os.PathLike) else item}"
+                )
 
 
 def _encoding_words(source: StrPath, encoder: str, options: Mapping[str, Any]) -> list[str]:

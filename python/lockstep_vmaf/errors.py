@@ -1,4 +1,4 @@
-"""Errors, warnings and notes, in the command's words."""
+"""Defines the package's errors, warnings and notes, whose messages are the same as the command's."""
 
 import inspect
 import logging
@@ -21,7 +21,7 @@ class Diagnostic:
 
 
 class Error(Exception):
-    """The message names the cause. `errno` classes it, as ENOENT does a missing file.
+    """The message names the cause. `errno` classifies it, such as ENOENT for a missing file.
 
     `code` and `fields` are those of a Diagnostic. The code is empty for a failure that has none of its own.
     """
@@ -34,11 +34,11 @@ class Error(Exception):
 
 
 class UsageError(Error, ValueError):
-    """Options or arrays that make no sense, or could be meant in more than one way."""
+    """Raised for options or arrays that are invalid or ambiguous."""
 
 
 class VmafWarning(UserWarning):
-    """A doubt about the videos, which does not stop the scoring."""
+    """Warns of a possible problem with the videos that does not stop the scoring."""
 
     def __init__(self, message: str, code: str = "", fields: Fields | None = None) -> None:
         super().__init__(message)

@@ -27,9 +27,11 @@ def size_and_time(video: str, is_segment: bool = False) -> tuple[int, int] | Non
     try:
         status = Path(video).stat()
     except OSError as error:
-        if is_segment:  # Scoring says what that means, and may have been told to allow it.
+        if is_segment:  # Scoring reports a missing segment itself, and may have been told to allow it.
             return None
         raise Error(f'cannot open "{video}": {error.strerror}') from None
     if not stat.S_ISREG(status.st_mode):
-        raise Error(f'"{video}" is no regular file')
+        raise Error(
+            f'"{video}" is not a regular file; a batch cannot read pipes, devices or folders, so give the path of a video file'
+        )
     return status.st_size, status.st_mtime_ns

@@ -32,16 +32,16 @@ class Row(NamedTuple):
     line: int = 0
     model: str = ""
     flags: str = ""
-    cells: tuple[str, ...] = ()  # of the manifest's own columns
+    cells: tuple[str, ...] = ()  # These are the cells of the user's own columns.
 
 
 class Manifest(NamedTuple):
     rows: list[Row]
-    own_columns: list[str]  # those that mean nothing to the batch, as they are spelt
+    own_columns: list[str]  # These are the user's own columns, which the batch only copies.
 
 
 def read_manifest(path: str | os.PathLike[str]) -> Manifest:
-    """The paths are absolute; relative ones start at the manifest's folder."""
+    """Reads a manifest, and makes its paths absolute. Relative ones start at the manifest's folder."""
     path = Path(path)
     try:
         return _parse(path.read_bytes().decode("utf-8-sig"), path.parent.resolve())
@@ -62,7 +62,7 @@ def absolute(path: str | os.PathLike[str], folder: Path) -> Path | str:
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with its first line's number."""
+    """Yields each row that is not empty, with its first line's number."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     line = 1
     for row in reader:
@@ -90,13 +90,17 @@ def _find_header(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]
         for line, cells in rows:
             if set(Pair._fields) <= set(_names(cells)):
                 if misplaced:
-                    raise ManifestError(f"line {misplaced} stands above the header, on line {line}; move the header to the top")
+                    raise ManifestError(
+                        f"line {misplaced} stands above the header, on line {line}; move the header to the top"
+                    )
                 return cells, rows
             if misplaced is None and _could_be_a_pair(cells):
                 misplaced = line
     if "\0" in text:
         raise ManifestError('it is not UTF-8 text; save it as "CSV UTF-8"')
-    raise ManifestError('no row names the columns "reference" and "distorted", parted by a comma, a semicolon or a tab')
+    raise ManifestError(
+        'no row names the columns "reference" and "distorted", separated by a comma, a semicolon or a tab'
+    )
 
 
 def _parse(text: str, folder: Path) -> Manifest:
@@ -104,33 +108,39 @@ def _parse(text: str, folder: Path) -> Manifest:
     names = _names(header)
     for column in _KNOWN_COLUMNS:
         if names.count(column) > 1:
-            raise ManifestError(f'several columns are named "{column}"; give each a row of its own, or rename the others')
+            raise ManifestError(
+                f'several columns are named "{column}"; give each a row of its own, or rename the others'
+            )
     rows = [_row(names, cells, line, folder) for line, cells in lines if _names(cells) != names]
     if not rows:
         raise ManifestError("there is no pair below the header")
     # Spreadsheets add columns that have neither a name nor a value.
-    own = [index for index, name in enumerate(names) if name not in _KNOWN_COLUMNS and (name or any(row.cells[index] for row in rows))]
+    own = [
+        index
+        for index, name in enumerate(names)
+        if name not in _KNOWN_COLUMNS and (name or any(row.cells[index] for row in rows))
+    ]
     return Manifest(
         [row._replace(cells=tuple(row.cells[index] for index in own)) for row in rows],
         [header[index] or f"column_{index + 1}" for index in own],
     )
 
 
-def _has_swallowed_a_row(cell: str) -> bool:
+def _contains_another_row(cell: str) -> bool:
     """A quoted cell may have several lines, but one that names two files is a row that follows an open quote."""
     lines = (re.split(f"[{_SEPARATORS}]", line) for line in cell.splitlines()[1:])
     return any(sum(bool(_FILE_NAME.search(part.strip(' "'))) for part in parts) > 1 for parts in lines)
 
 
 def _row(names: list[str], cells: list[str], line: int, folder: Path) -> Row:
-    """Its cells are those of all columns."""
+    """Checks and parses one row. The result still has the cells of all columns."""
     if any(cells[len(names) :]):
         raise ManifestError(f"line {line} has more cells than the header; a cell with the separator in it needs quotes")
     cells = cells + [""] * (len(names) - len(cells))
     for name, cell in zip(names, cells, strict=False):
         if name in Pair._fields and not cell:
             raise ManifestError(f'line {line} has nothing in the column "{name}"')
-        if _CONTROL_CHARACTER.search(cell) if name in _KNOWN_COLUMNS else _has_swallowed_a_row(cell):
+        if _CONTROL_CHARACTER.search(cell) if name in _KNOWN_COLUMNS else _contains_another_row(cell):
             raise ManifestError(f'line {line} has a line break or control character in "{name}"; is a quote left open?')
     named = dict(zip(names, cells, strict=False))
     pair = Pair(*(absolute(named[column], folder) for column in Pair._fields))

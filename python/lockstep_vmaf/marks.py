@@ -11,32 +11,32 @@ from .options import StrPath, checked_depth
 
 
 class Array(Protocol):
-    """A NumPy array, or a tensor of any library with DLPack."""
+    """Matches a NumPy array, or a tensor of any library that supports DLPack."""
 
     def __dlpack_device__(self) -> Any: ...
 
 
 class _Image(Protocol):
-    """A picture of Pillow."""
+    """Matches an image of Pillow, without importing it."""
 
     @property
     def mode(self) -> str: ...
 
 
 class _Frame(Protocol):
-    """A frame of PyAV."""
+    """Matches a frame of PyAV, without importing it."""
 
     def reformat(self) -> Any: ...
 
 
 class _Decodable(Protocol):
-    """A container or a stream of PyAV."""
+    """Matches a container or a stream of PyAV, without importing it."""
 
     def decode(self, *arguments: Any, **keywords: Any) -> Any: ...
 
 
 class Marking(IntEnum):
-    """In the order of the extension's enumeration."""
+    """Says what an array's samples are. The values must match the extension's enumeration."""
 
     NONE = 0
     TUPLE = 1
@@ -47,7 +47,7 @@ class Marking(IntEnum):
 
 @dataclass(frozen=True)
 class Marked:
-    """What `rgb`, `luma` and `yuv` give."""
+    """Holds frames with a description of their samples, as `rgb`, `luma` and `yuv` return them."""
 
     frames: Any = field(repr=False)
     marking: Marking = Marking.NONE
@@ -80,7 +80,14 @@ def rgb(
     """
     if order not in ("RGB", "BGR"):
         raise UsageError(f'order is "RGB" or "BGR", not {order!r}')
-    return Marked(frames, Marking.RGB, checked_depth(bitdepth), _checked_layout(layout), order == "BGR", _checked_range(data_range))
+    return Marked(
+        frames,
+        Marking.RGB,
+        checked_depth(bitdepth),
+        _checked_layout(layout),
+        order == "BGR",
+        _checked_range(data_range),
+    )
 
 
 def luma(frames: Array | Iterable[Array], *, bitdepth: int | None = None) -> Marked:
@@ -88,7 +95,9 @@ def luma(frames: Array | Iterable[Array], *, bitdepth: int | None = None) -> Mar
     return Marked(frames, Marking.LUMA, checked_depth(bitdepth))
 
 
-def yuv(planes: tuple[Array, Array, Array] | Iterable[tuple[Array, Array, Array]], *, bitdepth: int | None = None) -> Marked:
+def yuv(
+    planes: tuple[Array, Array, Array] | Iterable[tuple[Array, Array, Array]], *, bitdepth: int | None = None
+) -> Marked:
     """Says that a tuple, or each item of a list or an iterator, is the planes Y, U and V, whatever they show."""
     return Marked(planes, Marking.YUV, checked_depth(bitdepth))
 
@@ -110,5 +119,7 @@ def _checked_range(data_range: float | tuple[float, float] | None) -> tuple[floa
         return None
     low, high = map(float, data_range if isinstance(data_range, tuple | list) else (0, data_range))
     if not (math.isfinite(low) and math.isfinite(high) and low < high):
-        raise UsageError(f"data_range is white's value, or a pair of black's and a higher white's, not {data_range!r}")
+        raise UsageError(
+            f"data_range must be the value of white, such as 1.0, or a rising pair (black, white), not {data_range!r}"
+        )
     return low, high

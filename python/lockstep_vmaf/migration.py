@@ -81,7 +81,10 @@ def _convert(store: Store, file: FramesFile, outcome: Outcome) -> None:
 
 
 def _last_run(store: Store) -> dict[str, dict[str, Any]]:
-    """The means in pooled.parquet by their file. Those files share their options, even if nobody knows which."""
+    """Returns the means in pooled.parquet for each file.
+
+    Those files share their options, even if the options are unknown.
+    """
     if format_of(store.pooled_path) != 1:
         return {}
     table = read_table(store.pooled_path)
@@ -106,14 +109,18 @@ def _unknown_models(file: FramesFile) -> dict[str, Model]:
     of_metrics = tuple(_native.output_names())
     names = dict.fromkeys(collection_of(score) for score in file.columns if not score.startswith(of_metrics))
     chosen = _chosen_model(file.outcome)
-    return {name: {"source": "", "adjustments": [], "id": f"unknown:{chosen}" if chosen else "unknown"} for name in names}
+    return {
+        name: {"source": "", "adjustments": [], "id": f"unknown:{chosen}" if chosen else "unknown"} for name in names
+    }
 
 
 def _identify(file: FramesFile, pair: Pair, folder: Path, command_line: CommandLine) -> Outcome | None:
-    """The whole outcome, if the command line's options made the file from the videos as they are now."""
+    """Returns the whole outcome, if the command line's options made the file from the videos as they are now."""
     try:
         settings = command_line.settings()
-        version = next((version for version, found in _fingerprints(pair, command_line) if found == file.outcome.fingerprint), None)
+        version = next(
+            (version for version, found in _fingerprints(pair, command_line) if found == file.outcome.fingerprint), None
+        )
         if version is None:
             return None
         renewed = fingerprint.of_pair(pair, settings.options, settings.fingerprint)
@@ -135,14 +142,14 @@ def _identify(file: FramesFile, pair: Pair, folder: Path, command_line: CommandL
 
 
 def _fingerprints(pair: Pair, command_line: CommandLine) -> Iterator[tuple[str, str]]:
-    """The fingerprint that each version of format 1 gave the pair with these options."""
+    """Yields the fingerprint that each version of format 1 gave the pair with these options."""
     hardware = ("threads", "backend", "device", "sessions")
     options = {name: value for name, value in sorted(command_line.options.items()) if name not in hardware}
     words = file_words(options)
     settings = command_line.settings()
     files = fingerprint.sizes_and_times(pair, settings.options)
     models = [digest for _, digest in settings.model_files]
-    yield "0.2.0", fingerprint.digest([fingerprint.digest(["0.2.0", words, models]), *files])
+    yield ("0.2.0", fingerprint.digest([fingerprint.digest(["0.2.0", words, models]), *files]))
 
     # This version spelt the option `model` with its key, and knew only the files that the options name.
     named = file_words({name: value for name, value in options.items() if name != "flags"})
@@ -150,7 +157,7 @@ def _fingerprints(pair: Pair, command_line: CommandLine) -> Iterator[tuple[str, 
     sources = [source for _, source, _ in settings.requests]
     models = [digest for path, digest in settings.model_files if path in sources]
     files = [fingerprint.size_and_time(str(video)) for video in pair]
-    yield "0.1.0", fingerprint.digest([fingerprint.digest(["0.1.0", words, models]), *files])
+    yield ("0.1.0", fingerprint.digest([fingerprint.digest(["0.1.0", words, models]), *files]))
 
 
 def _with_video(outcome: Outcome, pair: Pair, settings: Settings) -> Outcome:
@@ -165,7 +172,9 @@ def _with_video(outcome: Outcome, pair: Pair, settings: Settings) -> Outcome:
     # The bitrate is that of the frames that were scored, and the file does not say which they were unless they are all.
     is_whole = -(-video.get("frames", 0) // subsample) == outcome.frames
     # A video is cropped before it is scaled.
-    resized = sorted(found.groups() for note in outcome.notes if (found := _RESIZED.match(note.removeprefix(f'"{pair.distorted}'))))
+    resized = sorted(
+        found.groups() for note in outcome.notes if (found := _RESIZED.match(note.removeprefix(f'"{pair.distorted}')))
+    )
     width, height = map(int, resized[-1][1:]) if resized else (video["width"], video["height"])
     return replace(
         outcome,

@@ -1,4 +1,4 @@
-"""Options are the command's flags, and its parser reads them."""
+"""Turns keyword options into the command's flags, so that one parser reads both."""
 
 import difflib
 import os
@@ -40,13 +40,13 @@ class _CommonOptions(TypedDict, total=False):
 
 
 class ArrayOptions(_CommonOptions, total=False):
-    """The options of a Scorer."""
+    """These are the options of a Scorer."""
 
     frame_rate: float
 
 
 class Options(_CommonOptions, total=False):
-    """The options for files."""
+    """These are the options for scoring files."""
 
     width: int
     height: int
@@ -72,13 +72,22 @@ class Options(_CommonOptions, total=False):
 
 
 class VideoOptions(Options, ArrayOptions, total=False):
-    """The options where some video is no file."""
+    """These are the options for scoring when at least one video is not a file."""
 
 
 _RAW_FORMAT = {"width", "height", "pixel_format"}
-_FOR_FILES = _RAW_FORMAT | {"stream_ref", "stream_dist", "playlist_root", "no_film_grain", "allow_decode_errors", "hwdec", "sessions"}
+_FOR_FILES = _RAW_FORMAT | {
+    "stream_ref",
+    "stream_dist",
+    "playlist_root",
+    "no_film_grain",
+    "allow_decode_errors",
+    "hwdec",
+    "sessions",
+}
 
-# The types above serve editors. Which input flags there are, and which are switches, is the extension's to say.
+# The types above are for editors and type checkers. The extension decides which input flags exist, and which
+# of them are switches.
 _SWITCHES = {name: kind is bool for name, kind in Options.__annotations__.items()} | _native.input_flags()
 _WITH_FILES = {*_SWITCHES, "frame_rate"}
 _WITHOUT_FILES = _WITH_FILES - _FOR_FILES
@@ -98,13 +107,13 @@ def file_words(options: Mapping[str, Any]) -> list[str]:
 
 
 def array_settings(options: Mapping[str, Any]) -> tuple[list[str], int | None, float | None]:
-    """For a Scorer: the words, the arrays' depth and their frame rate."""
+    """Returns a Scorer's command-line words, and the bit depth and frame rate of its arrays."""
     _check_names(options, ArrayOptions.__annotations__, "score()")
     return video_settings(options, has_files=False)
 
 
 def video_settings(options: Mapping[str, Any], has_files: bool) -> tuple[list[str], int | None, float | None]:
-    """The same for `score`, where some video is no file."""
+    """Returns the words, bit depth and frame rate for `score`, when at least one video is not a file."""
     _check_names(options, _WITH_FILES if has_files else _WITHOUT_FILES, "files")
     rest = dict(options)
     depth, rate = checked_depth(options.get("bitdepth")), rest.pop("frame_rate", None)
@@ -129,11 +138,14 @@ def _check_names(options: Mapping[str, Any], known: Collection[str], others: str
             raise TypeError(f"the option {name!r} is only for {others}")
         if name in ("data_range", "layout", "order"):
             raise TypeError(f"{name} describes one video; give each as lockstep_vmaf.rgb(frames, {name}=...)")
-        raise TypeError(f"there is no option {name!r}; the nearest is {difflib.get_close_matches(name, known, 1, 0)[0]}")
+        raise TypeError(
+            f"there is no option {name!r}; the nearest is {difflib.get_close_matches(name, known, 1, 0)[0]}"
+        )
 
 
 def _words(options: Mapping[str, Any]) -> Iterator[str]:
-    for name, value in sorted(options.items(), key=lambda item: item[0] == "flags"):  # the last word wins
+    # Raw flags go last, so that they win.
+    for name, value in sorted(options.items(), key=lambda item: item[0] == "flags"):
         if name == "model":
             models = [] if value is None else each(value)
             yield from [f"--model={_model(model)}" for model in models] or ["--no_prediction"]
@@ -155,8 +167,10 @@ def _words(options: Mapping[str, Any]) -> Iterator[str]:
 
 def each(value: Any) -> list[Any]:
     """Takes one text or path, or several."""
-    if isinstance(value, Mapping):  # its values would be dropped
-        raise TypeError('give a list, not a mapping, and options as text, as in "psnr:enable_apsnr=true" or "vmaf_v0.6.1:name=tv"')
+    if isinstance(value, Mapping):  # Iterating over it would silently drop its values.
+        raise TypeError(
+            'give a list, not a mapping, and options as text, as in "psnr:enable_apsnr=true" or "vmaf_v0.6.1:name=tv"'
+        )
     return [value] if isinstance(value, str | os.PathLike) else list(value)
 
 

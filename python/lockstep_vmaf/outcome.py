@@ -1,4 +1,4 @@
-"""What a batch keeps of a pair, apart from the scores of its frames."""
+"""Defines what a batch keeps of a pair, apart from the scores of its frames."""
 
 import json
 import re
@@ -18,18 +18,18 @@ _OF_COLLECTION = re.compile(r"_(\d{4}|bagging|stddev|ci_p95_lo|ci_p95_hi)$")
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of a pair. None stands for what is not known."""
+    """Holds a pair's pooled scores or its error. None stands for what is not known."""
 
     error: str | None = None
-    fingerprint: str | None = None  # of all that decided the scores
-    frames: int | None = None  # that were scored
+    fingerprint: str | None = None  # This is a digest of everything that decided the scores.
+    frames: int | None = None  # This counts the scored frames.
     scores: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     findings: list[dict[str, Any]] | None = None
     conditions: dict[str, str] = field(default_factory=dict)
     version: str | None = None
-    models: dict[str, Model] = field(default_factory=dict)  # by the name of the score, the main one first
+    models: dict[str, Model] = field(default_factory=dict)  # The keys are score names, with the main one first.
     codec: str | None = None
     width: int | None = None
     height: int | None = None
@@ -37,7 +37,7 @@ class Outcome:
     scored_width: int | None = None
     scored_height: int | None = None
     subsample: int | None = None
-    length: int | None = None  # in frames, with those that subsampling passes over
+    length: int | None = None  # This counts all frames, including those that subsampling skips.
 
     @classmethod
     def of(cls, result: Result, settings: Settings, fingerprint: str) -> Self:
@@ -49,7 +49,10 @@ class Outcome:
             scores=statistics(result.frames) | result.aggregates,
             notes=result.notes,
             warnings=result.warnings,
-            findings=[asdict(each) | {"fields": json.dumps(each.fields), "message": text(each.message)} for each in result.findings],
+            findings=[
+                asdict(each) | {"fields": json.dumps(each.fields), "message": text(each.message)}
+                for each in result.findings
+            ],
             conditions=result.conditions,
             version=__version__,
             models=settings.models(result.models),
@@ -64,7 +67,7 @@ class Outcome:
         )
 
     def model_of(self, score: str) -> Model | None:
-        """None for the score of a metric."""
+        """Returns the model that gave a score, or None for the score of a metric."""
         return self.models.get(score) or self.models.get(collection_of(score))
 
 
@@ -74,7 +77,9 @@ def collection_of(score: str) -> str:
 
 
 def statistics(frames: Mapping[str, NDArray[np.float64]]) -> dict[str, float]:
-    return {f"{name}_{which}": _native.statistic(scores, which) for name, scores in frames.items() for which in _STATISTICS}
+    return {
+        f"{name}_{which}": _native.statistic(scores, which) for name, scores in frames.items() for which in _STATISTICS
+    }
 
 
 def text(value: object) -> str:

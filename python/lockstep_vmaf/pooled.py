@@ -27,7 +27,7 @@ _FINDING = pa.struct(
         ("frames", pa.int64()),
         ("start", pa.float64()),
         ("end", pa.float64()),
-        ("fields", pa.string()),  # JSON, since each code has its own
+        ("fields", pa.string()),  # This is JSON, since each code has its own fields.
         ("message", pa.string()),
     ]
 )
@@ -75,7 +75,9 @@ def _results(entries: list[Entry]) -> dict[str, "pa.Array[Any]"]:
 
     main_scores = [(entry, next(iter(entry.outcome.models), "")) for entry in entries]
     return {
-        "model": _texts(_label(entry.outcome.models.get(score)) or entry.row.model or None for entry, score in main_scores),
+        "model": _texts(
+            _label(entry.outcome.models.get(score)) or entry.row.model or None for entry, score in main_scores
+        ),
         "flags": _texts(entry.row.flags or None for entry in entries),
         "error": _texts(outcome.error for outcome in outcomes),
         **members(pa.string(), "version", "codec"),
@@ -88,13 +90,18 @@ def _results(entries: list[Entry]) -> dict[str, "pa.Array[Any]"]:
         "warnings": pa.array([list(map(text, outcome.warnings)) for outcome in outcomes], pa.list_(pa.string())),
         **members(pa.list_(_FINDING), "findings"),
         **{name: pa.array([outcome.scores.get(name) for outcome in outcomes], pa.float64()) for name in keys("scores")},
-        **{f"{name}_model": _texts(_label(outcome.models.get(name)) for outcome in outcomes) for name in keys("models")},
-        **{f"{name}_conditions": _texts(outcome.conditions.get(name) for outcome in outcomes) for name in keys("conditions")},
+        **{
+            f"{name}_model": _texts(_label(outcome.models.get(name)) for outcome in outcomes) for name in keys("models")
+        },
+        **{
+            f"{name}_conditions": _texts(outcome.conditions.get(name) for outcome in outcomes)
+            for name in keys("conditions")
+        },
     }
 
 
 def _distinct_names(columns: list[str], taken: list[str]) -> list[str]:
-    """The names of the manifest's own columns in the results. Letter case does not tell names apart, as in SQL."""
+    """Returns unique names for the user's columns in the results. Letter case does not tell names apart, as in SQL."""
     ours = {name.casefold() for name in taken}
     used = ours | {column.casefold() for column in columns}
     names: list[str] = []
@@ -102,7 +109,9 @@ def _distinct_names(columns: list[str], taken: list[str]) -> list[str]:
         name = column
         if column.casefold() in ours or column.casefold() in map(str.casefold, names):
             stem = f"manifest_{column}" if column.casefold() in ours else column
-            name = next(new for new in chain([stem], (f"{stem}_{number}" for number in count(2))) if new.casefold() not in used)
+            name = next(
+                new for new in chain([stem], (f"{stem}_{number}" for number in count(2))) if new.casefold() not in used
+            )
             used.add(name.casefold())
             _log.warning('the manifest\'s column "%s" is "%s" in the results, since its name is taken', column, name)
         names.append(name)
@@ -110,7 +119,7 @@ def _distinct_names(columns: list[str], taken: list[str]) -> list[str]:
 
 
 def _summary(entry: Entry, own_columns: list[str]) -> dict[str, Any]:
-    """Those members of `vmaf --summary` that a comparison needs, and the row's own cells."""
+    """Returns the members of `vmaf --summary` that a comparison needs, and the row's own cells."""
     outcome = entry.outcome
     if entry.file is None:
         return {"distorted": text(entry.row.pair.distorted), "error": text(outcome.error)}
@@ -119,7 +128,11 @@ def _summary(entry: Entry, own_columns: list[str]) -> dict[str, Any]:
         statistic = "clip" if f"{name}_clip" in outcome.scores else "mean"
         value = outcome.scores[f"{name}_{statistic}"]
         scores[name] = {statistic: value if math.isfinite(value) else None}
-    rendition: dict[str, Any] = {"path": text(entry.row.pair.distorted), "codec": outcome.codec or "unknown", "bitrate": outcome.bitrate}
+    rendition: dict[str, Any] = {
+        "path": text(entry.row.pair.distorted),
+        "codec": outcome.codec or "unknown",
+        "bitrate": outcome.bitrate,
+    }
     if outcome.length:
         rendition["frames"] = outcome.length
     if outcome.scored_width:
@@ -127,7 +140,10 @@ def _summary(entry: Entry, own_columns: list[str]) -> dict[str, Any]:
     return {
         "columns": dict(zip(own_columns, entry.row.cells, strict=True)),
         "reference": {"path": text(entry.row.pair.reference)},
-        "models": [{"name": name, "source": text(model["source"]), "id": text(model["id"])} for name, model in outcome.models.items()],
+        "models": [
+            {"name": name, "source": text(model["source"]), "id": text(model["id"])}
+            for name, model in outcome.models.items()
+        ],
         "subsample": outcome.subsample,
         "renditions": [rendition | {"scores": scores, "conditions": outcome.conditions}],
     }

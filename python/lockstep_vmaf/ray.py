@@ -30,12 +30,12 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Workers:
-    """Where tasks run, and what each reserves."""
+    """Says where tasks run, and what each reserves."""
 
-    address: str | None = None  # of a cluster; without one, a local Ray is started
-    count: int | None = None  # of a local Ray's workers; by default they fill the machine
+    address: str | None = None  # Without a cluster's address, a local Ray is started.
+    count: int | None = None  # This is the number of local workers, which by default fill the machine.
     cpus: int = 1
-    gpus: float = 0  # 0.5 puts two workers on each GPU
+    gpus: float = 0  # A share of 0.5 puts two workers on each GPU.
 
     def __post_init__(self) -> None:
         if self.cpus < 1 or (self.count is not None and self.count < 1):
@@ -43,16 +43,18 @@ class Workers:
         if not (self.gpus == 0 or 0.001 <= self.gpus <= 1):
             raise UsageError(f"a worker takes one GPU or a part of one, not {self.gpus:g}")
         if self.address is not None and self.count is not None:
-            raise UsageError("a cluster decides its own number of workers")
+            raise UsageError(
+                "a cluster decides its own number of workers; give an address or a number of workers, but not both"
+            )
 
 
 @dataclass(frozen=True)
 class Batch:
-    pooled: pa.Table  # as in pooled.parquet
+    pooled: pa.Table  # This is the table of pooled.parquet.
     scored: int
-    skipped: int  # since an earlier run finished them
+    skipped: int  # This counts the pairs that an earlier run finished.
     failures: dict[Pair, str]
-    warnings: dict[Pair, list[str]] = field(default_factory=dict)  # of the pairs that have any, skipped or not
+    warnings: dict[Pair, list[str]] = field(default_factory=dict)  # Skipped pairs are included.
 
 
 def score_manifest(
@@ -82,9 +84,11 @@ def score_manifest(
     skipped = len(run.outcomes)
     try:
         if run.pending:
-            with connected(workers.address, workers.count and workers.count * workers.cpus, with_gpus=workers.gpus > 0) as local:
+            with connected(
+                workers.address, workers.count and workers.count * workers.cpus, with_gpus=workers.gpus > 0
+            ) as local:
                 if local:
-                    _check_room(workers)
+                    _check_resources(workers)
                 run.score(Tasks(chunk_frames, workers.cpus, workers.gpus), progress)
     finally:
         try:
@@ -95,25 +99,34 @@ def score_manifest(
     for job, outcome in run.outcomes.items():
         if outcome.warnings:
             warnings[job.pair] = list(dict.fromkeys([*warnings.get(job.pair, []), *outcome.warnings]))
-    return Batch(pooled, len(run.outcomes) - skipped, skipped, {job.pair: error for job, error in run.errors.items()}, warnings)
+    return Batch(
+        pooled, len(run.outcomes) - skipped, skipped, {job.pair: error for job, error in run.errors.items()}, warnings
+    )
 
 
-def _read(manifest: StrPath | Iterable[tuple[StrPath, StrPath]], command_line: CommandLine) -> tuple[list[tuple[Row, Settings]], list[str]]:
-    """Each row with its settings, and the names of the manifest's own columns."""
+def _read(
+    manifest: StrPath | Iterable[tuple[StrPath, StrPath]], command_line: CommandLine
+) -> tuple[list[tuple[Row, Settings]], list[str]]:
+    """Returns each row with its settings, and the names of the manifest's own columns."""
     if isinstance(manifest, str | os.PathLike):
         rows, own_columns = read_manifest(manifest)
         return [(row, command_line.settings_for(row, Path(manifest))) for row in rows], own_columns
     here, settings = Path.cwd(), command_line.settings()
-    return [(Row(Pair(absolute(reference, here), absolute(distorted, here))), settings) for reference, distorted in manifest], []
+    return [
+        (Row(Pair(absolute(reference, here), absolute(distorted, here))), settings) for reference, distorted in manifest
+    ], []
 
 
 def _variants(pair: Pair, settings: Settings) -> list[Pair]:
-    """Those of a master playlist, or else the pair itself."""
+    """Returns a pair for each variant of a master playlist, or else the pair itself."""
     for video in pair:
         if isinstance(video, str):
             raise Error(f'"{video}" is a URL, and only local files are read; download it first', code="url")
     try:
-        return [Pair(pair.reference, Path(video)) for video in _native.list_renditions(*_files.request(*pair, settings.options))]
+        return [
+            Pair(pair.reference, Path(video))
+            for video in _native.list_renditions(*_files.request(*pair, settings.options))
+        ]
     except Error:
         raise
     except ValueError as error:  # A path may have a zero byte.
@@ -121,15 +134,15 @@ def _variants(pair: Pair, settings: Settings) -> list[Pair]:
 
 
 class _Run:
-    """The jobs that a manifest asks for, and what has become of each."""
+    """Tracks the jobs that a manifest asks for, and what has become of each."""
 
     def __init__(self, store: Store, rows: list[tuple[Row, Settings]]) -> None:
         self._store = store
-        self._rows: dict[tuple[Job, Row], None] = {}  # in order, and a repeated one once
+        self._rows: dict[tuple[Job, Row], None] = {}  # This serves as an ordered set.
         self._playlists = [row.pair for row, _ in rows if Path(row.pair.distorted).suffix.lower() in (".m3u8", ".mpd")]
-        self.origins: dict[Job, Pair] = {}  # the pair as the manifest names it
-        self.pending: dict[Job, str] = {}  # the fingerprint
-        self.outcomes: dict[Job, Outcome] = {}  # of those that have scores
+        self.origins: dict[Job, Pair] = {}  # Each value is the pair as the manifest names it.
+        self.pending: dict[Job, str] = {}  # Each value is the job's fingerprint.
+        self.outcomes: dict[Job, Outcome] = {}  # Only jobs that have scores are listed.
         self.errors: dict[Job, str] = {}
         for row, settings in rows:
             try:
@@ -156,10 +169,15 @@ class _Run:
             else:
                 self.pending[job] = of_job
         if old := sum(self._store.find(job.pair, of_job, None) is not None for job, of_job in self.pending.items()):
-            _log.warning("%d pairs have the scores of another version, and are scored again; --keep_old would keep them", old)
+            _log.warning(
+                "%d pairs have the scores of another version, and are scored again; --keep_old would keep them", old
+            )
 
     def score(self, tasks: Tasks, progress: bool) -> None:
-        with _progress_bar(len(self.pending), progress) as show, closing(Schedule(self.pending, tasks, show).run()) as results:
+        with (
+            _progress_bar(len(self.pending), progress) as show,
+            closing(Schedule(self.pending, tasks, show).run()) as results,
+        ):
             for job, result in results:
                 if isinstance(result, str):
                     self._fail(job, result)
@@ -179,7 +197,9 @@ class _Run:
         def entry(job: Job, row: Row) -> Entry:
             if outcome := self.outcomes.get(job):
                 return Entry(row, outcome, self._store.find(job.pair, str(outcome.fingerprint), outcome.version))
-            return Entry(row, Outcome(self.errors.get(job, "the batch was stopped before this pair"), findings=[]), None)
+            return Entry(
+                row, Outcome(self.errors.get(job, "the batch was stopped before this pair"), findings=[]), None
+            )
 
         return [entry(job, row) for job, row in self._rows]
 
@@ -193,7 +213,7 @@ class _Run:
             _log.warning('"%s": %s', job.pair.distorted, warning)
 
 
-def _check_room(workers: Workers) -> None:
+def _check_resources(workers: Workers) -> None:
     """A cluster may grow, but a local Ray would wait for ever."""
     for resource, needed in {"CPU": workers.cpus, "GPU": workers.gpus}.items():
         found = ray.cluster_resources().get(resource, 0)

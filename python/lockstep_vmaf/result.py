@@ -1,4 +1,4 @@
-"""The scores of a run."""
+"""Holds the scores of a run, and writes them as logs, summaries and reports."""
 
 from __future__ import annotations
 
@@ -17,12 +17,13 @@ from .options import StrPath
 if TYPE_CHECKING:
     import pandas as pd
 
-LogFormat: TypeAlias = Literal["xml", "json", "csv", "sub"]  # in the order of the library's enumeration
+# The order must match the library's enumeration.
+LogFormat: TypeAlias = Literal["xml", "json", "csv", "sub"]
 
 
 @dataclass(frozen=True)
 class Finding:
-    """Something that was left out, missing, frozen, cropped or reinterpreted.
+    """Describes something that was left out, missing, frozen, cropped or reinterpreted.
 
     Its frames are those of `video`, numbered from that video's start. Its times are seconds, if the video has any.
     """
@@ -38,7 +39,7 @@ class Finding:
 
 
 class Run(NamedTuple):
-    """`length` distorted frames, whose reference frames lie `step` apart."""
+    """Pairs `length` consecutive distorted frames with reference frames that lie `step` apart."""
 
     reference: int
     distorted: int
@@ -48,7 +49,7 @@ class Run(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """The scores of one distorted video. Their names are those of the logs, such as "vmaf" and "psnr_y"."""
+    """Holds the scores of one distorted video. Their names are those of the logs, such as "vmaf" and "psnr_y"."""
 
     name: str
     path: str
@@ -76,22 +77,25 @@ class Result:
     _clip_scores: dict[str, float] = field(default_factory=dict)
 
     def score(self, name: str | None = None) -> float:
-        """The whole clip's, by default of the main score. It is the mean, but for `cvvdp`, which has its own aggregate."""
+        """Returns a score for the whole clip, by default the main one.
+
+        That is the mean, except for `cvvdp`, which has its own aggregate.
+        """
         name = self.main_score if name is None else name
         return self._clip_scores[name] if name in self._clip_scores else self.statistic(name, "mean")
 
     @property
     def mean(self) -> float:
-        """Of the main score: the first model's, or else the first metric's."""
+        """Returns the mean of the main score, which is the first model's, or else the first metric's."""
         return self.statistic(self.main_score, "mean")
 
     @property
     def std(self) -> float:
-        """The standard deviation of the main score over the frames, as numpy.std gives it."""
+        """Returns the standard deviation of the main score over the frames, as numpy.std gives it."""
         return self.statistic(self.main_score, "std")
 
     def statistic(self, score: str, name: str) -> float:
-        """`name` is mean, harmonic_mean, min, max, median, std, or p0 to p100."""
+        """Returns a statistic of a score. `name` is mean, harmonic_mean, min, max, median, std, or p0 to p100."""
         if score not in self.frames:
             raise UsageError(f'there is no score "{score}"; there are {", ".join(self.frames) or "none"}')
         if name == "std":
@@ -99,30 +103,34 @@ class Result:
         return _native.statistic(self.frames[score], name)
 
     def percentile(self, percent: float, score: str | None = None) -> float:
-        """Interpolated between frames, as in summaries."""
+        """Returns a percentile of a score, interpolated between frames as in summaries."""
         return self.statistic(self.main_score if score is None else score, f"p{percent}")
 
     def to_dict(self) -> dict[str, Any]:
-        """The members, with `score`, `mean` and `std`, as the plain values that `json` can write."""
+        """Returns the members, with `score`, `mean` and `std`, as the plain values that `json` can write."""
         members = {name: value for name, value in vars(self).items() if not name.startswith("_")}
         main = {"score": self.score(), "mean": self.mean, "std": self.std} if self.main_score else {}
-        return copy.deepcopy(members) | main | {
-            "frames": {name: scores.tolist() for name, scores in self.frames.items()},
-            "frame_numbers": self.frame_numbers.tolist(),
-            "times": None if self.times is None else self.times.tolist(),
-            "diagnostics": list(map(asdict, self.diagnostics)),
-            "findings": list(map(asdict, self.findings)),
-            "frame_map": [run._asdict() for run in self.frame_map],
-        }
+        return (
+            copy.deepcopy(members)
+            | main
+            | {
+                "frames": {name: scores.tolist() for name, scores in self.frames.items()},
+                "frame_numbers": self.frame_numbers.tolist(),
+                "times": None if self.times is None else self.times.tolist(),
+                "diagnostics": list(map(asdict, self.diagnostics)),
+                "findings": list(map(asdict, self.findings)),
+                "frame_map": [run._asdict() for run in self.frame_map],
+            }
+        )
 
     def to_pandas(self) -> pd.DataFrame:
-        """A row for each frame, and a column for each score."""
+        """Returns a table with a row for each frame and a column for each score."""
         import pandas as pd
 
         return pd.DataFrame(self.frames, index=pd.Index(self.frame_numbers, name="frame"))
 
     def summary(self) -> dict[str, Any]:
-        """What `write_summary` writes."""
+        """Returns the summary that `write_summary` writes."""
         summary: dict[str, Any] = json.loads(_run_of([self]).summary(self._index))
         return summary
 
@@ -153,24 +161,28 @@ class Result:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A result that an earlier release has pickled lacks the later members."""
-        vars(self).update({"diagnostics": [], "findings": [], "frame_map": [], "conditions": {}, "_clip_scores": {}, **state})
+        vars(self).update(
+            {"diagnostics": [], "findings": [], "frame_map": [], "conditions": {}, "_clip_scores": {}, **state}
+        )
 
 
 class Ladder(list[Result]):
-    """The results of several distorted videos against one reference."""
+    """Lists the results of several distorted videos against one reference."""
 
     def to_dict(self) -> dict[str, dict[str, Any]]:
-        """Each result's, by its name."""
+        """Returns each result's `to_dict()`, under the result's name."""
         return {result.name: result.to_dict() for result in self}
 
     def _repr_html_(self) -> str:
         return _notebook.show_ladder(self)
 
     def to_pandas(self) -> pd.DataFrame:
-        """A row for each rendition and frame."""
+        """Returns a table with a row for each rendition and frame."""
         import pandas as pd
 
-        return pd.concat([result.to_pandas() for result in self], keys=[result.name for result in self], names=["rendition"])
+        return pd.concat(
+            [result.to_pandas() for result in self], keys=[result.name for result in self], names=["rendition"]
+        )
 
     def write_summary(self, path: StrPath) -> None:
         _run_of(self).write_summary(path, [result._index for result in self])
@@ -184,11 +196,11 @@ def results_of(run: _native.Run) -> Ladder:
 
 
 def _result(run: _native.Run, index: int, facts: dict[str, Any]) -> Result:
-    length, step, times = facts.pop("length"), facts.pop("step"), np.frombuffer(facts.pop("times"))
+    length, step, times = (facts.pop("length"), facts.pop("step"), np.frombuffer(facts.pop("times")))
     frames = {name: np.frombuffer(scores) for name, scores in facts.pop("frames").items()}
     findings = [
-        Finding(said.code, video, first, count, start, end, said.fields, said.message)
-        for said, video, first, count, start, end in facts.pop("findings")
+        Finding(diagnostic.code, video, first, count, start, end, diagnostic.fields, diagnostic.message)
+        for diagnostic, video, first, count, start, end in facts.pop("findings")
     ]
     frame_map = [Run(*values) for values in facts.pop("frame_map")]
     return Result(
@@ -206,7 +218,11 @@ def _result(run: _native.Run, index: int, facts: dict[str, Any]) -> Result:
 def _run_of(results: list[Result]) -> _native.Run:
     runs = {result._run for result in results}
     if len(runs) != 1:
-        raise UsageError("a summary or a report is of one or more results of a single run")
+        raise UsageError(
+            "a summary or a report needs one or more results of a single run; score the videos in one call"
+        )
     if (run := runs.pop()) is None:
-        raise UsageError("version 0.1 pickled this Result with its scores, but not what logs and reports need; score it again for those")
+        raise UsageError(
+            "version 0.1 pickled this Result with its scores, but not what logs and reports need; score it again for those"
+        )
     return run

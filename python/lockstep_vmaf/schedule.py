@@ -14,8 +14,8 @@ from ray.exceptions import RayError, RayTaskError
 from . import Error, Options, Result, _native, chunks, cuts, worker
 from .settings import Job, Settings
 
-_LONGEST_LADDER = 8  # bounds a worker's decoders, and so its memory
-_LEAST_BACKLOG = 64  # of tasks; waiting ones are what makes a cluster grow
+_LONGEST_LADDER = 8  # This bounds a worker's decoders, and so its memory.
+_LEAST_BACKLOG = 64  # At least this many tasks are submitted, since waiting ones make a cluster grow.
 
 
 @dataclass(frozen=True)
@@ -26,27 +26,31 @@ class Tasks:
 
     def options(self, settings: Settings) -> Options:
         # Left to itself, a worker would take every core and any GPU, reserved or not.
-        return {"threads": self.cpus if self.cpus > 1 else 0, "backend": "auto" if self.gpus else "cpu", "flags": settings.words}
+        return {
+            "threads": self.cpus if self.cpus > 1 else 0,
+            "backend": "auto" if self.gpus else "cpu",
+            "flags": settings.words,
+        }
 
 
 @dataclass(eq=False)
 class _Ladder:
     jobs: list[Job]  # They share their reference and their settings.
     running: set["ray.ObjectRef[Any]"] = field(default_factory=set)
-    chunk_count: int = 0  # none until it is divided
+    chunk_count: int = 0  # This is 0 until the ladder has been divided.
     chunks: list[bytes] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)  # while they wait for their bitrates
+    results: list[Result] = field(default_factory=list)  # Merged results wait here for their bitrates.
 
     def videos(self) -> tuple[str, list[str]]:
         return str(self.jobs[0].pair.reference), [str(job.pair.distorted) for job in self.jobs]
 
     def share(self) -> Fraction:
-        """How many pairs each chunk is worth."""
+        """Returns how many pairs each chunk is worth."""
         return Fraction(len(self.jobs), max(self.chunk_count, 1))
 
 
 def _folder(settings: Settings) -> str | None:
-    """Where the relative paths in the settings start, if there are any."""
+    """Returns the folder where the settings' relative paths start, or None if all are absolute."""
     paths = [*(path for path, _ in settings.model_files), _native.playlist_root(settings.words) or "/"]
     return None if all(map(os.path.isabs, paths)) else os.getcwd()
 
@@ -66,7 +70,7 @@ def _message(error: Exception) -> str:
 
 
 class Schedule:
-    """`show` hears how many pairs are done, parts of one included."""
+    """Runs a batch's jobs on Ray. `show` is called with the number of finished pairs, which may be fractional."""
 
     def __init__(self, jobs: Iterable[Job], tasks: Tasks, show: Callable[[float], None]) -> None:
         self._tasks = tasks
@@ -74,15 +78,17 @@ class Schedule:
         self._done = Fraction()
         self._remote = ray.remote(worker.call)
         # On a GPU, Ray gives each task a new process, since a driver reads its visible devices only once.
-        self._remote_chunk = ray.remote(num_cpus=tasks.cpus, num_gpus=tasks.gpus)(worker.call_on_gpu if tasks.gpus else worker.call)
+        self._remote_chunk = ray.remote(num_cpus=tasks.cpus, num_gpus=tasks.gpus)(
+            worker.call_on_gpu if tasks.gpus else worker.call
+        )
         self._waiting = deque(_ladders(jobs))
         self._running: dict[ray.ObjectRef[Any], _Ladder] = {}
 
     def run(self) -> Generator[tuple[Job, Result | str], None, None]:
-        """Each job as it ends, with its result or the reason that it has none."""
+        """Yields each job as it ends, with its result or the reason that it has none."""
         try:
             while self._waiting or self._running:
-                self._admit()
+                self._start_waiting()
                 (task,), _ = ray.wait(list(self._running))
                 ladder = self._running.pop(task)
                 ladder.running.remove(task)
@@ -101,12 +107,12 @@ class Schedule:
         self._show(float(self._done))
 
     def _workers(self) -> int:
-        """How many chunks the cluster can score at once, as it is now."""
+        """Returns how many chunks the cluster can score at once, as it is now."""
         found = ray.cluster_resources()
         needs = {"CPU": self._tasks.cpus, "GPU": self._tasks.gpus}
         return min(int(found.get(resource, 0) / needed) for resource, needed in needs.items() if needed)
 
-    def _admit(self) -> None:
+    def _start_waiting(self) -> None:
         if not self._waiting:
             return
         backlog = max(_LEAST_BACKLOG, 2 * self._workers())
@@ -123,7 +129,10 @@ class Schedule:
     def _accept(self, ladder: _Ladder, value: list[cuts.Range] | bytes | dict[int, float]) -> list[Result]:
         """Takes the value of a ladder's task: first its ranges, then its chunks, and then perhaps its bitrates."""
         if isinstance(value, dict):
-            return [replace(result, bitrate=value.get(index) or result.bitrate) for index, result in enumerate(ladder.results)]
+            return [
+                replace(result, bitrate=value.get(index) or result.bitrate)
+                for index, result in enumerate(ladder.results)
+            ]
         if isinstance(value, list):
             if self._tasks.chunk_frames is None:
                 uncut = 1 + len(self._waiting) + sum(not other.chunk_count for other in self._running.values())
@@ -148,7 +157,10 @@ class Schedule:
         return self._accept(ladder, [(0, None)])
 
     def _with_bitrates(self, ladder: _Ladder, results: list[Result]) -> list[Result]:
-        """A merge only estimates them, since each chunk counts what it read to seek. That would move a BD-rate."""
+        """Starts a task that measures exact bitrates, where needed.
+
+        A merge only estimates them, since each chunk counts what it read to seek, and that would move a BD-rate.
+        """
         spans = {
             index: (result.frame_map[0].distorted, result.frame_map[-1].distorted + result.frame_map[-1].length)
             for index, result in enumerate(results)
@@ -165,7 +177,7 @@ class Schedule:
             ray.cancel(task)
             del self._running[task]
         self._advance(-ladder.share() * len(ladder.chunks))
-        if len(ladder.jobs) > 1:  # one bad rendition must not cost the others their scores
+        if len(ladder.jobs) > 1:  # Each is retried alone, so that one bad rendition does not fail the others.
             self._waiting.extendleft(_Ladder([job]) for job in reversed(ladder.jobs))
         else:
             self._advance(1)

@@ -33,7 +33,7 @@ class Scorer:
         """Ends the video, and gives its scores."""
         results = self.finish_ladder()
         if len(results) > 1:
-            raise UsageError(f"there are {len(results)} distorted videos, which finish_ladder() gives")
+            raise UsageError(f"there are {len(results)} distorted videos; call finish_ladder() instead")
         return results[0]
 
     def finish_ladder(self) -> Ladder:

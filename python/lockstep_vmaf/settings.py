@@ -1,4 +1,4 @@
-"""How each pair of a batch is scored: by the command line's options, and by the model and the flags of its row."""
+"""Combines a batch's options with the model and the flags of each row of its manifest."""
 
 import hashlib
 import shlex
@@ -13,15 +13,15 @@ from .options import file_words
 
 
 class Model(TypedDict):
-    source: str  # a version, or the path of a file
-    adjustments: list[str]  # the items of -m that change its scores, such as enable_transform
+    source: str  # This is a version, or the path of a file.
+    adjustments: list[str]  # These are the items of -m that change scores, such as enable_transform.
     id: str  # Two models give the same scores if this is the same.
 
 
 class _Flag(NamedTuple):
     name: str
     value: str | None
-    group: str  # The heading that `vmaf help all` lists it under.
+    group: str  # `vmaf help all` lists the flag under this heading.
 
     def word(self) -> str:
         return f"--{self.name}" if self.value is None else f"--{self.name}={self.value}"
@@ -33,8 +33,10 @@ class Settings:
 
     fingerprint: str
     words: list[str] = field(compare=False)
-    model_files: list[tuple[str, str]] = field(compare=False)  # the path and the digest of each that may be read
-    requests: list[tuple[str, str, list[str]]] = field(compare=False)  # each model's name, source and adjustments
+    # This lists the path and the digest of each model file that may be read.
+    model_files: list[tuple[str, str]] = field(compare=False)
+    # This lists each model's name, source and adjustments.
+    requests: list[tuple[str, str, list[str]]] = field(compare=False)
 
     @classmethod
     def of(cls, flags: list[_Flag]) -> Self:
@@ -52,34 +54,37 @@ class Settings:
 
     def models(self, sources: dict[str, str]) -> dict[str, Model]:
         """Describes the models that scored a pair, given the source of each score, as `Result.models` has them."""
-        return {name: self._model(sources[name], adjustments) for name, _, adjustments in self.requests if name in sources}
+        return {
+            name: self._model(sources[name], adjustments) for name, _, adjustments in self.requests if name in sources
+        }
 
     def _model(self, source: str, adjustments: list[str]) -> Model:
-        # A file may have been edited, or be the namesake of another.
+        # A file may have been edited, or have the same name as another.
         digests = [digest for path, digest in self.model_files if source == path or f"{source}.json" == Path(path).name]
         name = Path(source).name.removesuffix(".json") + (f"#{digests[0][:8]}" if digests else "")
         return {"source": source, "adjustments": adjustments, "id": ":".join([name, *adjustments])}
 
 
 class Job(NamedTuple):
-    """What is scored once, however many rows ask for it."""
+    """A job is scored once, however many rows ask for it."""
 
     pair: Pair
     settings: Settings
 
 
 class CommandLine:
-    """The options of the whole batch, which a row may add to."""
+    """Holds the options of the whole batch, which a row may add to."""
 
     def __init__(self, options: Options) -> None:
         self.options = options
         words = file_words(options)
-        _native.check_options([*words, "--no_prediction"])  # The default model need not exist if every row names its own.
+        # The default model need not exist if every row names its own.
+        _native.check_options([*words, "--no_prediction"])
         self._flags = _split(words, Path.cwd())
         self._known: dict[tuple[str, str], Settings] = {}
 
     def settings(self) -> Settings:
-        """For a row that adds nothing."""
+        """Returns the settings for a row that has no model and no flags."""
         if ("", "") not in self._known:
             self._known["", ""] = Settings.of(self._flags)
         return self._known["", ""]
@@ -100,7 +105,8 @@ class CommandLine:
             if row.flags:
                 column = "flags"
                 words = shlex.split(row.flags)
-                _native.split_flags([*map(_Flag.word, self._flags), *words])  # It refuses to undo a switch.
+                # This raises if the row undoes one of the batch's switches.
+                _native.split_flags([*map(_Flag.word, self._flags), *words])
                 own += _split(words, folder)
                 _check_row(own)
             of_models = ("model", "no_prediction")
@@ -114,9 +120,12 @@ class CommandLine:
 
 
 def _split(words: Iterable[str], folder: Path) -> list[_Flag]:
-    """The paths of models start at `folder`."""
+    """Parses words into flags, and resolves the paths of models against `folder`."""
     flags = [_Flag(*flag) for flag in _native.split_flags(list(words))]
-    return [flag._replace(value=_with_absolute_path(flag.value or "", folder)) if flag.name == "model" else flag for flag in flags]
+    return [
+        flag._replace(value=_with_absolute_path(flag.value or "", folder)) if flag.name == "model" else flag
+        for flag in flags
+    ]
 
 
 def _with_absolute_path(model: str, folder: Path) -> str:
@@ -127,7 +136,7 @@ def _with_absolute_path(model: str, folder: Path) -> str:
 
 
 def _check_row(flags: list[_Flag]) -> None:
-    """A manifest is data, and may be someone else's. So it says how to score, but not what, where or where to."""
+    """Refuses flags that choose videos, hardware or output files, since a manifest may come from someone else."""
     # This refuses the flags for videos and outputs too. Those for raw video may be completed by the command line's.
     words = [flag.word() for flag in flags if flag.name not in ("width", "height", "pixel_format", "bitdepth")]
     if _native.writes_heat_maps([*words, "--no_prediction"]):

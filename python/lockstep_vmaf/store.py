@@ -29,9 +29,12 @@ class Store:
         (self.folder / "frames").mkdir(parents=True, exist_ok=True)
         if self.pooled_path.exists() and format_of(self.pooled_path) is None:
             raise Error(f'"{self.pooled_path}" is not from a batch; remove it, or choose another folder')
-        self._files: dict[str, dict[str, FramesFile]] = defaultdict(dict)  # by the pair's first name, and by their own
-        self._current: set[str] = set()  # the names of those that this run's manifest asks for
-        self._plain: set[tuple[str, str]] = set()  # the scores that have their plain name, each with its model's id
+        # Files are listed by the name of their pair's first file, and then by their own name.
+        self._files: dict[str, dict[str, FramesFile]] = defaultdict(dict)
+        # These are the names of the files that this run's manifest asks for.
+        self._current: set[str] = set()
+        # These are the scores that have their plain name, each with its model's id.
+        self._plain: set[tuple[str, str]] = set()
         self._columns: list[str] = []
         self._arranged_for: set[frozenset[tuple[str, str]]] = set()
         for file in self.read_folder("frames"):
@@ -45,7 +48,10 @@ class Store:
         return [file for of_pair in self._files.values() for file in of_pair.values()]
 
     def find(self, pair: Pair, fingerprint: str, version: str | None = None) -> FramesFile | None:
-        """The file that has these scores, if there is one. A `version` accepts only the scores of that one."""
+        """Returns the file that has these scores, if there is one.
+
+        If `version` is given, that version must have scored it.
+        """
         for file in self._files[frames_name(pair)].values():
             if file.outcome.fingerprint == fingerprint and version in (None, file.outcome.version):
                 self._current.add(file.name)
@@ -105,7 +111,9 @@ class Store:
         files = self.files()
         self._plain = _plain_scores(files, current=[*(file for file in files if file.name in self._current), *coming])
         wanted = {file.name: self._columns_for(file) for file in files}
-        scores = dict.fromkeys(column for columns in [*map(self._columns_for, coming), *wanted.values()] for column in columns.values())
+        scores = dict.fromkeys(
+            column for columns in [*map(self._columns_for, coming), *wanted.values()] for column in columns.values()
+        )
         several = any(len(of_pair) > 1 for of_pair in self._files.values())
         self._columns = [*FRAME_KEYS, *([_FILE_COLUMN] if several else []), *scores]
 
@@ -122,18 +130,22 @@ class Store:
 
 
 def qualified_columns(file: FramesFile) -> dict[str, str]:
-    """The columns that are safe in any folder, since each names its model."""
-    return {score: score for score in file.columns} | {score: text(f"{score}@{model}") for score, model in _model_scores([file])}
+    """Returns column names that are safe in any folder, since each names its model."""
+    return {score: score for score in file.columns} | {
+        score: text(f"{score}@{model}") for score, model in _model_scores([file])
+    }
 
 
 def _model_scores(files: Iterable[FramesFile]) -> set[tuple[str, str]]:
-    """Each score that a model gave, with the model's id."""
+    """Returns each score that a model gave, with the model's id."""
     return {(score, model["id"]) for file in files for score in file.columns if (model := file.outcome.model_of(score))}
 
 
 def _plain_scores(files: list[FramesFile], current: list[FramesFile]) -> set[tuple[str, str]]:
     """A plain name goes to this run's model. If the run has no such score, the name stays with the model that has it."""
-    holders = {(score, model) for file in files for score, model in _model_scores([file]) if file.columns[score] == score}
+    holders = {
+        (score, model) for file in files for score, model in _model_scores([file]) if file.columns[score] == score
+    }
     claims: dict[str, set[str]] = {}
     for candidates in (_model_scores(files), holders, _model_scores(current)):
         claims |= {score: {model for other, model in candidates if other == score} for score, _ in candidates}

@@ -17,7 +17,9 @@ from .manifest import Pair
 from .outcome import Outcome
 
 FORMAT = 2
-FRAME_KEYS = ("reference", "distorted", "frame", "time")  # the columns of frames/ that every file starts with
+# Every file in frames/ starts with these columns.
+FRAME_KEYS = ("reference", "distorted", "frame", "time")
+_NAME_DIGITS = 32  # A file is named by this many hexadecimal digits of its pair's digest.
 _FORMAT_KEY = b"lockstep.format"
 _OUTCOME_KEY = b"lockstep.outcome"
 _ROW_KEY = b"lockstep.row"
@@ -26,18 +28,18 @@ _COLUMNS_KEY = b"lockstep.columns"
 
 @dataclass(frozen=True)
 class FramesFile:
-    """What the footer of a file in frames/ says. The outcome lies there so that one rename finishes a pair."""
+    """Holds the footer of a file in frames/. The outcome is stored there so that a single rename finishes a pair."""
 
-    name: str  # from the batch's folder
+    name: str  # This is relative to the batch's folder.
     outcome: Outcome
-    row: str  # the name of the manifest's pair, which for a variant is that of its master playlist
-    columns: dict[str, str]  # the column of each score, by the score's name in logs
+    row: str  # This names the manifest's pair, which for a variant is that of its master playlist.
+    columns: dict[str, str]  # This maps each score's name in logs to its column.
     all_columns: frozenset[str] = frozenset()  # These include the empty ones, which only other files fill.
     format: int = FORMAT
 
     @classmethod
     def read(cls, folder: Path, name: str) -> Self | None:
-        """None unless the file is ours, and readable."""
+        """Returns None unless the file is readable and a batch wrote it."""
         schema = _schema(folder / name)
         metadata = schema.metadata or {}
         if _OUTCOME_KEY not in metadata:
@@ -51,27 +53,33 @@ class FramesFile:
         return cls(name, outcome, row, columns, frozenset(schema.names), int(metadata[_FORMAT_KEY]))
 
     def read_frames(self, folder: Path) -> pa.Table:
-        """The pair's own columns, under their names in logs."""
+        """Returns the pair's own columns, under their names in logs."""
         table = read_table(folder / self.name)
         return table.select([*FRAME_KEYS, *self.columns.values()]).rename_columns([*FRAME_KEYS, *self.columns])
 
     def write(self, folder: Path, table: pa.Table) -> None:
-        footer = {_OUTCOME_KEY: json.dumps(asdict(self.outcome)), _ROW_KEY: self.row, _COLUMNS_KEY: json.dumps(self.columns)}
+        footer = {
+            _OUTCOME_KEY: json.dumps(asdict(self.outcome)),
+            _ROW_KEY: self.row,
+            _COLUMNS_KEY: json.dumps(self.columns),
+        }
         write_table(folder / self.name, table, {key: value.encode() for key, value in footer.items()})
 
 
 def frames_name(pair: Pair, number: int = 1) -> str:
     """A pair that is scored in several ways has a file for each."""
-    return f"frames/{fingerprint.digest(list(map(str, pair)))[:32]}{f'-{number}' if number > 1 else ''}.parquet"
+    return (
+        f"frames/{fingerprint.digest(list(map(str, pair)))[:_NAME_DIGITS]}{f'-{number}' if number > 1 else ''}.parquet"
+    )
 
 
 def first_name(name: str) -> str:
-    """The name of the first file of the same pair."""
-    return f"frames/{Path(name).name[:32]}.parquet"
+    """Returns the name of the first file of the same pair."""
+    return f"frames/{Path(name).name[:_NAME_DIGITS]}.parquet"
 
 
 def format_of(path: Path) -> int | None:
-    """None unless the file is ours, and readable."""
+    """Returns None unless the file is readable and a batch wrote it."""
     found = (_schema(path).metadata or {}).get(_FORMAT_KEY)
     return None if found is None else int(found)
 
@@ -102,7 +110,7 @@ def write_table(path: Path, table: pa.Table, metadata: dict[bytes, bytes]) -> No
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """The file appears whole, or not at all."""
+    """Opens a file that replaces `path` atomically, so that it appears whole or not at all."""
     hidden = path.with_name(f".{uuid.uuid4().hex}")  # Readers of the folder pass over it.
     try:
         with hidden.open("xb") as file:

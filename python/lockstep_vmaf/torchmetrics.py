@@ -1,4 +1,4 @@
-"""VMAF as a metric of torchmetrics. It needs the extra `torch`, and gives no gradients."""
+"""Provides VMAF as a metric of torchmetrics. It needs the extra `torch`, and gives no gradients."""
 
 import hashlib
 import warnings
@@ -16,11 +16,12 @@ from .scoring import score
 Reduction: TypeAlias = Literal["mean", "none"]
 
 _CLIPPED = "rgb_clipped"
+# If white is at least this, a target that stays within 0 to 1 must have been given the wrong data_range.
 _WIDE_RANGE = 255
 
 
 class VMAF(Metric):
-    """The mean over all clips of each clip's score, or with reduction="none" each of those.
+    """Computes the mean of the clips' scores, or with reduction="none" the score of each clip.
 
     `layout` names a batch's axes: N for its clips, T for their frames, C, H and W. Without a T, each picture is a clip.
     It may be left out for batches of five axes in which only one could be the channels.
@@ -45,13 +46,15 @@ class VMAF(Metric):
         order: Literal["RGB", "BGR"] = "RGB",
         **keywords: Any,
     ) -> None:
-        # A batch's frames are paired already, and a young network's output need not resemble its target.
+        # A batch's frames are paired already, and a network's output early in training need not resemble its target.
         self._options: dict[str, Any] = {"as_is": True}
         self._options |= {name: keywords.pop(name) for name in list(keywords) if name in VideoOptions.__annotations__}
         super().__init__(**keywords)
         layout = layout and layout.upper().replace("B", "N")
         if layout is not None and sorted(layout) not in (sorted("NCTHW"), sorted("NCHW")):
-            raise UsageError(f'layout has the letters N, C, H and W, and T for clips, as in "NCTHW" or "NTCHW", not {layout!r}')
+            raise UsageError(
+                f'layout has the letters N, C, H and W, and T for clips, as in "NCTHW" or "NTCHW", not {layout!r}'
+            )
         if reduction not in get_args(Reduction):
             raise UsageError(f'reduction is "mean" or "none", not {reduction!r}')
         check_options(**{name: value for name, value in self._options.items() if name != "frame_rate"})
@@ -81,13 +84,17 @@ class VMAF(Metric):
                 score(rgb(reference, **marks), rgb(distorted, **marks), **self._options)
                 for distorted, reference in zip(preds.unbind(clips), target.unbind(clips), strict=True)
             ]
-        for said in (said for result in results for said in result.diagnostics if said.severity == "warning"):
-            if said.code == _CLIPPED:
-                self.clipped += int(said.fields["count"])
+        for diagnostic in (
+            diagnostic for result in results for diagnostic in result.diagnostics if diagnostic.severity == "warning"
+        ):
+            if diagnostic.code == _CLIPPED:
+                self.clipped += int(diagnostic.fields["count"])
             else:
-                report(said)
+                report(diagnostic)
         assert isinstance(self.scores, list)
-        self.scores.append(torch.tensor([result.score() for result in results], dtype=torch.float32, device=self.device))
+        self.scores.append(
+            torch.tensor([result.score() for result in results], dtype=torch.float32, device=self.device)
+        )
 
     def compute(self) -> torch.Tensor:
         """Warns once of all samples that were clipped, since a network's output has some in every clip."""
@@ -99,7 +106,11 @@ class VMAF(Metric):
 
 
 def _layout_of(batch: torch.Tensor) -> str:
-    layouts = [layout for layout in ("NCTHW", "NTCHW", "NTHWC") if batch.ndim == len(layout) and batch.shape[layout.index("C")] in (1, 3)]
+    layouts = [
+        layout
+        for layout in ("NCTHW", "NTCHW", "NTHWC")
+        if batch.ndim == len(layout) and batch.shape[layout.index("C")] in (1, 3)
+    ]
     if len(layouts) != 1:
         raise UsageError(
             f"the shape {tuple(batch.shape)} does not show what its axes are; name them, as in "
@@ -113,4 +124,6 @@ def _check_range(target: torch.Tensor, black: float, white: float) -> None:
     lowest, highest = map(float, torch.aminmax(target.detach()))
     margin = (white - black) / 2
     if (white >= _WIDE_RANGE and 0 < highest <= 1) or lowest < black - margin or highest > white + margin:
-        raise UsageError(f"the target runs from {lowest:.3g} to {highest:.3g}, and data_range from {black:g} to {white:g}; give its real data_range")
+        raise UsageError(
+            f"the target runs from {lowest:.3g} to {highest:.3g}, and data_range from {black:g} to {white:g}; give its real data_range"
+        )

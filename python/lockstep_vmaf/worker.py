@@ -1,4 +1,4 @@
-"""The tasks of a batch. They are apart from the rest so that a new worker has little to import."""
+"""Defines the tasks of a batch. They have their own module so that a new worker has little to import."""
 
 import json
 import warnings
@@ -16,21 +16,23 @@ _Value = TypeVar("_Value")
 def call(function: Callable[..., _Value], folder: str | None, options: Options, *arguments: Any) -> _Value:
     """Calls a function of videos and options, in the folder where relative paths in the options start, if there are any."""
     with chdir(folder) if folder else nullcontext(), warnings.catch_warnings(action="ignore", category=VmafWarning):
-        return function(*arguments, **options)  # its warnings travel in the chunk
+        return function(*arguments, **options)  # The warnings are stored in the chunk instead.
 
 
 def measure_bitrates(
     reference: str, distorted: list[str], spans: dict[int, tuple[int, int]], **options: Unpack[Options]
 ) -> dict[int, float]:
-    """The bitrates of some renditions, by their place in the ladder, each from a first frame up to an end."""
+    """Returns the bitrates of some renditions by their index in the ladder, each over its span of frames."""
     return {
-        index: json.loads(_native.describe_encode(*_files.request(reference, distorted[index], options), *span))["bitrate"]
+        index: json.loads(_native.describe_encode(*_files.request(reference, distorted[index], options), *span))[
+            "bitrate"
+        ]
         for index, span in spans.items()
     }
 
 
 def call_on_gpu(function: Callable[..., _Value], folder: str | None, options: Options, *arguments: Any) -> _Value:
-    """The same on the GPU that Ray has reserved for this task, with the first back end that can use it."""
+    """Does what `call` does on the GPU that Ray has reserved for this task, with the first back end that can use it."""
     (ray_id,) = ray.get_runtime_context().get_accelerator_ids()["GPU"]
     reasons = []
     for placed in gpus.ways_to_use(ray_id, options):

@@ -211,7 +211,7 @@ def test_bad_files_do_not_stop_the_rest_of_their_ladder(batch, caplog):
     Path("damaged.y4m").write_bytes(b"FRAME\n".join(parts[:6]) + b"FROWN\n" + b"FRAME\n".join(parts[6:]))
     Path("empty.y4m").touch()
     os.mkfifo("pipe.y4m")
-    causes = {"absent.y4m": "No such file", "damaged.y4m": "FRAME", "empty.y4m": "empty", "pipe.y4m": "no regular file"}
+    causes = {"absent.y4m": "No such file", "damaged.y4m": "FRAME", "empty.y4m": "empty", "pipe.y4m": "not a regular file"}
     write_manifest("dis.y4m", *causes, "worse.y4m")
     assert batch(status=234) == "2 scored, 0 finished earlier, 4 failed"
     for name in ["dis.y4m", "worse.y4m"]:

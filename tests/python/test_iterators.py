@@ -201,7 +201,7 @@ def test_refusals(videos):
         (REFERENCE[0], list(DISTORTED[0]), UsageError, r"iter\(frames\)"),
         (REFERENCE, 5, TypeError, "a video is a path"),
         (REFERENCE, "", UsageError, "empty path"),
-        (luma("ref.y4m"), DISTORTED, TypeError, "without a mark"),
+        (luma("ref.y4m"), DISTORTED, TypeError, "declares its own format"),
         (REFERENCE, "absent.y4m", Error, "absent.y4m"),
     ]:
         with pytest.raises(error, match=message):
