@@ -92,11 +92,15 @@ class SummaryTest(CommandTest):
             self.vmaf(*RUN, "--fail_below", f"{limit}{value + 1e-6}", status=3)
         self.vmaf(*RUN, "--fail_below", "psnr_cb:60")  # equal is not below
 
+    def test_a_near_miss_is_given_with_every_digit(self) -> None:
+        said = self.refusal(*RUN, "--fail_below", "psnr_cb:60.00001", status=3)
+        self.assertIn("is 60, below 60.00001", said)
+
     def test_a_missed_limit_is_named_and_everything_is_written(self) -> None:
         self.write_video("good.y4m", [101] * 100)
         words = [*RUN, "-d", "good.y4m", "--fail_below", "30", "--fail_below", "p1=30", "-o", "{name}.xml"]
         said = self.refusal(*words, "--summary", "summary.json", status=3)
-        self.assertRegex(said, r'^vmaf: failed: "dis.y4m": the p1 of vmaf is 17\.2\d+, below 30\n$')
+        self.assertRegex(said, r'^vmaf: failed: "dis.y4m": the p1 of vmaf is 17\.2\d{3}, below 30\n$')
         summary = self.read_json("summary.json")
         self.assertFalse(summary["passed"])
         verdicts = [[limit["passed"] for limit in rendition["thresholds"]] for rendition in summary["renditions"]]

@@ -83,15 +83,19 @@ std::string findings_of(const Results& results) {
   return rows.size() > 1 ? "\n" + aligned(rows) : "";
 }
 
-// The value is printed with every digit, or a near miss would read as "93.00, below 93".
 std::string miss_text(const Verdict& verdict) {
   const Threshold& threshold = verdict.threshold;
+  const auto rounded = [](double value) { return fmt::format("{:.4f}", value); };
+  // A near miss needs every digit, or it would read as "93.0000, below 93".
+  const bool is_near = rounded(verdict.value) == rounded(threshold.limit);
+  const auto text = [&](double value) { return is_near ? fmt::to_string(value) : rounded(value); };
   const std::string measured =
       fmt::format("the {} of {} is {}", threshold.statistic == "clip" ? "clip's score" : threshold.statistic,
-                  printable(threshold.score), verdict.value);
+                  printable(threshold.score), text(verdict.value));
   if (!verdict.baseline) return fmt::format("{}, {} {}", measured, threshold.side_name(), threshold.limit);
   return fmt::format("{}, which is more than {:g} {} the baseline's {}", measured,
-                     std::abs(threshold.limit - *verdict.baseline), threshold.side_name(), *verdict.baseline);
+                     std::abs(threshold.limit - *verdict.baseline), threshold.side_name(),
+                     text(*verdict.baseline));
 }
 
 }  // namespace
