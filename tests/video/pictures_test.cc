@@ -117,6 +117,15 @@ TEST(ShapeSearch, BarsDoNotUndoADisplacement) {
   EXPECT_EQ(fit.value().geometry, (Geometry{kAll, kAll}));
 }
 
+TEST(ShapeSearch, ABarOnOneSideOfADisplacedPictureIsNotCutOffAndScaled) {
+  for (const auto& [right, down] : {std::pair(3, 0), {4, 0}, {0, 3}, {6, 4}}) {
+    const Picture moved = framed({320, 180}, {right, down, 320, 180}, kAll);
+    const std::optional<ShapeFit> fit =
+        find_shape(std::array{PicturePair{showing({320, 180}, kAll), moved}}, {.same_shape = true});
+    EXPECT_EQ(fit.value().geometry, (Geometry{kAll, kAll})) << right << ", " << down;
+  }
+}
+
 TEST(Fields, ADeinterlacedCopyLacksOneField) {
   const Format format{320, 180, 8, Chroma::k400};
   const Picture woven =

@@ -256,6 +256,26 @@ class ShapeSearch {
     return geometry;
   }
 
+  // True if moving the picture by about as much as the geometry moves one of its edges fits no worse than the
+  // geometry. The frames must be of one size.
+  bool displacement_explains(const Geometry& geometry) const {
+    Geometry best = stretched_;
+    for (const Axis& axis : kAxes) {
+      std::vector<Geometry> candidates{best};
+      const int length = stretched_.reference.*axis.length;
+      for (const int edge : {geometry.distorted.*axis.start - geometry.reference.*axis.start,
+                             axis.end(geometry.distorted) - axis.end(geometry.reference)}) {
+        for (int offset = edge - kEdgeError; edge != 0 && offset <= edge + kEdgeError; ++offset) {
+          Geometry& moved = candidates.emplace_back(best);
+          axis.set(moved.reference, std::max(-offset, 0), length - std::max(offset, 0));
+          axis.set(moved.distorted, std::max(offset, 0), length - std::max(-offset, 0));
+        }
+      }
+      best = cheapest(candidates);
+    }
+    return cost(best) <= cost(geometry);
+  }
+
   bool loses_picture(const Geometry& geometry) const {
     const auto keeps = [&](const Window& area) {
       return std::ranges::all_of(kAxes, [&](const Axis& axis) {
@@ -307,8 +327,10 @@ Geometry best_upright(const ShapeSearch& search, const ShapeSearchSettings& sett
   if (const std::vector<Geometry> by_bars = search.by_bars(); !by_bars.empty())
     candidates.push_back(search.widen(search.refine(search.cheapest(by_bars))));
   // A displaced picture is a fault of the video, so dark edges must not allow a crop that hides it.
-  std::erase_if(candidates,
-                [&](const Geometry& candidate) { return !stretched.scaled() && is_displacement(candidate); });
+  std::erase_if(candidates, [&](const Geometry& candidate) {
+    return !stretched.scaled() &&
+           (is_displacement(candidate) || (candidate.scaled() && search.displacement_explains(candidate)));
+  });
   candidates.push_back(stretched);
   Geometry best = search.cheapest(candidates);
 
