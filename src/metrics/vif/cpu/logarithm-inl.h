@@ -60,9 +60,9 @@ class LogSum {
   }
 
   HWY_INLINE void add(VF offset) {
-    VF slope = Sub(Set(df, 0x1.c19f14p2F), offset);
-    slope = MulAdd(slope, offset, Set(df, -0x1.b5120ap5F));
-    slope = MulAdd(slope, offset, Set(df, 0x1.1c186cp9F));
+    VF slope = Sub(Set(df, kCube), offset);
+    slope = MulAdd(slope, offset, Set(df, kSquare));
+    slope = MulAdd(slope, offset, Set(df, kLinear));
     rest_ = MulAdd(slope, offset, rest_);
   }
 
@@ -78,16 +78,21 @@ class LogSum {
   // These are the bits of the float 1.5 * 2^23. Near it, floats are whole numbers, so the step that adds a
   // logarithm to the sum also rounds it.
   static constexpr int32_t kStart = 0x4B400000;
-  static constexpr float kCentre = 0x1.4cce14p2F;
-  // Each later factor's centre is an eighth of a bit higher.
-  static constexpr int kLogOfFirstCentre = 210;
-
   static constexpr int32_t kBitsOfOne = 0x3F800000;
   static constexpr int32_t kMantissaBits = 0x007FFF00;
+
+  // scripts/fit_vif_logarithm.py prints the constants below. The first factor brings the mantissa whose
+  // logarithm is kLogOfFirstCentre to kCentre, and each later factor one that is an eighth of a bit higher.
+  // The polynomial's fourth coefficient is -1.
+  static constexpr int kLogOfFirstCentre = 215;
+  static constexpr float kCentre = 0x1.4d61eap2F;
+  static constexpr float kLinear = 0x1.1b9a64p9F;
+  static constexpr float kSquare = -0x1.b38e0ep5F;
+  static constexpr float kCube = 0x1.bfb38ep2F;
   alignas(64) static constexpr float kFactors[16] = {
-      0x1.35f8dep2F, 0x1.1c3ee6p2F, 0x1.04a78ap2F, 0x1.de0ad8p1F, 0x1.b65de6p1F, 0x1.91fbfp1F,
-      0x1.709efep1F, 0x1.5206eap1F, 0x1.35f8dep2F, 0x1.1c3ee6p2F, 0x1.04a78ap2F, 0x1.de0ad8p1F,
-      0x1.b65de6p1F, 0x1.91fbfp1F,  0x1.709efep1F, 0x1.5206eap1F};
+      0x1.35fc28p2F, 0x1.1c41eap2F, 0x1.04aa4ep2F, 0x1.de0fecp1F, 0x1.b6628cp1F, 0x1.920034p1F,
+      0x1.70a2e8p1F, 0x1.520a8p1F,  0x1.35fc28p2F, 0x1.1c41eap2F, 0x1.04aa4ep2F, 0x1.de0fecp1F,
+      0x1.b6628cp1F, 0x1.920034p1F, 0x1.70a2e8p1F, 0x1.520a8p1F};
 
   V32 eighths_;
   VF rest_;
