@@ -27,7 +27,7 @@ HWY_INLINE Real multiply_add(Real a, Real b, Real c) { return fused(a, b, c); }
 using ChannelRows = std::array<float*, kChannels>;
 
 // Approximates the sRGB curve with a relative error within 2e-6. A CPU converts frames twice as fast with
-// this as with the table.
+// this as with the table. The coefficients are a minimax fit from scripts/fit_polynomials.py.
 HWY_INLINE Real srgb_by_polynomial(Real coded) {
   static constexpr std::array kFromHighest{-0.46472308F, 2.3901794F,   -5.3540597F,  6.9152093F,
                                            -5.7934046F,  3.4310083F,   -1.6418871F,  1.0116842F,
