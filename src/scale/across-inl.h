@@ -67,13 +67,14 @@ class RowFilter {
     const int vectors = vectors_for(reach_);
     const bool loads_once = vectors == vectors_for(reach_ + 2 * (pairs_ - 1));
     // Bicubic enlarging is the usual case, and gains most from a loop of a known length.
-    if (vectors == 1 && pairs_ == 2 && loads_once) return filter<Deep, 1, true, 2>(scratch, first, second);
-    if (vectors == 1) return filter<Deep, 1, false>(scratch, first, second);
-    if (vectors == 2 && loads_once) return filter<Deep, 2, true>(scratch, first, second);
-    if (vectors == 2) return filter<Deep, 2, false>(scratch, first, second);
-    if (vectors == 4 && loads_once) return filter<Deep, 4, true>(scratch, first, second);
-    if (vectors == 4) return filter<Deep, 4, false>(scratch, first, second);
-    filter<Deep, 0, false>(scratch, first, second);
+    if (vectors == 1 && pairs_ == 2 && loads_once)
+      return filter<Deep, 1, /*LoadsOnce=*/true, /*Pairs=*/2>(scratch, first, second);
+    if (vectors == 1) return filter<Deep, 1, /*LoadsOnce=*/false>(scratch, first, second);
+    if (vectors == 2 && loads_once) return filter<Deep, 2, /*LoadsOnce=*/true>(scratch, first, second);
+    if (vectors == 2) return filter<Deep, 2, /*LoadsOnce=*/false>(scratch, first, second);
+    if (vectors == 4 && loads_once) return filter<Deep, 4, /*LoadsOnce=*/true>(scratch, first, second);
+    if (vectors == 4) return filter<Deep, 4, /*LoadsOnce=*/false>(scratch, first, second);
+    filter<Deep, 0, /*LoadsOnce=*/false>(scratch, first, second);
   }
 
  private:

@@ -65,10 +65,10 @@ class Wavelet {
     for (int row = 0; row < 2 * kPlanes; ++row)
       fold_row(scratch[row], tapped(geometry_.x), geometry_.x.input);
     if (details) {
-      filter_row<false, true>(scratch, y);
-      filter_row<true, true>(scratch, y);
+      filter_row</*kHighDown=*/false, /*kDetails=*/true>(scratch, y);
+      filter_row</*kHighDown=*/true, /*kDetails=*/true>(scratch, y);
     } else if (kScale < kScales - 1) {
-      filter_row<false, false>(scratch, y);
+      filter_row</*kHighDown=*/false, /*kDetails=*/false>(scratch, y);
     }
   }
 

@@ -300,9 +300,9 @@ class Scale {
   HWY_NOINLINE void make_map_row(const Planes& picture, int y) const {
     const float* const fast = fast_.row(0);
     for (int band = 0; band < kFirstDenseBand; ++band)
-      add_lines<false>(picture.errors[band], y, band == 0 ? picture.fast.row(y) : fast);
+      add_lines</*kDense=*/false>(picture.errors[band], y, band == 0 ? picture.fast.row(y) : fast);
     for (int band = kFirstDenseBand; band < kLineBands; ++band)
-      add_lines<true>(picture.errors[band], y, fast);
+      add_lines</*kDense=*/true>(picture.errors[band], y, fast);
 
     const auto wanted_at = [&](int row) -> const float* {
       return row >= 0 && row < height_ ? pictures_[0].texture.row(row) : outside_.row(0);

@@ -34,8 +34,8 @@ constexpr int kSlide = 32;
 struct Scale {
   Scale(int index, const Measure::Shared& shared)
       : gaussian(index, shared.kernel_scale),
-        down(filter_for<true>(gaussian.radius)),
-        across(filter_for<false>(gaussian.radius)),
+        down(filter_for</*kTransposed=*/true>(gaussian.radius)),
+        across(filter_for</*kTransposed=*/false>(gaussian.radius)),
         width(shared.width >> index),
         height(shared.height >> index) {}
 

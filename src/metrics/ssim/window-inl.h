@@ -72,9 +72,9 @@ class Window {
         for (int moment = 0; moment < kMoments; ++moment) {
           const Rows& first = rows[moment == kB || moment == kBB ? 1 : 0];
           if (moment < kAA) {
-            filter_down<false>(first, first, x, column, moment);
+            filter_down</*kProduct=*/false>(first, first, x, column, moment);
           } else {
-            filter_down<true>(first, rows[moment == kAA ? 0 : 1], x, column, moment);
+            filter_down</*kProduct=*/true>(first, rows[moment == kAA ? 0 : 1], x, column, moment);
           }
         }
       }

@@ -114,12 +114,12 @@ class RecursiveChannel {
     const int top = y - y % kLanes;
     TurnedBand& own = reference == nullptr ? scratch.reference : scratch.distorted;
     own.take(samples_, top, width_);
-    blur_across<false>(own.columns(), nullptr, top, width_, mean_);
-    if (with_structure_) blur_across<true>(own.columns(), own.columns(), top, width_, square_);
+    blur_across</*kProduct=*/false>(own.columns(), nullptr, top, width_, mean_);
+    if (with_structure_) blur_across</*kProduct=*/true>(own.columns(), own.columns(), top, width_, square_);
     if (reference == nullptr) return;
-    if (!with_structure_) return compare_band<false>(top, *reference);
-    blur_across<true>(scratch.reference.columns(), own.columns(), top, width_, product_);
-    compare_band<true>(top, *reference);
+    if (!with_structure_) return compare_band</*kStructure=*/false>(top, *reference);
+    blur_across</*kProduct=*/true>(scratch.reference.columns(), own.columns(), top, width_, product_);
+    compare_band</*kStructure=*/true>(top, *reference);
   }
 
   const Tallies& tallies() const { return tallies_; }

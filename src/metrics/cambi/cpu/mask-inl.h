@@ -82,7 +82,8 @@ class FlatnessMask {
       for (int x = 0, width = size_.width; x < width; ++x) picked[x] = samples[columns[x]];
       samples = picked;
     }
-    smoothed_ ? to_codes<true>(samples, ahead, out) : to_codes<false>(samples, ahead, out);
+    smoothed_ ? to_codes</*kSmoothed=*/true>(samples, ahead, out)
+              : to_codes</*kSmoothed=*/false>(samples, ahead, out);
   }
 
   // Rows of codes have their last column repeated.

@@ -47,18 +47,22 @@ class Taps {
 
   // Adds the words of `pairs`, weighted as if at `offset` and `offset + 1` from the centre.
   HWY_INLINE V32 apply(int offset, WordPairs pairs, V32 sum) const {
-    return weigh(pairs, true, std::abs(offset + 1), weigh(pairs, false, std::abs(offset), sum));
+    return weigh(pairs, /*second=*/true, std::abs(offset + 1),
+                 weigh(pairs, /*second=*/false, std::abs(offset), sum));
   }
 
   // Works like apply, on sums of the two words that are equally far from the centre. The centre has been
   // added to itself.
   HWY_INLINE V32 apply_folded(int offset, WordPairs pairs, V32 sum) const {
-    sum = offset == 0 ? by_entry(pairs, false, TapTable::kHalfCentre, sum) : weigh(pairs, false, offset, sum);
-    return weigh(pairs, true, offset + 1, sum);
+    sum = offset == 0 ? by_entry(pairs, /*second=*/false, TapTable::kHalfCentre, sum)
+                      : weigh(pairs, /*second=*/false, offset, sum);
+    return weigh(pairs, /*second=*/true, offset + 1, sum);
   }
 
   // Adds only the second words, weighted as the centre.
-  HWY_INLINE V32 apply_centre(WordPairs pairs, V32 sum) const { return weigh(pairs, true, 0, sum); }
+  HWY_INLINE V32 apply_centre(WordPairs pairs, V32 sum) const {
+    return weigh(pairs, /*second=*/true, 0, sum);
+  }
 
  private:
   HWY_INLINE V32 weigh(WordPairs pairs, bool second, int distance, V32 sum) const {
