@@ -14,10 +14,8 @@ namespace tiles {
 #include "metrics/adm/tile.params"
 }
 
-// A kernel keeps one line of sums for each energy and band. The reference's three come first, and then each
-// variant has three for `restored` and three for `added`.
-inline constexpr int kBandLines = 3;
-inline constexpr int kVariantLines = 2 * kBandLines;
+using tiles::kBandLines;
+using tiles::kVariantLines;
 
 inline int line_count(size_t variants) { return kBandLines + kVariantLines * static_cast<int>(variants); }
 
