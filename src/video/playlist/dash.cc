@@ -27,6 +27,24 @@ void drop_prefixes(pugi::xml_document& document) {
   document.traverse(walker);
 }
 
+// Each look-up of a setting passes over the children of these elements, so the work grows as their square.
+void check_breadth(const std::string& path, Node parent) {
+  constexpr ptrdiff_t kMaxChildren = 4096;
+  if (std::distance(parent.begin(), parent.end()) > kMaxChildren)
+    fail(kPlaylistTooLarge, path, kMaxChildren, fmt::format("elements in one {}", parent.name()));
+}
+
+void check_breadths(const std::string& path, Node mpd) {
+  check_breadth(path, mpd);
+  for (const Node period : mpd.children("Period")) {
+    check_breadth(path, period);
+    for (const Node set : period.children("AdaptationSet")) {
+      check_breadth(path, set);
+      for (const Node representation : set.children("Representation")) check_breadth(path, representation);
+    }
+  }
+}
+
 // A representation inherits from its adaptation set and its period.
 template <class Find>
 auto inherited(Node representation, const Find& find) {
@@ -117,7 +135,7 @@ bool is_absent(const Segment& segment) {
 // Lists the segments of one representation in one period.
 class SegmentLister {
  public:
-  SegmentLister(const std::string& path, const Folder& folder, Node representation)
+  SegmentLister(const std::string& path, Folder& folder, Node representation)
       : path_(path), folder_(folder), representation_(representation), base_(base_uri(representation)) {}
 
   Period list() {
@@ -195,6 +213,7 @@ class SegmentLister {
   std::string fill_in(std::string_view pattern, uint64_t number, uint64_t time) const {
     std::string uri;
     for (size_t open = 0; (open = pattern.find('$')) != std::string_view::npos;) {
+      if (uri.size() > kMaxUriBytes) fail(kPlaylistTooLarge, path_, kMaxUriBytes, "bytes in a name");
       const size_t close = pattern.find('$', open + 1);
       if (close == std::string_view::npos) refuse("a template has a $ that is not closed");
       const std::string_view word = pattern.substr(open + 1, close - open - 1);
@@ -279,7 +298,7 @@ class SegmentLister {
   }
 
   const std::string& path_;
-  const Folder& folder_;
+  Folder& folder_;
   Node representation_;
   std::string base_;
   // This names the element that addresses the segments, such as SegmentTemplate.
@@ -312,7 +331,7 @@ void drop_shared_segments(Period& period, const Period& before) {
 
 }  // namespace
 
-std::vector<Variant> read_dash(const std::string& path, const Folder& folder) {
+std::vector<Variant> read_dash(const std::string& path, Folder& folder) {
   const std::string text = read_text(path);
   pugi::xml_document document;
   if (const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size()); !parsed)
@@ -322,6 +341,7 @@ std::vector<Variant> read_dash(const std::string& path, const Folder& folder) {
   const Node mpd = document.child("MPD");
   if (mpd.empty()) fail(kInvalidPlaylist, path, "it has no MPD element");
   if (mpd.attribute("type").value() == std::string_view("dynamic")) fail(kLivePlaylist, path);
+  check_breadths(path, mpd);
 
   const std::vector<Node> videos = videos_of(mpd.child("Period"));
   if (videos.size() > kMaxVariants) fail(kPlaylistTooLarge, path, kMaxVariants, "variants");

@@ -43,7 +43,8 @@ bool names_server(std::string name) {
 
 }  // namespace
 
-Folder::Folder(const std::string& playlist, const std::string& root) {
+Folder::Folder(const std::string& playlist, const std::string& root, size_t most_kibibytes_of_names)
+    : most_kibibytes_of_names_(most_kibibytes_of_names) {
   const auto add = [this](const std::string& folder) {
     if (const std::optional<fs::path> place = os::real_path(folder)) roots_.push_back(*place);
   };
@@ -61,7 +62,8 @@ bool Folder::holds(const std::string& path) const {
          });
 }
 
-std::string Folder::resolve(const std::string& playlist, std::string_view uri) const {
+std::string Folder::resolve(const std::string& playlist, std::string_view uri) {
+  if (uri.size() > kMaxUriBytes) fail(kPlaylistTooLarge, playlist, kMaxUriBytes, "bytes in a name");
   if (is_url(uri) || names_server(std::string(uri)) || names_server(served_name(uri)))
     fail(kUrlInPlaylist, playlist, uri);
   if (uri.find('\0') != std::string_view::npos)
@@ -71,8 +73,16 @@ std::string Folder::resolve(const std::string& playlist, std::string_view uri) c
   std::error_code unreadable;
   std::string path =
       (fs::exists(folder / uri, unreadable) ? folder / uri : folder / served_name(uri)).string();
+  if (path.empty()) fail(kInvalidPlaylist, playlist, "a name in it is empty");
   if (!holds(path)) fail(kOutsideFolder, playlist, uri);
+  count_name(playlist, std::max(path.size(), uri.size()));
   return path;
+}
+
+void Folder::count_name(const std::string& playlist, size_t bytes) {
+  bytes_of_names_ += bytes;
+  if (bytes_of_names_ > most_kibibytes_of_names_ << 10)
+    fail(kPlaylistTooLarge, playlist, most_kibibytes_of_names_, "KiB of file names");
 }
 
 std::string read_text(const std::string& playlist) {

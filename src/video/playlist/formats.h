@@ -14,10 +14,10 @@ inline constexpr size_t kMaxVariants = 64;
 inline constexpr size_t kMaxSegments = 250'000;
 
 // HLS is defined by RFC 8216.
-std::vector<Variant> read_hls(const std::string& path, const Folder& folder);
+std::vector<Variant> read_hls(const std::string& path, Folder& folder);
 
 // DASH is defined by ISO/IEC 23009-1.
-std::vector<Variant> read_dash(const std::string& path, const Folder& folder);
+std::vector<Variant> read_dash(const std::string& path, Folder& folder);
 
 // True if the file's name contains %d or %0Nd.
 bool is_image_pattern(const std::string& path);

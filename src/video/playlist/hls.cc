@@ -72,8 +72,7 @@ void set_range(Segment& segment, std::string_view range, uint64_t next_offset, c
   segment.offset = *offset;
 }
 
-std::vector<Period> read_periods(const std::string& path, const std::vector<Line>& lines,
-                                 const Folder& folder) {
+std::vector<Period> read_periods(const std::string& path, const std::vector<Line>& lines, Folder& folder) {
   if (std::ranges::count(lines, "EXT-X-ENDLIST", &Line::tag) == 0) fail(kLivePlaylist, path);
   if (std::cmp_greater(std::ranges::count(lines, "", &Line::tag), kMaxSegments))
     fail(kPlaylistTooLarge, path, kMaxSegments, "segments");
@@ -98,7 +97,10 @@ std::vector<Period> read_periods(const std::string& path, const std::vector<Line
     if (!tag.empty()) continue;
 
     awaits_uri = false;
-    if (std::exchange(discontinuity, false) || header != periods.back().header) periods.push_back({header});
+    if (std::exchange(discontinuity, false) || header != periods.back().header) {
+      if (header) folder.count_name(path, header->path.size());
+      periods.push_back({header});
+    }
     Segment& segment = periods.back().segments.emplace_back(Segment{folder.resolve(path, value)});
     if (extension_of(segment.path) == ".m3u8") fail(kNestedPlaylist, path, value);
     set_range(segment, std::exchange(range, ""), next_offset, path);
@@ -123,7 +125,7 @@ bool is_sound_only(std::string_view attributes) {
 }
 
 Variant read_variant(const std::string& master, std::string_view attributes, const std::string& uri,
-                     const Folder& folder) {
+                     Folder& folder) {
   const std::string path = folder.resolve(master, uri);
   const std::vector<Line> lines = read_lines(path);
   if (is_master(lines)) fail(kNestedPlaylist, master, uri);
@@ -152,7 +154,7 @@ Variant read_variant(const std::string& master, std::string_view attributes, con
 
 }  // namespace
 
-std::vector<Variant> read_hls(const std::string& path, const Folder& folder) {
+std::vector<Variant> read_hls(const std::string& path, Folder& folder) {
   const std::vector<Line> lines = read_lines(path);
   if (!is_master(lines))
     return {{.path = path, .playlists = {path}, .periods = read_periods(path, lines, folder)}};

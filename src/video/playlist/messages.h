@@ -7,8 +7,9 @@ namespace lockstep::playlist {
 
 inline constexpr Message kInvalidPlaylist{Severity::kError, "invalid_playlist",
                                           R"("{playlist}" is not a valid playlist: {problem})"};
-inline constexpr Message kPlaylistTooLarge{Severity::kError, "playlist_too_large",
-                                           R"("{playlist}" is beyond the limit of {limit} {unit})"};
+inline constexpr Message kPlaylistTooLarge{
+    Severity::kError, "playlist_too_large",
+    R"("{playlist}" is beyond the limit of {limit} {unit}; check that it is not damaged, or split it)"};
 inline constexpr Message kLivePlaylist{
     Severity::kError, "live_playlist",
     R"("{playlist}" is a live or unfinished playlist. A finished one ends in #EXT-X-ENDLIST, or has type="static")"};

@@ -54,10 +54,11 @@ bool names_segments(const std::string& path) {
   return exists(file) ? is_playlist_name(file) : !is_url(path) && is_image_pattern(path);
 }
 
-std::vector<Variant> read_variants(const std::string& path, const std::string& root) {
+std::vector<Variant> read_variants(const std::string& path, const std::string& root,
+                                   size_t most_kibibytes_of_names) {
   const auto [file, wanted] = split_address(path);
   if (!exists(file)) return {read_image_sequence(path)};
-  const Folder folder(file, root);
+  Folder folder(file, root, most_kibibytes_of_names);
   std::vector<Variant> variants =
       extension_of(file) == ".mpd" ? read_dash(file, folder) : read_hls(file, folder);
   if (variants.empty()) fail(kNoVideoVariant, file);

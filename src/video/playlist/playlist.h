@@ -56,9 +56,13 @@ struct Variant {
 // True if the path names a playlist, one of its variants, or an image sequence.
 bool names_segments(const std::string& path);
 
+// A few lines of a playlist can stand for millions of long names, so their total size has a limit.
+inline constexpr size_t kMaxKibibytesOfNames = size_t{256} << 10;
+
 // Returns at least one variant, in the playlist's order. Throws an Error unless each file lies in or below
 // the playlist's folder, or `root` if that is not empty.
-std::vector<Variant> read_variants(const std::string& path, const std::string& root);
+std::vector<Variant> read_variants(const std::string& path, const std::string& root,
+                                   size_t most_kibibytes_of_names = kMaxKibibytesOfNames);
 
 // An address is a path split at the "#" that follows a playlist's name. Any other path has no variant.
 struct Address {
