@@ -218,6 +218,7 @@ TEST_F(Command, ParityExitsWithOneWhateverFails) {
                     {"--metrik psnr", "the nearest is --metric [unknown_flag]\n\nUsage: vmaf parity"},
                     {"--threads 2", "leave it out"},
                     {"psnr", "[stray_word]"},
+                    {"\xe2\x80", "[stray_word]"},  // This is a long dash that lacks its last byte.
                     {"-r ref.y4m", "both -r and -d"},
                     {"-r ref.y4m -d dis.y4m dis.y4m", "one pair"},
                     {"-r ref.y4m -d absent", "cannot open \"absent\""}};

@@ -190,7 +190,7 @@ void FlagParser::take_operand(const char* word, const Flag* previous, Arguments&
   } else {
     // A word processor turns two hyphens into a long dash, and people forget them altogether.
     std::string_view letters = word;
-    if (letters.starts_with(kLongDashStart)) letters = letters.substr(kLongDashBytes);
+    if (letters.starts_with(kLongDashStart)) letters.remove_prefix(std::min(kLongDashBytes, letters.size()));
     const std::string_view nearest = nearest_flag(name_in(letters));
     const bool close = edit_distance(name_in(letters), nearest) <= nearest.size() / kLettersPerTypo;
     fail_usage(kStrayWord, word, close ? fmt::format(". The nearest flag is --{}", nearest) : "");
