@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "app/report/results.h"
 #include "app/report/summary.h"
@@ -63,14 +64,23 @@ auto reading(const std::string& path, Read read) {
   }
 }
 
+// The library would cast any number to T, even one that T cannot hold.
+template <class T>
+T whole_member(const std::string& path, const Json& object, const char* name) {
+  const Json& value = object.at(name);
+  if (!value.is_number_unsigned() || !std::in_range<T>(value.get<uint64_t>()))
+    fail(kNoSummary, path, fmt::format("its \"{}\" is no count", name));
+  return value.get<T>();
+}
+
 }  // namespace
 
 Baseline::Baseline(std::string path, unsigned subsample)
     : path_(std::move(path)), summary_(std::make_shared<const Json>(read_summary(path_))) {
   if (summary_->contains("pooled_metrics")) fail(kNoSummary, path_, "it is a log");
   reading(path_, [&] {
-    if (summary_->at("schema").get<int>() > kSummarySchema) fail(kLaterSchema, path_);
-    const auto theirs = summary_->at("subsample").get<unsigned>();
+    if (whole_member<int>(path_, *summary_, "schema") > kSummarySchema) fail(kLaterSchema, path_);
+    const auto theirs = whole_member<unsigned>(path_, *summary_, "subsample");
     if (theirs != std::max(subsample, 1U))
       fail(kOtherSettings, path_, fmt::format("--subsample {}", theirs),
            fmt::format("--subsample {}", std::max(subsample, 1U)));
@@ -140,9 +150,10 @@ BaselineValue Baseline::value_for(std::span<const job::Rendition> renditions, si
         fail(kOtherSettings, path_, conditions_text(score, earlier), conditions_text(score, ours));
     }
     const Json& format = twin.at("scored_format");
-    return BaselineValue{value.get<double>(),
-                         twin.at("frames").get<uint32_t>(),
-                         {format.at("width").get<int>(), format.at("height").get<int>()}};
+    return BaselineValue{
+        value.get<double>(),
+        whole_member<uint32_t>(path_, twin, "frames"),
+        {whole_member<int>(path_, format, "width"), whole_member<int>(path_, format, "height")}};
   });
 }
 
