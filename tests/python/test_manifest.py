@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -80,3 +81,19 @@ def test_a_refusal_names_the_cause(tmp_path, content, cause):
 def test_a_pair_above_the_header_is_not_dropped(tmp_path, row):
     with pytest.raises(ManifestError, match="line 2 stands above the header"):
         read(tmp_path, f"Encodes of May\n{row}\n{CLEAN}")
+
+
+def test_a_mutated_manifest_gives_rows_or_a_clear_error(tmp_path):
+    pieces = [*(letter.encode() for letter in ',;\t|"\r\n\0# ~/\ufeff\u2028'), b"\xff", b"../", b"http://", b"model", b"x" * 300]
+    chance = random.Random(1)
+    read_whole = 0
+    for _ in range(3000):
+        content = bytearray(f"A title\n{CLEAN}".replace("distorted", "distorted,flags,Note").encode())
+        for _ in range(chance.randint(1, 6)):
+            at = chance.randrange(len(content) + 1)
+            content[at : at + chance.randrange(4)] = b"".join(chance.choices(pieces, k=chance.randrange(3)))
+        try:
+            read_whole += len(read(tmp_path, bytes(content)).rows) > 0
+        except ManifestError as error:
+            assert "pairs.csv" in str(error), content
+    assert read_whole > 100
