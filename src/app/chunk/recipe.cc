@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "app/chunk/files.h"
 #include "core/fail.h"
+#include "core/read_file.h"
+#include "core/within.h"
 #include "engine/request.h"
 
 namespace lockstep::chunk {
@@ -24,7 +25,8 @@ StoredModel store(const job::ModelRequest& request, const std::string& label, Mo
                      .disable_clip = request.settings.disable_clip,
                      .enable_transform = request.settings.enable_transform};
   if (request.version.empty()) {
-    stored.text = read_file(request.path);
+    stored.text = within(fmt::format("model \"{}\"", request.path),
+                         [&] { return read_file_up_to(request.path, Model::kMaxBytes); });
     if (stored.text.empty())
       fail("a chunk holds its models, and \"{}\" cannot be read twice; give the model as a file, not a pipe",
            request.path);
