@@ -8,6 +8,7 @@
 #include "app/chunk/digests.h"
 #include "app/chunk/merge.h"
 #include "app/chunk/recorder.h"
+#include "app/chunk/snapshot.h"
 #include "app/parity/fixtures.h"
 #include "app/parity/sweep.h"
 #include "core/fail.h"
@@ -204,6 +205,8 @@ TEST(Chunks, LaterFormatsAreRefused) {
               HasSubstr("\"part\" has another version of the chunk format"));
   EXPECT_THAT(error_decoding("lockstep chunk 2\n\xA0"), HasSubstr("\"part\" is not a valid chunk"));
   EXPECT_THAT(error_decoding("lockstep chunk 2\n" + std::string(1 << 20, '\x81')), HasSubstr("64 levels"));
+  EXPECT_THAT(error_decoding("lockstep chunk 2\n" + std::string(1 << 20, '\x7f')),
+              HasSubstr("state its length"));
 
   Part part = part_of(any_job(), {});
   part.chunk.program = "another release";
@@ -212,6 +215,18 @@ TEST(Chunks, LaterFormatsAreRefused) {
   EXPECT_THAT(error_of([&] { Merge merge({part}); }), HasSubstr("\"part0\" was made by another build"));
   part.chunk.tracks[0].recipe.features[0].metric = "future";
   EXPECT_THAT(error_of([&] { Merge merge({part}); }), HasSubstr("\"part0\" cannot be merged by this build"));
+}
+
+TEST(Snapshots, DamageIsNamedAsSuch) {
+  const std::string whole = encode(Snapshot());
+  std::string infinite_subsample = whole;
+  const std::string_view key = "subsample";
+  infinite_subsample.replace(whole.rfind(key) + key.size(), 1, "\xf9\x7c\x00", 3);
+  EXPECT_EQ(encode(decode_snapshot(whole)), whole);
+  for (const std::string& damaged :
+       {std::string(), std::string("\xa0"), whole.substr(0, whole.size() / 2), infinite_subsample,
+        std::string(1 << 20, '\x81'), std::string(1 << 20, '\x5f')})
+    EXPECT_THAT(error_of([&] { decode_snapshot(damaged); }), HasSubstr("this pickled result is damaged"));
 }
 
 }  // namespace

@@ -2,11 +2,12 @@
 
 #include <bit>
 
+#include "app/chunk/cbor.h"
 #include "app/chunk/digests.h"
 #include "app/chunk/json.h"
 #include "app/chunk/migration.h"
+#include "core/fail.h"
 #include "core/parse_exactly.h"
-#include "core/syntax_check.h"
 
 namespace lockstep::chunk {
 
@@ -50,10 +51,7 @@ Chunk decode(std::string_view bytes, std::string_view name) {
   if (format < kOldestFormatVersion || format > kFormatVersion)
     fail(kUnknownFormat, name, kOldestFormatVersion, kFormatVersion);
   try {
-    const std::string_view cbor = body.substr(line_end + 1);
-    SyntaxCheck check("CBOR");
-    nlohmann::json::sax_parse(cbor, &check, nlohmann::json::input_format_t::cbor);
-    Chunk chunk = migrate(nlohmann::json::from_cbor(cbor), format).get<Chunk>();
+    Chunk chunk = migrate(parse_cbor(body.substr(line_end + 1)), format).get<Chunk>();
     for (Track& track : chunk.tracks) migrate_sums(track, format);
     return chunk;
   } catch (const std::bad_alloc&) {

@@ -1,10 +1,38 @@
 // Defines how the values that chunks and snapshots share are stored. A change here changes both formats.
 #pragma once
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/chunk/chunk.h"
 #include "app/job/input_flags.h"
+
+namespace lockstep::chunk {
+
+template <class T>
+constexpr bool holds_whole_numbers() {
+  if constexpr (requires { typename T::value_type; }) return holds_whole_numbers<typename T::value_type>();
+  return std::is_integral_v<T> || std::is_enum_v<T>;
+}
+
+inline bool has_float(const nlohmann::json& value) {
+  return value.is_array() ? std::any_of(value.begin(), value.end(), has_float) : value.is_number_float();
+}
+
+// The library would cast a float to a whole number, which is undefined if it does not fit.
+template <class T>
+void read_stored(const nlohmann::json& from, T& value) {
+  if (holds_whole_numbers<T>() && has_float(from))
+    throw std::invalid_argument("it has a float where a whole number belongs");
+  from.get_to(value);
+}
+
+}  // namespace lockstep::chunk
+
+// NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE reads each member through this macro.
+#undef NLOHMANN_JSON_FROM
+#define NLOHMANN_JSON_FROM(member) \
+  ::lockstep::chunk::read_stored(nlohmann_json_j.at(#member), nlohmann_json_t.member);
 
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
@@ -67,7 +95,9 @@ inline void to_json(nlohmann::json& to, const FrameMap& map) {
 
 inline void from_json(const nlohmann::json& from, FrameMap& map) {
   map = {};
-  for (const auto& [reference, distorted, length, step] : from.get<std::vector<std::array<uint64_t, 4>>>()) {
+  std::vector<std::array<uint64_t, 4>> runs;
+  chunk::read_stored(from, runs);
+  for (const auto& [reference, distorted, length, step] : runs) {
     const FramePair last = map.at(map.size() - 1).value_or(FramePair());
     if (reference < last.reference || distorted < last.distorted ||
         std::max({reference, distorted, step}) > kMaxFrames || map.endless() || length > FrameMap::kEndless)
@@ -95,7 +125,8 @@ inline void to_json(nlohmann::json& to, const InputSettings& settings) {
 }
 
 inline void from_json(const nlohmann::json& from, InputSettings& settings) {
-  visit_stored(settings, [&](const std::string& name, auto& value) { from.at(name).get_to(value); });
+  visit_stored(settings,
+               [&](const std::string& name, auto& value) { chunk::read_stored(from.at(name), value); });
 }
 
 }  // namespace video

@@ -1,5 +1,6 @@
 #include "app/chunk/snapshot.h"
 
+#include "app/chunk/cbor.h"
 #include "app/chunk/json.h"
 #include "core/fail.h"
 
@@ -27,8 +28,9 @@ void from_json(const nlohmann::json& from, ScoreTable& table) {
   for (const nlohmann::json& stored : from.at("columns")) {
     Column& column =
         table.column(stored.at("name").get<std::string>(), stored.at("log_name").get<std::string>());
-    for (size_t i = 0; const uint32_t frame : stored.at("frames"))
-      column.set(frame, stored.at("scores").at(i++));
+    std::vector<uint32_t> frames;
+    chunk::read_stored(stored.at("frames"), frames);
+    for (size_t i = 0; const uint32_t frame : frames) column.set(frame, stored.at("scores").at(i++));
   }
   for (const auto& [name, value] : from.at("aggregates").get<std::vector<std::pair<std::string, double>>>())
     table.set_aggregate(name, value);
@@ -74,13 +76,20 @@ std::string encode(const Snapshot& snapshot) {
 }
 
 Snapshot decode_snapshot(std::string_view bytes) {
-  nlohmann::json json = nlohmann::json::from_cbor(bytes);
-  if (json.at("version") > kSnapshotVersion)
-    fail("a later version of lockstep-vmaf has pickled this result; upgrade the package to read it");
-  if (json.at("version") == 1) from_version_1(json);
-  Snapshot snapshot = json;
-  json.at("playlist_root").get_to(snapshot.videos.input.playlist_root);
-  return snapshot;
+  try {
+    nlohmann::json json = parse_cbor(bytes);
+    if (json.at("version") == 1) from_version_1(json);
+    if (json.at("version") <= kSnapshotVersion) {
+      Snapshot snapshot = json;
+      json.at("playlist_root").get_to(snapshot.videos.input.playlist_root);
+      return snapshot;
+    }
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    fail("this pickled result is damaged ({}); score the videos again", error.what());
+  }
+  fail("a later version of lockstep-vmaf has pickled this result; upgrade the package to read it");
 }
 
 }  // namespace chunk

@@ -29,7 +29,7 @@ struct Snapshot {
 
 std::string encode(const Snapshot& snapshot);
 
-// Throws an Error if a later version wrote the bytes.
+// Throws an Error if the bytes are damaged, or if a later version wrote them.
 Snapshot decode_snapshot(std::string_view bytes);
 
 }  // namespace lockstep::chunk

@@ -1,5 +1,6 @@
 #include "app/search/cache.h"
 
+#include "app/chunk/cbor.h"
 #include "app/chunk/digests.h"
 #include "app/search/messages.h"
 #include "app/search/temporary.h"
@@ -29,7 +30,11 @@ std::optional<nlohmann::json> Cache::find(const std::string& key) const {
   const std::string bytes = contents_of(folder_ / chunk::digest_of(key));
   const std::string_view cbor = std::string_view(bytes).substr(std::min(bytes.size(), chunk::kDigestLength));
   if (!bytes.starts_with(chunk::digest_of(cbor))) return std::nullopt;
-  return nlohmann::json::from_cbor(cbor);
+  try {
+    return chunk::parse_cbor(cbor);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 void Cache::keep(const std::string& key, const nlohmann::json& entry) {
