@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "app/search/encoders.h"
+#include "app/search/ffmpeg_program.h"
 #include "app/search/shell_words.h"
 #include "core/usage_error.h"
 
@@ -15,6 +16,11 @@ TEST(Words, AreSplitAtBlanksOutsideQuotes) {
   EXPECT_THAT(split_words(R"(-metadata title="it's $HOME" '' -vf select=gt(n\,1))"),
               ElementsAre("-metadata", "title=it's $HOME", "", "-vf", R"(select=gt(n\,1))"));
   EXPECT_THROW(split_words("-tune 'film"), UsageError);
+}
+
+TEST(Banners, GiveTheVersionOfLibavformat) {
+  EXPECT_EQ(libavformat_version("  libavformat    58.  9.100 / 58.  9.100"), std::pair(58, 9));
+  EXPECT_EQ(libavformat_version("libavformat" + std::string(1 << 20, ' ')), libavformat_version(""));
 }
 
 TEST(Encoders, SettingsStayOnTheirGrid) {

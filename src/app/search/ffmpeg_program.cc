@@ -24,15 +24,28 @@ std::vector<std::string> lines_of(const std::string& text) {
   return lines;
 }
 
-// A wrapper may hide the banner, and is then taken for a recent build.
-std::pair<int, int> libavformat_version(const std::string& banner) {
-  constexpr std::pair kRecent(61, 1);
-  std::smatch match;
-  if (!std::regex_search(banner, match, std::regex(R"(libavformat +(\d{1,3})\. *(\d{1,3}))"))) return kRecent;
-  return {std::stoi(match[1]), std::stoi(match[2])};
+}  // namespace
+
+// Each line has the form "V....D libx264  description".
+std::vector<std::string> video_encoders_in(const std::string& list) {
+  std::vector<std::string> names;
+  for (const std::string& line : lines_of(list)) {
+    std::string abilities;
+    std::string name;
+    std::istringstream(line) >> abilities >> name;
+    if (abilities.starts_with('V') && name != "=") names.push_back(name);
+  }
+  return names;
 }
 
-}  // namespace
+std::pair<int, int> libavformat_version(const std::string& banner) {
+  constexpr std::pair kRecent(61, 1);
+  // Every repetition has a bound, since std::regex takes stack for each letter that it matches.
+  static const std::regex version(R"(libavformat {1,16}(\d{1,3})\. {0,16}(\d{1,3}))");
+  std::smatch match;
+  if (!std::regex_search(banner, match, version)) return kRecent;
+  return {std::stoi(match[1]), std::stoi(match[2])};
+}
 
 os::ChildProcess start_ffmpeg(const std::vector<std::string>& words, const TemporaryPath& output,
                               const TemporaryPath& errors) {
@@ -77,14 +90,7 @@ FfmpegBuild check_ffmpeg(const Request& request, const std::filesystem::path& fo
     fail(kEncoderFailed, request.ffmpeg, status, join_words(words),
          error_lines_in(contents_of(banner.path())), "");
 
-  // Each line has the form "V....D libx264  description".
-  std::vector<std::string> names;
-  for (const std::string& line : lines_of(contents_of(list.path()))) {
-    std::string abilities;
-    std::string name;
-    std::istringstream(line) >> abilities >> name;
-    if (abilities.starts_with('V') && name != "=") names.push_back(name);
-  }
+  const std::vector<std::string> names = video_encoders_in(contents_of(list.path()));
   if (std::ranges::count(names, request.encoder) == 0) {
     const std::vector<std::string_view> views(names.begin(), names.end());
     const bool lacks_lib = std::ranges::count(names, "lib" + request.encoder) > 0;

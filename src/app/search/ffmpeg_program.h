@@ -34,6 +34,12 @@ os::ChildProcess start_ffmpeg(const std::vector<std::string>& words, const Tempo
 // Returns the exit status. The wait can be interrupted through a video::Checkpoint.
 int wait_for(os::ChildProcess& process);
 
+// Returns the names of the video encoders in the output of `ffmpeg -encoders`.
+std::vector<std::string> video_encoders_in(const std::string& list);
+
+// A wrapper may hide the banner, and is then taken for a recent build.
+std::pair<int, int> libavformat_version(const std::string& banner);
+
 // Returns the lines of a log that may explain a failure, indented.
 std::string error_lines_in(const std::string& log);
 
