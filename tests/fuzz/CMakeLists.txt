@@ -1,5 +1,9 @@
 # scripts/fuzz links and runs these. Any other build only compiles them, so that they keep up with the code.
-foreach(name chunk model options y4m)
+set(names chunk flags inputs model options results y4m)
+if(TARGET PkgConfig::FFMPEG)
+  list(APPEND names packets)
+endif()
+foreach(name IN LISTS names)
   if(LOCKSTEP_SANITIZE MATCHES fuzzer)
     add_executable(${name}_fuzzer ${name}_fuzzer.cc)
     target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
@@ -9,3 +13,12 @@ foreach(name chunk model options y4m)
   target_include_directories(${name}_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_fuzzer PRIVATE lockstep_options lockstep_chunk)
 endforeach()
+
+if(TARGET packets_fuzzer)
+  target_link_libraries(packets_fuzzer PRIVATE PkgConfig::FFMPEG)
+  # The decoding module exports none of its parts, so the program needs a copy of its own.
+  if(LOCKSTEP_SANITIZE MATCHES fuzzer)
+    set(module ${PROJECT_SOURCE_DIR}/src/video/ffmpeg)
+    target_sources(packets_fuzzer PRIVATE ${module}/bitstream.cc ${module}/transport_check.cc)
+  endif()
+endif()
