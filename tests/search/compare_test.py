@@ -97,6 +97,13 @@ class Compare(CommandTest):
         self.write("test.json", [encode | {"settings": {"vmaf": "enable_transform"}} for encode in encodes("a", "av1")])
         self.assertIn("the options of vmaf (the defaults and enable_transform)", self.said("anchor.json test.json --anchor h264"))
 
+    def test_absurd_summaries_are_refused(self):
+        self.write("long.json", encodes("a" * 100_000, "av1"))
+        self.assertIn("[not_a_summary]", self.said("long.json --anchor a --group '(.*)/'"))
+        text = (self.folder / "long.json").read_text()
+        (self.folder / "deep.json").write_text(text.replace('"scores"', f'"x": {"[" * 200_000}{"]" * 200_000}, "scores"', 1))
+        self.assertIn("nested deeper", self.said("deep.json --anchor a"))
+
     def test_a_score_that_was_not_named_is_left_out_if_it_fails(self):
         bent = encodes("a", "av1")
         bent[2]["scores"]["butteraugli_3norm"]["mean"] = 99

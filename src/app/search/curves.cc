@@ -7,13 +7,15 @@
 #include <filesystem>
 #include <regex>
 
-#include "app/chunk/files.h"
 #include "app/report/summary.h"
 #include "app/search/document.h"
 #include "app/search/messages.h"
 #include "core/fail.h"
 #include "core/os/paths.h"
+#include "core/read_file.h"
+#include "core/syntax_check.h"
 #include "core/usage_error.h"
+#include "core/within.h"
 #include "metrics/metric.h"
 #include "video/read/checkpoint.h"
 
@@ -73,6 +75,22 @@ std::string model_name(const std::string& source) {
   return (file.extension() == ".json" ? file.stem() : file).string();
 }
 
+// A batch keeps the summaries of all its pairs in one file, so the limit is generous.
+Json parse_summaries(const std::string& path) {
+  constexpr size_t kMostMebibytes = 2048;
+  const std::string text =
+      within(fmt::format("\"{}\"", path), [&] { return read_file_up_to(path, kMostMebibytes << 20); });
+  if (text.size() > kMostMebibytes << 20)
+    fail(kNotASummary, path, fmt::format("it has more than {} MiB", kMostMebibytes));
+  try {
+    SyntaxCheck check("JSON in UTF-8");
+    Json::sax_parse(text, &check);
+  } catch (const Error& error) {
+    fail(kNotASummary, path, error.what());
+  }
+  return Json::parse(text);
+}
+
 class SummaryReader {
  public:
   SummaryReader(std::string grouping, WarningSink warn)
@@ -83,12 +101,10 @@ class SummaryReader {
     std::error_code ignored;
     if (path != given && !fs::exists(path, ignored)) fail(kNotABatch, path);
     try {
-      const Json json = Json::parse(chunk::read_file(path));
-      if (json.at("schema").get<int>() > report::kSummarySchema)
+      const Json json = parse_summaries(path);
+      if (json.at("schema").get<double>() > report::kSummarySchema)
         fail(kNotASummary, path, "a later version wrote it");
       json.contains("batch") ? add_batch(json["batch"], path) : add(json, path);
-    } catch (const Json::parse_error&) {
-      fail(kNotASummary, path, "it is not JSON in UTF-8");
     } catch (const Json::exception&) {
       fail(kNotASummary, path, "it lacks a summary's members, as a log of -o does");
     }
@@ -193,6 +209,9 @@ class SummaryReader {
     }
     if (grouping_ == "codec") return codec;
     if (grouping_ == "folder") return encode.folder();
+    // std::regex takes stack for each letter that it matches.
+    constexpr size_t kLongestPath = 4096;
+    if (encode.path.size() > kLongestPath) fail(kNotASummary, encode.summary, "a path in it is too long");
     std::smatch match;
     if (std::regex_search(encode.path, match, pattern()) ||
         std::regex_search(encode.summary, match, pattern()))
