@@ -1,6 +1,7 @@
 """Input past a stated limit is refused by name, in less memory and processor time than scoring it would take."""
 
 import json
+import os
 import resource
 import subprocess
 import unittest
@@ -84,7 +85,9 @@ class Limits(CommandTest):
         files = {path: path.stat().st_size for path in self.folder.iterdir()}
         log = (self.folder / "log.csv").read_bytes()
         statuses = set()
-        for mebibytes in [*range(40, 160, 4), 4096]:
+        # With less, the system could not load the program. Its size depends on the back ends that it has.
+        least = 24 + os.path.getsize(VMAF) // MEBIBYTE
+        for mebibytes in [*range(least, least + 120, 4), 4096]:
             with self.subTest(mebibytes=mebibytes):
                 run = self.confined(*words, mebibytes=mebibytes)
                 statuses.add(run.returncode)

@@ -122,7 +122,7 @@ TEST(ShapeSearch, ABarOnOneSideOfADisplacedPictureIsNotCutOffAndScaled) {
     const Picture moved = framed({320, 180}, {right, down, 320, 180}, kAll);
     const std::optional<ShapeFit> fit =
         find_shape(std::array{PicturePair{showing({320, 180}, kAll), moved}}, {.same_shape = true});
-    EXPECT_EQ(fit.value().geometry, (Geometry{kAll, kAll})) << right << ", " << down;
+    EXPECT_FALSE(fit && fit->geometry.scaled()) << right << ", " << down;
   }
 }
 

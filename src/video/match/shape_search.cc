@@ -20,6 +20,8 @@ constexpr int kEdgeError = 2;
 constexpr double kFittingMisfit = 0.25;
 // A geometry overrules the expected one if its misfit is below this fraction of the expected one's.
 constexpr double kOverwhelming = 0.6;
+// A geometry fits clearly better than another if its misfit is below this fraction of the other's.
+constexpr double kClearlyBetterFit = 0.9;
 
 // An axis selects one direction of a window, so that rows and columns share their code.
 struct Axis {
@@ -212,7 +214,6 @@ class ShapeSearch {
 
   // An encode blurs the edge of a bar, so the edges that were found are tried a little to each side.
   Geometry refine(Geometry geometry) const {
-    constexpr double kClearlyBetter = 0.9;
     double least = cost(geometry);
     for (Window Geometry::*side : {&Geometry::reference, &Geometry::distorted}) {
       for (const Axis& axis : kAxes) {
@@ -223,7 +224,8 @@ class ShapeSearch {
             Geometry moved = geometry;
             axis.set(moved.*side, found.*axis.start + before, axis.end(found) + after);
             const double moved_cost = cost(moved);
-            if (moved_cost < kClearlyBetter * least) std::tie(geometry, least) = std::pair(moved, moved_cost);
+            if (moved_cost < kClearlyBetterFit * least)
+              std::tie(geometry, least) = std::pair(moved, moved_cost);
           }
         }
       }
@@ -256,8 +258,8 @@ class ShapeSearch {
     return geometry;
   }
 
-  // True if moving the picture by about as much as the geometry moves one of its edges fits no worse than the
-  // geometry. The frames must be of one size.
+  // True unless the geometry fits clearly better than moving the picture by about as much as the geometry
+  // moves one of its edges. The frames must be of one size.
   bool displacement_explains(const Geometry& geometry) const {
     Geometry best = stretched_;
     for (const Axis& axis : kAxes) {
@@ -273,7 +275,7 @@ class ShapeSearch {
       }
       best = cheapest(candidates);
     }
-    return cost(best) <= cost(geometry);
+    return cost(geometry) >= kClearlyBetterFit * cost(best);
   }
 
   bool loses_picture(const Geometry& geometry) const {
@@ -344,9 +346,8 @@ Geometry best_upright(const ShapeSearch& search, const ShapeSearchSettings& sett
   const bool near_sizes = stretched.scaled() && std::ranges::max(search.excess()) <= kThinBorder;
   // Bars of equal width on both sides do not arise by chance, so they need less evidence too.
   const bool is_masked = std::ranges::count(search.masked(), best) > 0;
-  constexpr double kClearlyBetter = 0.9;
   constexpr double kSlightlyBetter = 0.98;
-  const double required_ratio = is_masked                            ? kClearlyBetter
+  const double required_ratio = is_masked                            ? kClearlyBetterFit
                                 : settings.same_shape && !near_sizes ? kOverwhelming
                                                                      : kSlightlyBetter;
   return search.cost(best) < required_ratio * search.cost(stretched) ? best : stretched;
@@ -423,9 +424,9 @@ Inspection inspect(const PicturePair& pair) {
   found.informative = least.coarse < kFittingMisfit;
   // The displacement is confirmed with more points, since a poor encode fits nearly as well one sample to the
   // side.
-  constexpr double kClearlyBetter = 0.85;
-  if ((found.right != 0 || found.down != 0) &&
-      displaced(found.right, found.down, kPoints).total() > kClearlyBetter * displaced(0, 0, kPoints).total())
+  constexpr double kConfirmingRatio = 0.85;
+  if ((found.right != 0 || found.down != 0) && displaced(found.right, found.down, kPoints).total() >
+                                                   kConfirmingRatio * displaced(0, 0, kPoints).total())
     found.right = found.down = 0;
 
   // A full search is worth its time only where the bars differ, or the pictures do not fit as they are.
