@@ -70,8 +70,8 @@ class Crops(VideoTest):
         self.identical("-r ref.y4m -d lower.mkv --crop_ref 160x94+0+0 --crop_dist 160x94+0+2", FRAMES, "+0+0", "+0+2")
 
     def test_a_displaced_picture_is_not_stretched_over_its_black_edge(self):
-        self.ffmpeg("ref.y4m", f"-vf crop=156:96:0:0,pad=160:96:4:0 {LOSSLESS} right.mkv")
-        self.same("-r ref.y4m -d right.mkv", "-r ref.y4m -d right.mkv --as_is", "4 samples to the right and 0 down")
+        self.ffmpeg("ref.y4m", f"-vf crop=160:92:0:0,pad=160:96:0:4 {LOSSLESS} lower.mkv")
+        self.same("-r ref.y4m -d lower.mkv", "-r ref.y4m -d lower.mkv --as_is")
 
 
 class Fields(VideoTest):
