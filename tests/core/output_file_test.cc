@@ -29,7 +29,7 @@ class InPlace : public testing::Test {
 TEST_F(InPlace, WhoeverHoldsTheFileSeesTheNewTextAlone) {
   std::string longer;
   for (int line = 0; line < 400000; ++line) longer += std::to_string(line) + '\n';
-  for (const std::string& text : {std::string("short"), longer, std::string("short again")}) {
+  for (const std::string& text : {std::string("short"), longer, std::string("short again"), std::string()}) {
     std::ifstream held = open();
     write(text);
     EXPECT_TRUE(text_of(std::move(held)) == text) << text.size();

@@ -68,8 +68,8 @@ enum class StreamMode {
   kCreate,
   // Creates the file, or empties an existing one.
   kOverwrite,
-  // Writes at the end of the file.
-  kAppend,
+  // Reads and writes an existing file.
+  kUpdate,
 };
 
 struct StreamCloser {

@@ -1,6 +1,7 @@
 #include "core/os/output_file.h"
 
 #include <atomic>
+#include <fstream>
 #include <random>
 #include <utility>
 
@@ -71,6 +72,19 @@ class Rollback {
   std::optional<uint64_t> kept_bytes_;
   bool cancelled_ = false;
 };
+
+// Drops the first bytes of a file without needing more disk space, and returns false if that fails.
+bool drop_front(const std::string& path, uint64_t bytes) {
+  const std::optional<Status> whole = status_of(path);
+  std::ifstream from(fs::path(path), std::ios::binary);
+  std::ofstream to(fs::path(path), std::ios::binary | std::ios::in);
+  from.seekg(static_cast<std::streamoff>(bytes));
+  if (whole && whole->size > bytes) to << from.rdbuf();
+  const std::streamoff copied = to.tellp();
+  to.close();
+  return whole && to.good() && std::cmp_equal(copied, whole->size - bytes) &&
+         os::truncate_file(path.c_str(), copied);
+}
 
 }  // namespace
 
@@ -164,20 +178,27 @@ void OutputFile::deliver(const Writer& writer) const {
   }
 }
 
-// The text is first written behind the old one, so that a full disk is found before anything is lost.
+// The new text goes behind the old, and replaces it only once the disk has taken all of it.
 void OutputFile::write_in_place(const Writer& writer) const {
-  const auto write_after = [&](uint64_t kept_bytes) {
-    // The rollback is declared before the file, so that it acts after the file is closed.
-    std::optional<Rollback> rollback;
-    os::Stream file = open(path_, kept_bytes > 0 ? StreamMode::kAppend : StreamMode::kOverwrite);
-    rollback.emplace(path_, kept_bytes);
-    writer(file.get());
-    close(std::move(file));
-    if (kept_bytes == 0) rollback->cancel();
-  };
   const std::optional<Status> existing = status_of(path_);
-  if (existing && existing->kind == FileKind::kRegular && existing->size > 0) write_after(existing->size);
-  write_after(0);
+  // On macOS, all streams on a path in /dev/fd share one position, so none could be copied to another.
+  const bool can_keep = existing && existing->kind == FileKind::kRegular && os::may_read(path_) &&
+                        !path_.starts_with("/dev/fd/");
+  const uint64_t old_bytes = can_keep ? existing->size : 0;
+
+  // The rollback is declared before the file, so that it acts after the file is closed.
+  std::optional<Rollback> rollback;
+  os::Stream file = open(path_, old_bytes > 0 ? StreamMode::kUpdate : StreamMode::kOverwrite);
+  rollback.emplace(path_, old_bytes);
+  if (old_bytes > 0 && std::fseek(file.get(), 0, SEEK_END) != 0) fail_with_errno(action_, path_);
+  writer(file.get());
+  close(std::move(file));
+  if (old_bytes > 0) {
+    rollback->cancel();
+    rollback.emplace(path_, 0);
+    if (!drop_front(path_, old_bytes)) fail_with_errno(action_, path_);
+  }
+  rollback->cancel();
 }
 
 void OutputFile::write_and_rename(const Writer& writer) const {

@@ -32,7 +32,7 @@ class OutputFile {
   // Throws if the path cannot be written. `kind` is what messages call the file, such as "log".
   OutputFile(std::string path, std::string_view kind, Way way = Way::kReplace);
 
-  // Writes the whole file, and throws if any step fails. The writer may be called twice.
+  // Writes the whole file, and throws if any step fails.
   void write(const Writer& writer) const;
   void write(std::string_view text) const;
 

@@ -15,7 +15,7 @@ const char* fopen_mode(StreamMode mode) {
   switch (mode) {
     case StreamMode::kCreate: return "wxe";
     case StreamMode::kOverwrite: return "we";
-    case StreamMode::kAppend: return "ae";
+    case StreamMode::kUpdate: return "r+e";
     default: return "re";
   }
 }

@@ -67,7 +67,7 @@ Opening opening_for(StreamMode mode) {
   switch (mode) {
     case StreamMode::kCreate: return {GENERIC_WRITE, CREATE_NEW, "wb"};
     case StreamMode::kOverwrite: return {GENERIC_WRITE, CREATE_ALWAYS, "wb"};
-    case StreamMode::kAppend: return {FILE_APPEND_DATA | FILE_READ_ATTRIBUTES, OPEN_ALWAYS, "ab"};
+    case StreamMode::kUpdate: return {GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING, "r+b"};
     default: return {GENERIC_READ, OPEN_EXISTING, "rb"};
   }
 }
