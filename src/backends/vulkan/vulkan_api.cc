@@ -114,13 +114,13 @@ Instance::~Instance() {
 }
 
 void Instance::load_functions() {
-  init(vk::Instance(handle));
+  init(lockstep_vk::Instance(handle));
   require_vulkan_1_2(vkGetPhysicalDeviceFeatures2 != nullptr && vkGetPhysicalDeviceProperties2 != nullptr);
 }
 
 DeviceApi::DeviceApi(const Instance& instance, VkDevice device) : owned(instance.owned), handle(device) {
   vkGetDeviceProcAddr = instance.vkGetDeviceProcAddr;
-  init(vk::Device(handle));
+  init(lockstep_vk::Device(handle));
   require_vulkan_1_2(vkGetBufferDeviceAddress != nullptr && vkGetSemaphoreCounterValue != nullptr &&
                      vkWaitSemaphores != nullptr);
 }

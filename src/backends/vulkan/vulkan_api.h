@@ -4,6 +4,8 @@
 #define VK_NO_PROTOTYPES
 // The library is opened by gpu::DriverLibrary, whose errors say what to install.
 #define VULKAN_HPP_ENABLE_DYNAMIC_LOADER_TOOL 0
+// A client of the static library may use other headers, whose classes must not be confused with these.
+#define VULKAN_HPP_NAMESPACE lockstep_vk
 #include <vulkan/vulkan.hpp>
 
 #include <cstdint>
