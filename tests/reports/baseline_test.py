@@ -112,6 +112,11 @@ class Baselines(LadderTest):
             self.vmaf(*run, *earlier, "--baseline", "single.json", "--max_drop", drop)
             self.assertIn("[baseline_differs]", self.refusal(*run, *later, "--baseline", "single.json", "--max_drop", drop, status=255))
 
+    def test_an_option_that_only_adds_outputs_is_no_obstacle(self):
+        run = ["-r", "ref.y4m", "-d", "high.y4m", "-n", "--feature"]
+        self.vmaf(*run, "psnr", "--summary", "single.json")
+        self.vmaf(*run, "psnr:enable_mse=true", "--baseline", "single.json", "--max_drop", "psnr_y:0")
+
     def test_a_rendition_that_has_gone_is_named(self):
         without_low = [word for word in self.against if word != "low.y4m"]
         self.assertRegex(self.refusal(*without_low, "0", status=0), r'"low".*\[baseline_has_more\]')

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "engine/request.h"
@@ -10,11 +11,16 @@
 namespace lockstep::job {
 namespace {
 
+// These options add outputs, and leave the others as they are.
+constexpr std::array<std::string_view, 5> kOptionsThatAddOutputs{"debug", "enable_apsnr", "enable_chroma",
+                                                                 "enable_lcs", "enable_mse"};
+
 // The size and depth of an encode describe the video and not the measurement, and a path only says where to
 // write.
 void add_options(std::set<std::string>& words, std::string_view prefix, const OptionMap& options) {
   for (const auto& [name, value] : options) {
-    if (!name.starts_with("enc_") && !name.ends_with("_path"))
+    if (!name.starts_with("enc_") && !name.ends_with("_path") &&
+        std::ranges::count(kOptionsThatAddOutputs, name) == 0)
       words.insert(fmt::format("{}{}={}", prefix, name, value));
   }
 }
