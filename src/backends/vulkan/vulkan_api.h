@@ -6,6 +6,10 @@
 #define VULKAN_HPP_ENABLE_DYNAMIC_LOADER_TOOL 0
 // A client of the static library may use other headers, whose classes must not be confused with these.
 #define VULKAN_HPP_NAMESPACE lockstep_vk
+namespace lockstep_vk {
+// The headers of version 1.4.341 use the default name in one place.
+namespace vk = ::lockstep_vk;  // NOLINT(misc-unused-alias-decls)
+}  // namespace lockstep_vk
 #include <vulkan/vulkan.hpp>
 
 #include <cstdint>
