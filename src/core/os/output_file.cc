@@ -73,6 +73,15 @@ class Rollback {
   bool cancelled_ = false;
 };
 
+// On macOS, all streams on a path in /dev/fd share one position, so none could be copied to another.
+bool streams_share_position([[maybe_unused]] const std::string& path) {
+#ifdef __APPLE__
+  return path.starts_with("/dev/fd/");
+#else
+  return false;
+#endif
+}
+
 // Drops the first bytes of a file without needing more disk space, and returns false if that fails.
 bool drop_front(const std::string& path, uint64_t bytes) {
   const std::optional<Status> whole = status_of(path);
@@ -181,9 +190,8 @@ void OutputFile::deliver(const Writer& writer) const {
 // The new text goes behind the old, and replaces it only once the disk has taken all of it.
 void OutputFile::write_in_place(const Writer& writer) const {
   const std::optional<Status> existing = status_of(path_);
-  // On macOS, all streams on a path in /dev/fd share one position, so none could be copied to another.
   const bool can_keep = existing && existing->kind == FileKind::kRegular && os::may_read(path_) &&
-                        !path_.starts_with("/dev/fd/");
+                        !streams_share_position(path_);
   const uint64_t old_bytes = can_keep ? existing->size : 0;
 
   // The rollback is declared before the file, so that it acts after the file is closed.
