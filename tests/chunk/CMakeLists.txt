@@ -1,1 +1,1 @@
-lockstep_test(chunk SOURCES chunk_test.cc USES lockstep_chunk lockstep_parity lockstep_test_support)
+lockstep_test(chunk SOURCES chunk_test.cc USES lockstep_chunk lockstep_parity lockstep_test_support nlohmann_json::nlohmann_json)

@@ -6,6 +6,7 @@
 
 #include "app/chunk/count.h"
 #include "app/chunk/digests.h"
+#include "app/chunk/json.h"
 #include "app/chunk/merge.h"
 #include "app/chunk/recorder.h"
 #include "app/chunk/snapshot.h"
@@ -215,6 +216,12 @@ TEST(Chunks, LaterFormatsAreRefused) {
   EXPECT_THAT(error_of([&] { Merge merge({part}); }), HasSubstr("\"part0\" was made by another build"));
   part.chunk.tracks[0].recipe.features[0].metric = "future";
   EXPECT_THAT(error_of([&] { Merge merge({part}); }), HasSubstr("\"part0\" cannot be merged by this build"));
+}
+
+// The check hangs on a macro of the JSON library, which a later version might no longer use.
+TEST(Chunks, AFloatIsNeverCastToAWholeNumber) {
+  EXPECT_EQ(nlohmann::json({{"width", 3}, {"height", 2}}).get<video::Size>().width, 3);
+  EXPECT_THROW(nlohmann::json({{"width", 3.5}, {"height", 2}}).get<video::Size>(), std::invalid_argument);
 }
 
 TEST(Snapshots, DamageIsNamedAsSuch) {

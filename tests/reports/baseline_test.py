@@ -126,7 +126,7 @@ class Baselines(LadderTest):
         (self.folder / "old.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
         self.vmaf(*self.against, "0")
         self.vmaf(*LADDER[:4], *LADDER[5:], "-o", "log.json")
-        others = {"it is a log": (self.folder / "log.json").read_bytes(), "JSON in UTF-8": text.encode("utf-16"), "[no_summary]": b"[]",
+        others = {"it is a log": (self.folder / "log.json").read_bytes(), "JSON in UTF-8": text.encode("utf-16"), "[not_a_summary]": b"[]",
                   '"schema" is no count': text.replace('"schema": 1', '"schema": 1e99').encode(),
                   "later version": text.replace('"schema": 1', '"schema": 2').encode()}  # fmt: skip
         for cause, content in others.items():

@@ -3,8 +3,8 @@ find_path(LOCKSTEP_STB_FOLDER stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(lockstep_report STATIC
   baseline.cc columns.cc display.cc footage.cc frame_choice.cc frame_lines.cc gates.cc heat_maps.cc hot_spot.cc html.cc
-  image.cc kept_frames.cc map_pictures.cc page_series.cc page_stills.cc page_values.cc results.cc statistics.cc stills.cc
-  summary_json.cc summary_text.cc text_table.cc threshold.cc tone_mapping.cc)
+  image.cc kept_frames.cc map_pictures.cc page_series.cc page_stills.cc page_values.cc read_summary.cc results.cc
+  statistics.cc stills.cc summary_json.cc summary_text.cc text_table.cc threshold.cc tone_mapping.cc)
 target_include_directories(lockstep_report SYSTEM PRIVATE ${LOCKSTEP_STB_FOLDER})
 target_link_libraries(lockstep_report PUBLIC lockstep_job nlohmann_json::nlohmann_json)
 lockstep_vectorise(display.cc image.cc)

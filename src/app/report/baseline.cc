@@ -6,11 +6,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "app/report/read_summary.h"
 #include "app/report/results.h"
 #include "app/report/summary.h"
 #include "core/fail.h"
-#include "core/read_file.h"
-#include "core/syntax_check.h"
 #include "core/within.h"
 
 namespace lockstep::report {
@@ -19,10 +18,10 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr Message kNoSummary{
-    Severity::kError, "no_summary",
+    Severity::kError, "not_a_summary",
     R"(the baseline "{path}" is no summary ({reason}); give a file that --summary has written)"};
 constexpr Message kLaterSchema{
-    Severity::kError, "no_summary",
+    Severity::kError, "not_a_summary",
     R"(the baseline "{path}" is from a later version of this program; upgrade it, or write the baseline again)"};
 constexpr Message kOtherSettings{
     Severity::kError, "baseline_differs",
@@ -37,16 +36,9 @@ constexpr Message kNoValue{
     Severity::kError, "baseline_lacks_score",
     R"(the baseline "{path}" has no {statistic} of {score} for "{name}"; a summary has mean, harmonic_mean, min, p1, p5, median, p95, p99 and max of each score that its run computed)"};
 
-Json read_summary(const std::string& path) {
-  constexpr size_t kMostMegabytes = 64;
-  return within(fmt::format("the baseline \"{}\"", path), [&] {
-    const std::string text = read_file_up_to(path, kMostMegabytes << 20);
-    if (text.size() > kMostMegabytes << 20)
-      fail("it has more than the limit of {} MiB; give a file that --summary has written", kMostMegabytes);
-    SyntaxCheck check("JSON in UTF-8, as --summary FILE writes it");
-    Json::sax_parse(text, &check);
-    return Json::parse(text);
-  });
+Json read_baseline(const std::string& path) {
+  constexpr size_t kMostMebibytes = 64;
+  return within(fmt::format("the baseline \"{}\"", path), [&] { return read_summary(path, kMostMebibytes); });
 }
 
 std::string conditions_text(const std::string& score, const std::string& conditions) {
@@ -76,7 +68,7 @@ T whole_member(const std::string& path, const Json& object, const char* name) {
 }  // namespace
 
 Baseline::Baseline(std::string path, unsigned subsample)
-    : path_(std::move(path)), summary_(std::make_shared<const Json>(read_summary(path_))) {
+    : path_(std::move(path)), summary_(std::make_shared<const Json>(read_baseline(path_))) {
   if (summary_->contains("pooled_metrics")) fail(kNoSummary, path_, "it is a log");
   reading(path_, [&] {
     if (whole_member<int>(path_, *summary_, "schema") > kSummarySchema) fail(kLaterSchema, path_);

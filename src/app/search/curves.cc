@@ -7,13 +7,12 @@
 #include <filesystem>
 #include <regex>
 
+#include "app/report/read_summary.h"
 #include "app/report/summary.h"
 #include "app/search/document.h"
 #include "app/search/messages.h"
 #include "core/fail.h"
 #include "core/os/paths.h"
-#include "core/read_file.h"
-#include "core/syntax_check.h"
 #include "core/usage_error.h"
 #include "core/within.h"
 #include "metrics/metric.h"
@@ -78,17 +77,7 @@ std::string model_name(const std::string& source) {
 // A batch keeps the summaries of all its pairs in one file, so the limit is generous.
 Json parse_summaries(const std::string& path) {
   constexpr size_t kMostMebibytes = 2048;
-  const std::string text =
-      within(fmt::format("\"{}\"", path), [&] { return read_file_up_to(path, kMostMebibytes << 20); });
-  if (text.size() > kMostMebibytes << 20)
-    fail(kNotASummary, path, fmt::format("it has more than {} MiB", kMostMebibytes));
-  try {
-    SyntaxCheck check("JSON in UTF-8");
-    Json::sax_parse(text, &check);
-  } catch (const Error& error) {
-    fail(kNotASummary, path, error.what());
-  }
-  return Json::parse(text);
+  return within(fmt::format("\"{}\"", path), [&] { return report::read_summary(path, kMostMebibytes); });
 }
 
 class SummaryReader {
