@@ -39,6 +39,8 @@ struct OptionSpec {
   std::vector<std::string_view> choices;
   // If this is true, a value other than the default adds a suffix to the output keys.
   bool in_key = true;
+  // An option that only adds outputs leaves the others as they are, so runs that differ in it still compare.
+  bool only_adds_outputs = false;
   std::string_view help;
 
   // Describes the default in words, for an option whose fallback lies outside its range and means "not

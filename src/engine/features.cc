@@ -76,8 +76,8 @@ void Features::add_output(std::string_view output, const OptionMap& options) {
   const OptionValues& used = (*find_same_keys(requests_, *metric, wanted))->options;
   for (size_t i = 0; i < metric->options.size(); ++i) {
     const OptionSpec& spec = metric->options[i];
-    const bool only_adds_outputs = spec.name == "debug" || is_merged(*metric, spec);
-    if (used[i] == wanted[i] || wanted[i] != spec.fallback || only_adds_outputs) continue;
+    const bool is_harmless = spec.only_adds_outputs || is_merged(*metric, spec);
+    if (used[i] == wanted[i] || wanted[i] != spec.fallback || is_harmless) continue;
     warn_(diagnose(kModelOptionTaken, metric->name, spec.name, to_string(wanted[i]), to_string(used[i])));
   }
 }

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "engine/request.h"
@@ -11,17 +10,15 @@
 namespace lockstep::job {
 namespace {
 
-// These options add outputs, and leave the others as they are.
-constexpr std::array<std::string_view, 5> kOptionsThatAddOutputs{"debug", "enable_apsnr", "enable_chroma",
-                                                                 "enable_lcs", "enable_mse"};
-
 // The size and depth of an encode describe the video and not the measurement, and a path only says where to
 // write.
-void add_options(std::set<std::string>& words, std::string_view prefix, const OptionMap& options) {
-  for (const auto& [name, value] : options) {
-    if (!name.starts_with("enc_") && !name.ends_with("_path") &&
-        std::ranges::count(kOptionsThatAddOutputs, name) == 0)
-      words.insert(fmt::format("{}{}={}", prefix, name, value));
+void add_options(std::set<std::string>& words, std::string_view prefix, const Metric& metric,
+                 const OptionValues& options) {
+  const OptionMap changed = options.changed();
+  for (const OptionSpec& spec : metric.options) {
+    if (spec.only_adds_outputs || spec.name.starts_with("enc_") || spec.name.ends_with("_path")) continue;
+    if (const auto option = changed.find(spec.name); option != changed.end())
+      words.insert(fmt::format("{}{}={}", prefix, spec.name, option->second));
   }
 }
 
@@ -32,7 +29,7 @@ std::set<std::string> settings_of(const Model& model) {
   for (const ModelInput& input : model.inputs()) {
     if (const Metric* metric = find_output(input.output).metric) {
       const OptionValues options(metric->name, metric->options, input.options, ignore_warning);
-      add_options(words, fmt::format("{}.", metric->name), options.changed());
+      add_options(words, fmt::format("{}.", metric->name), *metric, options);
     }
   }
   return words;
@@ -52,7 +49,7 @@ std::map<std::string, std::string> describe_score_settings(const Rendition& rend
   for (const auto& request : rendition.features.requests()) {
     const OptionValues options = request->options_for(rendition.measured);
     std::set<std::string> words;
-    add_options(words, "", options.changed());
+    add_options(words, "", *request->metric, options);
     if (words.empty()) continue;
     for (const Output& output : request->metric->outputs) {
       const std::string score = column_names(output, options).log_name;

@@ -99,6 +99,7 @@ OptionTable<Options> option_table(const ViewerSpecs& viewer, const Rows&... own)
       row(&Options::debug, {.name = "debug",
                             .fallback = false,
                             .in_key = false,
+                            .only_adds_outputs = true,
                             .help = "also write numerators and denominators"}),
   };
 }

@@ -34,7 +34,12 @@ struct Options : motion::SeriesOptions {
 
 const OptionTable<Options>& option_table() {
   static const OptionTable<Options> table = motion::with_series_options<Options>(
-      {{&Options::debug, {.name = "debug", .fallback = true, .in_key = false, .help = "also write motion"}},
+      {{&Options::debug,
+        {.name = "debug",
+         .fallback = true,
+         .in_key = false,
+         .only_adds_outputs = true,
+         .help = "also write motion"}},
        {&Options::add_halved,
         {.name = "motion_add_scale1",
          .alias = "mdc",

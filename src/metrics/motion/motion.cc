@@ -103,9 +103,12 @@ void plan_series(const Options& options, const std::vector<Output>& outputs, Pla
 }  // namespace
 
 const Metric& motion() {
-  static const OptionTable<Options> table = option_table(
-      {{&Options::debug,
-        {.name = "debug", .fallback = false, .in_key = false, .help = "also write integer_motion"}}});
+  static const OptionTable<Options> table = option_table({{&Options::debug,
+                                                           {.name = "debug",
+                                                            .fallback = false,
+                                                            .in_key = false,
+                                                            .only_adds_outputs = true,
+                                                            .help = "also write integer_motion"}}});
   static const Metric metric{
       .name = "motion",
       .summary = "change of the reference's luma from frame to frame, in integers",

@@ -29,6 +29,7 @@ OptionTable<Options> make_options(bool with_scale) {
        {.name = "enable_lcs",
         .fallback = false,
         .in_key = false,
+        .only_adds_outputs = true,
         .help = "also write the means of the luminance, contrast and structure factors"}},
       {&Options::decibels,
        {.name = "enable_db",

@@ -17,6 +17,7 @@ inline OptionSpec debug_option() {
   return {.name = "debug",
           .fallback = false,
           .in_key = false,
+          .only_adds_outputs = true,
           .help = "also write the numerators, the denominators and the score of all scales together"};
 }
 
