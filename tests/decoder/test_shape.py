@@ -66,7 +66,7 @@ class Crops(VideoTest):
 
     def test_a_displaced_picture_is_scored_and_named(self):
         self.ffmpeg("ref.y4m", f"-vf crop=160:94:0:0,pad=160:96:0:2,fillborders=top=2:mode=smear {LOSSLESS} lower.mkv")
-        self.same("-r ref.y4m -d lower.mkv", "-r ref.y4m -d lower.mkv --as_is", "0 samples to the right and 2 down")
+        self.same("-r ref.y4m -d lower.mkv", "-r ref.y4m -d lower.mkv --as_is", "0 to the right and 2 down")
         self.identical("-r ref.y4m -d lower.mkv --crop_ref 160x94+0+0 --crop_dist 160x94+0+2", FRAMES, "+0+0", "+0+2")
 
     def test_a_displaced_picture_is_not_stretched_over_its_black_edge(self):

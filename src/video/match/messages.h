@@ -132,7 +132,7 @@ inline constexpr Message kScaled{
     R"("{path}" is scaled from {from_width}x{from_height} to {width}x{height} with {scaler})"};
 inline constexpr Message kPictureShifted{
     Severity::kNote, "picture_shifted",
-    R"(the picture of "{path}" is shifted by {right} samples to the right and {down} down; that is scored, and )"
+    R"(the picture of "{path}" is shifted by {right} to the right and {down} down, in samples; that is scored, and )"
     "--crop_ref with --crop_dist can undo it"};
 inline constexpr Message kOneInterlaced{
     Severity::kError, "needs_deinterlacing",
