@@ -11,7 +11,7 @@ option(LOCKSTEP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_SELF_CONTAINED "Link static FFmpeg and zimg into the programs, as the packages do" ${WIN32})
 option(LOCKSTEP_THIS_MACHINE "Compile quickly, for this machine's processor and GPUs alone" OFF)
 option(LOCKSTEP_WERROR "Treat warnings as errors" OFF)
-option(LOCKSTEP_UNITY "Compile each folder as one file, with a precompiled header" OFF)
+option(LOCKSTEP_UNITY "Compile each folder as one file, with a precompiled header" ON)
 set(LOCKSTEP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 set(LOCKSTEP_ONLY_METRICS "" CACHE STRING "Folders of src/metrics to build, for quick builds; empty is all")
 

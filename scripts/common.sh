@@ -16,6 +16,9 @@ with_python=(-DLOCKSTEP_PYTHON=ON "-DPython_EXECUTABLE=$python_tools/bin/python"
 # The vmaf command sets these for SYCL's CPU device itself, but the tests and FFmpeg need them too.
 export SYCL_CACHE_PERSISTENT=${SYCL_CACHE_PERSISTENT:-1} CL_CONFIG_CPU_VECTORIZER_MODE=${CL_CONFIG_CPU_VECTORIZER_MODE:-1}
 
+# Without this, ccache keeps nothing that is compiled with a precompiled header.
+export CCACHE_SLOPPINESS=pch_defines,time_macros
+
 say() { printf '==> %s\n' "$*" >&2; }
 die() {
   say "error: $*"

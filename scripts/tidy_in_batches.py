@@ -1,7 +1,7 @@
 """Runs clang-tidy on several sources at once: tidy_in_batches.py BUILD CORES COMMAND... -- SOURCE...
 
 Most of its time goes into parsing the same standard headers again for each source. So sources of one folder that are
-compiled alike are analysed as one translation unit, as the quick build compiles them.
+compiled alike are analysed as one translation unit, as the build compiles them.
 """
 
 import itertools

@@ -19,6 +19,6 @@ set_target_properties(lockstep_shared PROPERTIES VERSION 3.2.0 SOVERSION 3 LINK_
 set_target_properties(lockstep lockstep_shared PROPERTIES OUTPUT_NAME vmaf LINKER_LANGUAGE CXX)
 
 include(Install)
-if(LOCKSTEP_THIS_MACHINE OR LOCKSTEP_UNITY)
+if(LOCKSTEP_UNITY)
   include(Unity)
 endif()

@@ -1,5 +1,14 @@
 find_package(GTest REQUIRED)
 
+# Most of the time that a test takes to compile goes into these headers.
+if(LOCKSTEP_UNITY)
+  add_executable(precompiled_test_headers ${PROJECT_BINARY_DIR}/generated/precompiled.cc)
+  target_link_libraries(precompiled_test_headers PRIVATE lockstep_settings GTest::gmock_main)
+  get_target_property(standard_headers lockstep_precompiled PRECOMPILE_HEADERS)
+  target_precompile_headers(precompiled_test_headers PRIVATE ${standard_headers} <gmock/gmock.h>)
+  set_target_properties(precompiled_test_headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
 # lockstep_test(NAME SOURCES file... [USES library...]) builds NAME_test and registers it with CTest.
 function(lockstep_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
@@ -7,6 +16,9 @@ function(lockstep_test name)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_test PRIVATE ${arg_USES} lockstep GTest::gmock_main)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  if(LOCKSTEP_UNITY AND NOT arg_SOURCES MATCHES "\\.c(;|$)")
+    target_precompile_headers(${name}_test REUSE_FROM precompiled_test_headers)
+  endif()
   add_test(NAME ${name} COMMAND ${name}_test)
   # Without it, SYCL's CPU device takes minutes over one kernel.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT CL_CONFIG_CPU_VECTORIZER_MODE=1)

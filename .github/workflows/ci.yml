@@ -15,7 +15,7 @@ jobs:
       matrix:
         include:
           - {name: tests, stages: test python conformance_cpu}
-          - {name: vulkan, stages: conformance_vulkan parity vulkan_import}
+          - {name: vulkan, stages: demo conformance_vulkan parity vulkan_import}
           - {name: shaders, stages: shaders}
           - {name: sycl, stages: test conformance_sycl parity_sycl}
           - {name: hip-metal-lint, stages: hip metal lint}
@@ -23,7 +23,7 @@ jobs:
           - {name: asan, stages: asan}
           - {name: tsan, stages: tsan}
           - {name: arm, stages: arm}
-          - {name: demo, stages: demo}
+          - {name: quick-build, stages: quick_build}
     container:
       image: debian:12
       # The thread sanitizer turns address randomisation off, which the default profile forbids.
