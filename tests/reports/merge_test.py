@@ -165,8 +165,8 @@ class MergeTest(CommandTest):
             ([*RUN, "--chunk", "part", "-o", "log"], 1, "to vmaf merge"),
             ([*RUN, "--chunk", "dis.y4m"], 255, "overwrite the input"),
             ([*RUN, "--chunk", "/dev/null"], 255, "must be a regular file"),
-            ([*RUN, "--range", "12:", "--chunk", "part"], 234, "frame 12"),
-            ([*RUN, "--range", "40:", "--chunk", "part"], 234, "ends"),
+            ([*RUN, "--range", "12:", "--chunk", "part"], 234, "frame 12, where the range starts; leave this range out of the merge [range_after_end]"),
+            ([*RUN, "--range", "40:", "--chunk", "part"], 234, "[range_after_end]"),
             (["merge"], 1, "needs chunk files"),
             (["merge", "part", "--subsample", "2"], 1, "--subsample: the chunks settle that"),
         ]:

@@ -16,6 +16,9 @@ namespace {
 constexpr Message kForeignMatch{
     Severity::kError, "match_of_other_videos",
     R"(--match_from: "{chunk}" was made with {difference}; name a chunk of these videos and flags, or leave it out)"};
+constexpr Message kRangeAfterEnd{
+    Severity::kError, "range_after_end",
+    "the clip ends before frame {first}, where the range starts; leave this range out of the merge"};
 
 std::vector<std::optional<video::Match>> matches_from(const std::string& path,
                                                       const video::InputSettings& given) {
@@ -118,7 +121,7 @@ Chunk Recorder::run(job::Observer observer) {
     if (!track.times.empty()) track.times.resize(track.frames);
   }
   if (std::ranges::all_of(chunk_.tracks, [](const Track& track) { return track.frames == 0; }))
-    fail("the clip ends before frame {}, where the range starts", range_.first);
+    fail(kRangeAfterEnd, range_.first);
   return std::move(chunk_);
 }
 
