@@ -56,17 +56,21 @@ def _parser() -> _Parser:
 
 
 def _run(words: list[str]) -> int:
+    own = words.index("--") if "--" in words else len(words)
+    arguments, unknown = _parser().parse_known_args(words[:own])
+    if unknown:
+        raise UsageError(f"unknown argument {unknown[0]!r}; the flags of vmaf go after --")
+
     try:
         from tqdm.contrib.logging import logging_redirect_tqdm
 
         from .ray import Workers, score_manifest
     except ModuleNotFoundError as error:
-        raise Error(f"{error.name} is missing; install lockstep-vmaf[ray]") from None
+        raise Error(
+            f"a batch needs Ray and other packages, and {error.name} is missing; in the folder of the release's wheels, "
+            "type: pip install --find-links . 'lockstep-vmaf[ray]'"
+        ) from None
 
-    own = words.index("--") if "--" in words else len(words)
-    arguments, unknown = _parser().parse_known_args(words[:own])
-    if unknown:
-        raise UsageError(f"unknown argument {unknown[0]!r}; the flags of vmaf go after --")
     with logging_redirect_tqdm():
         batch = score_manifest(
             arguments.manifest,

@@ -130,6 +130,10 @@ def checked_depth(depth: int | None) -> int | None:
     return depth and int(depth)
 
 
+# The command has flags for these outputs, and a result has methods.
+_WRITERS = {"output": "write_log", "summary": "write_summary", "html": "write_report"}
+
+
 def _check_names(options: Mapping[str, Any], known: Collection[str], others: str) -> None:
     for name in options:
         if name in known:
@@ -138,9 +142,11 @@ def _check_names(options: Mapping[str, Any], known: Collection[str], others: str
             raise TypeError(f"the option {name!r} is only for {others}")
         if name in ("data_range", "layout", "order"):
             raise TypeError(f"{name} describes one video; give each as lockstep_vmaf.rgb(frames, {name}=...)")
-        raise TypeError(
-            f"there is no option {name!r}; the nearest is {difflib.get_close_matches(name, known, 1, 0)[0]}"
-        )
+        if name in _WRITERS:
+            raise TypeError(f"{name} is no option; call {_WRITERS[name]}(path) on the result")
+        nearest = difflib.get_close_matches(name, known, 1)
+        hint = f"the nearest is {nearest[0]}" if nearest else f"the options are {', '.join(sorted(known))}"
+        raise TypeError(f"there is no option {name!r}; {hint}")
 
 
 def _words(options: Mapping[str, Any]) -> Iterator[str]:

@@ -306,3 +306,11 @@ def test_workers_reserve_what_they_use(monkeypatch):
 def test_mistakes_are_refused_before_any_work(batch, words, flags, status, cause):
     assert cause in batch(*words, flags=flags, status=status)
     assert not Path("out").exists()
+
+
+def test_without_ray_the_help_works_and_a_batch_says_what_to_install(batch, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    monkeypatch.delitem(sys.modules, "lockstep_vmaf.ray")
+    with pytest.raises(SystemExit, match="0"):
+        main(["--help"])
+    assert "pip install --find-links . 'lockstep-vmaf[ray]'" in batch(status=255)

@@ -113,6 +113,8 @@ def test_warnings_blame_the_callers_line_and_can_be_errors():
     ("options", "error", "message"),
     [
         ({"feature": "psnr"}, TypeError, "the nearest is features"),
+        ({"html": "report.html"}, TypeError, "call write_report"),
+        ({"fail_below": 90}, TypeError, "the options are align, "),
         ({"frame_rate": 25}, TypeError, "only for arrays"),
         ({"features": {"psnr": {"enable_apsnr": True}}}, TypeError, "as text"),
         ({"shortest": "no"}, TypeError, "True or False"),
