@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 
-# Most of the time that a test takes to compile goes into these headers.
+# Nearly every test includes these headers, so they are parsed once. A program holds them, to get the tests' flags.
 if(LOCKSTEP_UNITY)
   add_executable(precompiled_test_headers ${PROJECT_BINARY_DIR}/generated/precompiled.cc)
   target_link_libraries(precompiled_test_headers PRIVATE lockstep_settings GTest::gmock_main)

@@ -143,7 +143,7 @@ def _check_names(options: Mapping[str, Any], known: Collection[str], others: str
         if name in ("data_range", "layout", "order"):
             raise TypeError(f"{name} describes one video; give each as lockstep_vmaf.rgb(frames, {name}=...)")
         if name in _WRITERS:
-            raise TypeError(f"{name} is no option; call {_WRITERS[name]}(path) on the result")
+            raise TypeError(f"there is no option {name!r}; call {_WRITERS[name]}(path) on the result")
         nearest = difflib.get_close_matches(name, known, 1)
         hint = f"the nearest is {nearest[0]}" if nearest else f"the options are {', '.join(sorted(known))}"
         raise TypeError(f"there is no option {name!r}; {hint}")
