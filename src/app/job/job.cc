@@ -21,6 +21,24 @@ namespace lockstep::job {
 
 using Clock = std::chrono::steady_clock;
 
+namespace {
+
+// Returns the distorted video's bitrate from one pair to another, both included, or 0 if it is unknown.
+double bitrate_between(const video::VideoPair& videos, video::FramePair first, video::FramePair last) {
+  const double yield = video::frame_yield(videos.recipe(video::Side::kDistorted).deinterlacing);
+  const auto stored = [&](uint64_t frame) {
+    return static_cast<uint64_t>(static_cast<double>(frame) / yield);
+  };
+  try {
+    return videos.video(video::Side::kDistorted).bitrate(stored(first.distorted), stored(last.distorted) + 1);
+  } catch (const Error&) {
+    // Counting reads a few packets beyond the last pair, and damage there must not fail a finished run.
+    return 0;
+  }
+}
+
+}  // namespace
+
 struct Job::State {
   void report(size_t rendition, const Diagnostic& diagnostic) {
     const std::scoped_lock lock(mutex);
@@ -161,21 +179,28 @@ void Job::State::follow_revisions() {
   start_reading();
 }
 
-// Takes the bitrate from the packet index where the reader has skipped frames, and so has not seen every
-// packet.
+// A decoder's running bitrate counts the packets that it has read ahead or sought through, and lacks those
+// that it has skipped. Unless one decoder has read the whole video in order, the packets are therefore
+// counted anew.
 void Job::State::count_bits(size_t index) {
   Rendition& rendition = renditions[index];
   const video::VideoPair& videos = setup->matcher().videos(index);
+  // A chunk reads one pair beyond its range.
+  const uint32_t pause = settings.input.pause_at;
+  const uint32_t end = pause > 0 ? std::min(rendition.frames, pause - 1) : rendition.frames;
   const std::optional<video::FramePair> first = videos.match.frames.at(settings.chunk_start.value_or(0));
-  const std::optional<video::FramePair> last = videos.match.frames.at(std::max(rendition.frames, 1U) - 1);
-  const bool whole = (revised || !videos.in_order()) && !settings.chunk_start && settings.input.limit.empty();
-  // The index is not worth reading for a part of the video, unless sessions have already read it.
-  if (!rendition.bitrate || !rendition.video.seekable || !first || !last ||
-      (!whole && outcome.sessions.empty()))
-    return;
-  video::Video& video = inputs->distorted(index);
-  rendition.bitrate =
-      whole ? video.bitrate(0, video::kMaxFrames) : video.bitrate(first->distorted, last->distorted + 1);
+  const std::optional<video::FramePair> last = videos.match.frames.at(std::max(end, 1U) - 1);
+  if (!rendition.bitrate || !rendition.video.seekable || !first || !last) return;
+
+  const bool is_part = settings.chunk_start || !settings.input.limit.empty() || settings.input.shortest ||
+                       videos.start.distorted > 0;
+  // An interlaced stream may have a packet for each field, so a frame's number does not find its packets.
+  if (is_part && rendition.video.scan != video::Scan::kInterlaced) {
+    if (const double bitrate = bitrate_between(videos, *first, *last); bitrate > 0)
+      rendition.bitrate = bitrate;
+  } else if (!is_part && (revised || !videos.in_order() || !outcome.sessions.empty())) {
+    rendition.bitrate = inputs->distorted(index).bitrate(0, video::kMaxFrames);
+  }
 }
 
 void Job::State::release_held_frames() {

@@ -64,7 +64,7 @@ struct Rendition {
   video::Match match;
   // The findings come from the match and from the marks. A chunk has none until it is merged.
   std::vector<video::Finding> findings;
-  // A compressed video has a bitrate, in bits per second over the frames that were read.
+  // A compressed video has a bitrate, in bits per second over the part that was scored.
   std::optional<double> bitrate;
   // Each model has a name and a summary here, unless there is no prediction or no frame.
   std::vector<std::string> model_names;

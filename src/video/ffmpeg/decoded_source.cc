@@ -85,10 +85,8 @@ class DecodedSource final : public video::Source {
   }
 
   double bitrate(uint64_t first, uint64_t end) override {
-    PacketTotals totals;
-    for (uint64_t frame = first; frame < std::min<uint64_t>(end, index().frames.size()); ++frame)
-      totals.add(index().sizes[frame], index().frames[frame]);
-    return totals.bitrate(info().time_base ? info().time_base->value() : 0, info().frame_rate.value_or(0));
+    return video_->totals_of(first, end)
+        .bitrate(info().time_base ? info().time_base->value() : 0, info().frame_rate.value_or(0));
   }
 
   std::vector<video::CodedFrame> coded_frames() override { return video_->coded_frames(); }

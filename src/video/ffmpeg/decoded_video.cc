@@ -102,6 +102,17 @@ const PacketIndex& DecodedVideo::index() {
   return index;
 }
 
+PacketTotals DecodedVideo::totals_of(uint64_t first, uint64_t end) {
+  const std::scoped_lock index_lock(index_mutex_);
+  if (index_) return index_->totals_of(first, end);
+  if (start_.empty()) return {};
+  // H.264 and HEVC store a frame at most this many packets later than it is shown.
+  constexpr uint64_t kMostReordering = 16;
+  const LogScope scope;
+  Demuxer demuxer(fork(start_), settings_);
+  return read_index(demuxer, origin_, end + kMostReordering).totals_of(first, end);
+}
+
 std::vector<video::CodedFrame> DecodedVideo::coded_frames() const {
   if (start_.empty()) return {};
   const LogScope scope;

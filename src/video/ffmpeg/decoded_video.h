@@ -32,6 +32,9 @@ class DecodedVideo {
   // The first call reads the whole file.
   const PacketIndex& index();
 
+  // Adds up the packets of the frames in [first, end). Without an index, it reads the file only that far.
+  PacketTotals totals_of(uint64_t first, uint64_t end);
+
   // Each call reads the whole file.
   std::vector<video::CodedFrame> coded_frames() const;
 

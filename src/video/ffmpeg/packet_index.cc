@@ -61,13 +61,20 @@ double PacketTotals::bitrate(double tick, double frame_rate) const {
   return count > 0 && rate > 0 ? 8 * static_cast<double>(bytes) / count * rate : 0;
 }
 
-PacketIndex read_index(Demuxer& demuxer, int64_t origin) {
+PacketTotals PacketIndex::totals_of(uint64_t first, uint64_t end) const {
+  PacketTotals totals;
+  for (uint64_t frame = first; frame < std::min<uint64_t>(end, frames.size()); ++frame)
+    totals.add(sizes[frame], frames[frame]);
+  return totals;
+}
+
+PacketIndex read_index(Demuxer& demuxer, int64_t origin, uint64_t most_frames) {
   PacketIndex index{.exact = demuxer.timed() && demuxer.parts() == 1};
   ReorderingCheck reordering(*demuxer.stream().codecpar);
   SetsInForce in_force;
   std::vector<std::pair<int64_t, int>> frames;
   int64_t last_dts = AV_NOPTS_VALUE;
-  for (Packet read = demuxer.read(); read.data; read = demuxer.read()) {
+  for (Packet read = demuxer.read(); read.data && frames.size() < most_frames; read = demuxer.read()) {
     const AVPacket& packet = *read.data;
     reordering.add(packet);
     index.exact &= packet.pts != AV_NOPTS_VALUE && !read.damage &&

@@ -29,6 +29,9 @@ using ParameterSets = std::map<int64_t, std::vector<uint8_t>>;
 
 // All times are sorted, and count from the first frame that is shown.
 struct PacketIndex {
+  // Adds up the packets of the frames in [first, end).
+  PacketTotals totals_of(uint64_t first, uint64_t end) const;
+
   std::vector<int64_t> frames;
   // This holds the size of each frame's packet.
   std::vector<int> sizes;
@@ -42,7 +45,8 @@ struct PacketIndex {
   bool reconfigures = false;
 };
 
-// Reads the demuxer to its end. `origin` is the time of the first frame that is shown.
-PacketIndex read_index(Demuxer& demuxer, int64_t origin);
+// Reads the demuxer to its end, or until it has given `most_frames`. `origin` is the time of the first frame
+// that is shown.
+PacketIndex read_index(Demuxer& demuxer, int64_t origin, uint64_t most_frames = UINT64_MAX);
 
 }  // namespace lockstep::ffmpeg
