@@ -17,12 +17,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr Message kNoSummary{
-    Severity::kError, "not_a_summary",
-    R"(the baseline "{path}" is no summary ({reason}); give a file that --summary has written)"};
-constexpr Message kLaterSchema{
-    Severity::kError, "not_a_summary",
-    R"(the baseline "{path}" is from a later version of this program; upgrade it, or write the baseline again)"};
 constexpr Message kOtherSettings{
     Severity::kError, "baseline_differs",
     R"(the baseline "{path}" has {theirs}, and this run has {ours}, so their scores do not compare; give both runs the same flags)"};
@@ -38,7 +32,7 @@ constexpr Message kNoValue{
 
 Json read_baseline(const std::string& path) {
   constexpr size_t kMostMebibytes = 64;
-  return within(fmt::format("the baseline \"{}\"", path), [&] { return read_summary(path, kMostMebibytes); });
+  return within("the baseline", [&] { return read_summary(path, kMostMebibytes); });
 }
 
 std::string conditions_text(const std::string& score, const std::string& conditions) {
@@ -52,7 +46,7 @@ auto reading(const std::string& path, Read read) {
     return read();
   } catch (const Json::exception& error) {
     const std::string_view cause = error.what();
-    fail(kNoSummary, path, cause.substr(cause.find("] ") + 2));
+    fail(kNotASummary, path, cause.substr(cause.find("] ") + 2));
   }
 }
 
@@ -61,7 +55,7 @@ template <class T>
 T whole_member(const std::string& path, const Json& object, const char* name) {
   const Json& value = object.at(name);
   if (!value.is_number_unsigned() || !std::in_range<T>(value.get<uint64_t>()))
-    fail(kNoSummary, path, fmt::format("its \"{}\" is no count", name));
+    fail(kNotASummary, path, fmt::format("its \"{}\" is no count", name));
   return value.get<T>();
 }
 
@@ -69,9 +63,7 @@ T whole_member(const std::string& path, const Json& object, const char* name) {
 
 Baseline::Baseline(std::string path, unsigned subsample)
     : path_(std::move(path)), summary_(std::make_shared<const Json>(read_baseline(path_))) {
-  if (summary_->contains("pooled_metrics")) fail(kNoSummary, path_, "it is a log");
   reading(path_, [&] {
-    if (whole_member<int>(path_, *summary_, "schema") > kSummarySchema) fail(kLaterSchema, path_);
     const auto theirs = whole_member<unsigned>(path_, *summary_, "subsample");
     if (theirs != std::max(subsample, 1U))
       fail(kOtherSettings, path_, fmt::format("--subsample {}", theirs),

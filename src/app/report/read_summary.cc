@@ -2,30 +2,39 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/report/summary.h"
 #include "core/fail.h"
 #include "core/read_file.h"
 #include "core/syntax_check.h"
+#include "core/within.h"
 
 namespace lockstep::report {
 namespace {
 
-constexpr Message kNotASummary{Severity::kError, "not_a_summary",
-                               "{problem}; give a file that --summary has written"};
+constexpr Message kLaterSchema{
+    Severity::kError, "not_a_summary",
+    R"("{path}" is from a later version of this program; upgrade it, or write the summary again)"};
 
 }  // namespace
 
 nlohmann::ordered_json read_summary(const std::string& path, size_t most_mebibytes) {
   const size_t most_bytes = most_mebibytes << 20;
-  const std::string text = read_file_up_to(path, most_bytes);
+  const std::string text =
+      within(fmt::format("\"{}\"", path), [&] { return read_file_up_to(path, most_bytes); });
   if (text.size() > most_bytes)
-    fail(kNotASummary, fmt::format("it has more than the limit of {} MiB", most_mebibytes));
+    fail(kNotASummary, path, fmt::format("it has more than the limit of {} MiB", most_mebibytes));
   try {
     SyntaxCheck check("JSON in UTF-8");
     nlohmann::ordered_json::sax_parse(text, &check);
   } catch (const Error& error) {
-    fail(kNotASummary, error.what());
+    fail(kNotASummary, path, error.what());
   }
-  return nlohmann::ordered_json::parse(text);
+  auto summary = nlohmann::ordered_json::parse(text);
+  if (summary.contains("pooled_metrics")) fail(kNotASummary, path, "it is a log");
+  if (!summary.contains("schema")) fail(kNotASummary, path, "it has no \"schema\"");
+  if (!summary["schema"].is_number_unsigned()) fail(kNotASummary, path, "its \"schema\" is no count");
+  if (summary["schema"].get<uint64_t>() > kSummarySchema) fail(kLaterSchema, path);
+  return summary;
 }
 
 }  // namespace lockstep::report

@@ -5,9 +5,16 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
+#include "core/message.h"
+
 namespace lockstep::report {
 
-// An Error gives the reason, but not the path. The caller checks the members.
+inline constexpr Message kNotASummary{
+    Severity::kError, "not_a_summary",
+    R"("{path}" is not a summary of scores ({problem}); write one with `vmaf -r SOURCE -d ENCODE... --summary FILE`)"};
+
+// Throws an Error that names the path unless the file is JSON with a schema that this version knows. The
+// caller checks the other members.
 nlohmann::ordered_json read_summary(const std::string& path, size_t most_mebibytes);
 
 }  // namespace lockstep::report

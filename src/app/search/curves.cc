@@ -8,13 +8,11 @@
 #include <regex>
 
 #include "app/report/read_summary.h"
-#include "app/report/summary.h"
 #include "app/search/document.h"
 #include "app/search/messages.h"
 #include "core/fail.h"
 #include "core/os/paths.h"
 #include "core/usage_error.h"
-#include "core/within.h"
 #include "metrics/metric.h"
 #include "video/read/checkpoint.h"
 
@@ -74,12 +72,6 @@ std::string model_name(const std::string& source) {
   return (file.extension() == ".json" ? file.stem() : file).string();
 }
 
-// A batch keeps the summaries of all its pairs in one file, so the limit is generous.
-Json parse_summaries(const std::string& path) {
-  constexpr size_t kMostMebibytes = 2048;
-  return within(fmt::format("\"{}\"", path), [&] { return report::read_summary(path, kMostMebibytes); });
-}
-
 class SummaryReader {
  public:
   SummaryReader(std::string grouping, WarningSink warn)
@@ -89,13 +81,13 @@ class SummaryReader {
     const std::string path = summaries_file(given);
     std::error_code ignored;
     if (path != given && !fs::exists(path, ignored)) fail(kNotABatch, path);
+    // A batch keeps the summaries of all its pairs in one file, so the limit is generous.
+    constexpr size_t kMostMebibytes = 2048;
+    const Json json = report::read_summary(path, kMostMebibytes);
     try {
-      const Json json = parse_summaries(path);
-      if (json.at("schema").get<double>() > report::kSummarySchema)
-        fail(kNotASummary, path, "a later version wrote it");
       json.contains("batch") ? add_batch(json["batch"], path) : add(json, path);
     } catch (const Json::exception&) {
-      fail(kNotASummary, path, "it lacks a summary's members, as a log of -o does");
+      fail(report::kNotASummary, path, "it lacks a summary's members");
     }
   }
 
@@ -119,7 +111,7 @@ class SummaryReader {
 
   void add(const Json& summary, const std::string& path) {
     if (summary.contains("search") || summary.contains("bd_rate"))
-      fail(kNotASummary, path, "it is the answer of a search or a comparison");
+      fail(report::kNotASummary, path, "it is the answer of a search or a comparison");
     const std::string reference = summary.at("reference").at("path");
     // A clip is named by the first path that it was given, unless another clip already has that name.
     const std::string identity = clip_identity(reference, path);
@@ -200,7 +192,8 @@ class SummaryReader {
     if (grouping_ == "folder") return encode.folder();
     // std::regex takes stack for each letter that it matches.
     constexpr size_t kLongestPath = 4096;
-    if (encode.path.size() > kLongestPath) fail(kNotASummary, encode.summary, "a path in it is too long");
+    if (encode.path.size() > kLongestPath)
+      fail(report::kNotASummary, encode.summary, "a path in it is too long");
     std::smatch match;
     if (std::regex_search(encode.path, match, pattern()) ||
         std::regex_search(encode.summary, match, pattern()))

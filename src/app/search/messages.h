@@ -65,9 +65,6 @@ inline constexpr Message kNoAv1anEncoder{
     Severity::kError, "no_zones",
     "Av1an does not know {encoder} with that setting; leave --zones out, and take the scenes from --summary"};
 
-inline constexpr Message kNotASummary{
-    Severity::kError, "not_a_summary",
-    R"("{path}" is not a summary of scores ({problem}); write one with `vmaf -r SOURCE -d ENCODE... --summary FILE`)"};
 inline constexpr Message kNotABatch{
     Severity::kError, "not_a_summary",
     R"(there is no "{path}"; name the summaries themselves, or run vmaf-batch with that folder as -o, which writes it and skips finished pairs)"};
