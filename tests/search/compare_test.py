@@ -97,6 +97,12 @@ class Compare(CommandTest):
         self.write("test.json", [encode | {"settings": {"vmaf": "enable_transform"}} for encode in encodes("a", "av1")])
         self.assertIn("the options of vmaf (the defaults and enable_transform)", self.said("anchor.json test.json --anchor h264"))
 
+    def test_options_are_compared_even_if_the_first_summary_does_not_state_them(self):
+        self.write("old.json", encodes("a", "hevc"))
+        self.write("anchor.json", [encode | {"settings": {}} for encode in encodes("a", "h264")])
+        self.write("test.json", [encode | {"settings": {"vmaf": "enable_transform"}} for encode in encodes("a", "av1")])
+        self.assertIn("[not_comparable]", self.said("old.json anchor.json test.json --anchor h264"))
+
     def test_absurd_summaries_are_refused(self):
         self.write("long.json", encodes("a" * 100_000, "av1"))
         self.assertIn("[not_a_summary]", self.said("long.json --anchor a --group '(.*)/'"))

@@ -94,6 +94,12 @@ class SummaryReader {
   Curves curves;
 
  private:
+  // Holds the value of a circumstance, and the path of the encode that has it.
+  struct Statement {
+    std::string value;
+    std::string path;
+  };
+
   void add_batch(const Json& pairs, const std::string& path) {
     const auto failed = [](const Json& pair) { return pair.contains("error"); };
     if (const auto first = std::find_if(pairs.begin(), pairs.end(), failed); first != pairs.end()) {
@@ -145,7 +151,7 @@ class SummaryReader {
       };
       if (std::ranges::none_of(group, is_same))
         group.insert(std::ranges::upper_bound(group, encode.bitrate, {}, &ScoredEncode::bitrate), encode);
-      check_alike(encode, firsts_.try_emplace(clip, encode).first->second);
+      check_alike(encode, stated_[clip]);
     }
     if (summary.contains("ladder"))
       std::erase_if(curves.scores,
@@ -169,12 +175,12 @@ class SummaryReader {
     }
   }
 
-  static void check_alike(const ScoredEncode& encode, const ScoredEncode& first) {
+  // Not every summary states every circumstance, so each is checked against the first encode that states it.
+  static void check_alike(const ScoredEncode& encode, std::map<std::string, Statement>& stated) {
     for (const auto& [what, value] : encode.circumstances) {
-      const auto other = first.circumstances.find(what);
-      if (other != first.circumstances.end() && other->second != value)
-        fail(kScoresDiffer, first.path, encode.path,
-             fmt::format("{} ({} and {})", what, other->second, value));
+      const Statement& first = stated.try_emplace(what, Statement{value, encode.path}).first->second;
+      if (first.value != value)
+        fail(kScoresDiffer, first.path, encode.path, fmt::format("{} ({} and {})", what, first.value, value));
     }
   }
 
@@ -222,8 +228,8 @@ class SummaryReader {
   std::optional<std::regex> pattern_;
   // This maps each clip's identity to its name.
   std::map<std::string, std::string> names_;
-  // This holds the first encode of each clip, against which the others are checked.
-  std::map<std::string, ScoredEncode> firsts_;
+  // The outer key is the clip, and the inner key is the circumstance.
+  std::map<std::string, std::map<std::string, Statement>> stated_;
 };
 
 }  // namespace
