@@ -5,7 +5,8 @@ function(lockstep_install_licences folder)
     install(FILES ${PROJECT_SOURCE_DIR}/packaging/THIRD-PARTY.md DESTINATION ${folder} ${ARGN})
     return()
   endif()
-  foreach(package libfast-float-dev libfmt-dev libhwy-dev libpugixml-dev libstb-dev libxxhash-dev nlohmann-json3-dev)
+  foreach(package libfast-float-dev libfmt-dev libhwy-dev libpcre2-dev libpugixml-dev libstb-dev libxxhash-dev
+      nlohmann-json3-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${folder} RENAME ${package} OPTIONAL ${ARGN})
   endforeach()
   # Where scripts/setup built Highway itself.

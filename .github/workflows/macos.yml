@@ -22,8 +22,8 @@ jobs:
 
       - name: Install the tools
         run: |
-          brew install cmake fast_float ffmpeg fmt highway molten-vk ninja nlohmann-json pkgconf pugixml shaderc \
-            vulkan-headers xxhash zimg
+          brew install cmake fast_float ffmpeg fmt highway molten-vk ninja nlohmann-json pcre2 pkgconf pugixml \
+            shaderc vulkan-headers xxhash zimg
           xcrun -sdk macosx metal --version || xcodebuild -downloadComponent MetalToolchain
           cd "$RUNNER_TEMP"
           curl --fail --location --output metal-cpp.zip \

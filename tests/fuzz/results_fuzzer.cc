@@ -1,8 +1,10 @@
-// Reads what earlier runs have left: a baseline, summaries to compare, a cached probe or a snapshot.
+// Reads what earlier runs have left: a baseline, summaries to compare, a cached probe or a snapshot. It also
+// tries patterns that group the summaries.
 #include "app/chunk/digests.h"
 #include "app/chunk/snapshot.h"
 #include "app/report/baseline.h"
 #include "app/search/cache.h"
+#include "app/search/group_pattern.h"
 #include "app/search/request.h"
 #include "fuzz/fuzzer.h"
 #include "fuzz/scratch.h"
@@ -40,6 +42,11 @@ void try_comparison(const std::string& group, std::string_view bytes) {
   search::compare_summaries(request, {.hooks = {.report = ignore_warning}});
 }
 
+void try_pattern(std::string_view bytes) {
+  const search::GroupPattern pattern{std::string(bytes)};
+  for (const char* path : {"", "out/größer/x264_slow_23.mp4", "\xff/a"}) pattern.find_in(path);
+}
+
 // The input lacks the checksum, which no mutation would get past.
 void try_cache(std::string_view bytes) {
   write_file(chunk::digest_of("key"), chunk::digest_of(bytes) + std::string(bytes));
@@ -55,6 +62,7 @@ void try_input(std::string_view bytes) {
     case 'c': return try_comparison("codec", bytes);
     case 'f': return try_comparison("folder", bytes);
     case 'p': return try_comparison("(.*)/", bytes);
+    case 'g': return try_pattern(bytes);
     case 'k': return try_cache(bytes);
     case 's': chunk::encode(chunk::decode_snapshot(bytes)); return;
     default: return;

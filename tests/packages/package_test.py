@@ -203,7 +203,7 @@ class Library(InAFolder):
     def test_the_licences_are_there(self):
         licences = PACKAGE / "share/doc/lockstep/licences"
         self.assertIn("LESSER", (licences / "ffmpeg/COPYING.LGPLv2.1").read_text())
-        self.assertLessEqual({"THIRD-PARTY.md", "dav1d", "highway", "zimg", "zlib"}, set(os.listdir(licences)))
+        self.assertLessEqual({"THIRD-PARTY.md", "dav1d", "highway", "pcre2", "zimg", "zlib"}, set(os.listdir(licences)))
 
 
 class Wheel(InAFolder):

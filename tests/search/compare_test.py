@@ -63,6 +63,16 @@ class Compare(CommandTest):
         self.assertIn("regular expression", self.said("a.json --anchor fast --group '(slow'", 1))
         self.assertIn("one of fast, slow", self.said("a.json --anchor x264 --group folder"))
 
+    def test_a_pattern_knows_letters_beyond_ascii_and_several_parentheses(self):
+        self.write("a.json", encodes("out/größer", "h264", 0.1) + encodes("out/fast", "h264"))
+        for pattern in [r"out/(\w+)", r"(fast)|(gr..er)"]:
+            self.assertAlmostEqual(self.compare(f"a.json --anchor fast --group '{pattern}'")["bd_rate"]["größer"]["vmaf"], -10)
+
+    def test_a_runaway_pattern_is_refused(self):
+        self.write("a.json", encodes("out/a_film_with_quite_a_long_name_at_the_slow_preset", "h264"))
+        self.assertIn("too many ways to match", self.said(r"a.json --anchor a --group '(\w+_?)+\s'", 1))
+        self.assertIn("too deeply nested", self.said(f"a.json --anchor a --group '{'(' * 20_000}'", 1))
+
     def test_two_presets_in_one_curve_are_named(self):
         self.write("a.json", encodes("av1", "av1") + encodes("slow", "h264", 0.1, [rate * 1.5 for rate in RATES]) + encodes("fast", "h264"))
         self.assertIn("[mixed_group]", self.said("a.json --anchor h264 --score vmaf", 0))

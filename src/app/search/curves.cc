@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <regex>
+#include <optional>
 
 #include "app/report/read_summary.h"
 #include "app/search/document.h"
+#include "app/search/group_pattern.h"
 #include "app/search/messages.h"
 #include "core/fail.h"
 #include "core/os/paths.h"
-#include "core/usage_error.h"
 #include "metrics/metric.h"
 #include "video/read/checkpoint.h"
 
@@ -196,36 +196,24 @@ class SummaryReader {
     }
     if (grouping_ == "codec") return codec;
     if (grouping_ == "folder") return encode.folder();
-    // std::regex takes stack for each letter that it matches.
+    // A pattern's time may grow with the square of the path's length.
     constexpr size_t kLongestPath = 4096;
     if (encode.path.size() > kLongestPath)
       fail(report::kNotASummary, encode.summary, "a path in it is too long");
-    std::smatch match;
-    if (std::regex_search(encode.path, match, pattern()) ||
-        std::regex_search(encode.summary, match, pattern()))
-      return match[match.size() > 1 ? 1 : 0];
+    // The pattern is compiled only now, since a column's name need not be a valid regular expression.
+    const GroupPattern& pattern = pattern_ ? *pattern_ : pattern_.emplace(grouping_);
+    for (const std::string& path : {encode.path, encode.summary}) {
+      if (const std::optional<std::string> group = pattern.find_in(path)) return *group;
+    }
     if (columns.empty()) fail(kNotInGroup, encode.path, encode.summary);
     std::vector<std::string> names;
     for (const auto& [name, cell] : columns.items()) names.push_back(name);
     fail(kNoSuchColumn, grouping_, encode.summary, encode.path, fmt::to_string(fmt::join(names, ", ")));
   }
 
-  // The pattern is compiled only when it is needed, since a column's name need not be a valid regular
-  // expression.
-  const std::regex& pattern() {
-    try {
-      return pattern_ ? *pattern_ : pattern_.emplace(grouping_);
-    } catch (const std::regex_error&) {
-      fail_usage(
-          "--group must be codec, folder, a batch's column or a regular expression such as 'x26[45]', and "
-          "\"{}\" is none",
-          grouping_);
-    }
-  }
-
   std::string grouping_;
   WarningSink warn_;
-  std::optional<std::regex> pattern_;
+  std::optional<GroupPattern> pattern_;
   // This maps each clip's identity to its name.
   std::map<std::string, std::string> names_;
   // The outer key is the clip, and the inner key is the circumstance.
