@@ -25,12 +25,11 @@ namespace {
 
 // Returns the distorted video's bitrate from one pair to another, both included, or 0 if it is unknown.
 double bitrate_between(const video::VideoPair& videos, video::FramePair first, video::FramePair last) {
-  const double yield = video::frame_yield(videos.recipe(video::Side::kDistorted).deinterlacing);
-  const auto stored = [&](uint64_t frame) {
-    return static_cast<uint64_t>(static_cast<double>(frame) / yield);
-  };
+  const video::Deinterlacing deinterlacing = videos.recipe(video::Side::kDistorted).deinterlacing;
   try {
-    return videos.video(video::Side::kDistorted).bitrate(stored(first.distorted), stored(last.distorted) + 1);
+    return videos.video(video::Side::kDistorted)
+        .bitrate(video::stored_frame(first.distorted, deinterlacing),
+                 video::stored_frame(last.distorted, deinterlacing) + 1);
   } catch (const Error&) {
     // Counting reads a few packets beyond the last pair, and damage there must not fail a finished run.
     return 0;

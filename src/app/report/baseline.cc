@@ -50,15 +50,6 @@ auto reading(const std::string& path, Read read) {
   }
 }
 
-// The library would cast any number to T, even one that T cannot hold.
-template <class T>
-T whole_member(const std::string& path, const Json& object, const char* name) {
-  const Json& value = object.at(name);
-  if (!value.is_number_unsigned() || !std::in_range<T>(value.get<uint64_t>()))
-    fail(kNotASummary, path, fmt::format("its \"{}\" is no count", name));
-  return value.get<T>();
-}
-
 }  // namespace
 
 Baseline::Baseline(std::string path, unsigned subsample)

@@ -32,8 +32,7 @@ nlohmann::ordered_json read_summary(const std::string& path, size_t most_mebibyt
   auto summary = nlohmann::ordered_json::parse(text);
   if (summary.contains("pooled_metrics")) fail(kNotASummary, path, "it is a log");
   if (!summary.contains("schema")) fail(kNotASummary, path, "it has no \"schema\"");
-  if (!summary["schema"].is_number_unsigned()) fail(kNotASummary, path, "its \"schema\" is no count");
-  if (summary["schema"].get<uint64_t>() > kSummarySchema) fail(kLaterSchema, path);
+  if (whole_member<uint64_t>(path, summary, "schema") > kSummarySchema) fail(kLaterSchema, path);
   return summary;
 }
 

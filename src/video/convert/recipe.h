@@ -17,6 +17,11 @@ inline double frame_yield(Deinterlacing deinterlacing) {
   return deinterlacing == Deinterlacing::kFields ? 2 : 1;
 }
 
+// Returns the number of the stored frame from which a deinterlaced frame comes.
+inline uint64_t stored_frame(uint64_t frame, Deinterlacing deinterlacing) {
+  return static_cast<uint64_t>(static_cast<double>(frame) / frame_yield(deinterlacing));
+}
+
 // The steps are applied in the order of the members.
 struct Recipe {
   // These replace the frames' tags, unless they are unknown or empty.

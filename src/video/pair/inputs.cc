@@ -43,7 +43,7 @@ uint64_t Inputs::frames_in(const Length& length, Video& video, Deinterlacing dei
                            std::string_view flag, uint64_t after) {
   if (!length.seconds) return length.frames;
   const double yield = frame_yield(deinterlacing);
-  const auto first = static_cast<uint64_t>(static_cast<double>(after) / yield);
+  const uint64_t first = stored_frame(after, deinterlacing);
   const std::vector<int64_t>& times = video.packet_times();
   const std::optional<double> start = first < times.size() && video.info().time_base
                                           ? video.info().seconds(times[first])
@@ -78,7 +78,7 @@ void release_before(Video& video, uint64_t frame, Deinterlacing deinterlacing, b
   constexpr uint64_t kFilterReach = 16;
   PipeBuffer* pipe = video.pipe();
   if (pipe == nullptr) return;
-  const auto stored = static_cast<uint64_t>(static_cast<double>(frame) / frame_yield(deinterlacing));
+  const uint64_t stored = stored_frame(frame, deinterlacing);
   const uint64_t kept =
       (keep_history ? pipe->history() : 0) + (deinterlacing != Deinterlacing::kNone ? kFilterReach : 0);
   pipe->release_before(stored - std::min(stored, kept));
